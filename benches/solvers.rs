@@ -14,15 +14,20 @@ use footlock::lock::{ContactInput, FootLock};
 use footlock::math::Transform;
 use footlock::rig::{Character, RigChoices};
 use footlock::settings::{Method, Settings};
+use footlock::terrain::{Shape, TerrainChoice};
 
-/// The least of `runs` timings, in seconds: the one that other work disturbed least.
-fn seconds(runs: usize, mut work: impl FnMut()) -> f64 {
-    let time = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed().as_secs_f64()
-    };
-    (0..runs).map(time).fold(f64::MAX, f64::min)
+fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// The least of each timing over `rounds`. Taking turns spreads the machine's other work over them all.
+fn least<const N: usize>(rounds: usize, mut timings: impl FnMut() -> [f64; N]) -> [f64; N] {
+    (0..rounds).fold([f64::MAX; N], |least, _| {
+        let now = timings();
+        std::array::from_fn(|index| least[index].min(now[index]))
+    })
 }
 
 /// The demo's walk at 1.25 times its root speed, going on for `frames` frames at 60 Hz.
@@ -56,15 +61,20 @@ fn walk(character: &Arc<Character>, frames: usize) -> (Arc<Take>, Settings) {
     )
 }
 
-fn bake((take, settings): &(Arc<Take>, Settings), method: Method) {
-    black_box(Bake::solve(take.clone(), method, settings));
+/// The mean time of one bake, over `repeats` of them.
+fn bake((take, settings): &(Arc<Take>, Settings), method: Method, repeats: usize) -> f64 {
+    seconds(|| (0..repeats).for_each(|_| drop(black_box(Bake::solve(take.clone(), method, settings)))))
+        / repeats as f64
+}
+
+fn one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread").install(work)
 }
 
 fn offline(character: &Arc<Character>) {
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread");
-    let short = walk(character, 600);
-    let (ours, article) = one_thread.install(|| {
-        (seconds(200, || bake(&short, Method::Offline)), seconds(5, || bake(&short, Method::ArticleOffline)))
+    let take = walk(character, 600);
+    let [ours, article] = one_thread(|| {
+        least(6, || [bake(&take, Method::Offline, 100), bake(&take, Method::ArticleOffline, 1)])
     });
     println!(
         "10 s clip, whole bake, one thread: offline {:.2} ms, article-offline {:.0} ms: {:.0}x (target 50x, aim 200x)",
@@ -72,64 +82,73 @@ fn offline(character: &Arc<Character>) {
         article * 1e3,
         article / ours
     );
+}
 
-    let mut last: Option<(f64, f64)> = None;
-    for (frames, runs) in [(2_160, 40), (21_600, 10), (216_000, 4)] {
-        let take = walk(character, frames);
-        let time = one_thread.install(|| seconds(runs, || bake(&take, Method::Offline)));
-        let usage = one_thread.install(|| allocations::measure(|| bake(&take, Method::Offline)));
-        let (bytes, threads) = (usage.peak_bytes as f64, rayon::current_num_threads());
-        let gain = time / seconds(runs, || bake(&take, Method::Offline));
-        print!(
-            "{frames} frames: {:.1} ms, {:.1} MB in {} allocations, {gain:.2}x on {threads} threads",
-            time * 1e3,
+fn length(character: &Arc<Character>) {
+    for (frames, rounds) in [(2_160, 40), (6_000, 20), (21_600, 10), (216_000, 3)] {
+        let (short, long) = (walk(character, frames / 10), walk(character, frames));
+        // Ten short bakes against one long, so that each is as likely to be disturbed.
+        let [tenth, whole, threaded] = least(rounds, || {
+            let [tenth, whole] =
+                one_thread(|| [bake(&short, Method::Offline, 10), bake(&long, Method::Offline, 1)]);
+            [tenth, whole, bake(&long, Method::Offline, 1)]
+        });
+        let [short_bytes, bytes] = [&short, &long].map(|take| {
+            one_thread(|| allocations::measure(|| _ = bake(take, Method::Offline, 1))).peak_bytes as f64
+        });
+        println!(
+            "{frames} frames: {:.1} ms and {:.1} MB, {:.1}x the time and {:.1}x the memory of a tenth (target 12x); {:.2}x on {} threads",
+            whole * 1e3,
             bytes / 1e6,
-            usage.calls
+            whole / tenth,
+            bytes / short_bytes,
+            whole / threaded,
+            rayon::current_num_threads()
         );
-        match last.replace((time, bytes)) {
-            Some(last) => println!(
-                "; {:.1}x the time and {:.1}x the memory of a tenth (target 12x)",
-                time / last.0,
-                bytes / last.1
-            ),
-            None => println!(),
-        }
     }
+}
+
+/// What a game's animation system gives the lock on each frame of a take.
+fn frames_of(take: &Take) -> Vec<(Vec<Transform>, Affine3A, [ContactInput; 2])> {
+    let inputs: [Vec<ContactInput>; 2] = [0, 1].map(|leg| take.contact_inputs(leg));
+    let frame = |frame: usize| {
+        (
+            take.clip.pose(frame),
+            Affine3A::from_translation(take.shift[frame]),
+            [inputs[0][frame], inputs[1][frame]],
+        )
+    };
+    (0..take.clip.frame_count).map(frame).collect()
 }
 
 fn runtime(character: &Arc<Character>) {
     let (take, settings) = walk(character, 600);
-    let inputs: [Vec<ContactInput>; 2] = [0, 1].map(|leg| take.contact_inputs(leg));
-    let poses: Vec<Vec<Transform>> = (0..600).map(|frame| take.clip.pose(frame)).collect();
-    let mut lock = FootLock::new(character, settings.runtime);
-    let lock_pass = |_| {
-        let mut poses = poses.clone();
-        seconds(1, || {
-            for (frame, pose) in poses.iter_mut().enumerate() {
-                black_box(lock.update(
-                    pose,
-                    Affine3A::from_translation(take.shift[frame]),
-                    &[inputs[0][frame], inputs[1][frame]],
-                    1.0 / 60.0,
-                ));
-            }
-        })
-    };
-    let locking = (0..300).map(lock_pass).fold(f64::MAX, f64::min) / 600.0;
+    let (frames, mut lock) = (frames_of(&take), FootLock::new(character, settings.runtime));
 
     // The demo's skeleton, with chains of three added as fingers are.
     let mut skeleton: Skeleton = character.skeleton().clone();
     let own = skeleton.joints.len();
     for joint in own..65 {
         let parent = if (joint - own).is_multiple_of(3) { own / 2 } else { joint - 1 };
-        skeleton.joints.push(Joint::new("finger", Some(parent), poses[1][own / 2]));
+        skeleton.joints.push(Joint::new("finger", Some(parent), frames[1].0[own / 2]));
     }
-    let (pose, mut world) = (skeleton.rest_pose(), vec![Affine3A::IDENTITY; 65]);
-    let kinematics = seconds(300, || {
-        (0..600).for_each(|_| {
-            skeleton.forward_kinematics(black_box(&pose), Affine3A::IDENTITY, black_box(&mut world))
-        })
-    }) / 600.0;
+    let (rest, mut world) = (skeleton.rest_pose(), vec![Affine3A::IDENTITY; 65]);
+
+    let [locking, kinematics] = least(1000, || {
+        let mut pose = frames[0].0.clone();
+        let locking = seconds(|| {
+            for (animated, world_from_model, contacts) in &frames {
+                pose.copy_from_slice(animated);
+                black_box(lock.update(&mut pose, *world_from_model, contacts, 1.0 / 60.0));
+            }
+        });
+        let kinematics = seconds(|| {
+            for _ in &frames {
+                skeleton.forward_kinematics(black_box(&rest), Affine3A::IDENTITY, black_box(&mut world));
+            }
+        });
+        [locking, kinematics].map(|time| time / frames.len() as f64)
+    });
     println!(
         "runtime frame {:.0} ns, forward kinematics of 65 joints {:.0} ns: {:.2} passes (target under 2)",
         locking * 1e9,
@@ -138,10 +157,58 @@ fn runtime(character: &Arc<Character>) {
     );
 }
 
+/// Each character has its own lock, and is at its own frame of the walk.
+fn crowd(character: &Arc<Character>) {
+    const STEPS: usize = 30;
+    let (flat, settings) = walk(character, 600);
+    let stairs = TerrainChoice { shape: Shape::Stairs, ..TerrainChoice::default() };
+    let on_stairs = stairs.put_under(Take::clone(&flat), &settings).expect("the walk is short");
+    for (name, take) in [("flat", &*flat), ("rapier3d stairs", &on_stairs)] {
+        let (frames, mut pose) = (frames_of(take), take.clip.pose(0));
+        let mut cost = |count: usize| {
+            let mut locks = vec![FootLock::new(character, settings.runtime); count];
+            let time = seconds(|| {
+                for (step, index) in (0..STEPS).flat_map(|step| (0..count).map(move |index| (step, index))) {
+                    let frame = index * 337 % (frames.len() - STEPS) + step;
+                    let (animated, world_from_model, contacts) = &frames[frame];
+                    pose.copy_from_slice(animated);
+                    black_box(locks[index].update_on(
+                        &mut pose,
+                        *world_from_model,
+                        contacts,
+                        1.0 / 60.0,
+                        take.footing(frame),
+                    ));
+                }
+            });
+            time / (STEPS * count) as f64
+        };
+        let mut mean_cost =
+            |count: usize| (0..10_000 / count).map(|_| cost(count)).sum::<f64>() * count as f64 / 1e4;
+        let rates = least(3, || [100, 1_000, 10_000].map(&mut mean_cost)).map(|each| 1e-3 / each);
+        println!(
+            "{name}: {:.0}, {:.0} and {:.0} characters per ms in crowds of 100, 1,000 and 10,000: each costs {:.2}x as much in the largest",
+            rates[0],
+            rates[1],
+            rates[2],
+            rates[0] / rates[2]
+        );
+    }
+}
+
+type Part = fn(&Arc<Character>);
+
 fn main() {
     let character = Arc::new(
         Character::new(footlock::demo::open().asset, &RigChoices::default()).expect("the demo has a rig"),
     );
-    runtime(&character);
-    offline(&character);
+    // `cargo bench --bench solvers -- crowd` runs one part.
+    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let parts: [(&str, Part); 4] =
+        [("runtime", runtime), ("crowd", crowd), ("offline", offline), ("length", length)];
+    for (name, part) in parts {
+        if wanted.as_deref().is_none_or(|wanted| wanted == name) {
+            part(&character);
+        }
+    }
 }

@@ -8,6 +8,7 @@ mod cause;
 mod chains;
 mod game;
 mod methods;
+mod play;
 mod result;
 mod steps;
 mod take;

@@ -6,7 +6,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::math::{horizontal, mean, percentile};
+use crate::math::{from_plan, horizontal, mean, percentile};
 use crate::motion::{LegTracks, Timeline};
 
 /// For each leg and frame: the toe's velocity, and how likely it is to be on the ground.
@@ -115,7 +115,7 @@ impl Votes {
                 .map(|sum| (sum.xy() + overall * prior) / (sum.z + prior))
                 .collect();
         }
-        factors.iter().zip(basis).map(|(factor, &basis)| flat(factor.rotate(basis))).collect()
+        factors.iter().zip(basis).map(|(factor, &basis)| from_plan(factor.rotate(basis))).collect()
     }
 
     /// The ground's velocity under a clip that travels, or stands.
@@ -143,7 +143,7 @@ impl Votes {
         }
         let basis = vec![Vec2::X * scale; timeline.len];
         let belt = if timeline.cyclic {
-            vec![flat(self.overall_factor(&basis, scale) * scale); timeline.len]
+            vec![from_plan(self.overall_factor(&basis, scale) * scale); timeline.len]
         } else {
             self.fit(timeline, &basis, scale)
         };
@@ -173,10 +173,6 @@ fn vigour(tracks: &LegTracks, toe_velocities: &[Vec<Vec3>], scale: f32) -> f32 {
     (mean(swing).unwrap_or(0.0) / (1.6 * scale)).max(1.0)
 }
 
-fn flat(vector: Vec2) -> Vec3 {
-    Vec3::new(vector.x, 0.0, vector.y)
-}
-
 /// The ground's velocity on each frame of the timeline, as the `planted` toes show it.
 pub(crate) fn planted_velocities(tracks: &LegTracks, planted: &[Vec<bool>], scale: f32) -> Vec<Vec3> {
     Votes::from_contacts(tracks, planted, scale).ground(tracks, scale)
@@ -188,7 +184,7 @@ pub(crate) fn in_place_velocities(tracks: &LegTracks, planted: &[Vec<bool>], sca
     let (votes, timeline) = (Votes::from_contacts(tracks, planted, scale), tracks.timeline());
     let basis = vec![Vec2::X * scale; timeline.len];
     let sum: Vec3 = votes.moments(&basis, |_| Vec2::ZERO, f32::INFINITY).iter().sum();
-    let steady = flat(sum.xy() / sum.z.max(1e-9) * scale);
+    let steady = from_plan(sum.xy() / sum.z.max(1e-9) * scale);
     if !timeline.cyclic {
         let varying = votes.fit(timeline, &basis, scale);
         if timeline

@@ -1,18 +1,20 @@
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 
 use crate::math::{shortest_arc, smoothstep};
 
 /// Two bones and the axis between them, relating the joint's bend to the limb's length.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hinge {
-    upper: Vec3,
-    lower: Vec3,
-    axis: Vec3,
+    upper: Vec3A,
+    lower: Vec3A,
+    axis: Vec3A,
     /// The squared length is `base + swing * cos(bend)`.
     base: f32,
     swing: f32,
     /// In radians; negative when the joint is bent backwards.
     bend: f32,
+    /// The sine and cosine of half of it.
+    half_bend: (f32, f32),
 }
 
 impl Hinge {
@@ -20,16 +22,16 @@ impl Hinge {
     /// are too nearly in line to tell.
     #[inline]
     pub fn new(root: Vec3, middle: Vec3, end: Vec3, straight_axis: Vec3) -> Self {
-        let (upper, lower) = (middle - root, end - middle);
-        let (normal, lengths) =
-            (upper.cross(lower), (upper.length_squared() * lower.length_squared()).sqrt());
-        let trust = smoothstep(
-            0.15,
-            0.6,
-            if upper.dot(lower) < 0.0 { 1.0 } else { normal.length() / lengths.max(1e-12) },
-        );
+        let [upper, lower, straight_axis] = [middle - root, end - middle, straight_axis].map(Vec3A::from);
+        let normal = upper.cross(lower);
+        let sine_squared =
+            normal.length_squared() / (upper.length_squared() * lower.length_squared()).max(1e-24);
         let bent_axis = normal.normalize_or(straight_axis) * normal.dot(straight_axis).signum();
-        let axis = straight_axis.lerp(bent_axis, trust).normalize_or(Vec3::X);
+        let axis = if upper.dot(lower) < 0.0 || sine_squared >= 0.6 * 0.6 {
+            bent_axis
+        } else {
+            straight_axis.lerp(bent_axis, smoothstep(0.15, 0.6, sine_squared.sqrt())).normalize_or(Vec3A::X)
+        };
         let along = upper.dot(axis) * lower.dot(axis);
         let (sine, cosine) = (normal.dot(axis), upper.dot(lower) - along);
         let base = upper.length_squared() + lower.length_squared() + 2.0 * along;
@@ -43,6 +45,7 @@ impl Hinge {
             base,
             swing: 2.0 * (sine * sine + cosine * cosine).sqrt(),
             bend: bend * side,
+            half_bend: (0.5 * bend * side).sin_cos(),
         }
     }
 
@@ -67,35 +70,57 @@ impl Hinge {
         let size = self.bend_for(to_target);
         // A joint locked backwards comes through straight, and then bends forwards.
         let side = if self.bend < 0.0 { 2.0 * smoothstep(1.0, 3.0, -size / self.bend) - 1.0 } else { 1.0 };
-        self.bend_toward(side * size, to_target)
+        let (upper, lower, _) = self.bend_toward(side * size, to_target);
+        (upper, lower)
     }
 
-    /// Like [`Self::reach`], for a solver that has already chosen to bend by `change`.
+    /// Like [`Self::reach`], for a solver that has already chosen to bend by `change`. It also
+    /// gives the way from the root to where the end gets.
     ///
     /// Near straight, where a hair's length is a visible angle, that choice is kept.
     #[inline]
-    pub fn reach_with(&self, change: f32, to_target: Vec3) -> (Quat, Quat) {
+    pub(crate) fn reach_with(&self, change: f32, to_target: Vec3) -> (Quat, Quat, Vec3) {
         let chosen = self.bend + change;
         let exactness = smoothstep(0.1, 0.3, chosen);
+        if exactness == 1.0 {
+            let sine_squared = self.half_sine_squared_for(to_target);
+            return self.fold_toward((sine_squared.sqrt(), (1.0 - sine_squared).sqrt()), to_target);
+        }
         let bend = chosen + (self.bend_for(to_target) - chosen) * exactness;
         // But never so far as to push the end past its target.
         let least = self.bend_for(to_target * 1.0005);
         self.bend_toward(if least > bend.abs() { least } else { bend }, to_target)
     }
 
-    /// The bend that makes the limb as long as `to_target`, or nearest to it. Working from the
-    /// change in length keeps a straight limb still when nothing changes.
+    /// The bend that makes the limb as long as `to_target`, or nearest to it.
     #[inline]
     pub fn bend_for(&self, to_target: Vec3) -> f32 {
-        let now = self.upper + self.lower;
+        2.0 * self.half_sine_squared_for(to_target).sqrt().asin()
+    }
+
+    /// Working from the change in length keeps a straight limb still when nothing changes.
+    #[inline]
+    fn half_sine_squared_for(&self, to_target: Vec3) -> f32 {
+        let (now, to_target) = (self.upper + self.lower, Vec3A::from(to_target));
         let change = (to_target - now).dot(to_target + now) / self.swing.max(1e-12);
-        2.0 * ((0.5 * self.bend).sin().powi(2) - 0.5 * change).clamp(0.0, 1.0).sqrt().asin()
+        (self.half_bend.0.powi(2) - 0.5 * change).clamp(0.0, 1.0)
     }
 
     #[inline]
-    fn bend_toward(&self, bend: f32, to_target: Vec3) -> (Quat, Quat) {
-        let fold = Quat::from_axis_angle(self.axis, bend - self.bend);
+    fn bend_toward(&self, bend: f32, to_target: Vec3) -> (Quat, Quat, Vec3) {
+        self.fold_toward((0.5 * bend).sin_cos(), to_target)
+    }
+
+    /// Takes the sine and cosine of half the new bend.
+    #[inline]
+    fn fold_toward(&self, (sine, cosine): (f32, f32), to_target: Vec3) -> (Quat, Quat, Vec3) {
+        let (old_sine, old_cosine) = self.half_bend;
+        let fold = Quat::from_vec4(
+            (self.axis * (sine * old_cosine - cosine * old_sine))
+                .extend(cosine * old_cosine + sine * old_sine),
+        );
         let aim = shortest_arc(self.upper + fold * self.lower, to_target);
-        (aim, aim * fold)
+        let length_squared = (self.base + self.swing * (1.0 - 2.0 * sine * sine)).max(0.0);
+        (aim, aim * fold, to_target * (length_squared / to_target.length_squared().max(1e-12)).sqrt())
     }
 }

@@ -1,6 +1,6 @@
 //! The leg solver that `runtime` and `offline` pose with.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 
 use super::Hinge;
 use crate::ground::Stance;
@@ -32,25 +32,26 @@ impl Clearance {
 /// The heel as it swings up about the toe.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HeelLever {
-    arm: Vec3,
+    arm: Vec3A,
     /// `arm` turned a quarter of the way round.
-    raised: Vec3,
+    raised: Vec3A,
 }
 
 impl HeelLever {
     /// The lever of `leg`'s foot.
     #[inline]
     pub fn new(leg: &LegPose) -> Self {
-        let arm = leg.heel - leg.toe;
-        Self {
-            arm,
-            raised: leg.sole_up.cross(leg.sole_forward).cross(arm).normalize_or_zero() * arm.length(),
-        }
+        let [arm, up, forward] = [leg.heel - leg.toe, leg.sole_up, leg.sole_forward].map(Vec3A::from);
+        let across = up.cross(forward).cross(arm);
+        Self { arm, raised: across * (arm.length_squared() / across.length_squared().max(1e-24)).sqrt() }
     }
 
     /// From toe to heel at a `lift` in radians, and its rate of change with that lift.
     #[inline]
-    pub fn at(&self, lift: f32) -> (Vec3, Vec3) {
+    pub fn at(&self, lift: f32) -> (Vec3A, Vec3A) {
+        if lift == 0.0 {
+            return (self.arm, self.raised);
+        }
         let (sine, cosine) = lift.sin_cos();
         (self.arm * cosine + self.raised * sine, self.raised * cosine - self.arm * sine)
     }
@@ -67,19 +68,26 @@ impl HeelLever {
     }
 }
 
-/// The turn about a joint at `pivot` that raises the end of `arm` to `height`, if it is lower.
+/// `arm`, from a joint at `pivot`, turned up until its end is at `height`. `None` if it is no lower.
+#[inline]
+fn raised(pivot: Vec3, arm: Vec3, height: f32) -> Option<Vec3> {
+    // Asking for the length only if it matters keeps a square root off the common path.
+    if height - pivot.y <= arm.y + 1e-6 {
+        return None;
+    }
+    let rise = (height - pivot.y).min(0.95 * arm.length());
+    let reach = (arm.length_squared() - rise * rise).max(0.0).sqrt();
+    (rise > arm.y).then(|| arm.with_y(0.0).normalize_or_zero() * reach + Vec3::Y * rise)
+}
+
+/// The turn that gives [`raised`].
 #[inline]
 pub(super) fn raising(pivot: Vec3, arm: Vec3, height: f32) -> Quat {
-    let rise = (height - pivot.y).min(0.95 * arm.length());
-    if rise <= arm.y {
-        return Quat::IDENTITY;
-    }
-    let reach = (arm.length_squared() - rise * rise).max(0.0).sqrt();
-    shortest_arc(arm, arm.with_y(0.0).normalize_or_zero() * reach + Vec3::Y * rise)
+    raised(pivot, arm, height).map_or(Quat::IDENTITY, |raised| shortest_arc(arm, raised))
 }
 
 /// `input` under a pelvis moved by `pelvis_offset`, with its bones turned by `turns`.
-#[inline]
+#[inline(always)]
 pub(super) fn turned(input: &LegPose, pelvis_offset: Vec3, turns: [Quat; 4]) -> SolvedLeg {
     let hip = input.hip + pelvis_offset;
     let knee = hip + turns[0] * (input.knee - input.hip);
@@ -116,11 +124,14 @@ pub(crate) struct LegGoal {
 #[inline]
 pub(crate) fn solve_leg(input: &LegPose, hinge: &Hinge, goal: &LegGoal) -> SolvedLeg {
     let (hip, tilt, wish) = (input.hip + goal.pelvis_offset, goal.stance.tilt, goal.stance.tilted(input));
-    let (thigh, shin) = hinge.reach_with(goal.bend_change, goal.heel - hip);
-    let heel = hip + thigh * (input.knee - input.hip) + shin * (input.heel - input.knee);
-    let aim = shortest_arc(wish.toe - wish.heel, goal.toe - heel);
-    let foot = raising(heel, aim * (wish.toe - wish.heel), input.toe.y + goal.stance.rise) * aim * tilt;
+    let (thigh, shin, to_heel) = hinge.reach_with(goal.bend_change, goal.heel - hip);
+    let (heel, sole) = (hip + to_heel, wish.toe - wish.heel);
+    // The toe's place is found apart from the turns, so that neither waits for the other.
+    let to_goal = goal.toe - heel;
+    let aimed = to_goal * (sole.length_squared() / to_goal.length_squared().max(1e-12)).sqrt();
+    let to_toe = raised(heel, aimed, input.toe.y + goal.stance.rise).unwrap_or(aimed);
+    let foot = shortest_arc(sole, to_toe) * tilt;
     let tip_height = goal.stance.toe_end_height.unwrap_or(input.toe_end.y);
-    let toes = raising(heel + foot * (input.toe - input.heel), wish.toe_end - wish.toe, tip_height) * tilt;
+    let toes = raising(heel + to_toe, wish.toe_end - wish.toe, tip_height) * tilt;
     turned(input, goal.pelvis_offset, [thigh, shin, foot, toes])
 }

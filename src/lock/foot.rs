@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{ContactInput, FootReport, Reason, RuntimeSettings};
-use crate::math::{Inertializer, angle_between, horizontal, smoothstep};
+use crate::math::{Inertializer, angle_between, ease, horizontal, smoothstep};
 use crate::rig::LegPose;
 
 /// How long before a contact the heel may already be down, in seconds.
@@ -104,10 +104,10 @@ impl ToeLock {
         let heel_speed = self.heel_velocity.distance(step.ground_velocity) / (HEEL_STRIKE_SPEED * step.scale);
         let landed = smoothstep(2.5, 1.0, heel_speed) * smoothstep(1.2, 0.9, time / HEEL_STRIKE_TIME);
         let wanted = -step.ground_velocity * (landed * step.settings.heel_strike);
-        self.drift_velocity = self.drift_velocity.lerp(wanted, 1.0 - (-step.dt / 0.015).exp());
+        self.drift_velocity = self.drift_velocity.lerp(wanted, ease(step.dt, 0.015));
         let placed = horizontal(step.contact.landing_offset)
             * smoothstep(2.0 * HEEL_STRIKE_TIME, 0.5 * HEEL_STRIKE_TIME, time);
-        let placing = (placed - self.placed) * (1.0 - (-step.dt / 0.05).exp());
+        let placing = (placed - self.placed) * ease(step.dt, 0.05);
         self.placed += placing;
         self.drift += self.drift_velocity * step.dt + placing;
     }

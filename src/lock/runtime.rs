@@ -5,10 +5,10 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use super::FootReport;
 use super::body::{Body, Limb};
 use super::foot::{Step, ToeLock};
-use super::terrain::GroundFollower;
+use super::terrain::{GroundFollower, firmness};
 use crate::ground::{Footing, GroundSettings, Stance, Surveyor, pelvis_drop};
 use crate::ik::{HeelLever, Hinge, LegGoal, LegTargets, solve_leg};
-use crate::math::{Transform, horizontal, smoothstep};
+use crate::math::{Transform, ease, from_plan, horizontal};
 use crate::params::parameters;
 use crate::rig::{Character, Foot, LegPose, Poser};
 
@@ -63,7 +63,7 @@ impl GroundFit {
     const MEMORY: f32 = 0.3;
 
     fn add(&mut self, pelvis_velocity: Vec2, toe_velocity: Vec2, dt: f32) {
-        let share = 1.0 - (-dt / Self::MEMORY).exp();
+        let share = ease(dt, Self::MEMORY);
         self.numerator = self.numerator.lerp(
             Vec2::new(pelvis_velocity.dot(toe_velocity), pelvis_velocity.perp_dot(toe_velocity)),
             share,
@@ -72,8 +72,7 @@ impl GroundFit {
     }
 
     fn velocity(&self, pelvis_velocity: Vec2, scale: f32) -> Vec3 {
-        let velocity = (self.numerator / (self.denominator + 0.01 * scale * scale)).rotate(pelvis_velocity);
-        Vec3::new(velocity.x, 0.0, velocity.y)
+        from_plan((self.numerator / (self.denominator + 0.01 * scale * scale)).rotate(pelvis_velocity))
     }
 }
 
@@ -181,9 +180,9 @@ impl FootLock {
             self.inputs.iter().zip(&self.limbs).zip(&mut self.reports).enumerate()
         {
             let toe = report.targets.toe;
-            let heel = toe + limb.lever.at(limb.lift()).0;
+            let heel = toe + limb.arm();
             // A foot falls short along its leg, but is never pushed down it into the floor.
-            let miss = limb.miss * f32::from(limb.miss.y > 0.0);
+            let miss = if limb.miss().y > 0.0 { limb.miss() } else { Vec3::ZERO };
             // A held foot that falls short points at its anchor; a free one keeps its shape.
             let goal = LegGoal {
                 pelvis_offset: self.pelvis_offset,
@@ -209,8 +208,7 @@ impl FootLock {
         dt: f32,
         footing: Option<Footing>,
     ) {
-        let (leg, scale, travel) =
-            (self.poser.leg(index), self.scale, Vec3::new(pelvis_velocity.x, 0.0, pelvis_velocity.y));
+        let (leg, scale, travel) = (self.poser.leg(index), self.scale, from_plan(pelvis_velocity));
         let surveyor = footing.map(|footing| Surveyor {
             footing,
             foot: &self.feet[index],
@@ -236,14 +234,13 @@ impl FootLock {
         let stance = surveyor.map_or_else(Stance::default, |surveyor| {
             follower.follow(&surveyor, &leg, report, contact, travel, dt)
         });
-        // A foot that falls short of a tread hangs in the air, so there the hold firms up sooner.
         let is_stepping_on = footing.is_some() && report.is_locked();
-        let weight = if is_stepping_on { smoothstep(0.0, 0.6, report.weight) } else { report.weight };
+        let weight = if is_stepping_on { firmness(report) } else { report.weight };
         let limb = &mut self.limbs[index];
         (limb.hinge, limb.lever) =
             (Hinge::new(leg.hip, leg.knee, leg.heel, leg.knee_axis), HeelLever::new(&stance.tilted(&leg)));
         (limb.toe_to_hip, limb.weight, limb.start_bend) =
-            (leg.hip - report.targets.toe, weight, limb.hinge.bend());
+            ((leg.hip - report.targets.toe).into(), weight, limb.hinge.bend());
         self.inputs[index] = (leg, stance);
     }
 
@@ -265,8 +262,8 @@ impl FootLock {
             .min(limit);
         let [rough, eased] = self.drop.get_or_insert([needed; 2]);
         // Sinking cannot wait; rising again can.
-        *rough += (needed - *rough) * (1.0 - (-dt / if needed > *rough { 0.015 } else { 0.12 }).exp());
-        *eased += (*rough - *eased) * (1.0 - (-dt / 0.035).exp());
+        *rough += (needed - *rough) * ease(dt, if needed > *rough { 0.015 } else { 0.12 });
+        *eased += (*rough - *eased) * ease(dt, 0.035);
         for (limb, input) in self.limbs.iter_mut().zip(&self.inputs) {
             limb.toe_to_hip.y -= *eased;
             limb.start_bend =

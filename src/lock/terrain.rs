@@ -4,13 +4,19 @@ use glam::Vec3;
 
 use super::{ContactInput, FootReport};
 use crate::ground::{Plant, Stance, Surveyor};
-use crate::math::{horizontal, smoothstep};
+use crate::math::{ease, horizontal, smoothstep};
 use crate::rig::LegPose;
 
 /// The swing is checked for obstacles at these times ahead, in seconds.
 const LOOK_AHEAD: [f32; 5] = [0.04, 0.07, 0.11, 0.16, 0.22];
 /// The hardest that a foot is pushed up or down, in m/s² for the reference leg.
 const MAX_ACCELERATION: f32 = 40.0;
+
+/// How firmly a foot on uneven ground is held, from 0 to 1. One that falls short of a tread hangs in
+/// the air, so this rises sooner than the lock's weight.
+pub(super) fn firmness(report: &FootReport) -> f32 {
+    if report.is_locked() { smoothstep(0.0, 0.6, report.weight) } else { 0.0 }
+}
 
 /// The foot's own flat floor, which is carried from one plant to the next.
 #[derive(Clone, Copy, Debug)]
@@ -111,11 +117,11 @@ impl GroundFollower {
         let plant = self.plant.filter(|_| !report.is_locked());
         carried.normal = carried
             .normal
-            .lerp(resting.normal, 1.0 - (-dt / (0.3 * time).clamp(0.03, 0.1)).exp())
+            .lerp(resting.normal, ease(dt, (0.3 * time).clamp(0.03, 0.1)))
             .normalize_or(Vec3::Y);
         let tilted = Stance::facing(carried.normal).tilted(&moved);
 
-        let held = if report.is_locked() { smoothstep(0.0, 0.6, report.weight) } else { 0.0 };
+        let held = firmness(report);
         if !report.is_locked() {
             carried.height += std::mem::take(&mut carried.seating);
         }

@@ -6,12 +6,24 @@ mod transform;
 pub use inertializer::Inertializer;
 pub use transform::Transform;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec3A};
 
 /// `vector` without its height.
 #[inline]
 pub fn horizontal(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, 0.0, vector.z)
+}
+
+/// The horizontal vector whose x and z are `plan`'s x and y.
+#[inline]
+pub(crate) fn from_plan(plan: Vec2) -> Vec3 {
+    Vec3::new(plan.x, 0.0, plan.y)
+}
+
+/// How much of the way to its goal a value moves in `dt`, if it lags by `time_constant` seconds.
+#[inline]
+pub(crate) fn ease(dt: f32, time_constant: f32) -> f32 {
+    1.0 - (-dt / time_constant).exp()
 }
 
 /// The angle between two vectors in radians, exact near 0 and π, where an arc cosine is not.
@@ -25,16 +37,18 @@ pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
 /// Unlike glam's, it does not round small arcs to nothing, which would make a locked toe
 /// tremble. A zero vector gives no rotation.
 #[inline]
-pub fn shortest_arc(from: Vec3, to: Vec3) -> Quat {
+pub fn shortest_arc(from: impl Into<Vec3A>, to: impl Into<Vec3A>) -> Quat {
+    let (from, to): (Vec3A, Vec3A) = (from.into(), to.into());
     let lengths = (from.length_squared() * to.length_squared()).sqrt();
     if lengths < 1e-12 {
         return Quat::IDENTITY;
     }
     let w = lengths + from.dot(to);
     if w < 1e-6 * lengths {
-        return Quat::from_axis_angle(from.normalize().any_orthonormal_vector(), std::f32::consts::PI);
+        return Quat::from_axis_angle(from.normalize().any_orthonormal_vector().into(), std::f32::consts::PI);
     }
-    Quat::from_vec4(from.cross(to).extend(w)).normalize()
+    let across = from.cross(to);
+    Quat::from_vec4(across.extend(w) / (across.length_squared() + w * w).sqrt())
 }
 
 /// Rises from 0 at `from` to 1 at `to`, with no slope at either end.

@@ -52,8 +52,9 @@ impl Metrics {
     /// The figures of `fixed`, with its damage to the pose. `reports` are for each leg and frame,
     /// or empty for a fix that has no locks.
     pub fn of_fix(yardstick: &Yardstick, fixed: &LegTracks, reports: &[Vec<FootReport>]) -> Self {
-        let mut metrics = sliding::measure(yardstick, fixed);
-        metrics.readings.extend(damage::measure(yardstick, fixed, reports));
+        let (mut metrics, damage) =
+            rayon::join(|| sliding::measure(yardstick, fixed), || damage::measure(yardstick, fixed, reports));
+        metrics.readings.extend(damage);
         metrics.readings.sort_by_key(|reading| reading.figure as usize);
         metrics
     }

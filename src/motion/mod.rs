@@ -7,3 +7,4 @@ mod tracks;
 pub use cycle::Cycle;
 pub use timeline::Timeline;
 pub use tracks::LegTracks;
+pub(crate) use tracks::{STRETCH, stretches_of};

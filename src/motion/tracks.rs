@@ -1,10 +1,20 @@
 use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
 
 use super::cycle::{period, starts_with_reference_pose};
 use super::{Cycle, Timeline};
 use crate::anim::Clip;
 use crate::math::horizontal;
 use crate::rig::{Character, LegPose, Poser};
+
+/// Work that is done frame by frame is shared out between threads in stretches of this many.
+pub(crate) const STRETCH: usize = 1024;
+
+/// Cuts `tracks` of `frames` values each into stretches of `len`, each with its part of every track.
+pub(crate) fn stretches_of<T>(tracks: &mut [Vec<T>], frames: usize, len: usize) -> Vec<Vec<&mut [T]>> {
+    let mut parts: Vec<_> = tracks.iter_mut().map(|track| track.chunks_mut(len)).collect();
+    (0..frames.div_ceil(len)).map(|_| parts.iter_mut().filter_map(Iterator::next).collect()).collect()
+}
 
 /// The pelvis and legs of every frame of a clip, in world space.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,22 +47,24 @@ impl LegTracks {
         character: &Character,
         clip: &Clip,
         first_frame: usize,
-        shift: impl Fn(usize) -> Vec3,
+        shift: impl Fn(usize) -> Vec3 + Sync,
     ) -> Self {
-        let mut poser = Poser::new(character);
-        let mut pelvis = Vec::with_capacity(clip.frame_count);
-        let mut legs: Vec<Vec<LegPose>> =
-            character.feet.iter().map(|_| Vec::with_capacity(clip.frame_count)).collect();
-        for frame in (0..clip.frame_count).map(|frame| frame.max(first_frame)) {
-            poser.read(
-                |joint| clip.joints[joint].at(frame),
-                Affine3A::from_translation(shift(frame)) * character.world_from_model,
-            );
-            pelvis.push(poser.pelvis());
-            for (leg, track) in legs.iter_mut().enumerate() {
-                track.push(poser.leg(leg));
+        let mut pelvis = vec![Vec3::ZERO; clip.frame_count];
+        let mut legs = vec![vec![LegPose::default(); clip.frame_count]; character.feet.len()];
+        let stretches =
+            pelvis.par_chunks_mut(STRETCH).zip(stretches_of(&mut legs, clip.frame_count, STRETCH));
+        stretches.enumerate().for_each(|(stretch, (pelvis, mut legs))| {
+            let mut poser = Poser::new(character);
+            for (index, pelvis) in pelvis.iter_mut().enumerate() {
+                let frame = (stretch * STRETCH + index).max(first_frame);
+                poser.read(
+                    |joint| clip.joints[joint].at(frame),
+                    Affine3A::from_translation(shift(frame)) * character.world_from_model,
+                );
+                *pelvis = poser.pelvis();
+                legs.iter_mut().enumerate().for_each(|(leg, track)| track[index] = poser.leg(leg));
             }
-        }
+        });
         if first_frame == 1 {
             pelvis[0] = 2.0 * pelvis[1] - pelvis[2];
             for track in &mut legs {

@@ -1,5 +1,10 @@
 //! A symmetric positive-definite banded system, solved by LDLᵀ in time linear in its size.
 
+use std::iter::zip;
+use std::ops::Range;
+
+/// The half-width for two legs on a clip that does not loop.
+const BIPED_WIDTH: usize = 22;
 /// Rows are updated this many at a time, which stay in vector registers.
 const CHUNK: usize = 8;
 
@@ -11,7 +16,15 @@ pub(super) struct Band {
     half_width: usize,
     stride: usize,
     columns: Vec<f64>,
-    inverse_pivots: Vec<f64>,
+    pivots: Vec<Pivot>,
+}
+
+/// What is kept of an eliminated column, whose entries are then those of L times its pivot.
+#[derive(Clone, Copy, Default)]
+struct Pivot {
+    inverse: f64,
+    /// Its part of the right-hand side, over the pivot.
+    value: f64,
 }
 
 impl Band {
@@ -21,12 +34,16 @@ impl Band {
             half_width,
             stride,
             columns: vec![0.0; (size + half_width) * stride],
-            inverse_pivots: vec![0.0; size + half_width],
+            pivots: vec![Pivot::default(); size + half_width],
         }
     }
 
-    pub(super) fn clear(&mut self) {
-        self.columns.fill(0.0);
+    /// Zeroes `columns`, so that they can be filled again.
+    #[inline]
+    pub(super) fn clear(&mut self, columns: Range<usize>) {
+        let [start, end] =
+            [columns.start, columns.end].map(|column| (column + self.half_width) * self.stride);
+        self.columns[start..end].fill(0.0);
     }
 
     /// Adds to the entry at `(a, b)`, and so to its mirror.
@@ -36,67 +53,102 @@ impl Band {
         self.columns[(a.min(b) + self.half_width) * self.stride + a.abs_diff(b)] += value;
     }
 
+    /// The entries of `column`, from the diagonal down.
+    #[inline]
+    pub(super) fn column(&mut self, column: usize) -> &mut [f64] {
+        &mut self.columns[(column + self.half_width) * self.stride..][..=self.half_width]
+    }
+
     /// Replaces `values`, the right-hand side, by the solution. The matrix is used up.
     pub(super) fn solve(&mut self, values: &mut [f64]) {
-        self.factor();
-        let (width, size) = (self.half_width, values.len());
-        let below =
-            |index: usize| &self.columns[(index + width) * self.stride + 1..][..width.min(size - index - 1)];
-        for index in 0..size {
-            let scaled = values[index] * self.inverse_pivots[index + width];
-            for (value, entry) in values[index + 1..].iter_mut().zip(below(index)) {
-                *value -= entry * scaled;
+        self.eliminate(0..values.len(), values);
+        self.substitute(values);
+    }
+
+    /// The first half of [`Self::solve`], for the next few `columns`. Later ones need not be filled yet,
+    /// so a long system can be built and eliminated while each part is still in the cache.
+    pub(super) fn eliminate(&mut self, columns: Range<usize>, values: &[f64]) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            /// The same arithmetic in wider registers, so the result is the same to the bit.
+            #[target_feature(enable = "avx2")]
+            fn widely(band: &mut Band, columns: Range<usize>, values: &[f64]) {
+                band.eliminate_sized(columns, values);
             }
+            // SAFETY: the processor has AVX2.
+            return unsafe { widely(self, columns, values) };
         }
-        for index in (0..size).rev() {
-            values[index] = (values[index] - dot(below(index), &values[index + 1..]))
-                * self.inverse_pivots[index + width];
+        self.eliminate_sized(columns, values);
+    }
+
+    #[inline(always)]
+    fn eliminate_sized(&mut self, columns: Range<usize>, values: &[f64]) {
+        let (width, stride) = (self.half_width, self.stride);
+        for index in columns {
+            let (done, column) = self.columns[index * stride..].split_at_mut(width * stride);
+            let (pivots, mut value) = (&self.pivots[index..][..width], values[index]);
+            if width == BIPED_WIDTH {
+                // With every size known, the whole column stays in registers.
+                let column: &mut [f64; 3 * CHUNK] = column.first_chunk_mut().expect("columns are padded");
+                let mut sums = *column;
+                subtract(&mut sums[..CHUNK], &mut value, done, pivots, BIPED_WIDTH, 0..CHUNK);
+                subtract(&mut sums[..2 * CHUNK], &mut value, done, pivots, BIPED_WIDTH, CHUNK..2 * CHUNK);
+                subtract(&mut sums, &mut value, done, pivots, BIPED_WIDTH, 2 * CHUNK..BIPED_WIDTH);
+                *column = sums;
+            } else {
+                for first in (0..width).step_by(CHUNK) {
+                    let earlier = first..width.min(first + CHUNK);
+                    subtract(&mut column[..first + CHUNK], &mut value, done, pivots, width, earlier);
+                }
+            }
+            let inverse = column[0].recip();
+            self.pivots[index + width] = Pivot { inverse, value: value * inverse };
         }
     }
 
-    /// Leaves each column as that of L times its pivot.
-    fn factor(&mut self) {
-        let (width, stride) = (self.half_width, self.stride);
-        let mut multipliers = vec![0.0; width];
-        for index in width..self.inverse_pivots.len() {
-            let (done, column) = self.columns[(index - width) * stride..].split_at_mut(width * stride);
-            // Seen with a stride one shorter, the earlier columns line up with this one's rows.
-            let aligned = &done[width..];
-            for ((multiplier, entry), inverse) in multipliers
-                .iter_mut()
-                .zip(aligned.iter().step_by(stride - 1))
-                .zip(&self.inverse_pivots[index - width..])
-            {
-                *multiplier = entry * inverse;
-            }
-            for row in (0..=width).step_by(CHUNK) {
-                let target: &mut [f64; CHUNK] = column[row..].first_chunk_mut().expect("columns are padded");
-                let mut sum = *target;
-                // The first `row` of them end above this chunk.
-                for (entries, multiplier) in
-                    aligned[row * (stride - 1)..].chunks_exact(stride - 1).zip(&multipliers[row..])
-                {
-                    let entries: &[f64; CHUNK] = entries[row..].first_chunk().expect("columns are padded");
-                    for lane in 0..CHUNK {
-                        sum[lane] -= entries[lane] * multiplier;
-                    }
-                }
-                *target = sum;
-            }
-            self.inverse_pivots[index] = column[0].recip();
+    /// The second half of [`Self::solve`], once every column is eliminated.
+    pub(super) fn substitute(&self, values: &mut [f64]) {
+        let (width, size) = (self.half_width, values.len());
+        for index in (0..size).rev() {
+            let below = &self.columns[(index + width) * self.stride + 1..][..width.min(size - index - 1)];
+            let pivot = self.pivots[index + width];
+            values[index] = pivot.value - dot(below, &values[index + 1..]) * pivot.inverse;
         }
     }
 }
 
-/// Summed from the far end in two lanes, so that the value found last is needed last.
+/// Takes the `earlier` ones of the `width` columns that are `done` out of the next column's `rows`,
+/// and out of its right-hand `value`. The `n`th of them reaches down only to row `n`.
+#[inline(always)]
+fn subtract(
+    rows: &mut [f64],
+    value: &mut f64,
+    done: &[f64],
+    pivots: &[Pivot],
+    width: usize,
+    earlier: Range<usize>,
+) {
+    // Two short sums take less time than one long one.
+    let mut sums = [0.0; 2];
+    for column in earlier {
+        let entries = &done[column * (width + CHUNK) + width - column..][..rows.len()];
+        let multiplier = entries[0] * pivots[column].inverse;
+        sums = [sums[1], sums[0] + entries[0] * pivots[column].value];
+        for row in 0..rows.len() {
+            rows[row] -= entries[row] * multiplier;
+        }
+    }
+    *value -= sums[0] + sums[1];
+}
+
+/// Summed in four lanes, with the first terms last: their values were only just found.
 #[inline]
 fn dot(entries: &[f64], values: &[f64]) -> f64 {
-    let (pairs, values) = (entries.rchunks_exact(2), &values[..entries.len()]);
-    let nearest = pairs.remainder().first().map_or(0.0, |entry| entry * values[0]);
-    let sums = pairs
-        .zip(values.rchunks_exact(2))
-        .fold([0.0; 2], |sums, (a, b)| [sums[0] + a[0] * b[0], sums[1] + a[1] * b[1]]);
-    sums[0] + sums[1] + nearest
+    let ((near, far), (near_values, far_values)) =
+        (entries.as_rchunks::<4>(), values[..entries.len()].as_rchunks::<4>());
+    let sums = zip(far, far_values)
+        .rfold([0.0; 4], |sums, (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
+    zip(near, near_values).rfold((sums[0] + sums[2]) + (sums[1] + sums[3]), |sum, (a, b)| sum + a * b)
 }
 
 #[cfg(test)]

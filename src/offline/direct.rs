@@ -35,7 +35,7 @@ parameters! {
 }
 
 /// A take longer than this, in seconds, is split into windows of about this length.
-const WINDOW: f32 = 24.0;
+const WINDOW: f32 = 48.0;
 /// Corrections die out within this many seconds, so each window solves that much of its neighbours.
 const MARGIN: f32 = 3.0;
 /// Windows cross-fade for this many seconds either side of their border.
@@ -63,7 +63,7 @@ impl LegCorrection {
         let on_flat = Stance { rise: self.toe.y, ..Stance::default() };
         let (toe, lever) = (input.toe + self.toe, HeelLever::new(&stance.unwrap_or(on_flat).tilted(input)));
         let least_lift = if stance.is_some() { 0.0 } else { lever.lift_for(-self.toe.y) };
-        let heel = toe + lever.at(self.lift.max(least_lift)).0;
+        let heel = toe + Vec3::from(lever.at(self.lift.max(least_lift)).0);
         let hinge = Hinge::new(input.hip, input.knee, input.heel, input.knee_axis);
         let solved = solve_leg(
             input,
@@ -111,7 +111,8 @@ pub fn solve(
             .collect();
         let frames: Vec<usize> = places.iter().map(|&place| timeline.step(0, place)).collect();
         let mut window = Window::new(problem, &goals, &frames, timeline.cyclic && count == 1, settings);
-        window.minimise(settings.steps);
+        let before = |border: isize| places.partition_point(|&place| place < border);
+        window.minimise(settings.steps, before(start - fade as isize)..before(end + fade as isize));
         let past = |border: isize, place: isize| {
             let is_open = count > 1 && (timeline.cyclic || (border > 0 && border < timeline.len as isize));
             if is_open {

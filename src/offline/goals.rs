@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::band::Band;
-use super::energy::{Layout, Smoothness};
+use super::layout::{Layout, Smoothness};
 use super::{Adaptation, OfflineSettings};
 use crate::contact::Floor;
 use crate::lock::{HEEL_STRIKE_SPEED, HEEL_STRIKE_TIME};

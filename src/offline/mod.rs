@@ -5,6 +5,7 @@ mod band;
 mod direct;
 mod energy;
 mod goals;
+mod layout;
 mod terrain;
 
 pub use article::ArticleOfflineSettings;

@@ -1,6 +1,6 @@
 //! Measures a leg: where its sole is, and which way its knee bends.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::{Leg, REFERENCE_LEG};
 use crate::anim::Asset;
@@ -251,8 +251,8 @@ impl<'a> Survey<'a> {
 /// A joint's axis of rotation in the world. A mirrored joint turns the other way.
 #[inline]
 pub(super) fn axis_to_world(world_from_joint: &Affine3A, axis: Vec3) -> Vec3 {
-    world_from_joint.transform_vector3(axis).normalize_or(Vec3::X)
-        * world_from_joint.matrix3.determinant().signum()
+    let matrix = world_from_joint.matrix3;
+    ((matrix * Vec3A::from(axis)).normalize_or(Vec3A::X) * matrix.determinant().signum()).into()
 }
 
 /// The reverse of [`axis_to_world`].
@@ -260,4 +260,14 @@ pub(super) fn axis_to_world(world_from_joint: &Affine3A, axis: Vec3) -> Vec3 {
 pub(super) fn axis_to_local(world_from_joint: &Affine3A, axis: Vec3) -> Vec3 {
     (world_from_joint.matrix3.transpose() * axis).normalize_or(Vec3::X)
         * world_from_joint.matrix3.determinant().signum()
+}
+
+/// A world-space `turn` in a joint's space, which may be scaled or mirrored. `None` if it is no turn.
+#[inline]
+pub(super) fn turn_to_local(world_from_joint: &Affine3A, turn: Quat) -> Option<Quat> {
+    let (matrix, axis) = (world_from_joint.matrix3, Vec3A::from_vec4(Vec4::from(turn)));
+    let local = matrix.transpose() * axis;
+    let factor = (axis.length_squared() / local.length_squared()).sqrt().copysign(matrix.determinant());
+    (axis.length_squared() > 1e-14 && factor.is_finite())
+        .then(|| Quat::from_vec4((local * factor).extend(turn.w)))
 }

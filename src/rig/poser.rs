@@ -1,8 +1,8 @@
 //! Between a skeleton's local transforms and its legs in the world.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::foot::{axis_to_local, axis_to_world};
+use super::foot::{axis_to_world, turn_to_local};
 use super::{Character, Foot};
 use crate::math::Transform;
 
@@ -159,15 +159,19 @@ impl Poser {
         let (links, foot) = &self.legs[leg];
         let world = |link: &Link| &self.world_from_slot[link.slot];
         let (knee, heel, toe) = (world(&links[1]), world(&links[2]), links.get(3).map(world));
+        let point = |joint: &Affine3A, local: Vec3| joint.transform_point3a(local.into()).into();
+        let along_foot = |local: Vec3, fallback: Vec3A| {
+            heel.transform_vector3a(local.into()).normalize_or(fallback).into()
+        };
         LegPose {
             hip: world(&links[0]).translation.into(),
             knee: knee.translation.into(),
             heel: heel.translation.into(),
-            toe: toe.map_or_else(|| heel.transform_point3(foot.ball_in_heel), |toe| toe.translation.into()),
-            toe_end: toe.unwrap_or(heel).transform_point3(foot.tip_in_toe),
+            toe: toe.map_or_else(|| point(heel, foot.ball_in_heel), |toe| toe.translation.into()),
+            toe_end: point(toe.unwrap_or(heel), foot.tip_in_toe),
             knee_axis: axis_to_world(knee, foot.knee_axis_in_knee),
-            sole_up: heel.transform_vector3(foot.up_in_heel).normalize_or(Vec3::Y),
-            sole_forward: heel.transform_vector3(foot.forward_in_heel).normalize_or(Vec3::Z),
+            sole_up: along_foot(foot.up_in_heel, Vec3A::Y),
+            sole_forward: along_foot(foot.forward_in_heel, Vec3A::Z),
         }
     }
 
@@ -188,10 +192,9 @@ impl Poser {
         for (index, link) in links.iter().enumerate() {
             let inherited = link.hangs_under.map_or(Quat::IDENTITY, |above| solved.turns[above]);
             let own = inherited.conjugate() * solved.turns[index];
-            let (local, sine) = (&mut pose[link.joint], own.xyz().length());
-            if sine > 1e-7 {
-                let axis = axis_to_local(&self.world_from_slot[link.parent_slot], own.xyz() / sine);
-                local.rotation = (Quat::from_vec4((axis * sine).extend(own.w)) * local.rotation).normalize();
+            let local = &mut pose[link.joint];
+            if let Some(turn) = turn_to_local(&self.world_from_slot[link.parent_slot], own) {
+                local.rotation = turn * local.rotation;
             }
             // A foot that is not a child of its shin has to be carried there.
             if index > 0 && link.hangs_under != Some(index - 1) {
@@ -209,6 +212,6 @@ impl Poser {
     /// A joint scaled to nothing has no space to move in.
     #[inline]
     fn vector_to_slot(&self, slot: usize, vector: Vec3) -> Vec3 {
-        self.world_from_slot[slot].matrix3.inverse_or_zero() * vector
+        (self.world_from_slot[slot].matrix3.inverse_or_zero() * Vec3A::from(vector)).into()
     }
 }

@@ -1,0 +1,86 @@
+//! Where the unknowns of a stretch of frames lie in a banded system, and how smoothness couples them.
+
+pub(super) const PELVIS_UNKNOWNS: usize = 3;
+/// Toe x, toe z, lift and bend. Angles are held as arcs of the rig's scale, so all are metres.
+pub(super) const LEG_UNKNOWNS: usize = 4;
+
+/// The weights on a correction's size, speed and acceleration, in metres, radians and seconds.
+#[derive(Clone, Copy)]
+pub(super) struct Smoothness(pub [f32; 3]);
+
+impl Smoothness {
+    /// Gives `add` the lower half of this cost's Hessian, by pairs of frames.
+    pub(super) fn for_each_entry(self, layout: Layout, dt: f64, mut add: impl FnMut(usize, usize, f64)) {
+        let [size, speed, acceleration] = self.0.map(|weight| f64::from(weight).powi(2));
+        let (speed, acceleration) = (speed / dt.powi(2), acceleration / dt.powi(4));
+        for frame in 0..layout.frames {
+            let exists = |step: isize| {
+                f64::from(layout.cyclic || (0..layout.frames as isize).contains(&(frame as isize + step)))
+            };
+            let (behind, ahead) = (exists(-1), exists(1));
+            // Whether a second difference is centred on the frame before, this one, and the next.
+            let (before, here, after) = (exists(-2), behind * ahead, exists(2));
+            add(frame, frame, size + speed * (behind + ahead) + acceleration * (before + 4.0 * here + after));
+            if ahead > 0.0 {
+                add(frame, layout.after(frame, 1), -speed - 2.0 * acceleration * (here + after));
+            }
+            if after > 0.0 {
+                add(frame, layout.after(frame, 2), acceleration);
+            }
+        }
+    }
+}
+
+/// Where each frame's unknowns lie in the banded system.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub frames: usize,
+    pub unknowns: usize,
+    pub cyclic: bool,
+}
+
+impl Layout {
+    /// A loop is folded in two, first frame beside last, so that its seam stays inside the band.
+    #[inline]
+    pub(super) fn place(self, frame: usize) -> usize {
+        if self.cyclic { (2 * frame).min(2 * (self.frames - frame) - 1) } else { frame }
+    }
+
+    /// The frame `steps` later, round the seam.
+    #[inline]
+    pub(super) fn after(self, frame: usize, steps: usize) -> usize {
+        if frame + steps < self.frames { frame + steps } else { (frame + steps) % self.frames }
+    }
+
+    /// The reverse of [`Self::place`].
+    pub(super) fn frame(self, place: usize) -> usize {
+        match (self.cyclic, place % 2) {
+            (false, _) => place,
+            (true, 0) => place / 2,
+            (true, _) => self.frames - 1 - place / 2,
+        }
+    }
+
+    #[inline]
+    pub(super) fn index(self, frame: usize, unknown: usize) -> usize {
+        self.place(frame) * self.unknowns + unknown
+    }
+
+    /// The indices of the unknowns that one leg ties: the pelvis's three, then its own four.
+    #[inline]
+    pub(super) fn of_leg(self, place: usize, leg: usize) -> [usize; 7] {
+        let pelvis = place * self.unknowns;
+        let own = pelvis + PELVIS_UNKNOWNS + LEG_UNKNOWNS * leg;
+        [pelvis, pelvis + 1, pelvis + 2, own, own + 1, own + 2, own + 3]
+    }
+
+    /// How many places apart two coupled frames can be.
+    #[inline]
+    pub(super) fn reach(self) -> usize {
+        if self.cyclic { 4 } else { 2 }
+    }
+
+    pub(super) fn half_width(self) -> usize {
+        self.unknowns * self.reach()
+    }
+}
