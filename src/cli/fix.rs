@@ -15,11 +15,14 @@ use crate::bake::Bake;
 use crate::formats::{self, Export, Format};
 use crate::mannequin;
 use crate::metrics::{Figure, Metrics};
+#[cfg(feature = "viewer")]
+use crate::project::{self, ExportChoices, Loaded, Pane, Project};
 use crate::settings::Method;
 
 #[derive(clap::Args)]
 pub(super) struct Fix {
-    #[arg(required = true, value_name = "FILE|FOLDER")]
+    /// Animation files, folders of them, or one project, whose open clip is exported with its edits and chains.
+    #[arg(required = true, value_name = "FILE|FOLDER|PROJECT")]
     paths: Vec<PathBuf>,
     /// The file to write, whose extension gives its format; for several inputs, a folder.
     #[arg(short, long, value_name = "OUT")]
@@ -27,15 +30,19 @@ pub(super) struct Fix {
     /// The format of the files written into a folder; by default each input's own, and GLB for FBX.
     #[arg(long, value_parser = ["glb", "bvh"])]
     format: Option<String>,
-    /// none, runtime, offline, article-runtime or article-offline.
-    #[arg(long, default_value_t)]
-    method: Method,
+    /// none, runtime, offline, article-runtime or article-offline [default: offline, or a project's own].
+    #[arg(long)]
+    method: Option<Method>,
     #[command(flatten)]
     batch: Batch,
 }
 
 impl Fix {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
+        #[cfg(feature = "viewer")]
+        if self.paths.iter().any(|path| project::is_project(path)) {
+            return self.fix_project(out);
+        }
         self.batch.options.preset()?;
         let mut inputs = inputs::expand(&self.paths)?;
         if self.writes_folder() {
@@ -65,6 +72,34 @@ impl Fix {
             },
         )?;
         Ok(outcome)
+    }
+
+    /// Exports what the window would.
+    #[cfg(feature = "viewer")]
+    fn fix_project(&self, out: &mut dyn Write) -> Result<Outcome> {
+        if self.writes_folder() || self.batch.options != super::Options::default() {
+            return Err("a project holds its own clip and settings, so it is fixed alone, into one file, with no options but --method and --force".into());
+        }
+        let Project { open, view, work, .. } = Project::load(&self.paths[0])?;
+        let loaded = Loaded::new(&open.file, &work, None)?;
+        let clip = loaded.find_clip(open.clip.as_deref()).ok_or_else(|| {
+            format!(
+                "{}: there is no clip \"{}\"",
+                open.file.display(),
+                open.clip.as_deref().unwrap_or_default()
+            )
+        })?;
+        let [_, result] = view.panes;
+        let pane = self.method.map_or(result, Pane::from);
+        let choices = ExportChoices { keep_existing: !self.batch.force, ..ExportChoices::default() };
+        let exported =
+            project::export((&loaded, clip), &work, &pane, choices, &self.output, &Default::default())?;
+        exported
+            .warnings
+            .iter()
+            .for_each(|warning| notify(format_args!("warning: {}: {warning}", self.output.display())));
+        writeln!(out, "{}\n  {}: {}", self.output.display(), loaded.clips[clip].0, pane.method)?;
+        Ok(Outcome::Success)
     }
 
     fn writes_folder(&self) -> bool {
@@ -126,6 +161,9 @@ impl Fix {
         for warning in formats::export(&opened.document, &export, &path, self.batch.force)?.warnings {
             notify(format_args!("warning: {}: {warning}", path.display()));
         }
+        if path.canonicalize().ok() == input.path.canonicalize().ok() {
+            notify(format_args!("warning: {}: the source was replaced by its fix", path.display()));
+        }
         Ok(format!("{}\n{summaries}", path.display()))
     }
 
@@ -133,12 +171,16 @@ impl Fix {
     fn fix_clip(&self, opened: &Opened, index: usize) -> Result<(Clip, String)> {
         let take = opened.take(index)?;
         // With nothing to hold, a solver could only do harm.
-        let method = if take.contacts.count() == 0 { Method::None } else { self.method };
+        let method = if take.contacts.count() == 0 { Method::None } else { self.method.unwrap_or_default() };
         let (before, bake) =
             (Metrics::of_input(&take.yardstick()), Bake::solve(take, method, &opened.settings));
-        let (name, contacts) = (&bake.clip.name, before.contacts.len());
+        let (name, count) = (&bake.clip.name, before.contacts.len());
+        let contacts = if count == 1 { "1 contact".to_owned() } else { format!("{count} contacts") };
+        let slides = bake.take.contacts.legs.iter().flatten().filter(|contact| contact.intended).count();
+        let left =
+            if slides > 0 { format!("; {slides} more left to slide, as intended") } else { String::new() };
         let summary = match before.get(Figure::Slip).zip(bake.metrics.get(Figure::Slip)) {
-            Some((was, now)) => format!("  {name}: slip {was:.2} -> {now:.2} cm over {contacts} contacts\n"),
+            Some((was, now)) => format!("  {name}: slip {was:.2} -> {now:.2} cm over {contacts}{left}\n"),
             None => format!("  {name}: no contacts were found, so its legs are unchanged\n"),
         };
         Ok((bake.export_clip(), summary))

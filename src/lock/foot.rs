@@ -18,6 +18,8 @@ struct Hold {
     velocity: Vec3,
     /// Where the foot pointed when it locked.
     heading: Vec3,
+    /// The velocity that the toe eases to rest from.
+    coasting: Vec3,
 }
 
 /// What a foot is told on each frame.
@@ -59,18 +61,23 @@ impl ToeLock {
     pub(super) fn update(&mut self, step: &Step) -> FootReport {
         let Step { leg, contact, dt, settings, .. } = *step;
         let (toe, heel, is_first) = (horizontal(leg.toe), horizontal(leg.heel), self.last.is_none());
+        let before = (self.last.map_or(toe, |(last_toe, _)| last_toe), self.toe_velocity);
         if let Some((last_toe, last_heel)) = self.last.filter(|_| dt > 0.0) {
             (self.toe_velocity, self.heel_velocity) = ((toe - last_toe) / dt, (leg.heel - last_heel) / dt);
         }
         self.last = Some((toe, heel.with_y(leg.heel.y)));
-        self.blend.advance(dt);
         let wants_lock =
             contact.in_contact || contact.time_to_contact.is_some_and(|time| time <= settings.lead);
         let was_held = self.hold.is_some();
 
         let reason = match self.hold {
-            Some(hold) => self.keep_or_release(hold, toe, wants_lock, step),
+            Some(hold) => {
+                let reason = self.keep_or_release(hold, toe, before, wants_lock, step);
+                self.blend.advance(dt);
+                reason
+            }
             None => {
+                self.blend.advance(dt);
                 self.follow_heel_strike(step);
                 if wants_lock { self.try_lock(toe, is_first, step).err() } else { None }
             }
@@ -126,18 +133,31 @@ impl ToeLock {
         let (source, source_velocity) = (toe + self.drift, self.toe_velocity + self.drift_velocity);
         let blend_time = if is_first { 0.0 } else { settings.blend_in };
         // The point where the decelerating output comes to rest.
-        let rest = source + offset + (source_velocity + offset_velocity) * (blend_time / 3.0);
+        let coasting = source_velocity + offset_velocity;
+        let rest = source + offset + coasting * (blend_time / 3.0);
         let anchor = rest + horizontal(step.contact.landing_offset) - self.placed;
         self.blend.switch(source - anchor, source_velocity, blend_time);
-        self.hold = Some(Hold { anchor, velocity: Vec3::ZERO, heading: heading(step.leg) });
+        self.hold = Some(Hold { anchor, velocity: Vec3::ZERO, heading: heading(step.leg), coasting });
         (self.drift, self.drift_velocity, self.placed, self.replant) = Default::default();
         Ok(())
     }
 
+    /// A toe that stops dead in the clip must not coast on past its landing.
+    fn brake(&mut self, hold: &mut Hold) {
+        let speed = hold.coasting.length() * (1.0 - self.blend.share()).powi(2);
+        if speed > self.toe_velocity.length() {
+            let excess = hold.coasting * (1.0 - self.toe_velocity.length() / speed);
+            hold.anchor -= self.blend.stop_coasting(excess);
+            hold.coasting -= excess;
+        }
+    }
+
+    /// `before` is the animated toe and its velocity on the last frame.
     fn keep_or_release(
         &mut self,
         mut hold: Hold,
         toe: Vec3,
+        before: (Vec3, Vec3),
         wants_lock: bool,
         step: &Step,
     ) -> Option<Reason> {
@@ -154,6 +174,7 @@ impl ToeLock {
         } else if gap > settings.unlock_distance && !settings.drag {
             Reason::TooFar
         } else {
+            self.brake(&mut hold);
             let dragged = toe + (hold.anchor - toe).clamp_length_max(settings.unlock_distance);
             if step.dt > 0.0 {
                 hold.velocity = if gap > settings.unlock_distance {
@@ -168,7 +189,11 @@ impl ToeLock {
             });
             return None;
         };
-        self.blend.switch(hold.anchor - toe, hold.velocity - self.toe_velocity, settings.blend_out);
+        // Letting go from the last frame keeps a sudden lift-off as it was animated, and a quick step
+        // must be over before the next one begins.
+        let swing =
+            step.contact.time_to_contact.filter(|_| !wants_lock).map_or(f32::MAX, |time| time + step.dt);
+        self.blend.switch(hold.anchor - before.0, hold.velocity - before.1, settings.blend_out.min(swing));
         self.hold = None;
         self.replant = wants_lock.then_some((reason, (0.2 * gap).min(0.04 * step.scale)));
         Some(reason)

@@ -42,6 +42,16 @@ impl Inertializer {
         (position, velocity)
     }
 
+    /// Takes out the part of the offset that began at `velocity` and would have coasted to rest by the
+    /// end. Returns how far that part had still to go.
+    #[inline]
+    pub(crate) fn stop_coasting(&mut self, velocity: Vec3) -> Vec3 {
+        let distance = velocity * (self.duration / 3.0);
+        self.start += distance;
+        self.start_velocity -= velocity;
+        distance * (1.0 - self.share()).powi(3)
+    }
+
     /// Changes source over `duration` seconds. `jump` and `velocity_jump` are the old source's
     /// position and velocity less the new one's.
     #[inline]

@@ -16,9 +16,11 @@ pub(crate) struct ExportChoices {
     pub all_clips: bool,
     /// The root scale and game conditions are there to provoke sliding, so an export has them only on request.
     pub with_root_scale: bool,
+    /// Fails rather than replace a file.
+    pub keep_existing: bool,
 }
 
-/// Solves clip `open` of `loaded` as `pane` does, and writes it to `path`, replacing what is there.
+/// Solves clip `open` of `loaded` as `pane` does, and writes it to `path`.
 pub(crate) fn export(
     (loaded, open): (&Loaded, usize),
     work: &Work,
@@ -45,7 +47,7 @@ pub(crate) fn export(
         clips.push((index, bake.export_clip()));
     }
     progress.report(1.0)?;
-    Ok(formats::export(&loaded.document, &export_of(character, clips), path, true)?)
+    Ok(formats::export(&loaded.document, &export_of(character, clips), path, !choices.keep_existing)?)
 }
 
 /// `clips`, each with the index of the one that it replaces, ready to write.

@@ -117,3 +117,18 @@ fn kicks_lunges_and_glides_are_not_nailed_down() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn runtime_adds_no_slip_to_quick_steps_and_dead_stops() {
+    for (file, clip) in [
+        ("gltf/quaternius_def_rig.glb", "Sword_Attack"),
+        ("gltf/quaternius_def_rig.glb", "Sword_Attack_RM"),
+        ("gltf/mannequiny.glb", "fight_kick"),
+        ("gltf/mannequiny.glb", "fight_punch"),
+        ("gltf/kaykit_mage.glb", "Hit_B"),
+        ("fbx/pab_locomotions.fbx", "run"),
+    ] {
+        assert_under!(figure(&Subject::corpus(file, clip).bake(Method::Runtime), Figure::Slip95), 2.0, clip);
+    }
+}

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use footlock::bake::{Bake, Cause, Take};
 use footlock::glam::{Vec2, Vec3, Vec3Swizzles};
 use footlock::ground::{Ground, Hit};
+use footlock::lock::FootLock;
 use footlock::metrics::Figure;
 use footlock::settings::Method;
+use footlock::terrain::TerrainChoice;
 
 use crate::assert_under;
 use crate::subject::{OURS, Subject, figure};
@@ -138,5 +140,25 @@ fn each_plant_of_a_climb_keeps_its_own_height() {
         assert_under!(figure(&bake, Figure::OffFloor), 0.1, method);
         assert_under!(figure(&bake, Figure::PelvisPop), 0.5, method);
         assert_under!(figure(&bake, Figure::Slip95), 0.5, method);
+    }
+}
+
+#[test]
+fn a_game_on_rapier_stairs_gets_the_bakes_poses_without_allocating() {
+    let (take, settings) = Subject::demo("Walk").prepare();
+    let stairs: TerrainChoice = "stairs".parse().unwrap();
+    let take = Arc::new(stairs.put_under(Take::clone(&take), &settings).unwrap());
+    let bake = Bake::solve(take.clone(), Method::Runtime, &settings);
+    let mut lock = FootLock::new(&take.character, settings.runtime);
+    lock.ground_settings = settings.ground;
+    let inputs = [0, 1].map(|leg| take.contact_inputs(leg));
+    for frame in 0..take.clip.frame_count {
+        let (mut pose, contacts) = (take.clip.pose(frame), inputs.each_ref().map(|inputs| inputs[frame]));
+        let (placement, dt) = (bake.world_from_model(frame), take.tracks.frame_time);
+        let usage = crate::allocations::measure(|| {
+            _ = lock.update_on(&mut pose, placement, &contacts, dt, take.footing(frame))
+        });
+        assert_eq!(usage.calls, 0);
+        assert_eq!(pose, bake.clip.pose(frame));
     }
 }
