@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::batch::{Batch, with_progress};
 use super::options::{parse_assignment, parse_finite};
 use super::{Outcome, Result, inputs};
+use crate::bake::Take;
 use crate::formats::{PendingFile, encode_csv};
 use crate::settings::{Method, Preset, Settings};
 use crate::tune::{Condition, Score, Search, Subject, Suite, Trial, Tuned, searched_keys, sweep};
@@ -76,9 +77,6 @@ fn parse_condition(text: &str) -> Result<Condition, String> {
 
 impl Tune {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
-        if self.batch.options.ground.is_some() {
-            return Err("tune works on each clip's own floor, so it takes no --ground".into());
-        }
         if searched_keys(self.method).is_empty() && self.sweep.is_none() {
             return Err(
                 format!("{} is not tuned: use --method runtime or article-runtime", self.method).into()
@@ -90,8 +88,14 @@ impl Tune {
             self.csv.as_ref().map(|path| PendingFile::create(path, self.batch.force)).transpose()?;
         self.batch.start_threads()?;
         let (subjects, held_out) = self.subjects()?;
-        let suite = Suite::new(&subjects, &held_out, &self.conditions(&subjects))?;
+        let mut suite = Suite::new(&subjects, &held_out, &self.conditions(&subjects))?;
         let start = subjects[0].settings;
+        if let Some(ground) = &self.batch.options.ground {
+            for take in suite.searched.iter_mut().chain(&mut suite.held_out) {
+                *take =
+                    ground.put_under(Take::clone(take), &start.rescaled(take.character.leg_length))?.into();
+            }
+        }
         let (keys, trials) = match (&self.sweep, preset_file) {
             (Some(key), _) => self.sweep(key, &suite, &start, out)?,
             (None, preset_file) => {

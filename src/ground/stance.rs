@@ -139,12 +139,16 @@ impl Surveyor<'_> {
     }
 }
 
-/// How far the pelvis must sink for `leg` to reach `heel`, with its knee hardly straighter than animated.
-pub(crate) fn pelvis_drop(leg: &LegPose, heel: Vec3) -> f32 {
+/// How far the pelvis must sink for `leg` to reach `heel`, with its knee hardly straighter than animated,
+/// once that heel has lifted by `lift` radians.
+pub(crate) fn pelvis_drop(leg: &LegPose, heel: Vec3, lift: f32) -> f32 {
     let (animated, straight) =
         (leg.hip.distance(leg.heel), leg.hip.distance(leg.knee) + leg.knee.distance(leg.heel));
     let reach = animated + 0.3 * (straight - animated);
     let across =
         horizontal(leg.heel - leg.hip).length_squared().max(horizontal(heel - leg.hip).length_squared());
-    leg.hip.y - heel.y - (reach * reach - across).max(0.0).sqrt()
+    leg.hip.y
+        - heel.y
+        - lift * horizontal(leg.toe - leg.heel).length()
+        - (reach * reach - across).max(0.0).sqrt()
 }

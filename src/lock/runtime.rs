@@ -40,6 +40,9 @@ parameters! {
     }
 }
 
+/// On uneven ground, how far a heel lifts before the pelvis sinks, in radians.
+const HEEL_LIFT: f32 = 0.12;
+
 /// What a game knows of one foot's contact on this frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ContactInput {
@@ -257,7 +260,7 @@ impl FootLock {
             .inputs
             .iter()
             .enumerate()
-            .map(|(leg, input)| pelvis_drop(&input.0, heel(input) + 0.5 * moved(leg)))
+            .map(|(leg, input)| pelvis_drop(&input.0, heel(input) + 0.5 * moved(leg), HEEL_LIFT))
             .fold(0.0, f32::max)
             .min(limit);
         let [rough, eased] = self.drop.get_or_insert([needed; 2]);

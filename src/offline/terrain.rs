@@ -8,12 +8,14 @@ use crate::math::{horizontal, smoothstep};
 use crate::motion::Timeline;
 use crate::progress::{Cancelled, Progress};
 
+/// How far a heel lifts before the pelvis sinks, in radians.
+const HEEL_LIFT: f32 = 0.3;
+
 /// The ground under a clip that does not loop, and whose root already follows it.
 pub(crate) struct Terrain<'a> {
     pub ground: &'a dyn Ground,
     /// On each frame, the world height of the flat floor that the clip was made for.
     pub plane_heights: &'a [f32],
-
     pub settings: &'a GroundSettings,
 }
 
@@ -77,6 +79,7 @@ impl Terrain<'_> {
                 pelvis_drop(
                     &track[frame],
                     stances[frame].tilted(&track[frame]).heel + Vec3::Y * stances[frame].rise,
+                    HEEL_LIFT,
                 )
             };
             tracks
@@ -87,7 +90,7 @@ impl Terrain<'_> {
                 .fold(0.0, f32::max)
                 .min(self.settings.max_pelvis_drop)
         };
-        let pelvis_drops = envelope(timeline, &(0..timeline.len).map(drop).collect::<Vec<f32>>(), 0.07);
+        let pelvis_drops = tight_envelope(timeline, &(0..timeline.len).map(drop).collect::<Vec<f32>>(), 0.1);
         Adaptation { stances, probes, pelvis_drops }
     }
 
@@ -163,4 +166,16 @@ impl Terrain<'_> {
 fn envelope(timeline: Timeline, values: &[f32], sigma: f32) -> Vec<f32> {
     let negated: Vec<f32> = values.iter().map(|value| -value).collect();
     timeline.smooth(&timeline.least_nearby(&negated, 1.5 * sigma), sigma).iter().map(|value| -value).collect()
+}
+
+/// Like [`envelope`], but it comes up to the peaks without widening them, so it may stay a little under.
+fn tight_envelope(timeline: Timeline, values: &[f32], sigma: f32) -> Vec<f32> {
+    let mut raised = values.to_vec();
+    for _ in 0..4 {
+        let smoothed = timeline.smooth(&raised, sigma);
+        for (frame, raised) in raised.iter_mut().enumerate() {
+            *raised += (values[frame] - smoothed[frame]).max(0.0);
+        }
+    }
+    timeline.smooth(&raised, sigma)
 }

@@ -91,10 +91,11 @@ fn stays_on_every_ground(subject: &Subject) {
                 }
             }
         }
-        let [slip, toe_pop, pelvis_pop] =
-            [Figure::Slip95, Figure::ToePop, Figure::PelvisPop].map(|name| figure(&bake, name));
+        let [slip, toe_pop, pelvis_pop, drop, knee] =
+            [Figure::Slip95, Figure::ToePop, Figure::PelvisPop, Figure::PelvisDrop, Figure::KneeChange]
+                .map(|name| figure(&bake, name));
         let row = format!(
-            "{shape:?} {method}: inside {deepest:.2?}, toe off {furthest:.2?}, slip95 {slip:.2}, toe pop {toe_pop:.1}, pelvis pop {pelvis_pop:.1}"
+            "{shape:?} {method}: inside {deepest:.2?}, toe off {furthest:.2?}, slip95 {slip:.2}, toe pop {toe_pop:.1}, pelvis pop {pelvis_pop:.1}, drop {drop:.1}, knee {knee:.0}"
         );
         println!("{row}");
         if deepest.0 > 1.0 || furthest.0 > 1.0 || slip >= if method == Method::Offline { 0.5 } else { 2.0 } {
@@ -113,6 +114,14 @@ fn the_demo_walk_stays_on_every_ground() {
 #[ignore = "needs ../shared/corpus"]
 fn a_captured_walk_stays_on_every_ground() {
     stays_on_every_ground(&Subject::corpus("bvh/cmu_12_01_walk.bvh", ""));
+}
+
+#[test]
+fn a_walk_downhill_does_not_crouch() {
+    for method in OURS {
+        let (bake, _) = walk_over(&Subject::demo("Walk"), Shape::Slope { degrees: -20.0 }, method);
+        assert_under!(figure(&bake, Figure::PelvisDrop), 4.0, method);
+    }
 }
 
 #[test]
