@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use footlock::bake::{Bake, TakeOptions};
+use footlock::internals::tune::{Condition, Search, Subject, Suite};
 use footlock::progress::Progress;
 use footlock::rig::{Character, RigChoices};
 use footlock::settings::{Method, Settings};
-use footlock::tune::{Condition, Search, Subject, Suite};
 
 const TRIALS: usize = 60;
 const ROUNDS: usize = 5;

@@ -1,65 +1,95 @@
 //! See, measure and remove foot sliding in skeletal animation.
 //!
-//! World space is metres with Y up. A module imports only from those declared before it.
+//! World space is metres with Y up. A game needs [`rig::Character`] and [`lock::FootLock`], and a
+//! tool [`bake::Take`] and [`bake::Bake`].
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use footlock::anim::{Asset, Joint, Skeleton};
+//! use footlock::glam::{Affine3A, Vec3};
+//! use footlock::lock::{ContactInput, FootLock};
+//! use footlock::math::Transform;
+//! use footlock::rig::Character;
+//! use footlock::settings::Settings;
+//!
+//! // The game's own skeleton, with parents before children.
+//! let at = |x, y, z| Transform::from_translation(Vec3::new(x, y, z));
+//! let mut joints = vec![Joint::new("Hips", None, at(0.0, 0.9, 0.0))];
+//! for (side, x) in [("Left", 0.1), ("Right", -0.1)] {
+//!     let hip = joints.len();
+//!     joints.push(Joint::new(format!("{side}UpLeg"), Some(0), at(x, 0.0, 0.0)));
+//!     joints.push(Joint::new(format!("{side}Leg"), Some(hip), at(0.0, -0.41, 0.08)));
+//!     joints.push(Joint::new(format!("{side}Foot"), Some(hip + 1), at(0.0, -0.41, -0.08)));
+//!     joints.push(Joint::new(format!("{side}Toe"), Some(hip + 2), at(0.0, -0.06, 0.14)));
+//! }
+//! let asset = Asset { skeleton: Skeleton { joints }, ..Asset::default() };
+//! let character = Character::new(Arc::new(asset), &Default::default())?;
+//! let mut lock = FootLock::new(&character, Settings::for_leg(character.leg_length).runtime);
+//!
+//! // The body drifts 6 cm while both feet are down, and the toes stay.
+//! let planted = [ContactInput { in_contact: true, ..Default::default() }; 2];
+//! for frame in 0..30 {
+//!     let mut pose = character.skeleton().rest_pose();
+//!     let placed = Affine3A::from_translation(Vec3::Z * 0.002 * frame as f32) * character.world_from_model;
+//!     lock.update(&mut pose, placed, &planted, 1.0 / 60.0);
+//!     let left_toe = character.skeleton().world_pose(&pose, placed)[4].translation;
+//!     assert!((left_toe.z - 0.14).abs() < 0.002);
+//! }
+//! # Ok::<(), footlock::rig::RigError>(())
+//! ```
 
 #![warn(missing_docs)]
 
 pub use glam;
 
 pub mod anim;
-pub mod math;
-pub mod params;
-pub mod progress;
-
-pub mod rig;
-
-pub mod ground;
-pub mod ik;
-pub mod motion;
-
+pub mod bake;
 pub mod chain;
 pub mod contact;
+pub mod ground;
+pub mod ik;
 pub mod lock;
-
-pub mod offline;
-pub mod provoke;
-
+pub mod math;
 pub mod metrics;
+pub mod motion;
+pub mod progress;
+pub mod rig;
 pub mod settings;
 
-pub mod bake;
-
-pub mod tune;
+mod offline;
+mod params;
+mod provoke;
 
 #[cfg(feature = "files")]
-pub mod formats;
-#[cfg(feature = "files")]
-pub mod mannequin;
-
+pub mod cli;
 #[cfg(feature = "files")]
 pub mod demo;
 #[cfg(feature = "files")]
+pub mod formats;
+#[cfg(feature = "files")]
 pub mod terrain;
 
+#[cfg(feature = "files")]
+mod mannequin;
+#[cfg(feature = "files")]
+mod tune;
+
+#[cfg(feature = "viewer")]
+mod app;
 #[cfg(feature = "viewer")]
 mod drive;
 #[cfg(feature = "viewer")]
 mod project;
-
 #[cfg(feature = "viewer")]
-pub mod scene;
-
+mod record;
 #[cfg(feature = "viewer")]
-pub mod render;
-
+mod render;
 #[cfg(feature = "viewer")]
-pub mod record;
-
+mod scene;
 #[cfg(feature = "viewer")]
 mod ui;
 
-#[cfg(feature = "viewer")]
-pub mod app;
-
-#[cfg(feature = "files")]
-pub mod cli;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;

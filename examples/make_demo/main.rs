@@ -16,9 +16,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use footlock::anim::{Asset, Clip, Skeleton, Up};
+use footlock::formats;
 use footlock::glam::Quat;
+use footlock::internals::mannequin;
 use footlock::rig::{Character, RigChoices};
-use footlock::{formats, mannequin};
 
 use figure::SIDES;
 use pelvis::PelvisPath;

@@ -1,9 +1,59 @@
-//! Measures frames a second, and the CPU time that the app's own code takes of each.
+//! Measures the window: its start, its frame rate, its own work on a frame, and its answer to a slider.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::math::median;
+use crate::progress::Progress;
+use crate::project::{self, Failure, ROOT_SCALE, Work};
+use crate::settings::Method;
+use crate::ui::Shown;
+
+/// The figures that only `--measure` gives.
+pub(super) struct Benchmark {
+    began: Instant,
+    first_picture: Option<Duration>,
+}
+
+impl Benchmark {
+    pub fn new(began: Instant) -> Self {
+        Self { began, first_picture: None }
+    }
+
+    pub fn note_picture(&mut self) {
+        self.first_picture.get_or_insert(self.began.elapsed());
+    }
+
+    pub fn summary(&self, shown: &Shown, work: &Work) -> Result<String, Failure> {
+        let (start, seconds) =
+            (self.first_picture.unwrap_or_default().as_millis(), shown.take().clip.duration());
+        let (solver, root) =
+            (slider_time(shown, work, "offline.knee_weight")?, slider_time(shown, work, ROOT_SCALE)?);
+        Ok(format!(
+            "first picture after {start} ms\noffline result for {seconds:.1} s of motion: {solver:.1} ms after its own slider, {root:.1} ms after the root scale"
+        ))
+    }
+}
+
+/// The median milliseconds from a change of `key` until its result is ready to draw.
+fn slider_time(shown: &Shown, work: &Work, key: &str) -> Result<f32, Failure> {
+    let (mut work, panes) = (work.clone(), [Method::None.into(), Method::Offline.into()]);
+    let time = |step: u8| {
+        work.settings.0.insert(key.to_owned(), 1.1 + 0.01 * f32::from(step));
+        let (began, earlier, clip) = (Instant::now(), &shown.solved, shown.clip_path().clip);
+        let solved = project::solve(
+            earlier.loaded.clone(),
+            clip.as_deref(),
+            &work,
+            &panes,
+            Some(earlier),
+            &Progress::default(),
+        )?;
+        drop(Shown::new(solved, Some(shown)));
+        Ok(began.elapsed().as_secs_f32() * 1000.0)
+    };
+    Ok(median((0..15).map(time).collect::<Result<Vec<f32>, Failure>>()?).unwrap_or_default())
+}
 
 /// The latest frames.
 #[derive(Debug)]

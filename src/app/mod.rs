@@ -17,11 +17,10 @@ use std::time::{Duration, Instant};
 
 use egui::{Context, Key, ViewportCommand};
 
-use crate::bake::Bake;
 use crate::project::{History, Project, Work, file_name};
 use crate::ui::{self, Action, Activity, Canvas, Command, Dialog, Shown, State, Tone};
 use job::Job;
-use meter::Meter;
+use meter::{Benchmark, Meter};
 pub use window::{WindowError, run};
 
 /// What the window starts with.
@@ -33,6 +32,8 @@ pub struct Launch {
     pub state_folder: Option<PathBuf>,
     /// Plays this many frames, prints what they cost, and closes.
     pub measured_frames: Option<usize>,
+    /// When the program began, for measuring.
+    pub(crate) began: Option<Instant>,
     /// Stands in for `paths`, with the command line's options applied.
     pub(crate) project: Option<(Project, Option<PathBuf>)>,
 }
@@ -57,7 +58,8 @@ pub struct App {
     writing: Option<(Activity, Job<outputs::Report>)>,
     tuning: Option<Job<ui::TuneOutcome>>,
     meter: Option<Meter>,
-    closes_when_measured: bool,
+    /// Set by `--measure`, until the figures are printed.
+    benchmark: Option<Benchmark>,
     /// A relink is unsaved work too, though it is no undo step.
     has_moved_files: bool,
     may_close: bool,
@@ -74,7 +76,7 @@ impl App {
             ctx: context.egui_ctx.clone(),
             state: State { recent: store.recent(), ..State::default() },
             shown: None,
-            canvas: Canvas::new(context.wgpu_render_state.clone().ok_or(WindowError::NoAdapter)?),
+            canvas: Canvas::new(context.wgpu_render_state.as_ref().ok_or(WindowError::NoAdapter)?),
             history: History::default(),
             saved: Work::default(),
             kept: Work::default(),
@@ -87,7 +89,7 @@ impl App {
             writing: None,
             tuning: None,
             meter: launch.measured_frames.map(Meter::new),
-            closes_when_measured: launch.measured_frames.is_some(),
+            benchmark: launch.measured_frames.and(launch.began).map(Benchmark::new),
             has_moved_files: false,
             may_close: false,
             had_focus: false,
@@ -101,7 +103,11 @@ impl App {
         app.offer_recovery();
         Ok(app)
     }
+}
 
+/// What tests look at.
+#[cfg(feature = "internals")]
+impl App {
     /// Whether anything is still being opened, solved, measured or written.
     pub fn is_busy(&self) -> bool {
         let has_jobs = self.fetching.is_some()
@@ -113,7 +119,7 @@ impl App {
     }
 
     /// What the left and right panes show.
-    pub fn panes(&self) -> Option<[Arc<Bake>; 2]> {
+    pub fn panes(&self) -> Option<[Arc<crate::bake::Bake>; 2]> {
         self.shown.as_ref().map(|shown| shown.panes.each_ref().map(|pane| pane.bake.clone()))
     }
 
@@ -126,7 +132,9 @@ impl App {
     pub fn camera(&self) -> crate::scene::Camera {
         self.state.camera
     }
+}
 
+impl App {
     fn has_unsaved_work(&self) -> bool {
         self.has_moved_files || self.state.project.work != self.saved
     }
@@ -257,14 +265,19 @@ impl App {
 
     fn measure(&mut self, began: Instant) {
         let submitting = std::mem::take(&mut self.canvas.draw_time);
-        let Some(meter) = &mut self.meter else { return };
+        let (Some(meter), Some(shown)) = (&mut self.meter, &self.shown) else { return };
+        self.benchmark.iter_mut().for_each(Benchmark::note_picture);
         if !self.state.clock.is_playing() || !self.state.is_up_to_date || self.library.is_busy() {
             return meter.clear();
         }
         meter.record(began, [began.elapsed().saturating_sub(submitting), submitting]);
         self.state.frame_rate = meter.summary();
-        if meter.is_full() && std::mem::take(&mut self.closes_when_measured) {
+        if let Some(benchmark) = self.benchmark.take_if(|_| meter.is_full()) {
             println!("{}", self.state.frame_rate.as_deref().unwrap_or_default());
+            match benchmark.summary(shown, &self.state.project.work) {
+                Ok(summary) => println!("{summary}"),
+                Err(error) => eprintln!("error: {error}"),
+            }
             self.carry_out(Action::Command(Command::Quit));
         }
     }

@@ -4,6 +4,8 @@ use winit::event_loop::EventLoop;
 
 use super::{App, Launch};
 
+const ICON: &[u8] = include_bytes!("../../assets/icon.png");
+
 /// Why there is no window.
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
@@ -24,6 +26,7 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("footlock")
         .with_app_id("footlock")
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).expect("the icon is a PNG"))
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([640.0, 400.0])
         .with_clamp_size_to_monitor_size(true)

@@ -45,7 +45,7 @@ struct Arguments {
     command: Option<Command>,
     /// Files, folders or a project to open; with none, the bundled demo.
     paths: Vec<PathBuf>,
-    /// Plays this many frames in the window, prints the frame rate and CPU time, and closes.
+    /// Plays this many frames in the window, prints how fast it starts, draws and answers a slider, and closes.
     #[cfg(feature = "viewer")]
     #[arg(long, value_name = "FRAMES")]
     measure: Option<usize>,

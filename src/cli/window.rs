@@ -15,6 +15,7 @@ pub(super) fn run(
     measured_frames: Option<usize>,
     out: &mut dyn Write,
 ) -> Result<Outcome> {
+    let began = Some(std::time::Instant::now());
     if let Some(missing) = paths.iter().find(|path| !path.exists()) {
         return Err(format!("{}: there is no such file or folder", missing.display()).into());
     }
@@ -23,7 +24,7 @@ pub(super) fn run(
         paths.is_empty().then(|| project.as_ref().map_or_else(Project::demo, |(project, _)| project.clone()));
     let state_folder =
         directories::ProjectDirs::from("", "", "footlock").map(|it| it.data_local_dir().to_owned());
-    match (app::run(Launch { paths, state_folder, measured_frames, project }), demo) {
+    match (app::run(Launch { paths, state_folder, measured_frames, began, project }), demo) {
         (Err(WindowError::NoDisplay), Some(demo)) => describe(&demo, out)?,
         (Err(error @ WindowError::NoDisplay), None) => {
             return Err(format!("{error}; `footlock check`, `fix` and `render` need none").into());

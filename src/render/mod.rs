@@ -9,11 +9,13 @@ mod ground;
 mod marks;
 mod model;
 mod pipeline;
+mod present;
 mod quality;
 mod renderer;
 mod viewport;
 
 pub use gpu::{Gpu, RenderError};
+pub(crate) use present::{Presentable, Presenter};
 pub use quality::Quality;
 pub use renderer::Renderer;
 pub use viewport::Viewport;

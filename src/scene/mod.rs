@@ -16,7 +16,6 @@ mod stage;
 pub use bounds::Bounds;
 pub use camera::{Camera, Ray, View};
 pub use color::Color;
-pub use footprints::Footprint;
 pub use frame::{Figure, Frame};
 pub use gizmos::Overlays;
 pub(crate) use overlay::Stroke;

@@ -44,11 +44,6 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    /// Whether there is nothing to draw.
-    pub fn is_empty(&self) -> bool {
-        self.strokes.is_empty() && self.fills.is_empty()
-    }
-
     /// A straight line.
     pub fn line(&mut self, from: Vec3, to: Vec3, pen: Pen) {
         self.strokes.push(Stroke { ends: [from, to], pen, hole: 0.0 });

@@ -12,9 +12,10 @@ use crate::contact::ContactSettings;
 use crate::ground::GroundSettings;
 use crate::ik::LegSettings;
 use crate::lock::{ArticleLockSettings, RuntimeSettings};
-use crate::offline::{ArticleOfflineSettings, OfflineSettings};
-use crate::params::{Group, Parameter, Unit};
-use crate::provoke::{GameSettings, MotionSettings};
+pub use crate::offline::{ArticleOfflineSettings, OfflineSettings};
+use crate::params::Group;
+pub use crate::params::{Parameter, Unit};
+pub use crate::provoke::{GameSettings, MotionSettings};
 use crate::rig::REFERENCE_LEG;
 
 /// What was wrong with a setting or a preset.

@@ -9,4 +9,4 @@ mod suite;
 
 pub use score::Score;
 pub use search::{Search, Trial, Tuned, searched_keys, sweep};
-pub use suite::{Condition, Subject, Suite, SuiteError};
+pub use suite::{Condition, Subject, Suite};

@@ -1,12 +1,12 @@
-//! Renders the panes into textures that egui shows, and only when their picture has changed.
+//! Renders the panes into textures that the window shows, and only when their picture has changed.
 
 use std::time::{Duration, Instant};
 
-use egui::TextureId;
-use egui_wgpu::RenderState;
+use egui::{PaintCallback, PaintCallbackInfo, Rect};
+use egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState};
 use glam::{UVec2, Vec3};
 
-use crate::render::{Gpu, Quality, Renderer, Viewport};
+use crate::render::{Gpu, Presentable, Presenter, Quality, Renderer, Viewport};
 use crate::scene::{Camera, Frame, Overlays};
 
 /// Everything that a pane's picture depends on.
@@ -25,12 +25,11 @@ pub(super) struct Picture {
 
 struct Slot {
     viewport: Viewport,
-    texture: TextureId,
     holds: Picture,
 }
 
 pub(crate) struct Canvas {
-    egui: RenderState,
+    presenter: Presenter,
     gpu: Gpu,
     renderer: Renderer,
     automatic: Quality,
@@ -40,12 +39,12 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(egui: RenderState) -> Self {
+    pub fn new(egui: &RenderState) -> Self {
         let gpu = Gpu { device: egui.device.clone(), queue: egui.queue.clone() };
         let automatic = Quality::for_adapter(&egui.adapter.get_info());
         Self {
             renderer: Renderer::new(&gpu, automatic),
-            egui,
+            presenter: Presenter::new(&gpu, egui.target_format),
             gpu,
             automatic,
             slots: [None, None],
@@ -61,35 +60,35 @@ impl Canvas {
         }
     }
 
-    /// The texture of `slot`, showing `picture`. `frame` is called only if it must be drawn.
-    pub(super) fn texture(
+    /// Whether every pixel painted costs processor time.
+    pub(super) fn is_software(&self) -> bool {
+        self.automatic == Quality::Low
+    }
+
+    /// Shows `picture` in `rect`. `frame` is called only if `slot` does not hold it already.
+    pub(super) fn paint(
         &mut self,
         slot: usize,
+        rect: Rect,
         picture: &Picture,
         frame: impl FnOnce() -> Frame,
-    ) -> TextureId {
-        let kept = self.slots[slot].take();
+    ) -> PaintCallback {
+        let kept = self.slots[slot].take().filter(|kept| kept.holds.size == picture.size);
         let is_current = kept.as_ref().is_some_and(|kept| kept.holds == *picture);
-        let (mut viewport, texture) = match kept {
-            Some(kept) if kept.holds.size == picture.size => (kept.viewport, kept.texture),
-            resized => {
-                let (viewport, mut egui) =
-                    (Viewport::new(&self.gpu, picture.size), self.egui.renderer.write());
-                resized.inspect(|old| egui.free_texture(&old.texture));
-                let texture = egui.register_native_texture(
-                    &self.gpu.device,
-                    viewport.view(),
-                    wgpu::FilterMode::Nearest,
-                );
-                (viewport, texture)
-            }
-        };
+        let mut viewport = kept.map_or_else(|| Viewport::new(&self.gpu, picture.size), |kept| kept.viewport);
         if !is_current {
             let (frame, began) = (frame(), Instant::now());
             self.renderer.draw(&frame, &mut viewport);
             self.draw_time += began.elapsed();
         }
-        self.slots[slot] = Some(Slot { viewport, texture, holds: picture.clone() });
-        texture
+        let callback = Callback::new_paint_callback(rect, self.presenter.prepare(&viewport));
+        self.slots[slot] = Some(Slot { viewport, holds: picture.clone() });
+        callback
+    }
+}
+
+impl CallbackTrait for Presentable {
+    fn paint(&self, _: PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, _: &CallbackResources) {
+        self.draw(pass);
     }
 }

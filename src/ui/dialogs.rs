@@ -291,14 +291,16 @@ fn export_options(
     ));
 }
 
-pub(super) fn show(ctx: &Context, state: &mut State, shown: Option<&Shown>) {
+pub(super) fn show(ctx: &Context, state: &mut State, shown: Option<&Shown>, dims: bool) {
     let Some(mut dialog) = state.dialog.take() else { return };
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(14);
-    let modal = Modal::new(Id::unique(dialog.title())).frame(frame).show(ctx, |ui| {
-        ui.spacing_mut().item_spacing.y = 6.0;
-        ui.heading(dialog.title());
-        dialog.contents(ui, state, shown)
-    });
+    let backdrop = egui::Color32::from_black_alpha(if dims { 100 } else { 0 });
+    let modal =
+        Modal::new(Id::unique(dialog.title())).frame(frame).backdrop_color(backdrop).show(ctx, |ui| {
+            ui.spacing_mut().item_spacing.y = 6.0;
+            ui.heading(dialog.title());
+            dialog.contents(ui, state, shown)
+        });
     if !modal.inner && !modal.should_close() {
         state.dialog = Some(dialog);
     }

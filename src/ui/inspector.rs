@@ -21,7 +21,7 @@ const TABS: &[(&str, Contents)] = &[
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     let &(open, contents) = TABS.iter().find(|(title, _)| *title == state.tab).unwrap_or(&TABS[0]);
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 4.0);
         for &(title, _) in TABS {
             if ui.selectable_label(title == open, title).clicked() {
                 state.tab = title;

@@ -69,7 +69,8 @@ pub(crate) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, canvas
         }
     });
     tune::show(ui.ctx(), state, shown);
-    dialogs::show(ui.ctx(), state, shown);
+    // Dimming the whole window would halve a software adapter's frame rate.
+    dialogs::show(ui.ctx(), state, shown, !canvas.is_software());
 }
 
 fn browse(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {

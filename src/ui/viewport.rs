@@ -1,7 +1,7 @@
 //! The picture: one or two panes on one clock and camera.
 
 use egui::emath::GuiRounding;
-use egui::{Color32, PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, UiBuilder, pos2, vec2};
+use egui::{PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
 use glam::{UVec2, Vec2};
 
 use super::canvas::Picture;
@@ -58,7 +58,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut C
             overlays: state.overlays,
             tried_toe: state.handles.tried_toe(pane).filter(|_| solid.is_some()),
         };
-        let texture = canvas.texture(pane, &picture, || Frame {
+        let painting = canvas.paint(pane, rect, &picture, || Frame {
             pixels_per_point: ui.pixels_per_point(),
             ..state
                 .drive
@@ -66,7 +66,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut C
                 .as_ref()
                 .map_or_else(|| frame(&picture, shown), |drive| drive::frame(drive, &picture, shown))
         });
-        ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        ui.painter().add(painting);
         if !state.is_driving() {
             handles::draw(&ui.painter_at(rect), pane, state, shown);
             chains::handles::draw(&ui.painter_at(rect), pane, state, shown);

@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use footlock::bake::TakeOptions;
 use footlock::formats::{self, Document};
+use footlock::internals::tune::{Condition, Score, Search, Subject, Suite, sweep};
 use footlock::progress::{Cancelled, Progress};
 use footlock::rig::{Character, RigChoices};
 use footlock::settings::{Method, Settings};
-use footlock::tune::{Condition, Score, Search, Subject, Suite, sweep};
 
 use crate::commands::Folder;
 use crate::support::{corpus, demo_walk_bvh};

@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use footlock::anim::{Influences, Material, Mesh, Model, SkinJoint};
 use footlock::glam::{Affine3A, UVec2, Vec2, Vec3, Vec4};
-use footlock::render::{Gpu, Quality, Renderer, Viewport};
-use footlock::scene::{Camera, Figure, Frame};
+use footlock::internals::render::{Gpu, Quality, Renderer, Viewport};
+use footlock::internals::scene::{Camera, Figure, Frame};
 use image::RgbaImage;
 
 pub const SIZE: UVec2 = UVec2::new(480, 360);

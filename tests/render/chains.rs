@@ -6,8 +6,8 @@ use footlock::anim::{Joint, Skeleton};
 use footlock::bake::Bake;
 use footlock::chain::{Aim, Chain, ChainError, ChainSet, Chains, Goal, Place, Placement};
 use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::internals::scene::{Overlays, Stage, View};
 use footlock::math::{Transform, angle_between};
-use footlock::scene::{Overlays, Stage, View};
 use footlock::settings::Method;
 
 use crate::demo::bake;

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use footlock::anim::{Influences, MorphTarget, SkinJoint, Texture};
 use footlock::glam::{Affine3A, UVec2, Vec3, Vec4};
 use footlock::ground::GroundMesh;
-use footlock::render::{Quality, Renderer, Viewport};
-use footlock::scene::{Color, Frame, Pen};
+use footlock::internals::render::{Quality, Renderer, Viewport};
+use footlock::internals::scene::{Color, Frame, Pen};
 
 use crate::block::{GPU, Picture, block, frame_of};
 

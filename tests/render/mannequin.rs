@@ -3,11 +3,12 @@ use std::sync::Arc;
 use footlock::anim::{Asset, Clip, Joint, Model, Skeleton};
 use footlock::bake::{Bake, Take};
 use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::internals::mannequin;
+use footlock::internals::scene::Bounds;
 use footlock::math::{Transform, median};
 use footlock::rig::Character;
-use footlock::scene::Bounds;
 use footlock::settings::{Method, Settings};
-use footlock::{demo, formats, mannequin};
+use footlock::{demo, formats};
 
 use crate::demo::lowest_vertex;
 

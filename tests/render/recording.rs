@@ -1,9 +1,9 @@
 use std::fs;
 use std::path::Path;
 
+use footlock::internals::record::{Film, Options, RecordError, Shot, record};
+use footlock::internals::render::Quality;
 use footlock::progress::Progress;
-use footlock::record::{Film, Options, RecordError, Shot, record};
-use footlock::render::Quality;
 use footlock::settings::Method;
 use image::RgbaImage;
 
@@ -52,7 +52,7 @@ fn difference(a: &[u8], b: &[u8]) -> f32 {
 #[test]
 fn a_frame_of_a_sequence_equals_a_still_of_it_and_slow_motion_adds_frames_between() {
     let folder = tempfile::tempdir().unwrap();
-    let camera = Some(footlock::scene::Camera::default());
+    let camera = Some(footlock::internals::scene::Camera::default());
     let (film, options) =
         (Film { camera, ..film() }, Options { fps: Some(30.0), contact_strip: false, ..short() });
     let run = |options, name| {

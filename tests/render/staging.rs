@@ -1,8 +1,8 @@
 //! Bakes as the window and recordings show them.
 
 use footlock::glam::{Vec2, Vec3};
-use footlock::render::Quality;
-use footlock::scene::{Overlays, Stage, View};
+use footlock::internals::render::Quality;
+use footlock::internals::scene::{Overlays, Stage, View};
 use footlock::settings::Method;
 use image::RgbaImage;
 

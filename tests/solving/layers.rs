@@ -19,7 +19,7 @@ fn modules_import_only_from_those_before_them() {
             .unwrap()
             .to_str()
             .unwrap();
-        if ["lib", "main"].contains(&top) {
+        if ["lib", "main", "internals"].contains(&top) {
             continue;
         }
         let (own, text) = (

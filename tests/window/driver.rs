@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, pos2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
-use footlock::app::{App, Launch};
 use footlock::bake::Bake;
 use footlock::formats::{self, Export};
+use footlock::internals::app::{App, Launch};
 use footlock::metrics::Figure;
 use footlock::settings::{Method, Settings};
 
@@ -247,7 +247,8 @@ impl Window {
 
     /// Where a point of the world is in the right pane.
     pub fn on_screen(&self, point: footlock::glam::Vec3) -> Pos2 {
-        let (rect, stage) = (self.widget("Right picture").rect(), footlock::scene::Stage::new(self.result()));
+        let (rect, stage) =
+            (self.widget("Right picture").rect(), footlock::internals::scene::Stage::new(self.result()));
         let camera = self.app().camera().placed(stage.subject(self.app().playhead()));
         let place = camera.project(point, [rect.width(), rect.height()].into()).unwrap();
         rect.min + egui::vec2(place.x, place.y)

@@ -91,7 +91,7 @@ fn a_dragged_footprint_moves_the_landing() {
     let (start, end) = window.contacts()[1];
     window.seek(end);
     window.key(Key::Num7);
-    let footprints = footlock::scene::Stage::new(window.result()).footprints(end as f64);
+    let footprints = footlock::internals::scene::Stage::new(window.result()).footprints(end as f64);
     let footprint = footprints.iter().find(|it| it.contact.leg == 0 && it.contact.start == start).unwrap();
     // By the heel, clear of the toe's ring.
     let (held, by) = (footprint.center().lerp(footprint.ball, -1.0), footlock::glam::Vec3::X * 0.1);

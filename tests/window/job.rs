@@ -1,9 +1,9 @@
 //! An animator's whole job, from a folder of takes to a fixed file and a recording.
 
 use egui::{Key, Modifiers};
+use footlock::internals::record::{Film, record};
 use footlock::metrics::Figure;
 use footlock::progress::Progress;
-use footlock::record::{Film, record};
 
 use crate::driver::{Window, write_take};
 

@@ -2,8 +2,8 @@
 
 use egui::{Key, Modifiers, PointerButton, vec2};
 use footlock::metrics::Figure;
-use footlock::params::Unit;
 use footlock::settings::Method;
+use footlock::settings::Unit;
 
 use crate::driver::{Window, write_long_take};
 
@@ -142,7 +142,8 @@ fn every_gizmo_switch_changes_the_picture() {
     window.seek(95);
     window.click("Gizmos");
     let mut before = window.pixels("Right picture");
-    let labels: Vec<_> = footlock::scene::Overlays::default().switches().iter().map(|it| it.0).collect();
+    let labels: Vec<_> =
+        footlock::internals::scene::Overlays::default().switches().iter().map(|it| it.0).collect();
     // The rest need ground or chains to show.
     for label in labels.into_iter().take(9) {
         window.click(label);
