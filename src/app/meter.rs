@@ -1,13 +1,54 @@
 //! Measures the window: its start, its frame rate, its own work on a frame, and its answer to a slider.
 
 use std::collections::VecDeque;
+use std::io::{Write, stderr, stdout};
 use std::time::{Duration, Instant};
 
+use super::App;
 use crate::math::median;
 use crate::progress::Progress;
 use crate::project::{self, Failure, ROOT_SCALE, Work};
 use crate::settings::Method;
-use crate::ui::Shown;
+use crate::ui::{Action, Command, Shown};
+
+impl App {
+    /// Takes in the frame that `began` then. Once `--measure` has enough, prints its figures and closes.
+    pub(super) fn measure(&mut self, began: Instant) {
+        let submitting = std::mem::take(&mut self.canvas.draw_time);
+        let Some(meter) = &mut self.meter else { return };
+        if let Some(benchmark) = &mut self.benchmark {
+            if self.shown.is_some() {
+                benchmark.first_picture.get_or_insert(benchmark.began.elapsed());
+                self.state.clock.play();
+                self.ctx.request_repaint();
+            } else if self.state.is_up_to_date {
+                return self.end_benchmark(Err("nothing could be opened".into()));
+            }
+        }
+        if !self.state.clock.is_playing() || !self.state.is_up_to_date || self.library.is_busy() {
+            return meter.clear();
+        }
+        meter.record(began, [began.elapsed().saturating_sub(submitting), submitting]);
+        self.state.frame_rate = meter.summary();
+        if let Some((benchmark, shown)) =
+            self.benchmark.as_ref().zip(self.shown.as_ref()).filter(|_| meter.is_full())
+        {
+            self.end_benchmark(benchmark.summary(shown, &self.state.project.work));
+        }
+    }
+
+    fn end_benchmark(&mut self, summary: Result<String, Failure>) {
+        // A reader such as `head` may have seen enough.
+        _ = match summary {
+            Ok(summary) => {
+                writeln!(stdout(), "{}\n{summary}", self.state.frame_rate.as_deref().unwrap_or_default())
+            }
+            Err(error) => writeln!(stderr(), "error: {error}"),
+        };
+        self.benchmark = None;
+        self.carry_out(Action::Command(Command::Quit));
+    }
+}
 
 /// The figures that only `--measure` gives.
 pub(super) struct Benchmark {
@@ -20,11 +61,7 @@ impl Benchmark {
         Self { began, first_picture: None }
     }
 
-    pub fn note_picture(&mut self) {
-        self.first_picture.get_or_insert(self.began.elapsed());
-    }
-
-    pub fn summary(&self, shown: &Shown, work: &Work) -> Result<String, Failure> {
+    fn summary(&self, shown: &Shown, work: &Work) -> Result<String, Failure> {
         let (start, seconds) =
             (self.first_picture.unwrap_or_default().as_millis(), shown.take().clip.duration());
         let (solver, root) =
@@ -68,23 +105,23 @@ impl Meter {
         Self { capacity: capacity.max(2), frames: VecDeque::new() }
     }
 
-    pub fn record(&mut self, began: Instant, times: [Duration; 2]) {
+    fn record(&mut self, began: Instant, times: [Duration; 2]) {
         if self.is_full() {
             self.frames.pop_front();
         }
         self.frames.push_back((began, times));
     }
 
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         self.frames.clear();
     }
 
-    pub fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.frames.len() == self.capacity
     }
 
     /// `None` until there are two frames.
-    pub fn summary(&self) -> Option<String> {
+    fn summary(&self) -> Option<String> {
         let elapsed = self.frames.back()?.0 - self.frames.front()?.0;
         let rate = (self.frames.len() - 1) as f32 / elapsed.as_secs_f32();
         let milliseconds =

@@ -262,25 +262,6 @@ impl App {
             self.ctx.send_viewport_cmd(ViewportCommand::Title(title));
         }
     }
-
-    fn measure(&mut self, began: Instant) {
-        let submitting = std::mem::take(&mut self.canvas.draw_time);
-        let (Some(meter), Some(shown)) = (&mut self.meter, &self.shown) else { return };
-        self.benchmark.iter_mut().for_each(Benchmark::note_picture);
-        if !self.state.clock.is_playing() || !self.state.is_up_to_date || self.library.is_busy() {
-            return meter.clear();
-        }
-        meter.record(began, [began.elapsed().saturating_sub(submitting), submitting]);
-        self.state.frame_rate = meter.summary();
-        if let Some(benchmark) = self.benchmark.take_if(|_| meter.is_full()) {
-            println!("{}", self.state.frame_rate.as_deref().unwrap_or_default());
-            match benchmark.summary(shown, &self.state.project.work) {
-                Ok(summary) => println!("{summary}"),
-                Err(error) => eprintln!("error: {error}"),
-            }
-            self.carry_out(Action::Command(Command::Quit));
-        }
-    }
 }
 
 impl eframe::App for App {

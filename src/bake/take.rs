@@ -6,7 +6,8 @@ use super::Cause;
 use crate::anim::{Clip, ContactMark};
 use crate::chain::ChainSet;
 use crate::contact::{
-    ContactEdit, Contacts, Detection, Floor, UnknownFoot, detect, in_place_velocities, planted_velocities,
+    ContactEdit, Contacts, Detection, Floor, UnknownFoot, detect, in_place_velocities, is_travel,
+    planted_velocities,
 };
 use crate::ground::Ground;
 use crate::math::{horizontal, mean};
@@ -88,11 +89,6 @@ impl Take {
         let mut tracks = LegTracks::new(&character, clip);
         let (frames, dt) = (tracks.timeline().len, tracks.frame_time);
         let mut detection = detect(&character, &tracks, &settings.contact);
-        // Feet that tread to and fro look like a treadmill's, but get nowhere.
-        if detection.in_place {
-            let belt = in_place_velocities(&tracks, &detection.planted, scale);
-            detection.in_place = belt.iter().any(|velocity| velocity.length() > 0.05 * scale);
-        }
         let contacts = contacts_in_force(&character, clip, &tracks, &detection, options)?;
         let planted = contacts.planted(clip.frame_count);
 
@@ -101,7 +97,8 @@ impl Take {
             true => in_place_velocities(&tracks, &planted, scale).into_iter().map(|belt| -belt).collect(),
             false => vec![Vec3::ZERO; frames],
         };
-        detection.in_place &= travel.iter().any(|velocity| velocity.length() > 0.05 * scale);
+        // The user's own contacts may show that the feet get nowhere after all.
+        detection.in_place &= is_travel(&travel, scale);
         let source_velocity = if detection.in_place { &travel } else { &own_velocity };
         let speed =
             mean(tracks.timeline().smooth(source_velocity, 0.3).iter().map(|velocity| velocity.length()))
@@ -115,8 +112,8 @@ impl Take {
             .collect();
         let added: Vec<Vec3> =
             (0..frames).map(|frame| travel[frame] - mismatch[frame] + provoked[frame]).collect();
-        let floor = Floor::fit(&character, &tracks, &planted);
-        let raise = Vec3::Y * if motion.on_floor { -floor.height } else { 0.0 };
+        let raise =
+            Vec3::Y * if motion.on_floor { -Floor::fit(&character, &tracks, &planted).height } else { 0.0 };
         let shift_of = |velocities: &[Vec3]| -> Vec<Vec3> {
             travelled(velocities.iter().copied(), dt).iter().map(|&place| place + raise).collect()
         };

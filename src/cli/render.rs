@@ -3,14 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
+use super::batch::with_progress;
 use super::options::Opened;
 use super::{Options, Outcome, Result};
 use crate::anim::Clip;
 use crate::bake::{Bake, Take, TakeOptions};
 use crate::demo;
-use crate::progress::Progress;
 use crate::project;
 use crate::record::{self, Film, Kind, Shot};
 use crate::render::Quality;
@@ -94,7 +93,7 @@ impl Render {
         };
         self.adjust(&mut film.overlays, &mut options);
         let count =
-            with_progress_bar(|progress| record::record(&film, &options, &self.output, self.force, progress))
+            with_progress(|progress| record::record(&film, &options, &self.output, self.force, progress))?
                 .map_err(|error| format!("{path}: {error}"))?;
         writeln!(out, "{path}: {count} {}", if count == 1 { "picture" } else { "pictures" })?;
         Ok(Outcome::Success)
@@ -172,22 +171,4 @@ fn shown_take(opened: &Opened) -> Result<Arc<Take>> {
         eprintln!("Showing the clip \"{}\"; --clip chooses another.", asset.clips[clip].name);
     }
     opened.take(clip)
-}
-
-fn with_progress_bar<T: Send>(job: impl FnOnce(&Progress) -> T + Send) -> T {
-    const STEPS: u64 = 1000;
-    let (progress, bar) = (Progress::default(), indicatif::ProgressBar::new(STEPS));
-    bar.set_style(
-        indicatif::ProgressStyle::with_template("{wide_bar} {percent}% {eta}")
-            .expect("the template is valid"),
-    );
-    std::thread::scope(|scope| {
-        let running = scope.spawn(|| job(&progress));
-        while !running.is_finished() {
-            bar.set_position((progress.share() * STEPS as f32) as u64);
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        bar.finish_and_clear();
-        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::ground_velocity::Votes;
+use super::ground_velocity::{Votes, in_place_velocities, is_travel};
 use super::{Contact, Contacts, Floor};
 use crate::math::{horizontal, median, percentile};
 use crate::motion::{LegTracks, Timeline};
@@ -156,10 +156,11 @@ pub fn detect(character: &Character, tracks: &LegTracks, settings: &ContactSetti
             .map(|(frame, &value)| value > settings.threshold && frame >= tracks.first_frame)
             .collect()
     };
+    let planted: Vec<Vec<bool>> = curves.iter().map(flags).collect();
     Detection {
-        planted: curves.iter().map(flags).collect(),
+        in_place: in_place && is_travel(&in_place_velocities(tracks, &planted, scale), scale),
+        planted,
         curves,
-        in_place,
         noisy: tremble > 0.002 * scale || scatter > 0.2 * scale * votes.vigour,
     }
 }

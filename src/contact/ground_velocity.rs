@@ -197,3 +197,8 @@ pub(crate) fn in_place_velocities(tracks: &LegTracks, planted: &[Vec<bool>], sca
     }
     vec![steady; timeline.len]
 }
+
+/// Whether a treadmill's `velocities` get anywhere. Feet that tread to and fro only look like a walk in place.
+pub(crate) fn is_travel(velocities: &[Vec3], scale: f32) -> bool {
+    velocities.iter().any(|velocity| velocity.length() > 0.05 * scale)
+}

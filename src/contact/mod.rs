@@ -7,5 +7,5 @@ mod spans;
 
 pub use detect::{ContactCurves, ContactSettings, Detection, detect};
 pub use floor::Floor;
-pub(crate) use ground_velocity::{in_place_velocities, planted_velocities};
+pub(crate) use ground_velocity::{in_place_velocities, is_travel, planted_velocities};
 pub use spans::{Contact, ContactEdit, Contacts, EditKind, UnknownFoot};

@@ -16,6 +16,7 @@ mod studio;
 use std::path::Path;
 use std::sync::Arc;
 
+use image::RgbaImage;
 pub use options::{Kind, Options, Shot};
 
 use crate::bake::Bake;
@@ -89,38 +90,53 @@ pub fn record(
     let size = options.checked_size(kind)?;
     let output = Output::new(path, kind, overwrite)?;
     let mut studio = Studio::new(film, options, size, &schedule)?;
-    let pictures = (0..schedule.count).map(|picture| (picture, picture as f32 / schedule.count as f32));
-    let mut take = |(picture, share)| -> Result<_, RecordError> {
-        progress.report(share)?;
-        Ok(studio.picture(schedule.frame(picture))?)
-    };
     match kind {
-        Kind::Still => output::write_png(output.writer()?, &take((0, 0.0))?)?,
-        Kind::Frames => {
-            for picture in pictures {
-                output::write_png(output.frame_writer(picture.0)?, &take(picture)?)?;
-            }
+        Kind::Still => {
+            shoot(&mut studio, &schedule, progress, |_, picture| {
+                output::write_png(output.writer()?, picture)
+            })?;
         }
+        Kind::Frames => shoot(&mut studio, &schedule, progress, |index, picture| {
+            output::write_png(output.frame_writer(index)?, picture)
+        })?,
         Kind::Gif => {
-            let spread =
-                (0..PALETTE_SAMPLES).map(|sample| (schedule.count - 1) * (sample + 1) / PALETTE_SAMPLES);
-            let samples: Vec<_> = spread.map(|picture| take((picture, 0.0))).collect::<Result<_, _>>()?;
+            let sample = |sample: usize| -> Result<_, RecordError> {
+                progress.report(0.0)?;
+                Ok(studio.picture(schedule.frame((schedule.count - 1) * sample / PALETTE_SAMPLES))?)
+            };
+            let samples: Vec<_> = (1..=PALETTE_SAMPLES).map(sample).collect::<Result<_, _>>()?;
             let mut gif = gif::Gif::new(output.writer()?, &samples, schedule.fps)?;
-            for picture in pictures {
-                gif.push(&take(picture)?)?;
-            }
+            shoot(&mut studio, &schedule, progress, |_, picture| gif.push(picture))?;
             gif.finish()?;
         }
         #[cfg(feature = "mp4")]
         Kind::Mp4 => {
             let mut video = mp4::Mp4::new(output.writer()?, size, schedule.fps)?;
-            for picture in pictures {
-                video.push(&take(picture)?)?;
-            }
+            shoot(&mut studio, &schedule, progress, |_, picture| video.push(picture))?;
             video.finish()?;
         }
     }
     progress.report(1.0)?;
     output.put_in_place()?;
     Ok(schedule.count)
+}
+
+/// Hands each picture to `encode` with its number, while the next is being drawn.
+fn shoot(
+    studio: &mut Studio,
+    schedule: &Schedule,
+    progress: &Progress,
+    mut encode: impl FnMut(usize, &RgbaImage) -> Result<(), RecordError>,
+) -> Result<(), RecordError> {
+    std::thread::scope(|scope| {
+        let (sender, pictures) = std::sync::mpsc::sync_channel(1);
+        // Once the receiver is gone, sending fails and the drawing stops.
+        scope.spawn(move || {
+            (0..schedule.count).all(|index| sender.send(studio.picture(schedule.frame(index))).is_ok())
+        });
+        pictures.into_iter().enumerate().try_for_each(|(index, picture)| {
+            progress.report(index as f32 / schedule.count as f32)?;
+            encode(index, &picture?)
+        })
+    })
 }

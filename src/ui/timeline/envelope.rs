@@ -1,6 +1,6 @@
 //! Curves that cost the same to draw however long the clip is.
 
-use egui::{Mesh, Rangef, Shape, Stroke, pos2};
+use egui::{Mesh, Pos2, Rangef, Shape, Stroke, pos2};
 
 use super::axis::TimeAxis;
 
@@ -13,6 +13,29 @@ pub(crate) struct Envelope {
 
 fn join(a: Rangef, b: Rangef) -> Rangef {
     Rangef::new(a.min.min(b.min), a.max.max(b.max))
+}
+
+/// Those of `points`, which run left to right, that a line needs to stay within a fifth of a point of all.
+/// A software adapter pays for each piece of a line.
+fn corners(points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
+    const TOLERANCE: f32 = 0.2;
+    let (mut kept, mut slopes) = (Vec::<Pos2>::new(), Rangef::EVERYTHING);
+    for point in points {
+        if let [.., from, _] = kept[..]
+            && slopes.contains((point.y - from.y) / (point.x - from.x))
+        {
+            kept.pop();
+        } else {
+            slopes = Rangef::EVERYTHING;
+        }
+        if let Some(&from) = kept.last() {
+            let step = point - from;
+            slopes = slopes
+                .intersection(Rangef::new((step.y - TOLERANCE) / step.x, (step.y + TOLERANCE) / step.x));
+        }
+        kept.push(point);
+    }
+    kept
 }
 
 impl Envelope {
@@ -52,7 +75,7 @@ impl Envelope {
         let frames = first.saturating_sub(1)..(last + 2).min(self.values.len());
         if axis.pixels_per_frame() >= 0.5 {
             let points = frames.map(|frame| pos2(axis.x(frame as f64), y_of(self.values[frame])));
-            return Shape::line(points.collect(), stroke);
+            return Shape::line(corners(points), stroke);
         }
         // A band between the extremes of each column, since a line would go over itself many times.
         // Columns start on multiples of their width, so that panning does not make them shimmer.
@@ -86,6 +109,13 @@ mod tests {
             let plain = values[first..=last].iter().map(|&value| Rangef::point(value)).reduce(join);
             assert_eq!(Some(envelope.extremes(first, last)), plain);
         }
+    }
+
+    #[test]
+    fn a_line_keeps_only_its_corners() {
+        let points =
+            [0.0, 0.0, 0.1, 0.0, 5.0, 10.0, 10.0].into_iter().zip(0_u8..).map(|(y, x)| pos2(x.into(), y));
+        assert_eq!(corners(points), [pos2(0.0, 0.0), pos2(3.0, 0.0), pos2(5.0, 10.0), pos2(6.0, 10.0)]);
     }
 
     #[test]
