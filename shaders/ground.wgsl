@@ -6,6 +6,7 @@
 
 const TILE = 0.5;
 const FINE_LINES = 0.1;
+const TINT_HEIGHT = 0.75;
 
 struct Ground {
     @builtin(position) clip: vec4f,
@@ -64,5 +65,8 @@ fn terrain(ground: Ground) -> @location(0) vec4f {
     let is_wall = abs(normal.y) < 0.5;
     let color = pattern(select(ground.local.xz, wall, is_wall), select(per_pixel.xz, wall_per_pixel, is_wall));
     let sun = clamp(dot(normal, globals.to_sun) / globals.to_sun.y, 0.0, 1.2);
-    return finish(ground, color * (0.92 + 0.08 * normal.y), sun);
+    // A tint that goes round with height tells one tread from the next where the riser is hidden.
+    let turn = (ground.local.y - globals.floor_height) * (6.2831853 / TINT_HEIGHT);
+    let tint = 0.92 + 0.08 * cos(turn) + vec3f(0.03, 0.0, -0.04) * sin(turn);
+    return finish(ground, color * tint * (0.92 + 0.08 * normal.y), sun);
 }

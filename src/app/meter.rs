@@ -89,7 +89,9 @@ fn slider_time(shown: &Shown, work: &Work, key: &str) -> Result<f32, Failure> {
         drop(Shown::new(solved, Some(shown)));
         Ok(began.elapsed().as_secs_f32() * 1000.0)
     };
-    Ok(median((0..15).map(time).collect::<Result<Vec<f32>, Failure>>()?).unwrap_or_default())
+    let began = Instant::now();
+    let steps = (0..15).take_while(|&step| step == 0 || began.elapsed() < Duration::from_secs(2));
+    Ok(median(steps.map(time).collect::<Result<Vec<f32>, Failure>>()?).unwrap_or_default())
 }
 
 /// The latest frames.

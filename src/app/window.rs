@@ -3,6 +3,7 @@
 use winit::event_loop::EventLoop;
 
 use super::{App, Launch};
+use crate::render::Gpu;
 
 const ICON: &[u8] = include_bytes!("../../assets/icon.png");
 
@@ -31,7 +32,10 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
         .with_min_inner_size([640.0, 400.0])
         .with_clamp_size_to_monitor_size(true)
         .with_drag_and_drop(true);
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
+        setup.device_descriptor = std::sync::Arc::new(Gpu::descriptor);
+    }
     let mut has_started = false;
     let create: eframe::AppCreator = Box::new(|context| {
         has_started = true;

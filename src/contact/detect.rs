@@ -2,9 +2,11 @@
 
 use glam::Vec3;
 
+use super::article::article_curves;
+use super::filter::filter;
 use super::ground_velocity::{Votes, in_place_velocities, is_travel};
-use super::{Contact, Contacts, Floor};
-use crate::math::{horizontal, median, percentile};
+use super::{Contact, Contacts};
+use crate::math::{horizontal, median};
 use crate::motion::{LegTracks, Timeline};
 use crate::params::parameters;
 use crate::rig::Character;
@@ -267,73 +269,4 @@ fn adaptive_curves(
     }
     let (voted, smoothed) = filter(&raw, timeline, settings, |frame| leeway[frame].pace);
     ContactCurves { speed, speed_limit, height, raw, voted, smoothed }
-}
-
-/// The article works at 60 Hz, so a slower clip is first interpolated by cubics to about that rate.
-fn article_curves(
-    character: &Character,
-    tracks: &LegTracks,
-    leg: usize,
-    belt: &[Vec3],
-    settings: &ContactSettings,
-) -> ContactCurves {
-    let clip = tracks.timeline();
-    let parts = ((60.0 * clip.frame_time).round() as usize).clamp(1, 8);
-    let timeline = Timeline { len: clip.len * parts, frame_time: clip.frame_time / parts as f32, ..clip };
-    let (track, steps) = (&tracks.legs[leg], tracks.toe_velocities(leg));
-    let standing = character.feet[leg].toe_height;
-    let floor = character.chosen_floor.map(Floor::level).map_or_else(
-        || percentile(track.iter().map(|pose| pose.toe.y), 0.1).unwrap_or(0.0),
-        |floor| floor.height + standing,
-    );
-
-    let (mut speed, mut height) = (Vec::new(), Vec::new());
-    for frame in 0..clip.len {
-        let [before, now, after] = [-1, 0, 1].map(|step| steps[clip.step(frame, step)]);
-        for t in (0..parts).map(|part| part as f32 / parts as f32) {
-            // The slope of a Catmull-Rom segment, written with the steps around it.
-            let velocity = now
-                + (before - now) * (0.5 * (3.0 * t - 1.0) * (t - 1.0))
-                + (after - now) * (0.5 * t * (3.0 * t - 2.0));
-            speed.push(velocity.distance(belt[frame]));
-            height.push(track[frame].toe.y + now.y * t * clip.frame_time - floor);
-        }
-    }
-    let raw: Vec<f32> = speed
-        .iter()
-        .zip(&height)
-        .map(|(&speed, &height)| f32::from(speed < settings.speed && height < settings.height))
-        .collect();
-    let (voted, smoothed) = filter(&raw, timeline, settings, |_| 1.0);
-    let [speed, height, raw, voted, smoothed] =
-        [speed, height, raw, voted, smoothed].map(|curve| curve.into_iter().step_by(parts).collect());
-    ContactCurves { speed, speed_limit: vec![settings.speed; clip.len], height, raw, voted, smoothed }
-}
-
-/// The vote and the Gaussian, each narrowed by the frame's `pace`.
-fn filter(
-    raw: &[f32],
-    timeline: Timeline,
-    settings: &ContactSettings,
-    pace: impl Fn(usize) -> f32,
-) -> (Vec<f32>, Vec<f32>) {
-    let mean_around = |values: &[f32], frame: usize, radius: usize, weight: &dyn Fn(f32) -> f32| {
-        let taps = (-(radius as isize)..=radius as isize)
-            .map(|step| (values[timeline.step(frame, step)], weight(step as f32)));
-        let (sum, total) =
-            taps.fold((0.0, 0.0), |(sum, total), (value, weight)| (sum + value * weight, total + weight));
-        sum / total
-    };
-    let vote = |frame: usize| {
-        f32::from(mean_around(raw, frame, timeline.frames(0.4 * settings.vote / pace(frame)), &|_| 1.0) > 0.5)
-    };
-    let voted: Vec<f32> = (0..timeline.len).map(vote).collect();
-    let smooth = |frame: usize| {
-        let sigma = (settings.smoothing / (pace(frame).powi(2) * timeline.frame_time)).max(1e-3);
-        mean_around(&voted, frame, ((3.0 * sigma).round() as usize).min(timeline.len), &|step| {
-            (-0.5 * (step / sigma).powi(2)).exp()
-        })
-    };
-    let smoothed = (0..timeline.len).map(smooth).collect();
-    (voted, smoothed)
 }

@@ -1,6 +1,8 @@
 //! When each foot is planted: detection, and the user's corrections to it.
 
+mod article;
 mod detect;
+mod filter;
 mod floor;
 mod ground_velocity;
 mod spans;

@@ -11,7 +11,7 @@ use crate::anim::Clip;
 use crate::contact::Contacts;
 use crate::ground::{Footing, Ground};
 use crate::lock::{ContactInput, FootLock, FootReport};
-use crate::math::{Transform, horizontal, mean};
+use crate::math::{Transform, ease, horizontal, mean};
 use crate::rig::{Character, Poser};
 use crate::settings::Settings;
 pub(crate) use gait::Gait;
@@ -127,7 +127,7 @@ impl Drive {
         }
         self.history.push_back((pose.clone(), contacts.iter().map(|it| it.in_contact).collect()));
 
-        self.lock.settings = settings.runtime;
+        (self.lock.settings, self.lock.ground_settings) = (settings.runtime, settings.ground);
         self.reports.clear();
         if self.is_locking {
             let (placed, plane_height) = (self.world_from_model(), self.place().y);
@@ -155,14 +155,14 @@ impl Drive {
         let reach = 2.0 * self.character.leg_length;
         let hit = ground.and_then(|ground| ground.probe(ahead, reach, 10.0 * reach));
         let wanted = hit.map_or(0.0, |hit| hit.height - self.position.y);
-        self.lift += (wanted - self.lift) * (1.0 - (-STEP / CLIMB_RESPONSE).exp());
+        self.lift += (wanted - self.lift) * ease(STEP, CLIMB_RESPONSE);
     }
 
     /// Moves the root, and returns how long a stride now takes.
     fn steer(&mut self, steering: Steering, root_scale: f32) -> f32 {
         let fastest = (self.gaits.len() - 1) as f32;
         let wanted = f32::from(steering.goes) * if steering.runs { fastest } else { 1.0 };
-        let share = 1.0 - (-STEP / RESPONSE).exp();
+        let share = ease(STEP, RESPONSE);
         self.blend += (wanted - self.blend) * share;
         self.turning += (steering.turn * TURN_RATE - self.turning) * 3.0 * share;
         self.heading += self.turning * STEP;

@@ -10,6 +10,8 @@ use crate::rig::LegPose;
 pub(crate) const HEEL_STRIKE_TIME: f32 = 0.25;
 /// A heel slower than this against the ground is landing, in m/s for the reference leg.
 pub(crate) const HEEL_STRIKE_SPEED: f32 = 0.7;
+/// However soon the next contact comes, it shortens a release to no less than this many seconds.
+const QUICKEST_RELEASE: f32 = 0.12;
 
 #[derive(Clone, Copy, Debug)]
 struct Hold {
@@ -193,7 +195,11 @@ impl ToeLock {
         // must be over before the next one begins.
         let swing =
             step.contact.time_to_contact.filter(|_| !wants_lock).map_or(f32::MAX, |time| time + step.dt);
-        self.blend.switch(hold.anchor - before.0, hold.velocity - before.1, settings.blend_out.min(swing));
+        self.blend.switch(
+            hold.anchor - before.0,
+            hold.velocity - before.1,
+            settings.blend_out.min(swing.max(QUICKEST_RELEASE)),
+        );
         self.hold = None;
         self.replant = wants_lock.then_some((reason, (0.2 * gap).min(0.04 * step.scale)));
         Some(reason)

@@ -1,5 +1,7 @@
 use std::ops::{Add, Mul};
 
+const BLOCK: usize = 512;
+
 /// The frames that filters and solvers run over: a whole clip, or one pass of a loop.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timeline {
@@ -42,25 +44,28 @@ impl Timeline {
     where
         T: Copy + Default + Add<Output = T> + Mul<f32, Output = T>,
     {
-        let sigma = sigma / self.frame_time;
-        let radius = ((4.0 * sigma).round() as usize).min(4 * self.len);
-        if radius == 0 {
-            return values.to_vec();
-        }
-        let bell: Vec<f32> = (0..=2 * radius)
-            .map(|tap| (-0.5 * ((tap as f32 - radius as f32) / sigma).powi(2)).exp())
-            .collect();
-        let scale = bell.iter().sum::<f32>().recip();
+        // A wide bell is a narrow one, then one that takes only every few frames: far fewer taps in all.
+        let sigma = (sigma / self.frame_time).min(self.len as f32);
+        let stride = if sigma > 8.0 { sigma.sqrt() as usize } else { 1 };
+        let narrow = if stride > 1 { 0.8 * stride as f32 } else { 0.0 };
+        let passes =
+            [(bell(narrow), 1), (bell((sigma * sigma - narrow * narrow).sqrt() / stride as f32), stride)];
+        let radius: usize = passes.iter().map(|(bell, stride)| bell.len() / 2 * stride).sum();
         let padded: Vec<T> = (0..self.len + 2 * radius)
             .map(|tap| values[self.step(0, tap as isize - radius as isize)])
             .collect();
-        let mut smoothed = vec![T::default(); self.len];
-        for (tap, weight) in bell.iter().enumerate() {
-            for (sum, &value) in smoothed.iter_mut().zip(&padded[tap..]) {
-                *sum = *sum + value * (weight * scale);
+        passes.iter().filter(|(bell, _)| bell.len() > 1).fold(padded, |values, (bell, stride)| {
+            let mut sums = vec![T::default(); values.len() - (bell.len() - 1) * stride];
+            // A block at a time, so that a long take stays in the cache.
+            for (block, sums) in sums.chunks_mut(BLOCK).enumerate() {
+                for (tap, &weight) in bell.iter().enumerate() {
+                    for (sum, &value) in sums.iter_mut().zip(&values[block * BLOCK + tap * stride..]) {
+                        *sum = *sum + value * weight;
+                    }
+                }
             }
-        }
-        smoothed
+            sums
+        })
     }
 
     /// The least of `values` within `seconds` either side of each frame.
@@ -92,5 +97,31 @@ impl Timeline {
             runs[last].1 += wrapped;
         }
         runs
+    }
+}
+
+/// Gaussian weights that sum to 1, for a `sigma` in taps.
+fn bell(sigma: f32) -> Vec<f32> {
+    let radius = (4.0 * sigma).round() as isize;
+    let weights = (-radius..=radius).map(|tap| (-0.5 * (tap as f32 / sigma.max(1e-6)).powi(2)).exp());
+    let total: f32 = weights.clone().sum();
+    weights.map(|weight| weight / total).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn smoothing_a_spike_gives_the_gaussian() {
+        let timeline = Timeline { len: 1500, cyclic: false, frame_time: 1.0 };
+        let spike: Vec<f32> = (0..1500).map(|frame| f32::from(frame == 600)).collect();
+        for sigma in [1.5_f32, 7.9, 8.1, 36.0, 120.0] {
+            for (frame, value) in timeline.smooth(&spike, sigma).into_iter().enumerate() {
+                let wanted = (-0.5 * ((frame as f32 - 600.0) / sigma).powi(2)).exp();
+                let value = value * sigma * std::f32::consts::TAU.sqrt();
+                assert!((value - wanted).abs() < 1e-3, "sigma {sigma}, frame {frame}: {value}, not {wanted}");
+            }
+        }
     }
 }

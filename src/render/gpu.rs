@@ -41,9 +41,18 @@ impl Gpu {
         };
         let adapter =
             pollster::block_on(instance.request_adapter(&options)).map_err(RenderError::NoAdapter)?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Self::descriptor(&adapter)))?;
         Ok(Self { device, queue })
+    }
+
+    /// Asks for all that `adapter` can do: wgpu's default buffers are too small for a large scan.
+    pub(crate) fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() }
+    }
+
+    /// Whether one buffer can hold `count` of `T`. wgpu panics on a larger one.
+    pub(super) fn can_hold<T>(&self, count: usize) -> bool {
+        count as u64 * size_of::<T>() as u64 <= self.device.limits().max_buffer_size
     }
 
     /// The most pixels that a side of a texture can have.

@@ -120,7 +120,10 @@ impl Ground {
 
     /// Uploads the ground of `frame`. The floor reaches as far as the fog lets anyone see.
     pub fn surfaces(&mut self, gpu: &Gpu, frame: &Frame, globals: &Globals) -> Surfaces {
-        let terrain = frame.terrain.as_ref().filter(|terrain| !terrain.triangles.is_empty());
+        let terrain = frame.terrain.as_ref().filter(|terrain| {
+            !terrain.triangles.is_empty()
+                && gpu.can_hold::<Vec3>(terrain.positions.len().max(terrain.triangles.len()))
+        });
         // Level terrain at the floor's own height must not flicker through it.
         let gap = if terrain.is_some() { 0.002 } else { 0.0 };
         let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)]

@@ -78,7 +78,7 @@ pub(super) struct GpuMesh {
 }
 
 pub(super) struct GpuModel {
-    /// `None` for a mesh with no triangles.
+    /// `None` for a mesh with no triangles, or more than the adapter can hold.
     pub meshes: Vec<Option<GpuMesh>>,
     /// For each mesh and each joint of its skin, the mesh-space box of the vertices that it leads.
     pub reach: Vec<Vec<Option<Bounds>>>,
@@ -97,7 +97,8 @@ impl GpuModel {
             let material = mesh.material.and_then(|index| model.materials.get(index));
             let texture = material.and_then(|material| textures.get(material.texture?));
             let cut_out = material.is_some_and(|material| material.alpha_cutoff.is_some());
-            (!mesh.indices.is_empty()).then(|| GpuMesh {
+            let fits = gpu.can_hold::<Skin>(mesh.positions.len()) && gpu.can_hold::<u32>(mesh.indices.len());
+            (fits && !mesh.indices.is_empty()).then(|| GpuMesh {
                 needs: Needs {
                     many_influences: mesh.influences.iter().any(|influences| influences.weights[4] > 0.0),
                     texture: texture.is_some(),

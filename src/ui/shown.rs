@@ -161,7 +161,9 @@ impl ShownFoot {
             ([first, .., last], Some(cycle))
                 if first.contact.start == 0 && last.contact.end + 1 >= cycle.period =>
             {
-                &self.contacts[1..]
+                // A loop's repeated last frame is only the start of its first contact.
+                let is_repeat = last.contact.start >= cycle.period;
+                if is_repeat { &self.contacts[..self.contacts.len() - 1] } else { &self.contacts[1..] }
             }
             (contacts, _) => contacts,
         }

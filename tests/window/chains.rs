@@ -42,6 +42,15 @@ fn a_new_chain_changes_nothing_until_its_target_is_dragged_and_is_then_saved_and
     window.command_on("save project", &folder.path().join("reach"));
     drop(window);
     assert!(hand(&Window::open(&[&folder.path().join("reach.footlock")])).distance(dragged) < 1e-5);
+
+    let fix = || {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_footlock"));
+        command.current_dir(&folder).args(["fix", "reach.footlock", "-o", "again.glb"]).output().unwrap()
+    };
+    assert_eq!([fix().status.code(), fix().status.code()], [Some(0), Some(2)], "the second would replace it");
+    let [window, command] =
+        ["reach.glb", "again.glb"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    assert!(window == command, "`fix` writes what the window did");
 }
 
 #[test]

@@ -88,6 +88,7 @@ impl Keys {
                 samples.extend(from.iter().zip(to).map(|(from, to)| from + (to - from) * t))
             }
             Interpolation::CubicSpline => {
+                // The specification would swing the long way round between keys of opposite sign.
                 let is_flipped = self.is_rotation && Quat::from_slice(from).dot(Quat::from_slice(to)) < 0.0;
                 let sign = if is_flipped { -1.0 } else { 1.0 };
                 let (leaving, arriving, u) = (self.part(key, 2), self.part(key + 1, 0), 1.0 - t);
