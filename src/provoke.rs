@@ -36,7 +36,7 @@ parameters! {
         turn: f32 = 0.0, "Turning", Degrees, -180.0..=180.0;
         /// Plays the poses faster or slower, while the root keeps its speed.
         playback_rate: f32 = 1.0, "Playback rate", Factor, 0.25..=2.0;
-        /// The game's frames a second, such as 30, 60 or 144. 0 keeps the clip's own.
+        /// The game's frames a second, such as 30, 60 or 144, and never under 10. 0 keeps the clip's own.
         frame_rate: u32 = 0, "Frame rate", Count, 0.0..=240.0;
         /// Every 1.3 s, one frame takes this long.
         hitch: f32 = 0.0, "Hitch", Seconds, 0.0..=0.5;

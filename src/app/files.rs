@@ -127,7 +127,7 @@ impl App {
     }
 
     pub(super) fn save(&mut self, path: PathBuf) -> Result<(), Failure> {
-        self.state.snapshot().save(&path)?;
+        self.state.snapshot().save(&path).map_err(|error| format!("The project was not saved. {error}"))?;
         (self.saved, self.has_moved_files) = (self.state.project.work.clone(), false);
         self.remember(&path);
         self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));

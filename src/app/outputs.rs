@@ -37,7 +37,7 @@ impl App {
                 self.state.actions.extend(next.map(|next| *next));
             }
             (_, None) => {}
-            (Purpose::Export(choices), Some(shown)) => self.export(shown, choices, path)?,
+            (Purpose::Export(choices), Some(shown)) => self.export(shown, choices, path),
             (Purpose::KeepDrive, Some(shown)) => self.keep_drive(shown, path)?,
             (Purpose::Record, Some(shown)) => self.record(&shown, path),
             (Purpose::LoadPreset, Some(shown)) => self.load_preset(&shown, formats::read_preset(&path)?),
@@ -115,13 +115,7 @@ impl App {
         }));
     }
 
-    fn export(&mut self, shown: Arc<Shown>, choices: ExportChoices, path: PathBuf) -> Result<(), Failure> {
-        if path == shown.file() {
-            return Err(
-                "The project still reads this file, and would fix it twice. Export under another name."
-                    .into(),
-            );
-        }
+    fn export(&mut self, shown: Arc<Shown>, choices: ExportChoices, path: PathBuf) {
         let (work, pane) = (self.state.project.work.clone(), self.state.project.view.panes[1].clone());
         let job = Job::start(&self.ctx, move |progress| {
             let exported = project::export(
@@ -139,7 +133,6 @@ impl App {
             ))
         });
         self.writing = Some((Activity::Exporting, job));
-        Ok(())
     }
 
     fn keep_drive(&mut self, shown: Arc<Shown>, path: PathBuf) -> Result<(), Failure> {
@@ -182,7 +175,7 @@ impl App {
                 warnings.iter().for_each(|warning| self.state.tell(Tone::Warning, warning));
                 self.state.tell(Tone::Done, news);
             }
-            Err(error) => self.state.tell(Tone::Error, error),
+            Err(error) => self.state.tell(Tone::Error, format!("Nothing was written. {error}")),
         }
     }
 

@@ -27,7 +27,7 @@ pub(super) struct Solver {
     /// The latest, whether it is running, done, failed or cancelled.
     request: Option<Request>,
     job: Option<Job<Shown>>,
-    watcher: Option<Job<()>>,
+    watcher: Option<Job<watch::Change>>,
     /// A file that was read in order to open it, which need not be read again.
     pub read_ahead: Option<Arc<Loaded>>,
     /// The playhead and camera that a project was saved with, for its first result.
@@ -83,9 +83,20 @@ impl App {
     }
 
     pub(super) fn drive_solver(&mut self) {
-        if job::finished(&mut self.solver.watcher).is_some() {
-            self.solver.invalidate();
-            self.library.forget(&self.state.project.open.file);
+        match job::finished(&mut self.solver.watcher) {
+            Some(Ok(watch::Change::Gone(file, watched))) => {
+                let name = file_name(&file);
+                self.state.tell(
+                    Tone::Warning,
+                    format!("{name} is gone from the disk. Export it before you open another file."),
+                );
+                self.solver.watcher = Some(watch::watch(&self.ctx, watched));
+            }
+            Some(_) => {
+                self.solver.invalidate();
+                self.library.forget(&self.state.project.open.file);
+            }
+            None => {}
         }
         match job::finished(&mut self.solver.job) {
             Some(Ok(shown)) => self.present(Arc::new(shown)),

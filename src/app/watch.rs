@@ -1,4 +1,4 @@
-//! Notices when another program has rewritten a file.
+//! Notices when another program has rewritten or deleted a file.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,11 +10,21 @@ use crate::project::Stamp;
 
 const INTERVAL: Duration = Duration::from_millis(400);
 
-/// Ends once one of `files` differs from its stamp and has stopped changing. A file that has
-/// gone is waited for, since many programs delete before they write.
-pub(super) fn watch(ctx: &Context, files: Vec<(PathBuf, Stamp)>) -> Job<()> {
+/// Many programs delete before they write, so a file counts as gone only after this many looks.
+const LOOKS_UNTIL_GONE: usize = 4;
+
+pub(super) enum Change {
+    Rewritten,
+    /// With the files that were being watched.
+    Gone(PathBuf, Vec<(PathBuf, Stamp)>),
+}
+
+/// Ends once one of `files` differs from its stamp and has stopped changing, or one that is there now has gone.
+pub(super) fn watch(ctx: &Context, files: Vec<(PathBuf, Stamp)>) -> Job<Change> {
+    let present: Vec<PathBuf> =
+        files.iter().map(|(path, _)| path.clone()).filter(|path| path.exists()).collect();
     Job::start(ctx, move |progress| {
-        let mut previous = Vec::new();
+        let (mut previous, mut misses) = (Vec::new(), 0);
         loop {
             std::thread::sleep(INTERVAL);
             progress.report(0.0)?;
@@ -22,7 +32,12 @@ pub(super) fn watch(ctx: &Context, files: Vec<(PathBuf, Stamp)>) -> Job<()> {
             if now == previous
                 && std::iter::zip(&now, &files).any(|(now, (_, then))| now.exists() && now != then)
             {
-                return Ok(());
+                return Ok(Change::Rewritten);
+            }
+            let gone = present.iter().find(|path| !path.exists());
+            misses = if gone.is_some() { misses + 1 } else { 0 };
+            if let Some(gone) = gone.filter(|_| misses >= LOOKS_UNTIL_GONE) {
+                return Ok(Change::Gone(gone.clone(), files));
             }
             previous = now;
         }

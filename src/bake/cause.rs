@@ -55,6 +55,8 @@ pub enum Cause {
     NoisyFeet,
     /// A foot slides too far for it to be an accident, so that contact is marked as intended.
     Glide,
+    /// The clip is played under game conditions.
+    GameConditions,
     /// The ground is too steep for a stride made on the flat.
     TooSteep {
         /// Its steepest stretch.
@@ -88,7 +90,10 @@ impl Cause {
         }
         // An in-place clip's travel came from its feet, so only the user can have spoilt it.
         if !take.in_place() || motion.root_scale != 1.0 {
-            causes.extend(root_cause(take, motion.root_scale));
+            // With no root motion left, there is nothing to measure the feet against.
+            let stopped = Self::RootSpeed { ratio: 0.0, suggested_scale: 1.0, provoked: true };
+            let is_stopped = motion.root_scale < 0.1 && take.speed > 0.25 * scale;
+            causes.extend(is_stopped.then_some(stopped).or_else(|| root_cause(take, motion.root_scale)));
         }
         if take.floor.height.abs() > 0.02 * scale && take.character.chosen_floor.is_none() {
             causes.push(Self::OffFloor { height: take.floor.height });
@@ -208,6 +213,7 @@ impl fmt::Display for Cause {
             Self::Glide => {
                 write!(out, "A foot slides too far for it to be an accident, so that is left as intended.")
             }
+            Self::GameConditions => write!(out, "Game conditions are on, to provoke sliding."),
             Self::TooSteep { degrees } => {
                 write!(out, "At {degrees:.0}°, the ground is too steep for this stride.")
             }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Take, TakeOptions};
+use super::{Cause, Take, TakeOptions};
 use crate::anim::{Clip, JointTracks};
 use crate::contact::{Contacts, UnknownFoot};
 use crate::math::{Transform, horizontal, smoothstep};
@@ -53,6 +53,7 @@ pub(super) fn take(
     take.steps = steps;
     // What the game did is no fault of the clip's, and would be misread as one.
     take.causes.retain(|cause| cause.remedy().is_some_and(|remedy| remedy.key == "motion.root_scale"));
+    take.causes.push(Cause::GameConditions);
     Ok(take)
 }
 

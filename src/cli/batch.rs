@@ -15,6 +15,19 @@ use crate::progress::Progress;
 /// It shows only during a batch, and only on a terminal.
 static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);
 
+/// The command's progress, which Ctrl+C cancels so that no half-written file is left. A second press ends it at once.
+fn interruptible() -> &'static Progress {
+    static PROGRESS: LazyLock<Progress> = LazyLock::new(|| {
+        // Without a handler, Ctrl+C still ends the process.
+        _ = ctrlc::set_handler(|| match PROGRESS.report(PROGRESS.share()) {
+            Ok(()) => PROGRESS.cancel(),
+            Err(_) => std::process::exit(130),
+        });
+        Progress::default()
+    });
+    &PROGRESS
+}
+
 /// Prints a line to standard error, clear of the progress bar.
 pub(super) fn notify(line: impl std::fmt::Display) {
     BAR.suspend(|| eprintln!("{line}"));
@@ -56,6 +69,7 @@ impl Batch {
         BAR.set_length(inputs.len() as u64);
         BAR.set_style(ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left")?);
         BAR.set_draw_target(ProgressDrawTarget::stderr());
+        let progress = interruptible();
         let outcome = rayon::in_place_scope(|scope| {
             let ((sender, receiver), work) = (mpsc::channel(), &work);
             // Once the receiver is gone, sending fails and the work stops.
@@ -68,6 +82,7 @@ impl Batch {
             });
             let (mut early, mut next) = (BTreeMap::new(), 0);
             for (index, result) in receiver {
+                progress.report(0.0)?;
                 BAR.inc(1);
                 early.insert(index, result);
                 while let Some(result) = early.remove(&next) {
@@ -86,7 +101,7 @@ impl Batch {
 pub(super) fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> Result<T> {
     let bar =
         ProgressBar::new(1000).with_style(ProgressStyle::with_template("{bar:40} {percent}%, {eta} left")?);
-    let (progress, (working, ended)) = (&Progress::default(), mpsc::channel::<()>());
+    let (progress, (working, ended)) = (interruptible(), mpsc::channel::<()>());
     Ok(std::thread::scope(|scope| {
         scope.spawn(move || {
             while ended.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {

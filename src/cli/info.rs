@@ -41,7 +41,7 @@ impl Gait {
             loops: take.loops(),
             speed: take.speed,
             floor: take.floor.height,
-            contacts: take.contacts.count(),
+            contacts: take.planted.iter().map(|planted| take.tracks.timeline().runs(planted).len()).sum(),
         }
     }
 }

@@ -38,7 +38,12 @@ impl Trace {
         let plain = ["frame", "dt", "foot", "contact", "time_to_contact", "state", "reason", "weight"];
         let header: Vec<&str> = plain.into_iter().chain(axes.iter().map(String::as_str)).collect();
         formats::write_whole(&self.output, &encode_csv(&header, rows(&bake))?, self.force)?;
-        writeln!(out, "{}: {} frames", self.output.display(), bake.clip.frame_count)?;
+        writeln!(
+            out,
+            "{}: {} frames",
+            self.output.display(),
+            bake.clip.frame_count - bake.tracks.first_frame
+        )?;
         Ok(Outcome::Success)
     }
 }

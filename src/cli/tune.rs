@@ -107,6 +107,7 @@ impl Tune {
                     rig: self.batch.options.preset()?.rig,
                 };
                 preset_file.map(|file| file.keep_with(preset.to_toml().as_bytes())).transpose()?;
+                self.output.iter().try_for_each(|path| writeln!(out, "\nWrote {}", path.display()))?;
                 (search.keys, tuned.trials)
             }
         };

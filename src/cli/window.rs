@@ -17,7 +17,14 @@ pub(super) fn run(
 ) -> Result<Outcome> {
     let began = Some(std::time::Instant::now());
     if let Some(missing) = paths.iter().find(|path| !path.exists()) {
-        return Err(format!("{}: there is no such file or folder", missing.display()).into());
+        let (typed, command) =
+            (missing.to_string_lossy(), <super::Arguments as clap::CommandFactory>::command());
+        let meant = command
+            .get_subcommands()
+            .map(|it| it.get_name())
+            .find(|name| strsim::osa_distance(name, &typed) <= 1);
+        let hint = meant.map(|name| format!("; did you mean `footlock {name}`?")).unwrap_or_default();
+        return Err(format!("{typed}: there is no such file or folder{hint}").into());
     }
     let project = (*options != Options::default()).then(|| project_with(&paths, options)).transpose()?;
     let demo =

@@ -1,5 +1,7 @@
 //! Labels contacts: a speed and a height test, a majority vote, a Gaussian and a threshold.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::article::article_curves;
@@ -87,6 +89,8 @@ impl Detection {
 
 /// A foot above the height threshold must rest this long, in seconds, to count as on a step.
 const RAISED_REST: f32 = 0.25;
+/// A toe that is all but still for this long, in seconds, was keyed cleanly.
+const CLEAN_REST: f32 = 0.2;
 /// A toe that moves a little for no longer than this, in seconds, has stayed planted.
 const CREEP_TIME: f32 = 0.15;
 /// Above this speed, in m/s for the reference leg, contacts get brief and are never quite still.
@@ -112,7 +116,7 @@ pub fn detect(character: &Character, tracks: &LegTracks, settings: &ContactSetti
 
     let mut curves: Vec<ContactCurves> = if settings.adaptive {
         let leeway = leeway(tracks, &ground, scatter, in_place, scale);
-        let strict = vec![Leeway { pace: 1.0, speed: 1.0 }; timeline.len];
+        let strict = vec![Leeway { pace: 1.0, speed: 1.0, is_keyed: false }; timeline.len];
         let label = |(leg, heights): (usize, Vec<f32>)| {
             let (velocities, track) = (&votes.velocities[leg], &tracks.legs[leg]);
             // Feet that never turn their soles down, as in swimming, get no benefit of the doubt.
@@ -198,6 +202,8 @@ struct Leeway {
     pace: f32,
     /// The factor on the speed threshold.
     speed: f32,
+    /// Whether that allows for a cycle that was keyed in place.
+    is_keyed: bool,
 }
 
 fn leeway(tracks: &LegTracks, ground: &[Vec3], scatter: f32, in_place: bool, scale: f32) -> Vec<Leeway> {
@@ -214,6 +220,7 @@ fn leeway(tracks: &LegTracks, ground: &[Vec3], scatter: f32, in_place: bool, sca
         let keyed = if in_place { 0.4 * velocity.length() } else { 0.0 };
         Leeway {
             pace,
+            is_keyed: in_place,
             speed: ((3.6 * scatter).max(keyed) / usual_limit)
                 .min((0.6 * velocity.length() / usual_limit).max(5.0))
                 .max(pace),
@@ -258,6 +265,13 @@ fn adaptive_curves(
         if frames.clone().all(|frame| speed[frame] > (0.65 * speed_limit[frame]).max(settings.speed)) {
             continue;
         }
+        let run = start..start + len;
+        let run = if leeway[start].is_keyed {
+            without_loose_ends(run, &speed, &height, timeline, settings)
+        } else {
+            run
+        };
+        let frames = run.map(|frame| frame % timeline.len);
         let rests = frames
             .clone()
             .filter(|&frame| speed[frame] < 0.9 * settings.speed && height[frame] >= settings.height)
@@ -269,4 +283,29 @@ fn adaptive_curves(
     }
     let (voted, smoothed) = filter(&raw, timeline, settings, |frame| leeway[frame].pace);
     ContactCurves { speed, speed_limit, height, raw, voted, smoothed }
+}
+
+/// For a toe that can stand truly still, a loosened limit must not take in its landing and lift-off.
+fn without_loose_ends(
+    run: Range<usize>,
+    speed: &[f32],
+    height: &[f32],
+    timeline: Timeline,
+    settings: &ContactSettings,
+) -> Range<usize> {
+    let still: Vec<usize> =
+        run.clone().filter(|frame| speed[frame % timeline.len] < 0.1 * settings.speed).collect();
+    let stays_down = |rest: usize| {
+        let lifted = height[rest % timeline.len] + 0.05 * settings.height;
+        move |frame: &usize| {
+            speed[frame % timeline.len] < settings.speed || height[frame % timeline.len] < lifted
+        }
+    };
+    match still[..] {
+        [first, .., last] if still.len() > timeline.frames(CLEAN_REST) => {
+            let before = (run.start..first).rev().take_while(stays_down(first)).count();
+            first - before..last + (last..run.end).take_while(stays_down(last)).count()
+        }
+        _ => run,
+    }
 }

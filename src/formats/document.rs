@@ -128,8 +128,8 @@ pub(super) fn relative_path(written: &str) -> Option<PathBuf> {
 fn readable_format(path: &Path) -> Result<Format> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("footlock")) {
         return Err(Problem::Unsupported(
-            "a project is for the window and `render`. Export from the window, or save its contacts and \
-             preset there and give them to --contacts and --preset with the animation file"
+            "a project is for the window, `fix` and `render`. Save its contacts and preset in the \
+             window, and give them to --contacts and --preset with the animation file"
                 .into(),
         ));
     }

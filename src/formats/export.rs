@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -67,7 +66,7 @@ pub fn export(
     check_clips(document, export).map_err(blame)?;
     let Encoded { bytes, expected, warnings, companions } = encode(document, export, path).map_err(blame)?;
     let mut file = PendingFile::create(path, overwrite)?;
-    file.write_all(&bytes).map_err(|error| blame(error.into()))?;
+    file.append(&bytes)?;
     for Companion { path, bytes } in &companions {
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)

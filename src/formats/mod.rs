@@ -24,6 +24,8 @@ pub use error::{FormatError, Problem};
 pub use export::{Export, Exported, export};
 pub use gltf::encode_glb;
 pub(crate) use pending::PendingFile;
+#[cfg(feature = "viewer")]
+pub(crate) use pending::folder_for;
 pub use pending::write_whole;
 pub use sidecar::{CONTACTS_VERSION, parse_contacts, read_contacts, read_preset, write_contacts};
 pub(crate) use sidecar::{csv_text, encode_csv};

@@ -22,8 +22,12 @@ impl PendingFile {
 
     /// Writes `bytes` as the last of the file, and keeps it.
     pub(crate) fn keep_with(mut self, bytes: &[u8]) -> Result<(), FormatError> {
-        self.write_all(bytes).map_err(|error| Problem::Io(error).in_file(&self.path))?;
+        self.append(bytes)?;
         self.keep()
+    }
+
+    pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<(), FormatError> {
+        self.file.as_file_mut().write_all(bytes).map_err(|error| Problem::Io(error).in_file(&self.path))
     }
 
     pub(crate) fn keep(self) -> Result<(), FormatError> {
@@ -44,12 +48,21 @@ impl PendingFile {
 
 impl Write for PendingFile {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.file.as_file_mut().write(bytes)
+        let written = self.file.as_file_mut().write(bytes);
+        written.map_err(|error| std::io::Error::new(error.kind(), Problem::Io(error).in_file(&self.path)))
     }
 
     fn flush(&mut self) -> std::io::Result<()> {
         self.file.flush()
     }
+}
+
+/// The folder that `path` is to be written in, which must exist.
+pub(crate) fn folder_for(path: &Path) -> std::io::Result<&Path> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let missing =
+        || std::io::Error::new(ErrorKind::NotFound, format!("there is no folder {}", folder.display()));
+    folder.is_dir().then_some(folder).ok_or_else(missing)
 }
 
 fn create_beside(path: &Path, overwrite: bool) -> Result<NamedTempFile> {
@@ -61,9 +74,10 @@ fn create_beside(path: &Path, overwrite: bool) -> Result<NamedTempFile> {
         }
         _ => {}
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made by hand to get the permissions of an ordinary file, not those of a private one.
-    Ok(tempfile::Builder::new().prefix(".footlock").make_in(folder, |path| File::create_new(path))?)
+    Ok(tempfile::Builder::new()
+        .prefix(".footlock")
+        .make_in(folder_for(path)?, |path| File::create_new(path))?)
 }
 
 /// Writes `bytes` beside `path` and renames them into place, so a failure leaves an old file whole.

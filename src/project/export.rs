@@ -29,6 +29,11 @@ pub(crate) fn export(
     path: &Path,
     progress: &Progress,
 ) -> Result<Exported, Failure> {
+    if path.canonicalize().is_ok_and(|path| loaded.file.canonicalize().is_ok_and(|source| source == path)) {
+        return Err(
+            "The project still reads this file, and would fix it twice. Export under another name.".into()
+        );
+    }
     let (character, count) = (&loaded.character, loaded.document.asset.clips.len());
     let mut clips = Vec::new();
     for index in (0..count).filter(|&index| choices.all_clips || index == open) {

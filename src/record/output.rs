@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use image::{ImageEncoder, RgbaImage};
 
 use super::{Kind, RecordError};
+use crate::formats::folder_for;
 
 const UNFINISHED_FILE: &str = "recording";
 
@@ -25,13 +26,12 @@ impl Output {
         if is_taken && !overwrite {
             return Err(RecordError::Exists);
         }
-        let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let beside = if path.is_dir() { path } else { parent };
+        let beside = if path.is_dir() { path } else { folder_for(path)? };
         // The error of the temporary folder would name a path that the user never gave.
-        let unfinished = tempfile::Builder::new()
-            .prefix(".footlock")
-            .tempdir_in(beside)
-            .map_err(|error| io::Error::from(error.kind()))?;
+        let unfinished =
+            tempfile::Builder::new().prefix(".footlock").tempdir_in(beside).map_err(|error| {
+                io::Error::new(error.kind(), format!("its folder cannot be written to ({})", error.kind()))
+            })?;
         Ok(Self { path: path.to_owned(), kind, unfinished })
     }
 

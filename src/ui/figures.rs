@@ -113,7 +113,10 @@ fn ranked_row(ui: &mut Ui, row: &ContactRow, state: &mut State, shown: &Shown) {
     let initials: String = foot.title.split([' ', '_']).filter_map(|word| word.chars().next()).collect();
     let button = Button::selectable(
         is_selected,
-        (RichText::new(initials.to_uppercase()).color(foot.color), frames.as_str()),
+        (
+            RichText::new(initials.to_uppercase()).color(if is_selected { theme::TEXT } else { foot.color }),
+            frames.as_str(),
+        ),
     );
     let response = ui.add(button.right_text("").min_size([ui.available_width(), 0.0].into()));
     for (inset, slip) in COLUMNS.into_iter().zip([row.before, row.after]) {

@@ -1,6 +1,6 @@
 //! Choosing the ground, in the Settings tab.
 
-use egui::{Slider, Ui};
+use egui::{Label, Slider, Ui};
 
 use super::{Command, Shown, State, widgets};
 use crate::project::file_name;
@@ -18,10 +18,14 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
         ui.weak(file_name(path));
     }
     for Dimension { key, unit, range, value } in terrain.dimensions() {
-        let slider = Slider::new(value, range).text(widgets::sentence_case(key));
-        ui.add(match unit {
-            "m" => slider.max_decimals(2).suffix(" m"),
-            unit => slider.max_decimals(0).suffix(unit),
+        let slider = match unit {
+            "m" => Slider::new(value, range).max_decimals(2).suffix(" m"),
+            unit => Slider::new(value, range).max_decimals(0).suffix(unit),
+        };
+        ui.horizontal(|ui| {
+            let label = widgets::left_aligned(ui, 98.0, Label::new(widgets::sentence_case(key)));
+            ui.spacing_mut().slider_width = (ui.available_width() - 88.0).max(20.0);
+            ui.add(slider).labelled_by(label.id);
         });
     }
 }

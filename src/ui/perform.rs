@@ -83,6 +83,7 @@ impl State {
             Command::FixWholeClip => self.clip_edits(shown).range = None,
             Command::ResetSettings => {
                 self.project.work.settings.0.clear();
+                self.project.work.terrain = Default::default();
                 self.clip_edits(shown).settings.0.clear();
             }
             Command::PinSettings => {

@@ -44,12 +44,15 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     });
 }
 
-/// It keeps its height during a drag, or the slider being dragged would move from under the pointer.
+/// It keeps its height while the pointer is on the controls below, which would otherwise move from under it.
 fn causes(ui: &mut Ui, state: &mut State, shown: &Shown) {
     let id = ui.scope_id().with("causes");
-    let is_held = ui.input(|input| input.pointer.any_down());
-    let held_height: Option<f32> = ui.data(|data| data.get_temp(id)).filter(|_| is_held);
     let mut room = ui.available_rect_before_wrap();
+    let is_held = |&height: &f32| {
+        ui.input(|input| input.pointer.any_down())
+            || ui.rect_contains_pointer(ui.clip_rect().with_min_y(room.top() + height))
+    };
+    let held_height = ui.data(|data| data.get_temp::<f32>(id)).filter(is_held);
     let mut block = ui.new_child(egui::UiBuilder::new().max_rect(room));
     if let Some(height) = held_height {
         block.shrink_clip_rect(room.with_max_y(room.top() + height));
@@ -100,6 +103,7 @@ pub(super) fn row(ui: &mut Ui, parameter: &Parameter, state: &mut State, shown: 
     let mut value = old;
     let scope = if Tuning::is_for_one_clip(parameter) { ", for this clip only" } else { "" };
     let help = |ui: &mut Ui| {
+        ui.strong(parameter.label);
         ui.label(parameter.help);
         ui.weak(format!("{}{scope}", parameter.key));
     };
@@ -122,7 +126,12 @@ pub(super) fn row(ui: &mut Ui, parameter: &Parameter, state: &mut State, shown: 
                 value = index as f32;
             }
         } else {
-            widgets::left_aligned(ui, 100.0, Label::new(parameter.label).truncate()).on_hover_ui(help);
+            widgets::left_aligned(
+                ui,
+                100.0,
+                Label::new(parameter.label).truncate().show_tooltip_when_elided(false),
+            )
+            .on_hover_ui(help);
             number(ui, parameter, &mut value);
             if widgets::reset_button(ui, old != parameter.default, parameter.label) {
                 value = parameter.default;
@@ -139,7 +148,7 @@ fn number(ui: &mut Ui, parameter: &Parameter, value: &mut f32) {
     let (range, span) = (parameter.min..=parameter.max, parameter.max - parameter.min);
     let decimals =
         if parameter.unit == Unit::Count { 0 } else { (2.6 - span.log10()).clamp(0.0, 5.0) as usize };
-    ui.spacing_mut().slider_width = (ui.available_width() - FIELD_WIDTH - 24.0).max(20.0);
+    ui.spacing_mut().slider_width = (ui.available_width() - FIELD_WIDTH - 28.0).max(20.0);
     ui.spacing_mut().button_padding.x = 2.0;
     let slider = Slider::new(value, range.clone()).show_value(false).clamping(SliderClamping::Edits);
     ui.add(slider.max_decimals(decimals)).accessible_name(parameter.label);

@@ -111,7 +111,9 @@ impl State {
     pub fn tell(&mut self, tone: Tone, text: impl ToString) {
         const MAX_NOTICES: usize = 3;
         let text = text.to_string();
-        self.notices.retain(|notice| notice.text != text && notice.tone != Tone::Done);
+        // A success makes an earlier failure old news.
+        let is_outdated = |old: Tone| old == Tone::Done || (old, tone) == (Tone::Error, Tone::Done);
+        self.notices.retain(|notice| notice.text != text && !is_outdated(notice.tone));
         self.notices.push(Notice { tone, text, shown_at: None });
         self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
     }

@@ -38,6 +38,8 @@ pub(crate) fn apply(ctx: &Context) {
         style.spacing.item_spacing = vec2(6.0, 4.0);
         style.spacing.button_padding = vec2(6.0, 2.0);
         style.spacing.scroll = egui::style::ScrollStyle::thin();
+        // Widened under the pointer, the bar must not cover the button beside it.
+        (style.spacing.scroll.bar_width, style.spacing.scroll.floating_allocated_width) = (7.0, 8.0);
         style.interaction.selectable_labels = false;
         // Fades would keep a slow adapter painting after the user has stopped.
         style.animation_time = 0.0;

@@ -178,3 +178,20 @@ fn a_borrowed_character_reaches_the_export() {
     folder.run("fix clip.bvh --character body.glb -o out.glb", 0);
     assert_eq!(formats::open(folder.at("out.glb")).unwrap().asset.model.meshes[0].positions.len(), 3);
 }
+
+#[test]
+fn a_missing_folder_and_a_root_that_was_stopped_are_named() {
+    let folder = Folder::with(&[("walk.bvh", demo_walk_bvh())]);
+    assert!(folder.run("fix walk.bvh -o nowhere/a.bvh", 2).1.contains("there is no folder nowhere"));
+    assert!(folder.run("check walk.bvh --root-scale 0", 0).0.contains("too slow by 100%"));
+    assert!(folder.run("check walk.bvh --set game.turn=90", 0).0.contains("Game conditions are on"));
+}
+
+#[test]
+#[cfg(feature = "viewer")]
+fn a_project_never_replaces_its_source() {
+    let project = b"version = 1\nfiles = ['walk.bvh']".to_vec();
+    let folder = Folder::with(&[("walk.bvh", demo_walk_bvh()), ("a.footlock", project)]);
+    assert!(folder.run("fix a.footlock -o ./walk.bvh --force", 2).1.contains("would fix it twice"));
+    assert!(folder.text("walk.bvh").as_bytes() == demo_walk_bvh());
+}

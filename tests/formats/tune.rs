@@ -144,3 +144,12 @@ fn tuning_the_article_s_lock_on_four_takes_halves_its_slide_on_four_others() {
             .all(|blend| blend.score.slide > tuned.slide)
     );
 }
+
+#[test]
+fn tuning_on_stairs_scores_the_stairs() {
+    let folder = Folder::with(&[("walk.bvh", demo_walk_bvh())]);
+    let sweep = |ground| {
+        folder.run(&format!("tune walk.bvh --sweep runtime.lead --condition none --ground {ground}"), 0).0
+    };
+    assert_ne!(sweep("flat"), sweep("stairs"));
+}

@@ -132,3 +132,10 @@ fn runtime_adds_no_slip_to_quick_steps_and_dead_stops() {
         assert_under!(figure(&Subject::corpus(file, clip).bake(Method::Runtime), Figure::Slip95), 2.0, clip);
     }
 }
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn the_lift_off_of_a_cleanly_keyed_toe_is_no_part_of_its_contact() {
+    let planted = &Subject::corpus("fbx/pab_walk.fbx", "").take().planted[1];
+    assert!(planted[12..=24].iter().all(|&planted| planted) && !planted[28..=33].contains(&true));
+}

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{Check, plots};
-use crate::bake::{Bake, Cause, Take};
+use crate::bake::{Bake, Cause, Remedy, Take};
 use crate::cli::options::Opened;
 use crate::metrics::{Figure, Metrics};
 use crate::settings::Method;
@@ -15,6 +15,8 @@ pub(super) struct Checked {
     pub(super) name: String,
     pub(super) feet: Vec<String>,
     pub(super) causes: Vec<Cause>,
+    /// For each cause, the remedy that is not yet on.
+    pub(super) remedies: Vec<Option<Remedy>>,
     pub(super) before: Metrics,
     /// With the chosen method, where there is one and it has contacts to work on.
     pub(super) after: Option<Metrics>,
@@ -36,11 +38,13 @@ impl Checked {
             Some(slip) => (slip > limit).then(|| format!("slips {slip:.2} cm, over the limit of {limit} cm")),
             None => is_unjudged.then(|| "travels, but has no contacts to judge".to_owned()),
         });
+        let is_untried = |remedy: &Remedy| opened.settings.get(remedy.key) != Some(remedy.value);
         Self {
             file: opened.document.path.display().to_string(),
             name: take.clip.name.clone(),
             feet: opened.character.rig().legs.iter().map(|leg| leg.name.clone()).collect(),
             causes: take.causes.clone(),
+            remedies: take.causes.iter().map(|cause| cause.remedy().filter(is_untried)).collect(),
             plots: check.html.is_some().then(|| plots::Plots::draw(&take, &before.contacts, check.max_slip)),
             after: (check.method != Method::None && slip.is_some())
                 .then(|| Bake::solve(take, check.method, &opened.settings).metrics),

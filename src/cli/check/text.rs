@@ -77,8 +77,8 @@ fn write_details(clip: &Checked, method: Method, out: &mut dyn Write) -> std::io
         0 => writeln!(out, "{}: {}, no contacts found", clip.file, clip.name)?,
         count => writeln!(out, "{}: {}, {count} contacts", clip.file, clip.name)?,
     }
-    for cause in &clip.causes {
-        let remedy = cause.remedy().filter(|remedy| remedy.key != "motion.root_scale");
+    for (cause, remedy) in clip.causes.iter().zip(&clip.remedies) {
+        let remedy = remedy.filter(|remedy| remedy.key != "motion.root_scale");
         writeln!(
             out,
             "  {cause}{}",

@@ -27,8 +27,11 @@ pub(crate) struct Timeline {
 }
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
+    // Taken first, since in a narrow window the row of buttons overflows and stretches the panel.
+    let width = ui.available_width();
     transport::show(ui, state, shown);
-    let (whole, _) = ui.allocate_exact_size(ui.available_size().max(vec2(GUTTER + 1.0, 1.0)), Sense::hover());
+    let (whole, _) = ui
+        .allocate_exact_size(vec2(width, ui.available_height()).max(vec2(GUTTER + 1.0, 1.0)), Sense::hover());
     let area = whole.with_min_x(whole.left() + GUTTER);
     state.timeline.axis.lay_out(area.x_range(), state.clock.last_frame() + 1);
     navigate(ui, state, area);

@@ -50,8 +50,8 @@ fn playback(ui: &mut Ui, state: &mut State) {
     }
     field.accessible_name("Frame");
     let (seconds, fps) = (clock.position() / clock.fps(), clock.fps());
-    let time = RichText::new(format!("of {}, {seconds:.2} s at {fps:.0} Hz", clock.last_frame())).weak();
-    widgets::left_aligned(ui, 170.0, egui::Label::new(time).truncate());
+    let time = RichText::new(format!("of {} at {fps:.0} Hz, now {seconds:.2} s", clock.last_frame())).weak();
+    widgets::left_aligned(ui, 185.0, egui::Label::new(time).truncate());
 }
 
 /// Offers only what applies to the selected contact or the marked range.
@@ -71,7 +71,8 @@ fn editing(ui: &mut Ui, state: &mut State, shown: &Shown) {
     if selected.is_some() || state.clock.range.is_some() {
         widgets::button(ui, state, Some(shown), "Whole clip", Command::Deselect);
     } else if shown.fixed_frames().is_none() {
-        ui.weak("Drag a bar or its ends to correct a contact, or an empty stretch to add one");
+        let hint = "Drag a bar or its ends to correct a contact, or an empty stretch to add one";
+        ui.add(egui::Label::new(RichText::new(hint).weak()).truncate());
     }
 }
 
