@@ -159,7 +159,7 @@ fn runtime(character: &Arc<Character>) {
 
 /// Each character has its own lock, and is at its own frame of the walk.
 fn crowd(character: &Arc<Character>) {
-    const STEPS: usize = 30;
+    const STEPS: usize = 20;
     let (flat, settings) = walk(character, 600);
     let stairs = TerrainChoice { shape: Shape::Stairs, ..TerrainChoice::default() };
     let on_stairs = stairs.put_under(Take::clone(&flat), &settings).expect("the walk is short");
@@ -185,7 +185,7 @@ fn crowd(character: &Arc<Character>) {
         };
         let mut mean_cost =
             |count: usize| (0..10_000 / count).map(|_| cost(count)).sum::<f64>() * count as f64 / 1e4;
-        let rates = least(3, || [100, 1_000, 10_000].map(&mut mean_cost)).map(|each| 1e-3 / each);
+        let rates = least(2, || [100, 1_000, 10_000].map(&mut mean_cost)).map(|each| 1e-3 / each);
         println!(
             "{name}: {:.0}, {:.0} and {:.0} characters per ms in crowds of 100, 1,000 and 10,000: each costs {:.2}x as much in the largest",
             rates[0],

@@ -1,4 +1,4 @@
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec2, Vec3, Vec3A};
 
 use crate::math::{shortest_arc, smoothstep};
 
@@ -20,7 +20,7 @@ pub struct Hinge {
 impl Hinge {
     /// The limb through three joints. `straight_axis` says which way it bends when the joints
     /// are too nearly in line to tell.
-    #[inline]
+    #[inline(always)]
     pub fn new(root: Vec3, middle: Vec3, end: Vec3, straight_axis: Vec3) -> Self {
         let [upper, lower, straight_axis] = [middle - root, end - middle, straight_axis].map(Vec3A::from);
         let normal = upper.cross(lower);
@@ -35,17 +35,25 @@ impl Hinge {
         let along = upper.dot(axis) * lower.dot(axis);
         let (sine, cosine) = (normal.dot(axis), upper.dot(lower) - along);
         let base = upper.length_squared() + lower.length_squared() + 2.0 * along;
+        let radius = (sine * sine + cosine * cosine).sqrt();
+        // The direction of half the angle, in the form that keeps its precision.
+        let half = if cosine >= 0.0 {
+            Vec2::new(radius + cosine, sine)
+        } else {
+            Vec2::new(sine.abs(), (radius - cosine).copysign(sine))
+        };
+        let bend = 2.0 * (half.y / half.x.max(1e-20)).atan();
+        let half = half.normalize_or(Vec2::X);
         // A joint bent well backwards goes on bending that way.
-        let bend = sine.atan2(cosine);
         let side = if bend < -0.3 { -1.0 } else { 1.0 };
         Self {
             upper,
             lower,
             axis: axis * side,
             base,
-            swing: 2.0 * (sine * sine + cosine * cosine).sqrt(),
+            swing: 2.0 * radius,
             bend: bend * side,
-            half_bend: (0.5 * bend * side).sin_cos(),
+            half_bend: (half.y * side, half.x),
         }
     }
 
@@ -70,7 +78,7 @@ impl Hinge {
         let size = self.bend_for(to_target);
         // A joint locked backwards comes through straight, and then bends forwards.
         let side = if self.bend < 0.0 { 2.0 * smoothstep(1.0, 3.0, -size / self.bend) - 1.0 } else { 1.0 };
-        let (upper, lower, _) = self.bend_toward(side * size, to_target);
+        let (upper, lower, _) = self.fold_toward((0.5 * side * size).sin_cos(), to_target);
         (upper, lower)
     }
 
@@ -78,18 +86,19 @@ impl Hinge {
     /// gives the way from the root to where the end gets.
     ///
     /// Near straight, where a hair's length is a visible angle, that choice is kept.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reach_with(&self, change: f32, to_target: Vec3) -> (Quat, Quat, Vec3) {
         let chosen = self.bend + change;
         let exactness = smoothstep(0.1, 0.3, chosen);
+        let from_square = |sine_squared: f32| (sine_squared.sqrt(), (1.0 - sine_squared).sqrt());
         if exactness == 1.0 {
-            let sine_squared = self.half_sine_squared_for(to_target);
-            return self.fold_toward((sine_squared.sqrt(), (1.0 - sine_squared).sqrt()), to_target);
+            return self.fold_toward(from_square(self.half_sine_squared_for(to_target)), to_target);
         }
-        let bend = chosen + (self.bend_for(to_target) - chosen) * exactness;
+        let bend =
+            if exactness == 0.0 { chosen } else { chosen + (self.bend_for(to_target) - chosen) * exactness };
         // But never so far as to push the end past its target.
-        let least = self.bend_for(to_target * 1.0005);
-        self.bend_toward(if least > bend.abs() { least } else { bend }, to_target)
+        let (least, half) = (self.half_sine_squared_for(to_target * 1.0005), (0.5 * bend).sin_cos());
+        self.fold_toward(if least > half.0 * half.0 { from_square(least) } else { half }, to_target)
     }
 
     /// The bend that makes the limb as long as `to_target`, or nearest to it.
@@ -104,11 +113,6 @@ impl Hinge {
         let (now, to_target) = (self.upper + self.lower, Vec3A::from(to_target));
         let change = (to_target - now).dot(to_target + now) / self.swing.max(1e-12);
         (self.half_bend.0.powi(2) - 0.5 * change).clamp(0.0, 1.0)
-    }
-
-    #[inline]
-    fn bend_toward(&self, bend: f32, to_target: Vec3) -> (Quat, Quat, Vec3) {
-        self.fold_toward((0.5 * bend).sin_cos(), to_target)
     }
 
     /// Takes the sine and cosine of half the new bend.

@@ -121,7 +121,7 @@ pub(crate) struct LegGoal {
 ///
 /// The foot and toes keep their animated direction in the world as far as the goal allows, and
 /// end no lower than they were animated, on their stance's ground.
-#[inline]
+#[inline(always)]
 pub(crate) fn solve_leg(input: &LegPose, hinge: &Hinge, goal: &LegGoal) -> SolvedLeg {
     let (hip, tilt, wish) = (input.hip + goal.pelvis_offset, goal.stance.tilt, goal.stance.tilted(input));
     let (thigh, shin, to_heel) = hinge.reach_with(goal.bend_change, goal.heel - hip);
@@ -133,5 +133,9 @@ pub(crate) fn solve_leg(input: &LegPose, hinge: &Hinge, goal: &LegGoal) -> Solve
     let foot = shortest_arc(sole, to_toe) * tilt;
     let tip_height = goal.stance.toe_end_height.unwrap_or(input.toe_end.y);
     let toes = raising(heel + to_toe, wish.toe_end - wish.toe, tip_height) * tilt;
-    turned(input, goal.pelvis_offset, [thigh, shin, foot, toes])
+    let mut solved = turned(input, goal.pelvis_offset, [thigh, shin, foot, toes]);
+    // The same places, without the work of turning each bone.
+    (solved.pose.heel, solved.pose.toe) = (heel, heel + to_toe);
+    solved.pose.toe_end = solved.pose.toe + toes * (input.toe_end - input.toe);
+    solved
 }

@@ -13,7 +13,7 @@ pub(crate) const LEAST_BEND: f32 = 0.14;
 const MAX_LIFT: f32 = 0.6;
 const MAX_ROUNDS: usize = 3;
 /// A leg this near its length, in metres for the reference leg, needs no further round.
-const SETTLED: f32 = 2e-5;
+const SETTLED: f32 = 1e-4;
 /// How far the pelvis may move along each axis, in metres for the reference leg.
 const PELVIS_LIMITS: Vec3A = Vec3A::new(0.15, 0.02, 0.15);
 

@@ -262,12 +262,23 @@ pub(super) fn axis_to_local(world_from_joint: &Affine3A, axis: Vec3) -> Vec3 {
         * world_from_joint.matrix3.determinant().signum()
 }
 
-/// A world-space `turn` in a joint's space, which may be scaled or mirrored. `None` if it is no turn.
-#[inline]
-pub(super) fn turn_to_local(world_from_joint: &Affine3A, turn: Quat) -> Option<Quat> {
-    let (matrix, axis) = (world_from_joint.matrix3, Vec3A::from_vec4(Vec4::from(turn)));
-    let local = matrix.transpose() * axis;
-    let factor = (axis.length_squared() / local.length_squared()).sqrt().copysign(matrix.determinant());
-    (axis.length_squared() > 1e-14 && factor.is_finite())
-        .then(|| Quat::from_vec4((local * factor).extend(turn.w)))
+/// World-space turns, each in the space of its joint, which may be scaled or mirrored. Four at a time
+/// share one division and one square root.
+#[inline(always)]
+pub(super) fn turns_to_local(turns: [(&Affine3A, Quat); 4]) -> [Quat; 4] {
+    let (mut axes, mut sines, mut lengths, mut signs) = ([Vec3A::ZERO; 4], [0.0; 4], [0.0; 4], [0.0; 4]);
+    for (index, (world_from_joint, turn)) in turns.into_iter().enumerate() {
+        let (matrix, axis) = (world_from_joint.matrix3, Vec3A::from_vec4(Vec4::from(turn)));
+        axes[index] = matrix.transpose() * axis;
+        (sines[index], lengths[index]) = (axis.length_squared(), axes[index].length_squared());
+        signs[index] = matrix.determinant();
+    }
+    let [sines, lengths, signs] = [sines, lengths, signs].map(Vec4::from_array);
+    let factors = (sines / lengths).sqrt().copysign(signs);
+    // Rounding must not turn a joint that needs no turn.
+    let is_turn = (sines.cmpgt(Vec4::splat(1e-14)) & factors.is_finite_mask()).bitmask();
+    std::array::from_fn(|index| match is_turn >> index & 1 {
+        0 => Quat::IDENTITY,
+        _ => Quat::from_vec4((axes[index] * factors[index]).extend(turns[index].1.w)),
+    })
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::foot::{axis_to_world, turn_to_local};
+use super::foot::{axis_to_world, turns_to_local};
 use super::{Character, Foot};
 use crate::math::Transform;
 
@@ -154,7 +154,7 @@ impl Poser {
     }
 
     /// A leg of the pose last read.
-    #[inline]
+    #[inline(always)]
     pub fn leg(&self, leg: usize) -> LegPose {
         let (links, foot) = &self.legs[leg];
         let world = |link: &Link| &self.world_from_slot[link.slot];
@@ -184,18 +184,20 @@ impl Poser {
     }
 
     /// Gives a leg of the pose last read its `solved` shape, under a pelvis moved by `pelvis_offset`.
-    #[inline]
+    #[inline(always)]
     pub fn write_leg(&self, leg: usize, solved: &SolvedLeg, pelvis_offset: Vec3, pose: &mut [Transform]) {
         let links = &self.legs[leg].0;
         let was = |index: usize| Vec3::from(self.world_from_slot[links[index].slot].translation);
         let now = [solved.pose.hip, solved.pose.knee, solved.pose.heel, solved.pose.toe];
+        let inherited = |link: &Link| link.hangs_under.map_or(Quat::IDENTITY, |above| solved.turns[above]);
+        let mut turns = [(&self.world_from_slot[0], Quat::IDENTITY); 4];
         for (index, link) in links.iter().enumerate() {
-            let inherited = link.hangs_under.map_or(Quat::IDENTITY, |above| solved.turns[above]);
-            let own = inherited.conjugate() * solved.turns[index];
-            let local = &mut pose[link.joint];
-            if let Some(turn) = turn_to_local(&self.world_from_slot[link.parent_slot], own) {
-                local.rotation = turn * local.rotation;
-            }
+            turns[index] =
+                (&self.world_from_slot[link.parent_slot], inherited(link).conjugate() * solved.turns[index]);
+        }
+        for (index, (link, turn)) in links.iter().zip(turns_to_local(turns)).enumerate() {
+            let (local, inherited) = (&mut pose[link.joint], inherited(link));
+            local.rotation = turn * local.rotation;
             // A foot that is not a child of its shin has to be carried there.
             if index > 0 && link.hangs_under != Some(index - 1) {
                 let carried = match link.hangs_under {
