@@ -35,7 +35,7 @@ parameters! {
 }
 
 /// A take longer than this, in seconds, is split into windows of about this length.
-const WINDOW: f32 = 48.0;
+const WINDOW: f32 = 60.0;
 /// Corrections die out within this many seconds, so each window solves that much of its neighbours.
 const MARGIN: f32 = 3.0;
 /// Windows cross-fade for this many seconds either side of their border.

@@ -288,9 +288,9 @@ fn a_long_take_is_joined_without_slip() {
     // Slowed down, so that it spans several windows and has contacts that outlast their margins.
     let subject = Subject::demo("TurnAndStop");
     let marks = footlock::demo::true_contacts("TurnAndStop").unwrap();
-    for slower in [5.0, 20.0] {
+    for slower in [13.0, 25.0] {
         let clip = Clip { frame_time: subject.clip().frame_time * slower, ..subject.clip().clone() };
-        assert!(clip.duration() > 24.0);
+        assert!(clip.duration() > 60.0);
         let marks = marks
             .iter()
             .map(|mark| ContactMark { start: mark.start * slower, end: mark.end * slower, ..mark.clone() })
