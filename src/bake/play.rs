@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::Take;
 use crate::anim::{Clip, JointTracks};
+use crate::ik::{LegTargets, make_up_for_skew};
 use crate::lock::FootReport;
 use crate::math::{Transform, smoothstep};
 use crate::motion::{STRETCH, stretches_of};
@@ -109,6 +110,7 @@ pub(super) fn play_legs(
     mut solve_leg: impl FnMut(usize, usize, &LegPose, Vec3) -> (SolvedLeg, FootReport) + Clone + Sync,
 ) -> Result<Solved, Cancelled> {
     let (mut poser, pelvis_offset) = (Poser::new(&take.character), &pelvis_offset);
+    let mut placed = vec![LegTargets::default(); take.planted.len()];
     play(take, causal, progress, move |frame, world_from_model, pose, reports| {
         poser.read(|joint| pose[joint], world_from_model);
         let offset = if poser.can_move_pelvis() { pelvis_offset(frame) } else { Vec3::ZERO };
@@ -117,6 +119,10 @@ pub(super) fn play_legs(
             let solved;
             (solved, *report) = solve_leg(frame, leg, &poser.leg(leg), offset);
             poser.write_leg(leg, &solved, offset, pose);
+            placed[leg] = LegTargets::at(&solved.pose);
+        }
+        if poser.is_skewed(pose) {
+            make_up_for_skew(&mut poser, pose, world_from_model, &placed);
         }
     })
 }

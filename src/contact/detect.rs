@@ -116,7 +116,7 @@ pub fn detect(character: &Character, tracks: &LegTracks, settings: &ContactSetti
 
     let mut curves: Vec<ContactCurves> = if settings.adaptive {
         let leeway = leeway(tracks, &ground, scatter, in_place, scale);
-        let strict = vec![Leeway { pace: 1.0, speed: 1.0, is_keyed: false }; timeline.len];
+        let strict = vec![Leeway { pace: 1.0, speed: 1.0 }; timeline.len];
         let label = |(leg, heights): (usize, Vec<f32>)| {
             let (velocities, track) = (&votes.velocities[leg], &tracks.legs[leg]);
             // Feet that never turn their soles down, as in swimming, get no benefit of the doubt.
@@ -202,8 +202,6 @@ struct Leeway {
     pace: f32,
     /// The factor on the speed threshold.
     speed: f32,
-    /// Whether that allows for a cycle that was keyed in place.
-    is_keyed: bool,
 }
 
 fn leeway(tracks: &LegTracks, ground: &[Vec3], scatter: f32, in_place: bool, scale: f32) -> Vec<Leeway> {
@@ -220,7 +218,6 @@ fn leeway(tracks: &LegTracks, ground: &[Vec3], scatter: f32, in_place: bool, sca
         let keyed = if in_place { 0.4 * velocity.length() } else { 0.0 };
         Leeway {
             pace,
-            is_keyed: in_place,
             speed: ((3.6 * scatter).max(keyed) / usual_limit)
                 .min((0.6 * velocity.length() / usual_limit).max(5.0))
                 .max(pace),
@@ -266,11 +263,8 @@ fn adaptive_curves(
             continue;
         }
         let run = start..start + len;
-        let run = if leeway[start].is_keyed {
-            without_loose_ends(run, &speed, &height, timeline, settings)
-        } else {
-            run
-        };
+        let run =
+            if timeline.cyclic { without_loose_ends(run, &speed, &height, timeline, settings) } else { run };
         let frames = run.map(|frame| frame % timeline.len);
         let rests = frames
             .clone()
@@ -285,7 +279,7 @@ fn adaptive_curves(
     ContactCurves { speed, speed_limit, height, raw, voted, smoothed }
 }
 
-/// For a toe that can stand truly still, a loosened limit must not take in its landing and lift-off.
+/// For a cycle whose toe can stand truly still, a loosened limit must not take in its landing and lift-off.
 fn without_loose_ends(
     run: Range<usize>,
     speed: &[f32],

@@ -1,11 +1,11 @@
 //! The leg solver that `runtime` and `offline` pose with.
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::Hinge;
+use super::{Hinge, LegTargets};
 use crate::ground::Stance;
-use crate::math::shortest_arc;
-use crate::rig::{Foot, LegPose, SolvedLeg};
+use crate::math::{Transform, shortest_arc, smoothstep};
+use crate::rig::{Foot, LegPose, Poser, SolvedLeg};
 
 /// The least world heights that a foot's joints may be put at.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,7 +43,12 @@ impl HeelLever {
     pub fn new(leg: &LegPose) -> Self {
         let [arm, up, forward] = [leg.heel - leg.toe, leg.sole_up, leg.sole_forward].map(Vec3A::from);
         let across = up.cross(forward).cross(arm);
-        Self { arm, raised: across * (arm.length_squared() / across.length_squared().max(1e-24)).sqrt() }
+        let mut raised = across * (arm.length_squared() / across.length_squared().max(1e-24)).sqrt();
+        // On a foot that lies upside down, as in a crawl, the same turn would drive the heel into the floor.
+        if raised.y < 0.0 {
+            raised.y *= smoothstep(0.7, 0.9, arm.y / arm.length());
+        }
+        Self { arm, raised }
     }
 
     /// From toe to heel at a `lift` in radians, and its rate of change with that lift.
@@ -138,4 +143,32 @@ pub(crate) fn solve_leg(input: &LegPose, hinge: &Hinge, goal: &LegGoal) -> Solve
     (solved.pose.heel, solved.pose.toe) = (heel, heel + to_toe);
     solved.pose.toe_end = solved.pose.toe + toes * (input.toe_end - input.toe);
     solved
+}
+
+/// Under squashed bones, a written leg misses the places that were `solved` for it. This solves for them again.
+#[cold]
+pub(crate) fn make_up_for_skew(
+    poser: &mut Poser,
+    pose: &mut [Transform],
+    world_from_model: Affine3A,
+    solved: &[LegTargets],
+) {
+    for _ in 0..2 {
+        poser.read(|joint| pose[joint], world_from_model);
+        for (index, solved) in solved.iter().enumerate() {
+            let leg = poser.leg(index);
+            let hinge = Hinge::new(leg.hip, leg.knee, leg.heel, leg.knee_axis);
+            let stance = Stance {
+                rise: solved.toe.y - leg.toe.y,
+                toe_end_height: Some(solved.toe_end.y),
+                ..Stance::default()
+            };
+            // The foot's length has changed too, and it is the toe that must stay.
+            let heel =
+                solved.toe + (solved.heel - solved.toe).normalize_or_zero() * leg.heel.distance(leg.toe);
+            let heel = heel.with_y(heel.y.max(solved.heel.y));
+            let goal = LegGoal { pelvis_offset: Vec3::ZERO, bend_change: 0.0, heel, toe: solved.toe, stance };
+            poser.write_leg(index, &solve_leg(&leg, &hinge, &goal), Vec3::ZERO, pose);
+        }
+    }
 }

@@ -8,5 +8,5 @@ mod two_bone;
 pub use article::{LegSettings, LegTargets, solve_article_leg};
 pub use hinge::Hinge;
 pub use leg::Clearance;
-pub(crate) use leg::{HeelLever, LegGoal, solve_leg};
+pub(crate) use leg::{HeelLever, LegGoal, make_up_for_skew, solve_leg};
 pub use two_bone::{Limb, look_at};

@@ -7,7 +7,7 @@ use super::body::{Body, Limb};
 use super::foot::{Step, ToeLock};
 use super::terrain::{GroundFollower, firmness};
 use crate::ground::{Footing, GroundSettings, Stance, Surveyor, pelvis_drop};
-use crate::ik::{HeelLever, Hinge, LegGoal, LegTargets, solve_leg};
+use crate::ik::{HeelLever, Hinge, LegGoal, LegTargets, make_up_for_skew, solve_leg};
 use crate::math::{Transform, ease, from_plan, horizontal};
 use crate::params::parameters;
 use crate::rig::{Character, Foot, LegPose, Poser};
@@ -96,6 +96,8 @@ pub struct FootLock {
     limbs: Vec<Limb>,
     inputs: Vec<(LegPose, Stance)>,
     reports: Vec<FootReport>,
+    /// Where each foot was put.
+    solved: Vec<LegTargets>,
     body: Body,
     ground: GroundFit,
     /// The animated pelvis on the last frame, and its horizontal velocity.
@@ -119,6 +121,7 @@ impl FootLock {
             followers: vec![GroundFollower::default(); legs],
             drop: None,
             reports: vec![FootReport::default(); legs],
+            solved: vec![LegTargets::default(); legs],
             body: Body::default(),
             ground: GroundFit::default(),
             last_pelvis: None,
@@ -197,6 +200,10 @@ impl FootLock {
             let solved = solve_leg(&leg, &limb.hinge, &goal);
             self.poser.write_leg(index, &solved, self.pelvis_offset, pose);
             report.targets = LegTargets { heel, toe, toe_end: toe + solved.pose.toe_end - solved.pose.toe };
+            self.solved[index] = LegTargets::at(&solved.pose);
+        }
+        if self.poser.is_skewed(pose) {
+            make_up_for_skew(&mut self.poser, pose, world_from_model, &self.solved);
         }
         &self.reports
     }

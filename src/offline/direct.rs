@@ -63,7 +63,11 @@ impl LegCorrection {
         let on_flat = Stance { rise: self.toe.y, ..Stance::default() };
         let (toe, lever) = (input.toe + self.toe, HeelLever::new(&stance.unwrap_or(on_flat).tilted(input)));
         let least_lift = if stance.is_some() { 0.0 } else { lever.lift_for(-self.toe.y) };
-        let heel = toe + Vec3::from(lever.at(self.lift.max(least_lift)).0);
+        let mut heel = toe + Vec3::from(lever.at(self.lift.max(least_lift)).0);
+        // A foot that lies on its side or back cannot lift its heel, which must still not follow the toe down.
+        if stance.is_none() {
+            heel.y = heel.y.max(input.heel.y.min(toe.y + 0.5 * input.heel.distance(input.toe)));
+        }
         let hinge = Hinge::new(input.hip, input.knee, input.heel, input.knee_axis);
         let solved = solve_leg(
             input,

@@ -139,6 +139,15 @@ impl Poser {
         self.carrier.is_some()
     }
 
+    /// Whether a joint above a foot is stretched more along one axis than another, so that turns come out skewed.
+    #[inline]
+    pub(crate) fn is_skewed(&self, pose: &[Transform]) -> bool {
+        self.read_joints().any(|joint| {
+            let scale = pose[joint].scale;
+            scale != Vec3::splat(scale.x) && scale.abs().min_element() < 0.999 * scale.abs().max_element()
+        })
+    }
+
     /// Takes in a pose, given as each joint's local transform.
     #[inline]
     pub fn read(&mut self, local: impl Fn(usize) -> Transform, world_from_model: Affine3A) {

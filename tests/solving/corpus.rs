@@ -69,14 +69,21 @@ fn rungs_are_contacts_at_their_own_heights() {
 #[test]
 #[ignore = "needs ../shared/corpus"]
 fn no_fix_pushes_a_foot_further_into_the_floor() {
-    for file in
-        ["cmu_12_01_walk", "accad_run_to_walk", "cmu_05_20_dance", "style_transfer_raw", "cmu_daz_02_02_walk"]
-    {
+    for (file, clip) in [
+        ("bvh/cmu_12_01_walk.bvh", ""),
+        ("bvh/accad_run_to_walk.bvh", ""),
+        ("bvh/cmu_05_20_dance.bvh", ""),
+        ("bvh/style_transfer_raw.bvh", ""),
+        ("bvh/cmu_daz_02_02_walk.bvh", ""),
+        // Squashed bones, feet upside down, and feet on their sides.
+        ("gltf/mannequiny.glb", "run"),
+        ("gltf/mesh2motion_ue_rig.glb", "Crawl RM"),
+        ("gltf/kaykit_mage.glb", "Lie_StandUp"),
+    ] {
         for (scale, method) in
             [0.75, 1.25].into_iter().flat_map(|scale| Method::ALL.map(|method| (scale, method)))
         {
-            let subject =
-                Subject::corpus(&format!("bvh/{file}.bvh"), "").set("article_offline.iterations", 300.0);
+            let subject = Subject::corpus(file, clip).set("article_offline.iterations", 300.0);
             let bake = subject.set("motion.root_scale", scale).bake(method);
             for (leg, foot) in bake.take.character.feet.iter().enumerate() {
                 for (frame, (before, after)) in
