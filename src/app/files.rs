@@ -71,9 +71,19 @@ impl App {
         self.state.clock.play();
     }
 
-    /// Keeps what was chosen and tuned on the demo, but not its exaggerated root.
+    /// Keeps what was chosen and tuned on the demo, but not its exaggerated root. If its clips were
+    /// edited, it stays in the list.
     fn leave_demo(&mut self) {
         let project = &mut self.state.project;
+        project.work.settings.0.remove(ROOT_SCALE);
+        if project
+            .work
+            .sources
+            .get(Path::new(DEMO))
+            .is_some_and(|edits| Some(edits) != Project::demo().work.sources.get(Path::new(DEMO)))
+        {
+            return;
+        }
         project.files.clear();
         if project.view == Project::demo().view
             && project.work.settings.only(|group| group == "runtime").0.is_empty()
@@ -81,7 +91,6 @@ impl App {
             project.view = Project::default().view;
         }
         project.work.sources.clear();
-        project.work.settings.0.remove(ROOT_SCALE);
         (self.history, self.saved) = (History::new(project.work.clone()), Work::default());
     }
 

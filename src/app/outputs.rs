@@ -12,6 +12,7 @@ use crate::project::{self, Arrangement, ClipPath, ExportChoices, Failure, Loaded
 use crate::record::{self, Film, Kind};
 use crate::rig::RigChoices;
 use crate::settings::{Method, Preset};
+use crate::terrain::{self, Shape};
 use crate::ui::{Action, Activity, Purpose, Shown, Tone};
 
 /// What to say once a file is written: its warnings, then the news.
@@ -23,8 +24,8 @@ pub(super) enum Fetched {
     Contacts(Vec<ContactMark>, Arc<Shown>),
     /// With the open file on that body.
     Body(PathBuf, Arc<Loaded>),
-    /// A drive that has been written there.
-    Drive(PathBuf),
+    /// A drive that has been written there, and the file of the ground that it was on.
+    Drive(PathBuf, Option<PathBuf>),
 }
 
 impl App {
@@ -59,9 +60,7 @@ impl App {
                 formats::write_steps(&shown.panes[1].bake, &path, true)?;
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
-            (Purpose::Ground, Some(_)) => {
-                self.state.project.work.terrain.shape = crate::terrain::Shape::Mesh(path)
-            }
+            (Purpose::Ground, Some(_)) => self.state.project.work.terrain.shape = Shape::Mesh(path),
             (Purpose::Character, Some(shown)) => self.try_character(shown, path),
             (Purpose::Compare, Some(_)) => {
                 let view = &mut self.state.project.view;
@@ -140,10 +139,14 @@ impl App {
             return Err("That would replace the clips that were driven. Keep it under another name.".into());
         }
         let Some(clip) = self.state.drive.session.as_ref().map(|drive| drive.clip()) else { return Ok(()) };
+        // Generated ground is laid along each clip's own path, so the one that was driven on is kept too.
+        let is_generated = !matches!(self.state.project.work.terrain.shape, Shape::Mesh(_));
+        let ground = shown.take().ground.as_ref().and_then(|ground| ground.mesh()).filter(|_| is_generated);
         self.fetching = Some(Job::start(&self.ctx, move |_| {
             let document = shown.solved.loaded.document.with_only(clip.clone());
             formats::export(&document, &project::export_of(shown.character(), vec![(0, clip)]), &path, true)?;
-            Ok(Fetched::Drive(path))
+            let ground = ground.map(|mesh| terrain::write_beside(&mesh, &path)).transpose()?;
+            Ok(Fetched::Drive(path, ground))
         }));
         Ok(())
     }
@@ -186,9 +189,17 @@ impl App {
                 self.state.project.work.source_mut(&loaded.file).character = Some(body);
                 self.solver.read_ahead = Some(loaded);
             }
-            Some(Fetched::Drive(path)) => {
+            Some(Fetched::Drive(path, ground)) => {
+                let project = &mut self.state.project;
                 // Its root is scaled already.
-                self.state.project.work.settings.0.remove(project::ROOT_SCALE);
+                project.work.settings.0.remove(project::ROOT_SCALE);
+                project.view.panes[1] = Method::Runtime.into();
+                if let Some(ground) = ground {
+                    project.work.terrain.shape = Shape::Mesh(ground);
+                }
+                if !project.files.contains(&path) {
+                    project.files.push(path.clone());
+                }
                 self.open(vec![path]);
             }
             None => {}

@@ -3,6 +3,8 @@
 
 mod choice;
 mod shapes;
+#[cfg(feature = "viewer")]
+mod write;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,6 +13,8 @@ use glam::{Affine3A, Vec3};
 use rapier3d::prelude::{Collider, ColliderBuilder, Ray};
 
 pub use choice::{Dimension, Shape, TerrainChoice};
+#[cfg(feature = "viewer")]
+pub(crate) use write::write_beside;
 
 use crate::anim::Up;
 use crate::formats::{self, FormatError};

@@ -1,7 +1,7 @@
 //! The tuner's own window: a search or a sweep over the listed clips, and a plot to pick from.
 
 use egui::{Button, Color32, ComboBox, Context, ProgressBar, Ui};
-use egui_plot::{Legend, Line, Plot, PlotPoint, PlotResponse, Points, VLine};
+use egui_plot::{AxisHints, Legend, Line, Plot, PlotPoint, PlotResponse, Points, VLine};
 
 use super::{Shown, State, theme};
 use crate::params::Parameter;
@@ -105,7 +105,9 @@ fn controls(ui: &mut Ui, state: &mut State, shown: &Shown) {
 fn plot(name: impl egui::AsIdSalt) -> Plot<'static> {
     Plot::new(name)
         .height(PLOT_HEIGHT)
-        .legend(Legend::default())
+        .legend(Legend::default().background_alpha(0.4))
+        .custom_x_axes(vec![AxisHints::new_x().label_spacing(24.0..=30.0)])
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=14.0)])
         .include_y(0.0)
         .allow_scroll(false)
         .allow_boxed_zoom(false)

@@ -39,3 +39,23 @@ fn a_drive_is_locked_live_and_kept_as_a_clip() {
     let (walking, running) = (velocity(190), velocity(280));
     assert!(running.length() > 1.8 * walking.length() && running.angle_between(walking) > 1.0);
 }
+
+#[test]
+fn a_kept_drive_stays_on_the_stairs_that_it_was_driven_on() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::demo());
+    for label in ["Ground", "Stairs", "Drive", "Start driving"] {
+        window.click(label);
+    }
+    let ground = |window: &Window| window.result().take.ground.as_ref().unwrap().mesh().unwrap();
+    let driven_on = ground(&window);
+    window.harness.key_down(Key::W);
+    window.harness.key_down(Key::A);
+    window.harness.run_steps(120);
+    window.command_on("keep as a clip", &folder.path().join("drive.glb"));
+    assert_eq!(
+        (window.result().clip.name.as_str(), window.result().method.to_string()),
+        ("Drive", "runtime".into())
+    );
+    assert_eq!(ground(&window), driven_on);
+    assert!(window.shows("Demo"), "the demo is still listed");
+}
