@@ -41,10 +41,6 @@ fn a_captured_walk_slides_and_locks_and_answers_to_its_sliders() {
 #[ignore = "needs ../shared/corpus"]
 fn an_in_place_loop_travels_slides_and_locks() {
     let mut window = Window::open(&[&corpus("gltf/quaternius_def_rig.glb")]);
-    assert!(
-        window.shows("Left contact 0–") && !window.shows("32–32"),
-        "the contact that starts on the seam is listed"
-    );
     window.click("Search clips");
     window.type_text("walk_loop");
     window.click("Walk_Loop");

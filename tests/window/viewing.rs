@@ -203,3 +203,13 @@ fn it_lays_out_at_any_size() {
     window.key(Key::F1);
     assert!(window.shows("Hide or show panels"));
 }
+
+#[test]
+fn a_contact_that_starts_on_a_loops_seam_is_listed_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = "version = 1\nfiles = ['<demo>']\n[sources.'<demo>'.clips.Walk]\n\
+                   contacts = [{ foot = 'left', start = 0.0, end = 0.5 }, { foot = 'left', start = 4.4, end = 4.4 }]";
+    std::fs::write(folder.path().join("seam.footlock"), project).unwrap();
+    let window = Window::open(&[&folder.path().join("seam.footlock")]);
+    assert!(window.shows("Left contact 0–30") && !window.shows("Left contact 264–264"));
+}
