@@ -1,6 +1,6 @@
 //! Reading and writing animation files.
 //!
-//! [`open`] gives a [`Document`]: the [`Asset`] that the rest of the crate works on, and what
+//! [`open`] gives a [`Document`]: the [`Asset`](crate::anim::Asset) that the rest of the crate works on, and what
 //! [`export`] needs to write the file again with only the solved tracks changed.
 
 mod borrowed;

@@ -188,3 +188,15 @@ fn the_root_scale_reaches_an_export_only_when_ticked() {
     window.command_on("export", &folder.path().join("walk.fbx"));
     assert!(window.shows("cannot write FBX"));
 }
+
+#[test]
+fn a_file_dropped_during_a_slow_solve_takes_its_place() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::demo());
+    window.choose_method("Right pane", footlock::settings::Method::ArticleOffline);
+    let long = crate::driver::write_long_take(&folder.path().join("long.bvh"), 60);
+    window.harness.input_mut().dropped_files.push(Arc::new(Dropped(long)));
+    window.wait_until(|window| window.shows("Solving"));
+    drop_file(&mut window, &write_take(&folder.path().join("short.bvh"), "Run", 1.0));
+    assert_eq!(window.result().clip.name, "short");
+    assert!(window.shows("long.bvh"));
+}
