@@ -135,7 +135,7 @@ impl App {
     }
 
     fn keep_drive(&mut self, shown: Arc<Shown>, path: PathBuf) -> Result<(), Failure> {
-        if path == shown.file() {
+        if formats::inputs::is_same_file(&path, shown.file()) {
             return Err("That would replace the clips that were driven. Keep it under another name.".into());
         }
         let Some(clip) = self.state.drive.session.as_ref().map(|drive| drive.clip()) else { return Ok(()) };
@@ -197,6 +197,7 @@ impl App {
                 if let Some(ground) = ground {
                     project.work.terrain.shape = Shape::Mesh(ground);
                 }
+                // Listed first, so that opening it does not put the demo away.
                 if !project.files.contains(&path) {
                     project.files.push(path.clone());
                 }

@@ -21,23 +21,23 @@ pub(super) enum Change {
 
 /// Ends once one of `files` differs from its stamp and has stopped changing, or one that is there now has gone.
 pub(super) fn watch(ctx: &Context, files: Vec<(PathBuf, Stamp)>) -> Job<Change> {
-    let present: Vec<PathBuf> =
-        files.iter().map(|(path, _)| path.clone()).filter(|path| path.exists()).collect();
     Job::start(ctx, move |progress| {
+        let look = || -> Vec<Stamp> { files.iter().map(|(path, _)| Stamp::of(path)).collect() };
+        let at_first = look();
         let (mut previous, mut misses) = (Vec::new(), 0);
         loop {
             std::thread::sleep(INTERVAL);
             progress.report(0.0)?;
-            let now: Vec<Stamp> = files.iter().map(|(path, _)| Stamp::of(path)).collect();
+            let now = look();
             if now == previous
                 && std::iter::zip(&now, &files).any(|(now, (_, then))| now.exists() && now != then)
             {
                 return Ok(Change::Rewritten);
             }
-            let gone = present.iter().find(|path| !path.exists());
+            let gone = std::iter::zip(&at_first, &now).position(|(then, now)| then.exists() && !now.exists());
             misses = if gone.is_some() { misses + 1 } else { 0 };
             if let Some(gone) = gone.filter(|_| misses >= LOOKS_UNTIL_GONE) {
-                return Ok(Change::Gone(gone.clone(), files));
+                return Ok(Change::Gone(files[gone].0.clone(), files));
             }
             previous = now;
         }

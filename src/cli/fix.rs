@@ -161,7 +161,7 @@ impl Fix {
         for warning in formats::export(&opened.document, &export, &path, self.batch.force)?.warnings {
             notify(format_args!("warning: {}: {warning}", path.display()));
         }
-        if path.canonicalize().ok() == input.path.canonicalize().ok() {
+        if inputs::is_same_file(&path, &input.path) {
             notify(format_args!("warning: {}: the source was replaced by its fix", path.display()));
         }
         Ok(format!("{}\n{summaries}", path.display()))

@@ -50,3 +50,8 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<Input>, Box<dyn std::error
     }
     Ok(inputs)
 }
+
+/// Whether two paths lead to one file, however they are spelt.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

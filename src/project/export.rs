@@ -29,7 +29,7 @@ pub(crate) fn export(
     path: &Path,
     progress: &Progress,
 ) -> Result<Exported, Failure> {
-    if path.canonicalize().is_ok_and(|path| loaded.file.canonicalize().is_ok_and(|source| source == path)) {
+    if formats::inputs::is_same_file(path, &loaded.file) {
         return Err(
             "The project still reads this file, and would fix it twice. Export under another name.".into()
         );

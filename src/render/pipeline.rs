@@ -115,6 +115,11 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+        self.build_for(gpu, COLOR_FORMAT)
+    }
+
+    /// For a target that is not one of ours.
+    pub fn build_for(self, gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
         let groups: Vec<_> = self.groups.iter().copied().map(Some).collect();
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
@@ -123,7 +128,7 @@ impl<'a> Pipeline<'a> {
         });
         let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         let targets = [self.fragment.map(|(_, paint)| wgpu::ColorTargetState {
-            format: COLOR_FORMAT,
+            format,
             blend: (paint == Paint::Blend).then_some(wgpu::BlendState::ALPHA_BLENDING),
             write_mask: if paint == Paint::Nothing {
                 wgpu::ColorWrites::empty()

@@ -3,7 +3,7 @@
 //! egui could show it as an image, but its shader filters and blends every pixel, which is
 //! slow on a software adapter.
 
-use super::pipeline::texture_binding;
+use super::pipeline::{Paint, Pipeline, texture_binding};
 use super::{Gpu, Viewport};
 
 /// One viewport's picture, ready to be drawn into the window.
@@ -33,31 +33,9 @@ impl Presenter {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/present.wgsl"));
         let layout = gpu.layout(&[texture_binding(false)]);
-        let groups =
-            wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
-        let constants = &[("IS_SRGB_TARGET", format.is_srgb().into())];
-        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("present"),
-            layout: Some(&gpu.device.create_pipeline_layout(&groups)),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: options.clone(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: options,
-                targets: &[Some(format.into())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
+        let (groups, constants) = ([&layout], &[("IS_SRGB_TARGET", format.is_srgb().into())]);
+        let copy = Pipeline::covering(module, &groups, ("copy", Paint::Replace));
+        let pipeline = Pipeline { constants, ..copy }.build_for(gpu, format);
         Self { gpu: gpu.clone(), layout, pipeline }
     }
 
