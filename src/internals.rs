@@ -2,30 +2,30 @@
 
 #[cfg(feature = "files")]
 pub mod mannequin {
-    pub use crate::mannequin::*;
+    pub use crate::body::mannequin::*;
 }
 
 #[cfg(feature = "files")]
 pub mod tune {
-    pub use crate::tune::*;
+    pub use crate::pipeline::tune::*;
 }
 
 #[cfg(feature = "viewer")]
 pub mod app {
-    pub use crate::app::*;
+    pub use crate::viewer::app::*;
 }
 
 #[cfg(feature = "viewer")]
 pub mod record {
-    pub use crate::record::*;
+    pub use crate::viewer::record::*;
 }
 
 #[cfg(feature = "viewer")]
 pub mod render {
-    pub use crate::render::*;
+    pub use crate::viewer::render::*;
 }
 
 #[cfg(feature = "viewer")]
 pub mod scene {
-    pub use crate::scene::*;
+    pub use crate::viewer::scene::*;
 }

@@ -43,52 +43,29 @@
 
 pub use glam;
 
-pub mod anim;
-pub mod bake;
-pub mod chain;
-pub mod contact;
-pub mod ground;
-pub mod ik;
-pub mod lock;
-pub mod math;
-pub mod metrics;
-pub mod motion;
-pub mod progress;
-pub mod rig;
-pub mod settings;
-
-mod offline;
-mod params;
-mod provoke;
-
+mod base;
+mod body;
 #[cfg(feature = "files")]
 pub mod cli;
-#[cfg(feature = "files")]
-pub mod demo;
+mod compat;
+pub mod contact;
 #[cfg(feature = "files")]
 pub mod formats;
-#[cfg(feature = "files")]
-pub mod terrain;
+pub mod ground;
+mod measure;
+mod pipeline;
+mod prepare;
+mod solve;
+#[cfg(feature = "viewer")]
+mod viewer;
 
+pub use base::{math, progress};
+pub use body::{anim, chain, ik, motion, rig};
+pub use compat::{lock, metrics};
+pub use pipeline::bake;
 #[cfg(feature = "files")]
-mod mannequin;
-#[cfg(feature = "files")]
-mod tune;
-
-#[cfg(feature = "viewer")]
-mod app;
-#[cfg(feature = "viewer")]
-mod drive;
-#[cfg(feature = "viewer")]
-mod project;
-#[cfg(feature = "viewer")]
-mod record;
-#[cfg(feature = "viewer")]
-mod render;
-#[cfg(feature = "viewer")]
-mod scene;
-#[cfg(feature = "viewer")]
-mod ui;
+pub use pipeline::{demo, terrain};
+pub use solve::settings;
 
 #[cfg(feature = "internals")]
 #[doc(hidden)]

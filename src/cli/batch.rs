@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::inputs::Input;
 use super::{Options, Result};
-use crate::progress::Progress;
+use crate::base::progress::Progress;
 
 /// It shows only during a batch, and only on a terminal.
 static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);

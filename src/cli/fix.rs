@@ -10,14 +10,14 @@ use super::batch::{Batch, notify, printing};
 use super::inputs::{self, Input};
 use super::options::Opened;
 use super::{Outcome, Result};
-use crate::anim::Clip;
-use crate::bake::Bake;
+use crate::body::anim::Clip;
+use crate::body::mannequin;
 use crate::formats::{self, Export, Format};
-use crate::mannequin;
-use crate::metrics::{Figure, Metrics};
+use crate::measure::{Figure, Metrics};
+use crate::pipeline::bake::Bake;
 #[cfg(feature = "viewer")]
-use crate::project::{self, ExportChoices, Loaded, Pane, Project};
-use crate::settings::Method;
+use crate::pipeline::project::{self, ExportChoices, Loaded, Pane, Project};
+use crate::solve::settings::Method;
 
 #[derive(clap::Args)]
 pub(super) struct Fix {

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::options::Opened;
 use super::{Options, Outcome, Result};
-use crate::anim::Up;
-use crate::bake::Take;
-use crate::rig::{Character, Leg};
+use crate::body::anim::Up;
+use crate::body::rig::{Character, Leg};
+use crate::pipeline::bake::Take;
 
 #[derive(clap::Args)]
 pub(super) struct Info {

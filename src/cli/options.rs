@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::Result;
 use super::batch::notify;
 use super::inputs::Input;
-use crate::anim::Up;
-use crate::bake::{Take, TakeOptions};
+use crate::body::anim::Up;
+use crate::body::rig::{Character, RigChoices};
 use crate::formats::{self, Document};
-use crate::rig::{Character, RigChoices};
-use crate::settings::{Preset, Settings};
-use crate::terrain::TerrainChoice;
+use crate::pipeline::bake::{Take, TakeOptions};
+use crate::pipeline::terrain::TerrainChoice;
+use crate::solve::settings::{Preset, Settings};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Clip, rig and settings")]

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use super::batch::with_progress;
 use super::options::Opened;
 use super::{Options, Outcome, Result};
-use crate::anim::Clip;
-use crate::bake::{Bake, Take, TakeOptions};
-use crate::demo;
-use crate::project;
-use crate::record::{self, Film, Kind, Shot};
-use crate::render::Quality;
-use crate::scene::Overlays;
-use crate::settings::Method;
+use crate::body::anim::Clip;
+use crate::pipeline::bake::{Bake, Take, TakeOptions};
+use crate::pipeline::demo;
+use crate::pipeline::project;
+use crate::solve::settings::Method;
+use crate::viewer::record::{self, Film, Kind, Shot};
+use crate::viewer::render::Quality;
+use crate::viewer::scene::Overlays;
 
 const MAX_PANES: usize = 6;
 

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::{Outcome, Result};
-use crate::params::Unit;
-use crate::settings::Settings;
+use crate::base::params::Unit;
+use crate::solve::settings::Settings;
 
 pub(super) fn list(out: &mut dyn Write) -> Result<Outcome> {
     writeln!(

@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Options, Outcome, Result};
-use crate::bake::Bake;
 use crate::formats;
-use crate::settings::Method;
+use crate::pipeline::bake::Bake;
+use crate::solve::settings::Method;
 
 #[derive(clap::Args)]
 pub(super) struct Steps {

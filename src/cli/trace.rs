@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use glam::Vec3;
 
 use super::{Options, Outcome, Result};
-use crate::bake::Bake;
 use crate::formats::{self, csv_text, encode_csv};
-use crate::settings::Method;
+use crate::pipeline::bake::Bake;
+use crate::solve::settings::Method;
 
 const POINTS: [&str; 8] = ["pelvis", "hip", "knee", "heel", "toe", "target", "anchor", "solved_toe"];
 

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use super::batch::{Batch, with_progress};
 use super::options::{parse_assignment, parse_finite};
 use super::{Outcome, Result, inputs};
-use crate::bake::Take;
 use crate::formats::{PendingFile, encode_csv};
-use crate::settings::{Method, Preset, Settings};
-use crate::tune::{Condition, Score, Search, Subject, Suite, Trial, Tuned, searched_keys, sweep};
+use crate::pipeline::bake::Take;
+use crate::pipeline::tune::{Condition, Score, Search, Subject, Suite, Trial, Tuned, searched_keys, sweep};
+use crate::solve::settings::{Method, Preset, Settings};
 
 /// How many of the best trade-offs are printed.
 const SHOWN_TRADE_OFFS: usize = 10;

@@ -4,10 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Options, Outcome, Result};
-use crate::app::{self, Launch, WindowError};
-use crate::metrics::Figure;
-use crate::progress::Progress;
-use crate::project::{self, ClipPath, Loaded, Project, Tuning};
+use crate::base::progress::Progress;
+use crate::measure::Figure;
+use crate::pipeline::project::{self, ClipPath, Loaded, Project, Tuning};
+use crate::viewer::app::{self, Launch, WindowError};
 
 pub(super) fn run(
     paths: Vec<PathBuf>,
@@ -49,7 +49,7 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
     let (mut project, files) = (Project::demo(), project::sources_in(paths)?);
     let opened = match files.first() {
         Some(first) => options.open(first)?,
-        None => options.adopt(crate::demo::open())?,
+        None => options.adopt(crate::pipeline::demo::open())?,
     };
     if !files.is_empty() {
         project = Project { files, ..Project::default() };
@@ -58,7 +58,7 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
     }
     project.work.settings = project.work.settings.with(&Tuning::from(&opened.settings));
     project.work.terrain = options.ground.clone().unwrap_or_default();
-    if let crate::terrain::Shape::Mesh(path) = &mut project.work.terrain.shape {
+    if let crate::pipeline::terrain::Shape::Mesh(path) = &mut project.work.terrain.shape {
         *path = project::absolute(path);
     }
     let rig = options.preset()?.rig;

@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use super::filter::filter;
 use super::{ContactCurves, ContactSettings, Floor};
-use crate::math::percentile;
-use crate::motion::{LegTracks, Timeline};
-use crate::rig::Character;
+use crate::base::math::percentile;
+use crate::body::motion::{LegTracks, Timeline};
+use crate::body::rig::Character;
 
 /// The article works at 60 Hz, so a slower clip is first interpolated by cubics to about that rate.
 pub(super) fn article_curves(

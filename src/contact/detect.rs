@@ -8,10 +8,10 @@ use super::article::article_curves;
 use super::filter::filter;
 use super::ground_velocity::{Votes, in_place_velocities, is_travel};
 use super::{Contact, Contacts};
-use crate::math::{horizontal, median};
-use crate::motion::{LegTracks, Timeline};
-use crate::params::parameters;
-use crate::rig::Character;
+use crate::base::math::{horizontal, median};
+use crate::base::params::parameters;
+use crate::body::motion::{LegTracks, Timeline};
+use crate::body::rig::Character;
 
 parameters! {
     /// How contacts are detected.

@@ -1,7 +1,7 @@
 //! What both detectors do to their raw labels.
 
 use super::ContactSettings;
-use crate::motion::Timeline;
+use crate::body::motion::Timeline;
 
 /// The vote and the Gaussian, each narrowed by the frame's `pace`.
 pub(super) fn filter(

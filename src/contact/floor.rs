@@ -1,8 +1,8 @@
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::math::{median, percentile};
-use crate::motion::LegTracks;
-use crate::rig::Character;
+use crate::base::math::{median, percentile};
+use crate::body::motion::LegTracks;
+use crate::body::rig::Character;
 
 /// The plane that a clip's soles stand on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,7 +37,7 @@ impl Floor {
             for (start, len) in tracks.timeline().runs(flags) {
                 let poses = &track[start..(start + len).min(track.len())];
                 let lowest = |pose| {
-                    crate::rig::LegPose::sole(pose, foot)[1..]
+                    crate::body::rig::LegPose::sole(pose, foot)[1..]
                         .iter()
                         .fold(f32::MAX, |low, point| low.min(point.y))
                 };

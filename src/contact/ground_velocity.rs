@@ -6,8 +6,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::math::{from_plan, horizontal, mean, percentile};
-use crate::motion::{LegTracks, Timeline};
+use crate::base::math::{from_plan, horizontal, mean, percentile};
+use crate::body::motion::{LegTracks, Timeline};
 
 /// For each leg and frame: the toe's velocity, and how likely it is to be on the ground.
 pub(super) struct Votes {

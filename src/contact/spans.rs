@@ -1,8 +1,8 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::anim::ContactMark;
-use crate::rig::Rig;
+use crate::body::anim::ContactMark;
+use crate::body::rig::Rig;
 
 /// One stay of a foot on the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

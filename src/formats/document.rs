@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::error::{FormatError, Problem, Result};
 use super::{borrowed, bvh, fbx, gltf, limits};
-use crate::anim::Asset;
+use crate::body::anim::Asset;
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,7 @@ pub(super) enum Source {
 impl Document {
     /// The same character with `clip` alone, which an export writes as a new file.
     #[cfg(feature = "viewer")]
-    pub(crate) fn with_only(&self, clip: crate::anim::Clip) -> Self {
+    pub(crate) fn with_only(&self, clip: crate::body::anim::Clip) -> Self {
         let asset = Arc::new(Asset { clips: vec![clip], ..Asset::clone(&self.asset) });
         Self { path: self.path.clone(), asset, source: Arc::new(Source::Fbx) }
     }

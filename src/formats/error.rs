@@ -58,7 +58,7 @@ impl Problem {
         }
     }
 
-    pub(super) fn in_file(self, path: &Path) -> FormatError {
+    pub(crate) fn in_file(self, path: &Path) -> FormatError {
         FormatError { path: path.to_owned(), problem: self }
     }
 }

@@ -8,7 +8,7 @@ use super::error::{FormatError, Problem, Result};
 use super::pending::{PendingFile, write_whole};
 use super::verify::{self, Expected};
 use super::{bvh, gltf};
-use crate::anim::{Clip, Model};
+use crate::body::anim::{Clip, Model};
 
 /// What to write.
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,6 @@
 //! Reading and writing animation files.
 //!
-//! [`open`] gives a [`Document`]: the [`Asset`](crate::anim::Asset) that the rest of the crate works on, and what
+//! [`open`] gives a [`Document`]: the [`Asset`](crate::body::anim::Asset) that the rest of the crate works on, and what
 //! [`export`] needs to write the file again with only the solved tracks changed.
 
 mod borrowed;
@@ -14,7 +14,6 @@ pub(crate) mod inputs;
 pub mod limits;
 mod pending;
 mod sidecar;
-mod steps;
 mod textures;
 mod verify;
 mod world_space;
@@ -29,4 +28,5 @@ pub(crate) use pending::folder_for;
 pub use pending::write_whole;
 pub use sidecar::{CONTACTS_VERSION, parse_contacts, read_contacts, read_preset, write_contacts};
 pub(crate) use sidecar::{csv_text, encode_csv};
-pub use steps::write_steps;
+
+pub use crate::compat::formats::*;

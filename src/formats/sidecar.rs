@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::document::read_file;
 use super::error::{FormatError, Problem, Result};
 use super::pending::write_whole;
-use crate::anim::ContactMark;
-use crate::settings::Preset;
+use crate::body::anim::ContactMark;
+use crate::solve::settings::Preset;
 
 /// The version of the contacts format that this release writes, and the newest that it reads.
 pub const CONTACTS_VERSION: u32 = 1;

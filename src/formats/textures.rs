@@ -7,7 +7,7 @@ use image::ImageReader;
 
 use super::error::{Problem, Result};
 use super::limits;
-use crate::anim::Texture;
+use crate::body::anim::Texture;
 
 /// A file's textures, each decoded once however many materials use it.
 #[derive(Default)]

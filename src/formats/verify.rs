@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::error::{Problem, Result};
 use super::export::Export;
-use crate::anim::{Asset, Clip, Skeleton};
-use crate::math::Transform;
+use crate::base::math::Transform;
+use crate::body::anim::{Asset, Clip, Skeleton};
 
 /// How far a joint may be from its preview, in metres.
 const TOLERANCE: f32 = 5e-4;

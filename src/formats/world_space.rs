@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use crate::anim::{Asset, JointTracks, Model, Track};
+use crate::body::anim::{Asset, JointTracks, Model, Track};
 
 /// `world_from_model` must scale all axes alike.
 pub(super) fn to_world_space(mut asset: Asset, world_from_model: Affine3A) -> Asset {

@@ -4,13 +4,13 @@ mod plant;
 mod stance;
 
 pub(crate) use plant::Plant;
-pub(crate) use stance::{Stance, Surveyor, pelvis_drop};
+pub(crate) use stance::{Surveyor, pelvis_drop};
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::params::parameters;
+use crate::base::params::parameters;
 
 /// Where a probe met the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]

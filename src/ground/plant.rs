@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::Surveyor;
-use crate::math::horizontal;
-use crate::rig::LegPose;
+use crate::base::math::horizontal;
+use crate::body::rig::LegPose;
 
 /// Candidates either side of the animated spot.
 const SHIFTS: isize = 6;

@@ -1,8 +1,7 @@
 //! Guards the direction of imports.
 
-/// A module may use those before it.
-const ORDER: &str = "math params progress anim rig ground ik motion chain contact lock offline provoke metrics \
-    settings bake tune formats mannequin demo terrain drive scene render project record ui app cli";
+/// A folder may use those before it.
+const ORDER: &str = "base body ground contact prepare solve measure formats pipeline viewer cli compat";
 
 #[test]
 fn modules_import_only_from_those_before_them() {
@@ -26,17 +25,15 @@ fn modules_import_only_from_those_before_them() {
             rank(top).unwrap_or_else(|| panic!("{top} has no place in the order")),
             std::fs::read_to_string(&file).unwrap(),
         );
-        let code = text
-            .split("#[cfg(test)]")
-            .next()
-            .unwrap()
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("//"));
+        let code = text.split("#[cfg(test)]").next().unwrap().lines().filter(|line| {
+            !line.trim_start().starts_with("//") && !line.starts_with("pub use crate::compat::")
+        });
         for path in code.flat_map(|line| line.split("crate::").skip(1)) {
             let used = path.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap();
-            faults.extend(
-                rank(used).filter(|&rank| rank > own).map(|_| format!("{} uses {used}", file.display())),
-            );
+            // A name with no rank is a released path, which would hide the folder behind it.
+            if rank(used).is_none_or(|rank| rank > own) {
+                faults.push(format!("{} uses {used}", file.display()));
+            }
         }
     }
     assert_eq!(faults, [""; 0]);

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
 use super::{Check, plots};
-use crate::bake::{Bake, Cause, Remedy, Take};
 use crate::cli::options::Opened;
-use crate::metrics::{Figure, Metrics};
-use crate::settings::Method;
+use crate::measure::{Figure, Metrics};
+use crate::pipeline::bake::{Bake, Cause, Remedy, Take};
+use crate::solve::settings::Method;
 
 /// A clip faster than this many m/s, for the usual leg, is locomotion and must have contacts.
 const TRAVELLING: f32 = 0.2;

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use super::Report;
 use super::checked::Checked;
-use crate::bake::Cause;
 use crate::cli::batch::printing;
 use crate::cli::{Result, rounded};
 use crate::formats::{PendingFile, csv_text};
-use crate::metrics::{ContactSlip, Figure, Metrics};
-use crate::settings::Method;
+use crate::measure::{ContactSlip, Figure, Metrics};
+use crate::pipeline::bake::Cause;
+use crate::solve::settings::Method;
 
 /// One JSON object, printed a clip at a time.
 pub(super) struct Json<'a> {

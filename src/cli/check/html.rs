@@ -11,8 +11,8 @@ use super::Report;
 use super::checked::{Checked, shown};
 use crate::cli::Result;
 use crate::formats::PendingFile;
-use crate::metrics::Figure;
-use crate::settings::Method;
+use crate::measure::Figure;
+use crate::solve::settings::Method;
 
 const STYLE: &str = include_str!("report.css");
 const SHOWN_FIGURES: [Figure; 5] =

@@ -16,7 +16,7 @@ use super::batch::{Batch, notify};
 use super::inputs::{self, Input};
 use super::options::parse_finite;
 use super::{Outcome, Result};
-use crate::settings::Method;
+use crate::solve::settings::Method;
 
 #[derive(clap::Args)]
 pub(super) struct Check {

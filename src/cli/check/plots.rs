@@ -3,8 +3,8 @@
 use glam::{Affine2, Vec2, Vec3, Vec3Swizzles};
 use html_escape::encode_text;
 
-use crate::bake::Take;
-use crate::metrics::ContactSlip;
+use crate::measure::ContactSlip;
+use crate::pipeline::bake::Take;
 
 const WIDTH: f32 = 740.0;
 const FLOOR_HEIGHT: f32 = 150.0;

@@ -6,8 +6,8 @@ use std::path::Path;
 use super::Report;
 use super::checked::{Checked, shown};
 use crate::cli::Result;
-use crate::metrics::Figure;
-use crate::settings::Method;
+use crate::measure::Figure;
+use crate::solve::settings::Method;
 
 const WORST_CONTACTS: usize = 10;
 

@@ -1,6 +1,6 @@
 use glam::{Quat, Vec3};
 
-use crate::math::Transform;
+use crate::base::math::Transform;
 
 /// The part of a transform that a channel sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,11 +10,11 @@ use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::channels::{Channel, Channels, Part};
 use super::write::{JointWriter, push_rows};
-use crate::anim::{Asset, Clip, JointTracks, Skeleton};
+use crate::base::math::Transform;
+use crate::body::anim::{Asset, Clip, JointTracks, Skeleton};
 use crate::formats::error::{Problem, Result};
 use crate::formats::export::Encoded;
 use crate::formats::verify::{Counterpart, Expected};
-use crate::math::Transform;
 
 /// A joint that strays from its offset by less than this many metres needs no position channels.
 const STILL: f32 = 1e-5;

@@ -15,7 +15,7 @@ pub(super) use convert::convert;
 pub(super) use write::rewrite;
 
 use super::error::Result;
-use crate::anim::Asset;
+use crate::body::anim::Asset;
 
 /// Rows are read and written in parallel, this many at a time.
 const ROWS_PER_JOB: usize = 64;

@@ -7,7 +7,7 @@ use super::channels::{Channels, Part, first_columns};
 use super::euler::angles_near;
 use super::text::{number, push_number, push_source_number, words};
 use super::{ROWS_PER_JOB, Source};
-use crate::anim::{Asset, Clip, JointTracks};
+use crate::body::anim::{Asset, Clip, JointTracks};
 use crate::formats::export::Encoded;
 use crate::formats::verify::Expected;
 

@@ -11,8 +11,8 @@ use glam::{Affine3A, DQuat, DVec3, Quat, Vec3};
 
 use super::error::{Problem, Result};
 use super::limits;
-use crate::anim::{Asset, Joint, Model, Skeleton, Up};
-use crate::math::Transform;
+use crate::base::math::Transform;
+use crate::body::anim::{Asset, Joint, Model, Skeleton, Up};
 
 /// Compressed arrays grow when read, but a sound file never by this much.
 const MEMORY_PER_BYTE: usize = 256;

@@ -1,7 +1,7 @@
 //! Takes as clips.
 
 use super::{joint_of, mesh, transform};
-use crate::anim::{Clip, JointTracks, MorphTrack, Skeleton, Track};
+use crate::body::anim::{Clip, JointTracks, MorphTrack, Skeleton, Track};
 use crate::formats::error::{Problem, Result};
 use crate::formats::limits;
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::anim::ContactMark;
+use crate::body::anim::ContactMark;
 
 const KEY: &str = "footlock";
 const VERSION: u32 = 1;

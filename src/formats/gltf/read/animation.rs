@@ -14,7 +14,7 @@ use super::accessor::{Accessors, fault};
 use super::keys::{Frames, Keys};
 use super::nodes::{Hierarchy, unit_rotation};
 use super::{lookup, typed};
-use crate::anim::{Clip, MorphTrack, Track};
+use crate::body::anim::{Clip, MorphTrack, Track};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::{ClipSource, items, marks};
 use crate::formats::limits;

@@ -6,7 +6,7 @@ use glam::Quat;
 use gltf::json::animation::Interpolation;
 
 use super::nodes::unit_rotation;
-use crate::math::median;
+use crate::base::math::median;
 
 /// Keys further apart than this are poses to move between, not frames.
 const LONGEST_FRAME: f64 = 1.0 / 19.5;

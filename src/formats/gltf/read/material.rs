@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::accessor::Accessors;
 use super::lookup;
-use crate::anim::{Material, Texture};
+use crate::body::anim::{Material, Texture};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::{as_index, items, uri};
 use crate::formats::textures::Textures;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::accessor::{Accessors, fault};
 use super::nodes::Hierarchy;
 use super::{compression, lookup, material};
-use crate::anim::{Influences, Mesh, MorphTarget, SkinJoint};
+use crate::body::anim::{Influences, Mesh, MorphTarget, SkinJoint};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::{as_index, items};
 use crate::formats::limits;

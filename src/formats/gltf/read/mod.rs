@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Source, container, items};
-use crate::anim::{Asset, Model, Up};
+use crate::body::anim::{Asset, Model, Up};
 use crate::formats::error::{Problem, Result};
 
 const SUPPORTED_EXTENSIONS: [&str; 11] = [

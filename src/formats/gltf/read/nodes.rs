@@ -5,11 +5,11 @@ use gltf::json::{Node, Skin};
 use serde_json::Value;
 
 use super::{lookup, typed, vrm};
-use crate::anim::{Joint, Skeleton};
+use crate::base::math::Transform;
+use crate::body::anim::{Joint, Skeleton};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::{as_index, items};
 use crate::formats::limits;
-use crate::math::Transform;
 
 pub(super) struct Hierarchy {
     pub(super) skeleton: Skeleton,

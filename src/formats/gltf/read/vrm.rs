@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::nodes::Hierarchy;
-use crate::anim::{LegNames, RigNames};
+use crate::body::anim::{LegNames, RigNames};
 use crate::formats::gltf::{as_index, items};
 
 /// Each mapped bone's standard name, and its node.

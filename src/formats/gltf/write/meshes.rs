@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::append;
 use super::binary::{Builder, INDICES, VERTICES};
-use crate::anim::{MAX_INFLUENCES, Material, Mesh, Model, Skeleton, SkinJoint, Texture};
+use crate::body::anim::{MAX_INFLUENCES, Material, Mesh, Model, Skeleton, SkinJoint, Texture};
 use crate::formats::error::{Problem, Result};
 
 /// A node whose morph weights follow the tracks of `joint`.

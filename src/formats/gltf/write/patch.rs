@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::binary::Builder;
 use super::tracks::{Samplers, Samples, add_channel};
 use super::{append, resources};
-use crate::anim::{Asset, Clip, JointTracks};
+use crate::base::math::Transform;
+use crate::body::anim::{Asset, Clip, JointTracks};
 use crate::formats::error::{Problem, Result};
 use crate::formats::export::Encoded;
 use crate::formats::gltf::{ClipSource, Source, as_index, items, marks};
 use crate::formats::verify::Expected;
-use crate::math::Transform;
 
 pub(in crate::formats) fn patch(
     source: &Source,

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::append;
 use super::binary::Builder;
-use crate::anim::{Clip, JointTracks, MorphTrack, Track};
+use crate::body::anim::{Clip, JointTracks, MorphTrack, Track};
 
 /// The values of one channel: for one frame if they never change, else for all.
 pub(super) struct Samples {

@@ -1,0 +1,6 @@
+//! What knows nothing of bodies: maths, banded least squares, parameter declarations and progress.
+
+pub(crate) mod band;
+pub mod math;
+pub(crate) mod params;
+pub mod progress;

@@ -1,0 +1,15 @@
+//! Inverse kinematics. It changes a pose as little as it can, and never stretches a bone.
+
+mod article;
+mod hinge;
+mod leg;
+mod stance;
+mod two_bone;
+
+pub use article::{LegSettings, LegTargets, solve_article_leg};
+pub use hinge::Hinge;
+pub(crate) use hinge::LEAST_BEND;
+pub use leg::Clearance;
+pub(crate) use leg::{HeelLever, LegGoal, make_up_for_skew, solve_leg};
+pub(crate) use stance::Stance;
+pub use two_bone::{Limb, look_at};

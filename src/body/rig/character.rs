@@ -1,0 +1,66 @@
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::foot::Survey;
+use super::{Detected, Foot, Rig, RigChoices, RigError, detect};
+use crate::base::math::mean;
+use crate::body::anim::{Asset, Skeleton};
+
+/// The leg length, in metres, for which default distances and speeds are stated.
+pub const REFERENCE_LEG: f32 = 0.83;
+
+/// An asset with its legs found and measured.
+#[derive(Clone, Debug)]
+pub struct Character {
+    /// What the file holds.
+    pub asset: Arc<Asset>,
+    /// The rig, unit and up axis, and how each was arrived at.
+    pub detected: Detected,
+    /// From the file's units and axes to metres with Y up.
+    pub world_from_model: Affine3A,
+    /// Hip to knee plus knee to ankle, in metres; [`REFERENCE_LEG`] where there are no legs.
+    pub leg_length: f32,
+    /// One for each leg of the rig.
+    pub feet: Vec<Foot>,
+    /// The floor's height in metres, where the user gave it.
+    pub chosen_floor: Option<f32>,
+}
+
+impl Character {
+    /// Guesses whatever `choices` leaves open, then measures the legs.
+    pub fn new(asset: Arc<Asset>, choices: &RigChoices) -> Result<Self, RigError> {
+        let detected = detect(&asset, choices)?;
+        let world_from_model = Affine3A::from_scale_rotation_translation(
+            Vec3::splat(detected.unit),
+            detected.up.to_y_up(),
+            Vec3::ZERO,
+        );
+        let surveys: Vec<Survey> =
+            detected.rig.legs.iter().map(|leg| Survey::new(&asset, leg, world_from_model)).collect();
+        let leg_length = mean(surveys.iter().map(Survey::leg_length))
+            .filter(|&length| length > 0.0)
+            .unwrap_or(REFERENCE_LEG);
+        let rest_heights: Option<Vec<f32>> = surveys.iter().map(Survey::standing_rest_height).collect();
+        let rest_stands = rest_heights.is_some_and(|heights| {
+            heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.005 * leg_length)
+        });
+        let feet = surveys.iter().map(|survey| survey.measure(rest_stands)).collect();
+        Ok(Self { asset, detected, world_from_model, leg_length, feet, chosen_floor: choices.floor })
+    }
+
+    /// The asset's skeleton.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.asset.skeleton
+    }
+
+    /// The pelvis and legs.
+    pub fn rig(&self) -> &Rig {
+        &self.detected.rig
+    }
+
+    /// How many times longer the legs are than [`REFERENCE_LEG`].
+    pub fn scale(&self) -> f32 {
+        self.leg_length / REFERENCE_LEG
+    }
+}

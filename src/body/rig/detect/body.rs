@@ -1,0 +1,146 @@
+use glam::{Affine3A, Vec3};
+
+use super::words::{Meaning, Role};
+use crate::base::math::{Transform, median};
+use crate::body::anim::{Asset, Skeleton};
+use crate::body::rig::Leg;
+
+/// About how many poses of the clips are looked at.
+const SAMPLES: usize = 64;
+/// A toe or tip closer to its parent than this share of the leg gives no direction.
+const SHORTEST_FOOT_BONE: f32 = 0.005;
+
+/// A skeleton with what detection asks of it: names understood, and a sample of its poses.
+pub(super) struct Body<'a> {
+    pub(super) skeleton: &'a Skeleton,
+    pub(super) meanings: Vec<Meaning>,
+    /// The bones directly under each joint.
+    pub(super) children: Vec<Vec<usize>>,
+    /// Whether each joint moves any vertex.
+    pub(super) is_skinned: Vec<bool>,
+    /// Every joint's place in model space, at rest.
+    pub(super) rest: Vec<Vec3>,
+    /// The same over the clips; just the rest pose where there are none.
+    pub(super) poses: Vec<Vec<Vec3>>,
+    pub(super) is_animated: bool,
+}
+
+impl<'a> Body<'a> {
+    pub(super) fn new(asset: &'a Asset) -> Self {
+        let skeleton = &asset.skeleton;
+        let places = |pose: Vec<Transform>| -> Vec<Vec3> {
+            skeleton
+                .world_pose(&pose, Affine3A::IDENTITY)
+                .iter()
+                .map(|joint| joint.translation.into())
+                .collect()
+        };
+        let rest = places(skeleton.rest_pose());
+        let per_clip = SAMPLES.div_ceil(asset.clips.len().max(1));
+        let clips = asset.clips.iter().step_by(asset.clips.len() / SAMPLES + 1);
+        let mut poses: Vec<_> = clips
+            .flat_map(|clip| {
+                (0..per_clip).map(move |step| clip.pose((2 * step + 1) * clip.frame_count / (2 * per_clip)))
+            })
+            .map(places)
+            .collect();
+        if poses.is_empty() {
+            poses.push(rest.clone());
+        }
+        let mut children = vec![Vec::new(); rest.len()];
+        for (index, joint) in skeleton.joints.iter().enumerate().filter(|(_, joint)| joint.is_bone) {
+            if let Some(parent) = joint.parent {
+                children[parent].push(index);
+            }
+        }
+        let meanings = skeleton.joints.iter().map(|joint| Meaning::of(&joint.name)).collect();
+        let is_animated = !asset.clips.is_empty();
+        Self { skeleton, meanings, children, is_skinned: skinned_joints(asset), rest, poses, is_animated }
+    }
+
+    pub(super) fn bones(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.rest.len()).filter(|&joint| self.skeleton.joints[joint].is_bone)
+    }
+
+    /// The bones under `joint`, nearest first.
+    pub(super) fn descendants(&self, joint: usize) -> Vec<usize> {
+        let mut found = self.children[joint].clone();
+        let mut next = 0;
+        while let Some(&joint) = found.get(next) {
+            found.extend(&self.children[joint]);
+            next += 1;
+        }
+        found
+    }
+
+    /// The role of a real joint; controls, helpers and tips have none.
+    pub(super) fn role(&self, joint: usize) -> Option<Role> {
+        let meaning = self.meanings[joint];
+        meaning.role.filter(|_| !meaning.is_control && !meaning.is_helper && !self.is_tip(joint))
+    }
+
+    /// Whether `joint` only marks where its parent ends.
+    pub(super) fn is_tip(&self, joint: usize) -> bool {
+        self.meanings[joint].is_end || !self.skeleton.joints[joint].is_named
+    }
+
+    /// The usual distance between two joints.
+    pub(super) fn distance(&self, a: usize, b: usize) -> f32 {
+        median(self.poses.iter().map(|pose| pose[a].distance(pose[b]))).unwrap_or_default()
+    }
+
+    pub(super) fn leg_length(&self, leg: &Leg) -> f32 {
+        self.distance(leg.hip, leg.knee) + self.distance(leg.knee, leg.heel)
+    }
+
+    /// Whether the thigh and the shin both have a length that a solver can work with.
+    pub(super) fn can_bend(&self, leg: &Leg) -> bool {
+        let (thigh, shin) = (self.distance(leg.hip, leg.knee), self.distance(leg.knee, leg.heel));
+        (thigh + shin).is_normal() && thigh.min(shin) > 0.1 * thigh.max(shin)
+    }
+
+    /// Whether `joint` is far enough from `from` to show where the foot of `leg` points.
+    pub(super) fn is_apart(&self, joint: usize, from: usize, leg: &Leg) -> bool {
+        self.distance(joint, from) > SHORTEST_FOOT_BONE * self.leg_length(leg)
+    }
+
+    /// `leg` with the tip of its foot, where the skeleton has one.
+    pub(super) fn with_toe_end(&self, leg: Leg) -> Leg {
+        let last = leg.toe.unwrap_or(leg.heel);
+        let tips = self.children[last].iter().copied().filter(|&child| {
+            let meaning = self.meanings[child];
+            !meaning.is_control
+                && !meaning.is_helper
+                && self.is_apart(child, last, &leg)
+                && (leg.toe.is_some() || self.is_tip(child))
+        });
+        let toe_end = tips.max_by(|&a, &b| self.distance(a, leg.heel).total_cmp(&self.distance(b, leg.heel)));
+        Leg { toe_end, ..leg }
+    }
+
+    /// The lowest joint that all of `legs` hang under.
+    pub(super) fn fork_of<'l>(&self, legs: impl IntoIterator<Item = &'l Leg> + Clone) -> Option<usize> {
+        let first = legs.clone().into_iter().next()?;
+        self.skeleton.lineage(first.hip).skip(1).find(|&joint| {
+            legs.clone().into_iter().all(|leg| leg.hip != joint && self.skeleton.is_under(leg.hip, joint))
+        })
+    }
+
+    /// The diagonal of the box around the bones.
+    pub(super) fn size(&self) -> f32 {
+        let places = self.bones().map(|joint| self.poses[0][joint]);
+        let (low, high) =
+            places.fold((Vec3::MAX, Vec3::MIN), |(low, high), place| (low.min(place), high.max(place)));
+        (high - low).max(Vec3::ZERO).length()
+    }
+}
+
+fn skinned_joints(asset: &Asset) -> Vec<bool> {
+    let mut is_skinned = vec![false; asset.skeleton.joints.len()];
+    for mesh in &asset.model.meshes {
+        for influences in &mesh.influences {
+            is_skinned[mesh.skin[usize::from(influences.joints[0])].joint] = true;
+        }
+    }
+    is_skinned
+}

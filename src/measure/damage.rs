@@ -1,0 +1,118 @@
+//! What a fix did to the pose.
+
+use glam::Vec3;
+
+use super::figure::Summary::{Mean, Percentile, Rms, Sum};
+use super::sliding::CM;
+use super::{Figure, Reading, Yardstick};
+use crate::base::math::{angle_between, horizontal, median};
+use crate::body::motion::{LegTracks, Timeline};
+use crate::body::rig::LegPose;
+use crate::contact::report::{FootReport, LockState, Reason};
+
+/// The size of the second difference of `values` over 1/30 s, on each frame that has one.
+fn kinks(timeline: Timeline, values: &[Vec3]) -> impl Iterator<Item = (usize, f32)> {
+    let lag = timeline.frames(1.0 / 30.0).max(1) as isize;
+    (0..timeline.len).filter_map(move |frame| {
+        let (before, after) = (timeline.checked_step(frame, -lag)?, timeline.checked_step(frame, lag)?);
+        Some((frame, (values[before] - 2.0 * values[frame] + values[after]).length()))
+    })
+}
+
+fn off_floor(yardstick: &Yardstick, fixed: &LegTracks, leg: usize) -> Vec<(usize, f32)> {
+    let (timeline, planted) = (fixed.timeline(), &yardstick.planted[leg]);
+    let was = |frame: usize| yardstick.input.legs[leg][frame % timeline.len].toe.y;
+    let Some(floor) = median((0..timeline.len).filter(|&frame| planted[frame]).map(was)) else {
+        return Vec::new();
+    };
+    // The lowest and highest that the toe may be, first at the ends of each contact, then between them.
+    let mut knots: Vec<(usize, glam::Vec2)> = Vec::new();
+    for (start, len) in (Timeline { cyclic: false, ..timeline }).runs(planted) {
+        let range = (start..start + len).map(was).fold(glam::Vec2::new(f32::MAX, f32::MIN), |range, y| {
+            glam::Vec2::new(range.x.min(y), range.y.max(y))
+        });
+        knots.extend([(start, range), (start + len - 1, range)]);
+    }
+    let outside = |frame: usize| {
+        let next = knots.partition_point(|knot| knot.0 < frame);
+        let (a, b) = (knots[next.saturating_sub(1)], knots[next.min(knots.len() - 1)]);
+        let range = a.1.lerp(b.1, (frame as f32 - a.0 as f32) / (b.0 - a.0).max(1) as f32);
+        let now = fixed.legs[leg][frame].toe.y;
+        let lifted = if planted[frame] { now - range.y.max(floor).max(was(frame)) } else { 0.0 };
+        (frame, CM * (range.x.min(floor).min(was(frame)) - now).max(lifted).max(0.0))
+    };
+    (0..timeline.len).map(outside).collect()
+}
+
+pub(super) fn measure(
+    yardstick: &Yardstick,
+    fixed: &LegTracks,
+    reports: &[Vec<FootReport>],
+) -> impl Iterator<Item = Reading> + use<> {
+    let (input, timeline) = (yardstick.input, fixed.timeline());
+    let changes = |change: &dyn Fn(&LegPose, &LegPose) -> Vec3| -> Vec<Vec<Vec3>> {
+        input
+            .legs
+            .iter()
+            .zip(&fixed.legs)
+            .map(|(before, after)| {
+                before.iter().zip(after).map(|(before, after)| change(before, after)).collect()
+            })
+            .collect()
+    };
+    let bend = |leg: &LegPose| angle_between(leg.knee - leg.hip, leg.heel - leg.knee).to_degrees();
+    let knees = changes(&|before, after| Vec3::X * (bend(after) - bend(before)));
+    let toes = changes(&|before, after| CM * (after.toe - before.toe));
+    let pelvis: Vec<Vec3> =
+        input.pelvis.iter().zip(&fixed.pelvis).map(|(before, after)| CM * (after - before)).collect();
+    let foot_turn = |(leg, frame): (usize, usize)| {
+        let [before, after] =
+            [input, fixed].map(|tracks| tracks.legs[leg][frame].toe - tracks.legs[leg][frame].heel);
+        (frame, angle_between(before, after).to_degrees())
+    };
+    let swing_error = |(leg, frame): (usize, usize)| {
+        (frame, toes[leg][timeline.step(frame, 1)].distance(toes[leg][frame]) / timeline.frame_time)
+    };
+    let count_contacts = |fault: fn(&FootReport) -> bool| {
+        let of_leg = move |(reports, planted): (&Vec<FootReport>, &Vec<bool>)| -> Vec<(usize, f32)> {
+            let faulty = |(start, len): (usize, usize)| {
+                (start, f32::from((start..start + len).any(|frame| fault(&reports[frame % timeline.len]))))
+            };
+            timeline.runs(planted).into_iter().map(faulty).collect()
+        };
+        reports.iter().zip(yardstick.planted).flat_map(of_leg)
+    };
+    let is_broken = |report: &FootReport| {
+        report.state != LockState::Refused
+            && matches!(report.reason, Some(Reason::TooFar | Reason::TurnedTooMuch))
+    };
+
+    let readings = [
+        Reading::of(
+            Figure::KneeChange,
+            Rms,
+            yardstick.frames().map(|(leg, frame)| (frame, knees[leg][frame].x)),
+        ),
+        Reading::of(Figure::FootChange, Rms, yardstick.frames().map(foot_turn)),
+        Reading::of(Figure::KneePop, Percentile(0.99), knees.iter().flat_map(|knee| kinks(timeline, knee))),
+        Reading::of(Figure::ToePop, Percentile(0.99), toes.iter().flat_map(|toe| kinks(timeline, toe))),
+        Reading::of(Figure::PelvisPop, Percentile(0.99), kinks(timeline, &pelvis)),
+        Reading::of(
+            Figure::OffFloor,
+            Percentile(0.99),
+            (0..toes.len())
+                .filter(|_| yardstick.ground.is_none())
+                .flat_map(|leg| off_floor(yardstick, fixed, leg)),
+        ),
+        Reading::of(Figure::PelvisDrop, Mean, pelvis.iter().map(|shift| shift.y).enumerate()),
+        Reading::of(
+            Figure::PelvisShift,
+            Percentile(1.0),
+            pelvis.iter().map(|&shift| horizontal(shift).length()).enumerate(),
+        ),
+        Reading::of(Figure::SwingError, Mean, yardstick.steps(false).map(swing_error)),
+        Reading::of(Figure::LocksRefused, Sum, count_contacts(|report| report.state == LockState::Refused)),
+        Reading::of(Figure::LocksBroken, Sum, count_contacts(is_broken)),
+    ];
+    readings.into_iter().flatten()
+}

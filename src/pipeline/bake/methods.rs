@@ -1,0 +1,224 @@
+//! Runs each method over a take.
+
+use glam::Vec3;
+
+use super::Take;
+use super::play::{Solved, play, play_legs};
+use crate::base::math::{from_plan, median};
+use crate::base::progress::{Cancelled, Progress};
+use crate::body::ik::{Clearance, LegTargets, solve_article_leg};
+use crate::body::rig::{LegPose, Poser};
+use crate::contact::report::{FootReport, LockState, Reason};
+use crate::solve::article::ArticleLock;
+use crate::solve::offline::{self, Problem};
+use crate::solve::runtime::{ContactInput, FootLock};
+use crate::solve::settings::{Method, Settings};
+
+pub(super) fn solve(
+    take: &Take,
+    method: Method,
+    settings: &Settings,
+    progress: &Progress,
+) -> Result<Solved, Cancelled> {
+    let method = if take.planted.is_empty() { Method::None } else { method };
+    match method {
+        Method::None => Ok((
+            take.clip.clone(),
+            take.tracks.legs.iter().map(|track| track.iter().map(FootReport::untouched).collect()).collect(),
+        )),
+        Method::Runtime => runtime(take, settings, progress),
+        Method::Offline => direct(take, settings, progress),
+        Method::ArticleRuntime => article_runtime(take, settings, progress),
+        Method::ArticleOffline => article_offline(take, settings, progress),
+    }
+}
+
+/// The plants that the user placed: the leg, the contact's first frame, and the toe's position.
+fn landings(take: &Take) -> Vec<(usize, usize, Vec3)> {
+    let contacts = take
+        .contacts
+        .legs
+        .iter()
+        .enumerate()
+        .flat_map(|(leg, contacts)| contacts.iter().map(move |contact| (leg, contact)));
+    contacts
+        .filter_map(|(leg, contact)| {
+            contact
+                .landing
+                .map(|by| (leg, contact.start, take.tracks.legs[leg][contact.start].toe + from_plan(by)))
+        })
+        .collect()
+}
+
+impl Take {
+    /// What a game would tell [`FootLock`] of `leg` on each frame of the timeline.
+    pub fn contact_inputs(&self, leg: usize) -> Vec<ContactInput> {
+        let (timeline, planted) = (self.tracks.timeline(), &self.planted[leg]);
+        let mut inputs = vec![ContactInput::default(); timeline.len];
+        let mut next = None;
+        // Backwards, and twice round a loop, so that each frame knows the contact ahead of it.
+        for place in (0..timeline.len * (1 + usize::from(timeline.cyclic))).rev() {
+            let frame = place % timeline.len;
+            next = if planted[frame] { Some(place) } else { next };
+            let shift = next.and_then(|next| self.contacts.at(leg, next % timeline.len)?.landing);
+            inputs[frame] = ContactInput {
+                in_contact: planted[frame],
+                time_to_contact: next.map(|next| (next - place) as f32 * timeline.frame_time),
+                landing_offset: shift.map_or(Vec3::ZERO, from_plan),
+            };
+        }
+        inputs
+    }
+
+    /// The heights of `leg`'s joints when it stands flat on each frame: on the floor, but on the
+    /// step or rung of a contact that is clearly above it.
+    pub(super) fn standing_heights(&self, leg: usize) -> Vec<Clearance> {
+        let (track, foot) = (&self.tracks.legs[leg], &self.character.feet[leg]);
+        if self.ground.is_some() {
+            return self.plane_heights.iter().map(|&height| Clearance::standing(foot, height)).collect();
+        }
+        let above_floor = |pose: &LegPose| pose.toe.y - foot.toe_height - self.floor.height_at(pose.toe);
+        let step_height = 0.08 * self.character.scale();
+        let planted = track
+            .iter()
+            .zip(&self.planted[leg])
+            .filter(|&(_, &planted)| planted)
+            .map(|(pose, _)| above_floor(pose));
+        let mut levels =
+            vec![median(planted.filter(|&height| height < step_height)).unwrap_or(0.0); track.len()];
+        for contact in &self.contacts.legs[leg] {
+            if let Some(height) = median(track[contact.start..=contact.end].iter().map(above_floor))
+                .filter(|&height| height >= step_height)
+            {
+                levels[contact.start..=contact.end].fill(height);
+            }
+        }
+        // A toe that usually stands a little under the floor may stay there, but takes nothing else with it.
+        let standing = |(pose, level): (&LegPose, f32)| {
+            let floor = self.floor.height_at(pose.toe);
+            Clearance {
+                toe: floor + level + foot.toe_height,
+                ..Clearance::standing(foot, floor + level.max(0.0))
+            }
+        };
+        track.iter().zip(levels).map(standing).collect()
+    }
+}
+
+fn runtime(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let inputs: Vec<Vec<ContactInput>> =
+        (0..take.planted.len()).map(|leg| take.contact_inputs(leg)).collect();
+    let (mut lock, mut contacts) = (FootLock::new(&take.character, settings.runtime), Vec::new());
+    lock.ground_settings = settings.ground;
+    play(take, true, progress, move |frame, world_from_model, pose, reports| {
+        contacts.clear();
+        contacts.extend(inputs.iter().map(|inputs| inputs[frame % inputs.len()]));
+        reports.copy_from_slice(lock.update_on(
+            pose,
+            world_from_model,
+            &contacts,
+            take.step(frame),
+            take.footing(frame),
+        ));
+    })
+}
+
+fn article_runtime(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let standing: Vec<Vec<Clearance>> =
+        (0..take.planted.len()).map(|leg| take.standing_heights(leg)).collect();
+    let mut locks = vec![ArticleLock::default(); standing.len()];
+    let crouch = |_| Vec3::NEG_Y * settings.leg.pelvis_offset;
+    play_legs(take, true, progress, crouch, move |frame, leg, input, pelvis_offset| {
+        let standing = standing[leg][frame];
+        let mut report = locks[leg].update(
+            input.toe,
+            take.planted[leg][frame],
+            standing.toe,
+            take.step(frame),
+            &settings.article_runtime,
+        );
+        let solved;
+        (solved, report.targets) =
+            solve_article_leg(input, pelvis_offset, report.targets.toe, standing, &settings.leg);
+        (solved, report)
+    })
+}
+
+fn with_problem<T>(take: &Take, solve: impl FnOnce(&Problem) -> T) -> T {
+    solve(&Problem {
+        tracks: &take.tracks,
+        planted: &take.planted,
+        ground_velocity: &take.ground_velocity,
+        landings: &landings(take),
+        scale: take.character.scale(),
+        // A keyed cycle's heights were chosen, not measured.
+        noisy: take.detection.noisy && !take.in_place(),
+        floor: take.floor,
+        feet: &take.character.feet,
+        adaptation: None,
+        can_move_pelvis: Poser::new(&take.character).can_move_pelvis(),
+    })
+}
+
+/// A whole-clip solver holds a toe for exactly its contact.
+fn offline_report(take: &Take, frame: usize, leg: usize, input: &LegPose, targets: LegTargets) -> FootReport {
+    let timeline = take.tracks.timeline();
+    let (planted, was_planted) = (take.planted[leg][frame], take.planted[leg][timeline.step(frame, -1)]);
+    FootReport {
+        state: if planted { LockState::Locked } else { LockState::Free },
+        reason: (was_planted && !planted).then_some(Reason::ContactEnded),
+        weight: f32::from(planted),
+        anchor: planted.then_some(targets.toe),
+        stepped: planted && !was_planted,
+        targets,
+        ..FootReport::untouched(input)
+    }
+}
+
+fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let (corrections, adaptation) = with_problem(take, |problem| match take.ground.as_deref() {
+        Some(ground) => {
+            let terrain =
+                offline::Terrain { ground, plane_heights: &take.plane_heights, settings: &settings.ground };
+            terrain
+                .solve(problem, &settings.offline, progress)
+                .map(|(corrections, adaptation)| (corrections, Some(adaptation)))
+        }
+        None => offline::solve(problem, &settings.offline, progress).map(|corrections| (corrections, None)),
+    })?;
+    let period = corrections.pelvis.len();
+    play_legs(
+        take,
+        false,
+        progress,
+        |frame| corrections.pelvis[frame % period],
+        |frame, leg, input, pelvis_offset| {
+            let (stance, probes) = adaptation
+                .as_ref()
+                .map(|ground| (ground.stances[leg][frame], ground.probes[leg][frame]))
+                .unzip();
+            let (solved, targets) = corrections.legs[leg][frame % period].apply(input, pelvis_offset, stance);
+            (solved, FootReport { probes, ..offline_report(take, frame, leg, input, targets) })
+        },
+    )
+}
+
+fn article_offline(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let standing: Vec<Vec<Clearance>> =
+        (0..take.planted.len()).map(|leg| take.standing_heights(leg)).collect();
+    let (pelvis, toes) = with_problem(take, |problem| {
+        crate::solve::article::relax(
+            problem,
+            |leg, frame| standing[leg][frame].toe,
+            &settings.article_offline,
+            progress,
+        )
+    })?;
+    let pelvis_offset =
+        |frame: usize| pelvis[frame] - take.tracks.pelvis[frame] - Vec3::Y * settings.leg.pelvis_offset;
+    play_legs(take, false, progress, pelvis_offset, |frame, leg, input, pelvis_offset| {
+        let (solved, targets) =
+            solve_article_leg(input, pelvis_offset, toes[leg][frame], standing[leg][frame], &settings.leg);
+        (solved, offline_report(take, frame, leg, input, targets))
+    })
+}

@@ -1,0 +1,149 @@
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::{Take, chains, methods};
+use crate::base::progress::{Cancelled, Progress};
+use crate::body::anim::{Clip, Track};
+use crate::body::chain::{ChainError, ChainReport};
+use crate::body::ik::{LegTargets, solve_article_leg};
+use crate::body::motion::LegTracks;
+use crate::body::rig::Poser;
+use crate::contact::report::FootReport;
+use crate::measure::Metrics;
+use crate::solve::settings::{Method, Settings};
+
+/// One method's result on a take.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bake {
+    /// What was solved.
+    pub take: Arc<Take>,
+    /// How it was solved.
+    pub method: Method,
+    /// What it was solved with.
+    pub settings: Settings,
+    /// The solved poses, without the take's shift.
+    pub clip: Clip,
+    /// The legs of those poses in the world, shift included.
+    pub tracks: LegTracks,
+    /// For each leg and frame, what the solver did.
+    pub reports: Vec<Vec<FootReport>>,
+    /// The figures of the solved poses.
+    pub metrics: Metrics,
+    /// For each of the take's chains and each frame, what it did; or why they were all left out.
+    pub chains: Result<Vec<Vec<ChainReport>>, ChainError>,
+}
+
+impl Bake {
+    /// Solves `take` from its start.
+    pub fn new(
+        take: Arc<Take>,
+        method: Method,
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let (mut clip, reports) = methods::solve(&take, method, settings, progress)?;
+        let chains =
+            if method == Method::None { Ok(Vec::new()) } else { chains::apply(&take, &mut clip, progress)? };
+        let (tracks, metrics) = if method == Method::None {
+            (take.tracks.clone(), Metrics::of_input(&take.yardstick()))
+        } else {
+            let read =
+                LegTracks::read(&take.character, &clip, take.tracks.first_frame, |frame| take.shift[frame]);
+            let tracks = LegTracks { cycle: take.tracks.cycle, ..read };
+            let has_locks = matches!(method, Method::Runtime | Method::ArticleRuntime);
+            let metrics = Metrics::of_fix(&take.yardstick(), &tracks, if has_locks { &reports } else { &[] });
+            (tracks, metrics)
+        };
+        Ok(Self { take, method, settings: *settings, clip, tracks, reports, metrics, chains })
+    }
+
+    /// [`Self::new`] for a caller that will not cancel.
+    pub fn solve(take: Arc<Take>, method: Method, settings: &Settings) -> Self {
+        Self::new(take, method, settings, &Progress::default())
+            .expect("nothing else can cancel this progress")
+    }
+
+    /// Where the model is on a whole frame of the clip.
+    pub fn world_from_model(&self, frame: usize) -> Affine3A {
+        Affine3A::from_translation(self.take.shift[frame]) * self.take.character.world_from_model
+    }
+
+    /// Every joint's world transform at a playback position, in frames. Past the end of a loop
+    /// come its later passes, with their travel.
+    pub fn world_pose(&self, frame: f64) -> Vec<Affine3A> {
+        let (skeleton, (frame, travel)) = (self.take.character.skeleton(), self.take.wrap(frame));
+        let (before, share) = (frame as usize, frame.fract() as f32);
+        let placed = |pose: &[_], shift: Vec3| {
+            skeleton.world_pose(
+                pose,
+                Affine3A::from_translation(shift + travel) * self.take.character.world_from_model,
+            )
+        };
+        let mut pose = self.clip.pose(before);
+        match self.take.tracks.cycle {
+            // No frame follows the last but the first, a whole pass further on.
+            Some(cycle) if before + 1 == self.clip.frame_count && share > 0.0 => {
+                let (last, first) = (
+                    placed(&pose, self.take.shift[before]),
+                    placed(&self.clip.pose(0), self.take.shift[0] + cycle.travel),
+                );
+                let blend = |(a, b): (&Affine3A, &Affine3A)| Affine3A {
+                    matrix3: a.matrix3 * (1.0 - share) + b.matrix3 * share,
+                    translation: a.translation.lerp(b.translation, share),
+                };
+                last.iter().zip(&first).map(blend).collect()
+            }
+            _ => {
+                self.clip.sample(frame, &mut pose);
+                let shift = |frame: usize| self.take.shift[frame.min(self.take.shift.len() - 1)];
+                placed(&pose, shift(before).lerp(shift(before + 1), share))
+            }
+        }
+    }
+
+    /// What the solver did with `leg` on the frame nearest to a playback position.
+    pub fn report(&self, leg: usize, frame: f64) -> FootReport {
+        let (frame, travel) = self.take.wrap(frame.round());
+        self.reports[leg][frame as usize].shifted(travel)
+    }
+
+    /// The world pose at a playback position, with the article's leg solver taking the toe of
+    /// `leg` to `toe_target`, and the targets that it used.
+    pub fn try_target(&self, frame: f64, leg: usize, toe_target: Vec3) -> (Vec<Affine3A>, LegTargets) {
+        let (character, (frame, travel)) = (&self.take.character, self.take.wrap(frame.round()));
+        let (frame, mut poser) = (frame as usize, Poser::new(character));
+        let (mut pose, world_from_model) =
+            (self.clip.pose(frame), Affine3A::from_translation(travel) * self.world_from_model(frame));
+        poser.read(|joint| pose[joint], world_from_model);
+        let standing = self.take.standing_heights(leg)[frame];
+        let (solved, targets) =
+            solve_article_leg(&poser.leg(leg), Vec3::ZERO, toe_target, standing, &self.settings.leg);
+        poser.write_leg(leg, &solved, Vec3::ZERO, &mut pose);
+        (character.skeleton().world_pose(&pose, world_from_model), targets)
+    }
+
+    /// The clip to write to a file, with its contacts as marks.
+    ///
+    /// It includes the root scale and remedies that the take was made with. An in-place clip
+    /// stays in place unless `motion.add_travel` is on.
+    pub fn export_clip(&self) -> Clip {
+        let (take, character) = (&self.take, &self.take.character);
+        let mut clip = Clip { marks: Some(take.marks()), ..self.clip.clone() };
+        let Some(root) = take.root.filter(|_| take.export_shift.iter().any(|&shift| shift != Vec3::ZERO))
+        else {
+            return clip;
+        };
+        let moved = |frame: usize| {
+            let parents = character.skeleton().lineage(root).skip(1);
+            let model_from_parent = parents
+                .fold(Affine3A::IDENTITY, |below, joint| clip.joints[joint].at(frame).to_affine() * below);
+            let shift = if frame < take.tracks.first_frame { Vec3::ZERO } else { take.export_shift[frame] };
+            clip.joints[root].translation.at(frame)
+                + (character.world_from_model * model_from_parent).matrix3.inverse_or_zero() * shift
+        };
+        clip.joints[root].translation = Track::new((0..clip.frame_count).map(moved).collect());
+        clip
+    }
+}

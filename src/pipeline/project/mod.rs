@@ -1,0 +1,249 @@
+//! The saved document: which files are open, and the settings and edits that apply to them.
+//!
+//! It holds no motion, so undo is a snapshot of something small and corrections never compound.
+
+mod export;
+mod file;
+mod history;
+mod solve;
+mod tuning;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::body::anim::ContactMark;
+use crate::body::chain::ChainSet;
+use crate::body::rig::RigChoices;
+use crate::contact::ContactEdit;
+use crate::pipeline::terrain::{Shape, TerrainChoice};
+use crate::solve::settings::Method;
+
+pub(crate) use export::{ExportChoices, export, export_of};
+pub(crate) use file::{EXTENSION, absolute, is_project, sources_in};
+pub(crate) use history::History;
+pub(crate) use solve::{Failure, Loaded, Solved, Stamp, shapes_take, solve};
+pub(crate) use tuning::{ROOT_SCALE, Tuning};
+
+/// Stands for the bundled demo wherever a path is expected.
+pub(crate) const DEMO: &str = "<demo>";
+
+/// Everything that a project file holds. Its paths are absolute here and relative on disk.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Project {
+    /// In a file kept for recovery: the project that it would have been saved to.
+    pub recovers: Option<PathBuf>,
+    /// The animation files in the clip list.
+    pub files: Vec<PathBuf>,
+    /// The playhead.
+    pub frame: usize,
+    pub open: ClipPath,
+    pub view: View,
+    #[serde(flatten)]
+    pub work: Work,
+    /// The viewer's own state, which this module carries without reading.
+    pub camera: toml::Table,
+    pub overlays: toml::Table,
+    pub layout: toml::Table,
+    pub record: toml::Table,
+}
+
+/// One clip of one file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ClipPath {
+    pub file: PathBuf,
+    /// Its name or index. With neither, the clip that best shows the file.
+    pub clip: Option<String>,
+}
+
+/// What can be undone, and what the user would be sorry to lose.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Work {
+    pub settings: Tuning,
+    #[serde(skip_serializing_if = "is_default")]
+    pub terrain: TerrainChoice,
+    /// Only for files that have any.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sources: BTreeMap<PathBuf, SourceEdits>,
+}
+
+/// The user's choices for one file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SourceEdits {
+    /// The file whose body this one's clips play on.
+    pub character: Option<PathBuf>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rig: RigChoices,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub clips: BTreeMap<String, ClipEdits>,
+}
+
+/// The user's corrections to one clip.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ClipEdits {
+    /// The seconds that the fix is limited to.
+    pub range: Option<[f64; 2]>,
+    /// Remedies, which suit one clip and not its neighbours.
+    #[serde(skip_serializing_if = "is_default")]
+    pub settings: Tuning,
+    /// Loaded or borrowed contacts, used in place of detection.
+    pub contacts: Option<Vec<ContactMark>>,
+    /// Painted over the contacts, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<ContactEdit>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub chains: ChainSet,
+}
+
+/// What is compared, and how.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct View {
+    pub arrangement: Arrangement,
+    /// The right one is the result: it is what the timeline shows and what is exported.
+    pub panes: [Pane; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Arrangement {
+    Split,
+    /// The left pane is drawn as a ghost in the right one.
+    Ghost,
+    Single,
+}
+
+/// One side of a comparison.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pane {
+    pub method: Method,
+    /// Shown in place of the open clip, and measured over the open clip's contacts.
+    pub file: Option<PathBuf>,
+    /// Used in place of the project's solver settings.
+    pub pinned: Option<Tuning>,
+}
+
+impl From<Method> for Pane {
+    fn from(method: Method) -> Self {
+        Self { method, file: None, pinned: None }
+    }
+}
+
+impl Pane {
+    pub fn label(&self) -> String {
+        match (&self.file, &self.pinned) {
+            (Some(file), _) => file_name(file),
+            (None, Some(_)) => format!("{}, pinned", self.method.label()),
+            (None, None) => self.method.label().to_owned(),
+        }
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { arrangement: Arrangement::Split, panes: [Method::None.into(), Method::default().into()] }
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// The short name of a source.
+pub(crate) fn file_name(path: &Path) -> String {
+    match path.file_name() {
+        _ if path == Path::new(DEMO) => "Demo".to_owned(),
+        name => name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+    }
+}
+
+impl Work {
+    pub fn clip(&self, file: &Path, clip: &str) -> Option<&ClipEdits> {
+        self.sources.get(file)?.clips.get(clip)
+    }
+
+    pub fn source_mut(&mut self, file: &Path) -> &mut SourceEdits {
+        self.sources.entry(file.to_owned()).or_default()
+    }
+
+    pub fn clip_mut(&mut self, file: &Path, clip: &str) -> &mut ClipEdits {
+        self.source_mut(file).clips.entry(clip.to_owned()).or_default()
+    }
+
+    /// Drops entries that say nothing, so that equal work compares equal.
+    pub fn prune(&mut self) {
+        self.sources.retain(|_, source| {
+            source.clips.retain(|_, clip| !is_default(clip));
+            !is_default(source)
+        });
+    }
+
+    /// A clip whose edits differ in `other`.
+    pub fn changed_clip(&self, other: &Self) -> Option<ClipPath> {
+        let sources = self.sources.iter().chain(&other.sources);
+        let mut clips = sources.flat_map(|(file, source)| source.clips.keys().map(move |clip| (file, clip)));
+        let (file, clip) = clips.find(|(file, clip)| self.clip(file, clip) != other.clip(file, clip))?;
+        Some(ClipPath { file: file.clone(), clip: Some(clip.clone()) })
+    }
+
+    /// Moves everything that was said of the file at `old` to the one at `new`.
+    pub fn relink(&mut self, old: &Path, new: &Path) {
+        self.map_paths(&|path| if path == old { new.to_owned() } else { path.to_owned() });
+        // A BVH clip has no name but its file's.
+        if let Some(SourceEdits { clips, .. }) = self.sources.get_mut(new)
+            && crate::formats::Format::of(old) == Some(crate::formats::Format::Bvh)
+            && let Some((_, edits)) = clips.pop_first()
+        {
+            clips.insert(new.file_stem().unwrap_or_default().to_string_lossy().into_owned(), edits);
+        }
+    }
+
+    fn map_paths(&mut self, map: &dyn Fn(&Path) -> PathBuf) {
+        let moved = std::mem::take(&mut self.sources).into_iter().map(|(path, source)| {
+            (map(&path), SourceEdits { character: source.character.as_deref().map(map), ..source })
+        });
+        self.sources = moved.collect();
+        if let Shape::Mesh(path) = &mut self.terrain.shape {
+            *path = map(path);
+        }
+    }
+}
+
+impl Project {
+    /// The demo's walk, with its root a quarter too fast.
+    pub fn demo() -> Self {
+        let open = ClipPath { file: DEMO.into(), clip: None };
+        let mut project = Self { files: vec![DEMO.into()], open, ..Self::default() };
+        project.view.panes[1] = Method::Runtime.into();
+        project.work.settings.0.insert(ROOT_SCALE.to_owned(), crate::pipeline::demo::ROOT_SCALE);
+        project.work.clip_mut(Path::new(DEMO), crate::pipeline::demo::CARRY).chains =
+            crate::pipeline::demo::chains(crate::pipeline::demo::CARRY);
+        project
+    }
+
+    /// Replaces the file at `old` by the one at `new`, keeping its edits.
+    pub fn relink(&mut self, old: &Path, new: &Path) {
+        self.files.retain(|file| file != new || old == new);
+        self.work.relink(old, new);
+        if self.open.file == old && crate::formats::Format::of(old) == Some(crate::formats::Format::Bvh) {
+            self.open.clip = None;
+        }
+        self.map_paths(&|path| if path == old { new.to_owned() } else { path.to_owned() });
+    }
+
+    fn map_paths(&mut self, map: &dyn Fn(&Path) -> PathBuf) {
+        let compared = self.view.panes.iter_mut().filter_map(|pane| pane.file.as_mut());
+        for path in
+            self.files.iter_mut().chain([&mut self.open.file]).chain(&mut self.recovers).chain(compared)
+        {
+            *path = map(path);
+        }
+        self.work.map_paths(map);
+    }
+}

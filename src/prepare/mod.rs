@@ -1,0 +1,3 @@
+//! What changes a clip before it is solved.
+
+pub(crate) mod provoke;

@@ -1,0 +1,212 @@
+//! What is done with the path that a file dialog ends on.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::App;
+use super::job::{self, Job};
+use crate::body::anim::ContactMark;
+use crate::body::rig::RigChoices;
+use crate::contact::Contacts;
+use crate::formats;
+use crate::pipeline::project::{
+    self, Arrangement, ClipPath, ExportChoices, Failure, Loaded, Pane, Tuning, file_name,
+};
+use crate::pipeline::terrain::{self, Shape};
+use crate::solve::settings::{Method, Preset};
+use crate::viewer::record::{self, Film, Kind};
+use crate::viewer::ui::{Action, Activity, Purpose, Shown, Tone};
+
+/// What to say once a file is written: its warnings, then the news.
+pub(super) type Report = (Vec<String>, String);
+
+/// What a job has made ready to join the project.
+pub(super) enum Fetched {
+    /// With the clip that they are for.
+    Contacts(Vec<ContactMark>, Arc<Shown>),
+    /// With the open file on that body.
+    Body(PathBuf, Arc<Loaded>),
+    /// A drive that has been written there, and the file of the ground that it was on.
+    Drive(PathBuf, Option<PathBuf>),
+}
+
+impl App {
+    pub(super) fn use_file(&mut self, purpose: Purpose, path: PathBuf) -> Result<(), Failure> {
+        match (purpose, self.shown.clone()) {
+            (Purpose::Open, _) => self.act(Action::Open(vec![path])),
+            (Purpose::Relink, _) => self.relink(&path)?,
+            (Purpose::SaveProject(next), _) => {
+                self.save(path)?;
+                self.state.actions.extend(next.map(|next| *next));
+            }
+            (_, None) => {}
+            (Purpose::Export(choices), Some(shown)) => self.export(shown, choices, path),
+            (Purpose::KeepDrive, Some(shown)) => self.keep_drive(shown, path)?,
+            (Purpose::Record, Some(shown)) => self.record(&shown, path),
+            (Purpose::LoadPreset, Some(shown)) => self.load_preset(&shown, formats::read_preset(&path)?),
+            (Purpose::SavePreset, Some(shown)) => {
+                let work = &self.state.project.work;
+                let rig = work.sources.get(shown.file()).map(|source| source.rig.clone()).unwrap_or_default();
+                let preset = Preset { settings: work.settings.settings(shown.character().leg_length), rig };
+                formats::write_whole(&path, preset.to_toml().as_bytes(), true)?;
+                self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
+            }
+            (Purpose::LoadContacts, Some(shown)) => {
+                self.give_contacts(formats::read_contacts(&path)?, &shown)?
+            }
+            (Purpose::SaveContacts, Some(shown)) => {
+                formats::write_contacts(&shown.take().marks(), &path, true)?;
+                self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
+            }
+            (Purpose::SaveSteps, Some(shown)) => {
+                formats::write_steps(&shown.panes[1].bake, &path, true)?;
+                self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
+            }
+            (Purpose::Ground, Some(_)) => self.state.project.work.terrain.shape = Shape::Mesh(path),
+            (Purpose::Character, Some(shown)) => self.try_character(shown, path),
+            (Purpose::Compare, Some(_)) => {
+                let view = &mut self.state.project.view;
+                view.panes[0] = Pane { file: Some(path), ..Method::None.into() };
+                if view.arrangement == Arrangement::Single {
+                    view.arrangement = Arrangement::Split;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A preset's joints are taken only if this skeleton has them.
+    fn load_preset(&mut self, shown: &Shown, Preset { settings, rig }: Preset) {
+        let work = &mut self.state.project.work;
+        work.settings =
+            work.settings.only(|group| matches!(group, "motion" | "game")).with(&Tuning::from(&settings));
+        match crate::body::rig::detect(&shown.character().asset, &rig) {
+            _ if rig == RigChoices::default() => {}
+            Ok(_) => work.source_mut(shown.file()).rig = rig,
+            Err(error) => self.state.tell(Tone::Warning, format!("The preset's rig was left out: {error}")),
+        }
+    }
+
+    fn give_contacts(&mut self, marks: Vec<ContactMark>, shown: &Shown) -> Result<(), Failure> {
+        let clip = &shown.take().clip;
+        let used =
+            Contacts::from_marks(&marks, shown.character().rig(), clip.frame_time, clip.frame_count)?.count();
+        let tone = if used < marks.len() { Tone::Warning } else { Tone::Done };
+        self.state
+            .tell(tone, format!("{used} of {} contacts lie in this clip, and are in use.", marks.len()));
+        self.state.clip_edits(shown).contacts = Some(marks);
+        Ok(())
+    }
+
+    pub(super) fn borrow_contacts(&mut self, from: ClipPath) {
+        let (Some(shown), work) = (self.shown.clone(), self.state.project.work.clone()) else { return };
+        self.fetching = Some(Job::start(&self.ctx, move |_| {
+            let loaded = Loaded::new(&from.file, &work, Some(&shown.solved.loaded))?;
+            let clip = loaded.find_clip(from.clip.as_deref()).ok_or("that clip is no longer in its file")?;
+            Ok(Fetched::Contacts(loaded.take(clip, &loaded.tuning(clip, &work), &work)?.marks(), shown))
+        }));
+    }
+
+    /// The project takes the character only once the clip is known to fit it.
+    fn try_character(&mut self, shown: Arc<Shown>, body: PathBuf) {
+        let mut work = self.state.project.work.clone();
+        work.source_mut(shown.file()).character = Some(body.clone());
+        self.fetching = Some(Job::start(&self.ctx, move |_| {
+            Ok(Fetched::Body(body, Loaded::new(shown.file(), &work, None)?))
+        }));
+    }
+
+    fn export(&mut self, shown: Arc<Shown>, choices: ExportChoices, path: PathBuf) {
+        let (work, pane) = (self.state.project.work.clone(), self.state.project.view.panes[1].clone());
+        let job = Job::start(&self.ctx, move |progress| {
+            let exported = project::export(
+                (&shown.solved.loaded, shown.solved.clip),
+                &work,
+                &pane,
+                choices,
+                &path,
+                progress,
+            )?;
+            let error = 1000.0 * exported.largest_error;
+            Ok((
+                exported.warnings,
+                format!("Exported {}. Read back, it is within {error:.2} mm of the result.", path.display()),
+            ))
+        });
+        self.writing = Some((Activity::Exporting, job));
+    }
+
+    fn keep_drive(&mut self, shown: Arc<Shown>, path: PathBuf) -> Result<(), Failure> {
+        if formats::inputs::is_same_file(&path, shown.file()) {
+            return Err("That would replace the clips that were driven. Keep it under another name.".into());
+        }
+        let Some(clip) = self.state.drive.session.as_ref().map(|drive| drive.clip()) else { return Ok(()) };
+        // Generated ground is laid along each clip's own path, so the one that was driven on is kept too.
+        let is_generated = !matches!(self.state.project.work.terrain.shape, Shape::Mesh(_));
+        let ground = shown.take().ground.as_ref().and_then(|ground| ground.mesh()).filter(|_| is_generated);
+        self.fetching = Some(Job::start(&self.ctx, move |_| {
+            let document = shown.solved.loaded.document.with_only(clip.clone());
+            formats::export(&document, &project::export_of(shown.character(), vec![(0, clip)]), &path, true)?;
+            let ground = ground.map(|mesh| terrain::write_beside(&mesh, &path)).transpose()?;
+            Ok(Fetched::Drive(path, ground))
+        }));
+        Ok(())
+    }
+
+    fn record(&mut self, shown: &Shown, path: PathBuf) {
+        let (film, mut options) =
+            (Film::of_project(&self.state.snapshot(), &shown.solved), self.state.record);
+        if matches!(Kind::of(&path), Ok(Kind::Still)) {
+            options.frames = Some([self.state.clock.unwrapped().round() as usize; 2]);
+        }
+        // Playing on would take the adapter's time from the recording.
+        self.state.clock.pause();
+        let job = Job::start(&self.ctx, move |progress| {
+            let recorded = record::record(&film, &options, &path, true, progress);
+            recorded.map_err(|error| format!("{}: {error}", path.display()))?;
+            Ok((Vec::new(), format!("Recorded {}.", path.display())))
+        });
+        self.writing = Some((Activity::Recording, job));
+    }
+
+    pub(super) fn finish_outputs(&mut self) {
+        if let Err(error) = self.finish_fetching() {
+            self.state.tell(Tone::Error, error);
+        }
+        let Some(result) = self.writing.as_ref().and_then(|(_, job)| job.poll()) else { return };
+        self.writing = None;
+        match result {
+            Ok((warnings, news)) => {
+                warnings.iter().for_each(|warning| self.state.tell(Tone::Warning, warning));
+                self.state.tell(Tone::Done, news);
+            }
+            Err(error) => self.state.tell(Tone::Error, format!("Nothing was written. {error}")),
+        }
+    }
+
+    fn finish_fetching(&mut self) -> Result<(), Failure> {
+        match job::finished(&mut self.fetching).transpose()? {
+            Some(Fetched::Contacts(marks, shown)) => self.give_contacts(marks, &shown)?,
+            Some(Fetched::Body(body, loaded)) => {
+                self.state.project.work.source_mut(&loaded.file).character = Some(body);
+                self.solver.read_ahead = Some(loaded);
+            }
+            Some(Fetched::Drive(path, ground)) => {
+                let project = &mut self.state.project;
+                // Its root is scaled already.
+                project.work.settings.0.remove(project::ROOT_SCALE);
+                project.view.panes[1] = Method::Runtime.into();
+                if let Some(ground) = ground {
+                    project.work.terrain.shape = Shape::Mesh(ground);
+                }
+                // Listed first, so that opening it does not put the demo away.
+                if !project.files.contains(&path) {
+                    project.files.push(path.clone());
+                }
+                self.open(vec![path]);
+            }
+            None => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,184 @@
+//! Keeps the picture solved for the project as it changes, without ever waiting for it.
+
+use std::sync::Arc;
+
+use super::job::{self, Job, PATIENCE};
+use super::{App, watch};
+use crate::pipeline::project::{self, ClipPath, DEMO, Loaded, Pane, Project, Work, file_name};
+use crate::viewer::scene::Camera;
+use crate::viewer::ui::{Shown, Tone};
+
+/// The revision of a project that one solve is for.
+#[derive(Clone)]
+struct Request {
+    open: ClipPath,
+    work: Work,
+    panes: [Pane; 2],
+}
+
+impl Request {
+    fn is_for(&self, project: &Project) -> bool {
+        self.open == project.open && self.work == project.work && self.panes == project.view.panes
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Solver {
+    /// The latest, whether it is running, done, failed or cancelled.
+    request: Option<Request>,
+    job: Option<Job<Shown>>,
+    watcher: Option<Job<watch::Change>>,
+    /// A file that was read in order to open it, which need not be read again.
+    pub read_ahead: Option<Arc<Loaded>>,
+    /// The playhead and camera that a project was saved with, for its first result.
+    pub saved_view: Option<(usize, Option<Camera>)>,
+}
+
+impl Solver {
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
+    pub fn slow_share(&self) -> Option<f32> {
+        self.job.as_ref().and_then(Job::slow_share)
+    }
+
+    /// Has the project solved again even though it has not changed.
+    pub fn invalidate(&mut self) {
+        (self.request, self.job) = (None, None);
+    }
+}
+
+impl App {
+    pub(super) fn start_solve(&mut self) {
+        let (solver, project) = (&mut self.solver, &self.state.project);
+        let is_asked =
+            project.files.is_empty() || solver.request.as_ref().is_some_and(|it| it.is_for(project));
+        // A quick solve finishes even if out of date, so that a slider shows results while it is dragged.
+        let must_wait = solver.is_running() && solver.slow_share().is_none();
+        if !is_asked && !must_wait {
+            let request = Request {
+                open: project.open.clone(),
+                work: project.work.clone(),
+                panes: project.view.panes.clone(),
+            };
+            let (Request { open, work, panes }, earlier) = (request.clone(), self.shown.clone());
+            let read_ahead = solver.read_ahead.take();
+            solver.request = Some(request);
+            solver.job = Some(Job::start(&self.ctx, move |progress| {
+                let solved = earlier.as_ref().map(|shown| &shown.solved);
+                let loaded =
+                    Loaded::new(&open.file, &work, read_ahead.as_ref().or(solved.map(|it| &it.loaded)))?;
+                let solved = project::solve(loaded, open.clip.as_deref(), &work, &panes, solved, progress)?;
+                Ok(Shown::new(solved, earlier.as_deref()))
+            }));
+            self.ctx.request_repaint_after(PATIENCE);
+        }
+        self.state.is_up_to_date = solver.job.is_none() && self.opening.is_none();
+    }
+
+    pub(super) fn cancel_solve(&mut self) {
+        self.solver.job = None;
+        self.stay_on_shown_clip();
+    }
+
+    pub(super) fn drive_solver(&mut self) {
+        match job::finished(&mut self.solver.watcher) {
+            Some(Ok(watch::Change::Gone(file, watched))) => {
+                let name = file_name(&file);
+                self.state.tell(
+                    Tone::Warning,
+                    format!("{name} is gone from the disk. Export it before you open another file."),
+                );
+                self.solver.watcher = Some(watch::watch(&self.ctx, watched));
+            }
+            Some(_) => {
+                self.solver.invalidate();
+                self.library.forget(&self.state.project.open.file);
+            }
+            None => {}
+        }
+        match job::finished(&mut self.solver.job) {
+            Some(Ok(shown)) => self.present(Arc::new(shown)),
+            Some(Err(error)) => self.report_failure(error),
+            None => {}
+        }
+    }
+
+    fn report_failure(&mut self, error: String) {
+        let Some(file) = self.solver.request.as_ref().map(|request| request.open.file.clone()) else {
+            return;
+        };
+        let body = self.state.project.work.sources.get(&file).and_then(|source| source.character.clone());
+        let needed: Vec<_> = [file].into_iter().chain(body).filter(|path| path.as_os_str() != DEMO).collect();
+        let is_shown = self.shown.as_ref().is_some_and(|shown| shown.file() == self.state.project.open.file);
+        self.state.missing = needed.iter().find(|path| !path.exists()).cloned();
+        if self.state.missing.is_some() && !is_shown {
+            self.shown = None;
+        } else {
+            self.state.tell(Tone::Error, error);
+            self.stay_on_shown_clip();
+        }
+        // A half-written or missing file may yet arrive.
+        let stamps = needed.into_iter().map(|path| (path.clone(), project::Stamp::of(&path)));
+        if is_shown || self.shown.is_none() {
+            self.solver.watcher = Some(watch::watch(&self.ctx, stamps.collect()));
+        }
+    }
+
+    fn stay_on_shown_clip(&mut self) {
+        if let Some(shown) = &self.shown {
+            self.state.is_stale = self.state.project.open == shown.clip_path();
+            self.state.project.open = shown.clip_path();
+        }
+    }
+
+    fn present(&mut self, shown: Arc<Shown>) {
+        let (state, earlier) = (&mut self.state, self.shown.replace(shown.clone()));
+        if let Some(request) = self.solver.request.as_mut().filter(|it| it.open == state.project.open) {
+            (request.open, state.project.open) = (shown.clip_path(), shown.clip_path());
+        }
+        (state.missing, state.is_stale) = (None, false);
+        if earlier.as_ref().is_none_or(|earlier| !Arc::ptr_eq(&earlier.solved.loaded, &shown.solved.loaded)) {
+            state.drive.session = None;
+        }
+        let (take, loaded) = (shown.take(), &shown.solved.loaded);
+        state.clock.set_clip(
+            take.clip.frame_count,
+            take.clip.fps(),
+            take.tracks.cycle.map(|cycle| cycle.period),
+        );
+        if earlier.as_ref().is_none_or(|earlier| earlier.clip_path() != shown.clip_path()) {
+            state.begin_clip(&shown, earlier.as_deref());
+        } else if earlier
+            .as_ref()
+            .is_some_and(|it| it.character().world_from_model != shown.character().world_from_model)
+        {
+            state.frame_character(&shown);
+        }
+        if let Some((frame, camera)) = self.solver.saved_view.take() {
+            state.clock.seek(frame);
+            state.camera = camera.unwrap_or(state.camera);
+        }
+        let known = earlier.as_ref().map(|earlier| &earlier.solved);
+        for warning in
+            shown.solved.warnings.iter().filter(|&it| known.is_none_or(|known| !known.warnings.contains(it)))
+        {
+            state.tell(Tone::Warning, warning);
+        }
+        if known.is_none_or(|known| known.loaded.stamps != loaded.stamps) {
+            let name = file_name(&loaded.file);
+            if known.is_some_and(|known| {
+                known.loaded.file == loaded.file && known.loaded.stamps[0] != loaded.stamps[0]
+            }) {
+                state.tell(Tone::Done, format!("{name} has changed, and was read again."));
+            }
+            for warning in loaded.document.asset.warnings.iter().chain(&loaded.character.detected.warnings) {
+                state.tell(Tone::Warning, format!("{name}: {warning}"));
+            }
+        }
+        let compared = shown.solved.panes.iter().filter_map(|pane| pane.loaded.as_ref());
+        let stamps = [loaded].into_iter().chain(compared).flat_map(|loaded| loaded.stamps.clone());
+        self.solver.watcher = Some(watch::watch(&self.ctx, stamps.collect()));
+    }
+}

@@ -1,0 +1,85 @@
+//! What outlives the window without being saved: recent files, and work to recover after a crash.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::pipeline::project::{self, Project};
+
+const RECENT_FILE: &str = "recent.toml";
+const MAX_RECENT: usize = 10;
+
+#[derive(Serialize, Deserialize)]
+struct Recent {
+    version: u32,
+    paths: Vec<PathBuf>,
+}
+
+/// A project kept for recovery, and a lock that the system releases when its window dies.
+pub(super) struct Recovery {
+    pub path: PathBuf,
+    lock: File,
+}
+
+impl Recovery {
+    fn claim(path: PathBuf) -> Option<Self> {
+        let lock = File::create(path.with_extension("lock")).ok()?;
+        lock.try_lock().ok().map(|()| Self { path, lock })
+    }
+
+    pub fn discard(self) {
+        // What cannot be removed is only offered once more.
+        _ = std::fs::remove_file(&self.path);
+        drop(self.lock);
+        _ = std::fs::remove_file(self.path.with_extension("lock"));
+    }
+}
+
+/// With no folder, nothing is remembered.
+pub(super) struct Store {
+    folder: Option<PathBuf>,
+    own: Option<Recovery>,
+}
+
+impl Store {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder: folder.filter(|folder| std::fs::create_dir_all(folder).is_ok()), own: None }
+    }
+
+    /// Latest first.
+    pub fn recent(&self) -> Vec<PathBuf> {
+        let text =
+            self.folder.as_ref().and_then(|folder| std::fs::read_to_string(folder.join(RECENT_FILE)).ok());
+        text.and_then(|text| toml::from_str::<Recent>(&text).ok()).map_or(Vec::new(), |recent| recent.paths)
+    }
+
+    pub fn remember(&self, path: &Path) {
+        let earlier = self.recent().into_iter().filter(|earlier| earlier != path);
+        let paths = std::iter::once(path.to_owned()).chain(earlier).take(MAX_RECENT).collect();
+        if let (Some(folder), Ok(text)) = (&self.folder, toml::to_string(&Recent { version: 1, paths })) {
+            // The list is a convenience, not worth a warning.
+            _ = crate::formats::write_whole(&folder.join(RECENT_FILE), text.as_bytes(), true);
+        }
+    }
+
+    /// Keeps unsaved work where the next launch will find it.
+    pub fn keep(&mut self, project: &Project) -> Result<(), String> {
+        let name = || format!("unsaved-{:016x}.{}", fastrand::u64(..), project::EXTENSION);
+        self.own = self.own.take().or_else(|| Recovery::claim(self.folder.as_ref()?.join(name())));
+        self.own.as_ref().map_or(Ok(()), |own| project.save(&own.path).map_err(|error| error.to_string()))
+    }
+
+    /// There is no unsaved work any more.
+    pub fn release(&mut self) {
+        if let Some(own) = self.own.take() {
+            own.discard();
+        }
+    }
+
+    /// Unsaved work whose window is gone.
+    pub fn abandoned(&self) -> Option<Recovery> {
+        let paths = std::fs::read_dir(self.folder.as_ref()?).ok()?.flatten().map(|entry| entry.path());
+        paths.filter(|path| project::is_project(path)).find_map(Recovery::claim)
+    }
+}

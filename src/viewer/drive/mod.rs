@@ -1,0 +1,239 @@
+//! A character steered as in a game: idle, walk and run blended by speed, with the lock live.
+
+mod gait;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use crate::base::math::{Transform, ease, horizontal, mean};
+use crate::body::anim::Clip;
+use crate::body::rig::{Character, Poser};
+use crate::contact::Contacts;
+use crate::contact::report::FootReport;
+use crate::ground::{Footing, Ground};
+use crate::solve::runtime::{ContactInput, FootLock};
+use crate::solve::settings::Settings;
+pub(crate) use gait::Gait;
+
+/// The game's fixed time step, in seconds.
+pub(crate) const STEP: f32 = 1.0 / 60.0;
+/// Only the last five minutes can be kept.
+const MAX_FRAMES: usize = 5 * 60 * 60;
+/// Steps that the trails and the running figure cover.
+const RECENT_FRAMES: usize = 180;
+/// Seconds in which speed and turning get most of the way to what is asked.
+const RESPONSE: f32 = 0.3;
+/// Likewise for the root's height over uneven ground.
+const CLIMB_RESPONSE: f32 = 0.2;
+/// In radians a second.
+const TURN_RATE: f32 = 2.2;
+
+/// The keys that are down.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Steering {
+    pub goes: bool,
+    pub runs: bool,
+    /// 1 is to the left.
+    pub turn: f32,
+}
+
+/// The character on one step, with or without the lock.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    pub pose: Vec<Transform>,
+    /// For each leg, its toe on recent steps and whether it should have been still.
+    pub trails: Vec<VecDeque<(Vec3, bool)>>,
+}
+
+impl Outcome {
+    /// The mean speed of planted toes on recent steps, in cm/s.
+    pub fn slide(&self) -> Option<f32> {
+        let steps = self.trails.iter().flat_map(|trail| trail.iter().zip(trail.iter().skip(1)));
+        mean(steps.filter(|(a, b)| a.1 && b.1).map(|(a, b)| 100.0 * horizontal(b.0 - a.0).length() / STEP))
+    }
+}
+
+pub(crate) struct Drive {
+    character: Arc<Character>,
+    /// Idle, walk, then run if there is one.
+    gaits: Vec<Gait>,
+    lock: FootLock,
+    poser: Poser,
+    /// 0 is idle, 1 walk and 2 run.
+    blend: f32,
+    turning: f32,
+    heading: f32,
+    strides: f64,
+    seconds: f64,
+    /// The point under the character on the gaits' own flat floor.
+    position: Vec3,
+    /// How far uneven ground has raised that floor.
+    lift: f32,
+    pub is_locking: bool,
+    /// As animated, then as locked.
+    pub outcomes: [Outcome; 2],
+    pub reports: Vec<FootReport>,
+    /// The animated pose on each step, and whether each foot was planted.
+    history: VecDeque<(Vec<Transform>, Vec<bool>)>,
+}
+
+impl Drive {
+    pub fn new(character: Arc<Character>, gaits: Vec<Gait>, settings: &Settings) -> Result<Self, String> {
+        if gaits.get(1).is_none_or(|walk| walk.velocity.length() < 0.05 * character.scale()) {
+            return Err("The walk does not get anywhere, so it cannot be driven.".to_owned());
+        }
+        let outcome = Outcome { pose: Vec::new(), trails: vec![VecDeque::new(); character.feet.len()] };
+        let mut drive = Self {
+            lock: FootLock::new(&character, settings.runtime),
+            poser: Poser::new(&character),
+            position: gaits[0].center,
+            character,
+            gaits,
+            lift: 0.0,
+            blend: 0.0,
+            turning: 0.0,
+            heading: 0.0,
+            strides: 0.0,
+            seconds: 0.0,
+            is_locking: true,
+            outcomes: [outcome.clone(), outcome],
+            reports: Vec::new(),
+            history: VecDeque::new(),
+        };
+        drive.step(Steering::default(), settings, None);
+        Ok(drive)
+    }
+
+    /// The two gaits being blended, and the second one's share.
+    fn blended(&self) -> ([usize; 2], f32) {
+        let lower = (self.blend as usize).min(self.gaits.len() - 2);
+        ([lower, lower + 1], self.blend - lower as f32)
+    }
+
+    /// In the gaits' own space, before the root scale.
+    fn velocity(&self) -> Vec3 {
+        let ([lower, upper], share) = self.blended();
+        self.gaits[lower].velocity.lerp(self.gaits[upper].velocity, share)
+    }
+
+    pub fn step(&mut self, steering: Steering, settings: &Settings, ground: Option<&dyn Ground>) {
+        let stride_seconds = self.steer(steering, settings.motion.root_scale);
+        self.follow_ground(ground);
+        let (mut pose, contacts) = self.animate(stride_seconds);
+        self.record(0, &pose, &contacts);
+        if self.history.len() == MAX_FRAMES {
+            self.history.pop_front();
+        }
+        self.history.push_back((pose.clone(), contacts.iter().map(|it| it.in_contact).collect()));
+
+        (self.lock.settings, self.lock.ground_settings) = (settings.runtime, settings.ground);
+        self.reports.clear();
+        if self.is_locking {
+            let (placed, plane_height) = (self.world_from_model(), self.place().y);
+            let footing = ground.map(|ground| Footing { ground, plane_height });
+            self.reports.extend(self.lock.update_on(&mut pose, placed, &contacts, STEP, footing));
+        } else {
+            self.lock.reset();
+        }
+        self.record(1, &pose, &contacts);
+    }
+
+    /// The ground under the character.
+    pub fn place(&self) -> Vec3 {
+        self.position + Vec3::Y * self.lift
+    }
+
+    /// Places the poses of [`Self::outcomes`].
+    pub fn world_from_model(&self) -> Affine3A {
+        Affine3A::from_translation(Vec3::Y * self.lift) * self.character.world_from_model
+    }
+
+    /// Eases the root toward the ground that it is about to reach, so that it neither jumps nor lags.
+    fn follow_ground(&mut self, ground: Option<&dyn Ground>) {
+        let ahead = self.place() + Quat::from_rotation_y(self.heading) * self.velocity() * CLIMB_RESPONSE;
+        let reach = 2.0 * self.character.leg_length;
+        let hit = ground.and_then(|ground| ground.probe(ahead, reach, 10.0 * reach));
+        let wanted = hit.map_or(0.0, |hit| hit.height - self.position.y);
+        self.lift += (wanted - self.lift) * ease(STEP, CLIMB_RESPONSE);
+    }
+
+    /// Moves the root, and returns how long a stride now takes.
+    fn steer(&mut self, steering: Steering, root_scale: f32) -> f32 {
+        let fastest = (self.gaits.len() - 1) as f32;
+        let wanted = f32::from(steering.goes) * if steering.runs { fastest } else { 1.0 };
+        let share = ease(STEP, RESPONSE);
+        self.blend += (wanted - self.blend) * share;
+        self.turning += (steering.turn * TURN_RATE - self.turning) * 3.0 * share;
+        self.heading += self.turning * STEP;
+        self.position += Quat::from_rotation_y(self.heading) * self.velocity() * root_scale * STEP;
+
+        // Slower than a walk, the stride shortens and keeps its pace.
+        let ([lower, upper], share) = self.blended();
+        let [from, to] = [lower.max(1), upper].map(|gait| self.gaits[gait].stride_seconds());
+        let stride_seconds = from + (to - from) * share;
+        self.strides += f64::from(STEP / stride_seconds);
+        self.seconds += f64::from(STEP);
+        stride_seconds
+    }
+
+    fn frame_of(&self, gait: usize) -> f64 {
+        let idle_strides = self.seconds / f64::from(self.gaits[0].stride_seconds());
+        self.gaits[gait].frame_after(if gait == 0 { idle_strides } else { self.strides })
+    }
+
+    /// The blended pose, with the root's place in it, and the contacts of the gait that dominates.
+    fn animate(&self, stride_seconds: f32) -> (Vec<Transform>, Vec<ContactInput>) {
+        let (pair, share) = self.blended();
+        let [(lower, from), (upper, to)] = pair.map(|gait| (&self.gaits[gait], self.frame_of(gait)));
+        let (skeleton, world_from_model) = (self.character.skeleton(), self.character.world_from_model);
+        let blend = |joint| lower.local(joint, from).lerp(&upper.local(joint, to), share);
+        let mut pose: Vec<_> = (0..skeleton.joints.len()).map(blend).collect();
+
+        let placed = Affine3A::from_rotation_translation(Quat::from_rotation_y(self.heading), self.position)
+            * Affine3A::from_translation(-lower.center.lerp(upper.center, share));
+        let (_, turn, shift) =
+            (world_from_model.inverse() * placed * world_from_model).to_scale_rotation_translation();
+        if let Some(root) = self.character.rig().pelvis.and_then(|pelvis| skeleton.lineage(pelvis).last()) {
+            let local = &mut pose[root];
+            (local.translation, local.rotation) =
+                (turn * local.translation + shift, (turn * local.rotation).normalize());
+        }
+
+        // Even a small part of a walk lifts the feet.
+        let (gait, frame) =
+            if share > if pair[0] == 0 { 0.15 } else { 0.5 } { (upper, to) } else { (lower, from) };
+        let contacts = (0..self.character.feet.len()).map(|leg| {
+            let contact = gait.contact(leg, frame);
+            let time_to_contact =
+                contact.time_to_contact.map(|time| time * stride_seconds / gait.stride_seconds());
+            ContactInput { time_to_contact, landing_offset: Vec3::ZERO, ..contact }
+        });
+        (pose, contacts.collect())
+    }
+
+    fn record(&mut self, outcome: usize, pose: &[Transform], contacts: &[ContactInput]) {
+        let (world_from_model, outcome) = (self.world_from_model(), &mut self.outcomes[outcome]);
+        pose.clone_into(&mut outcome.pose);
+        self.poser.read(|joint| pose[joint], world_from_model);
+        for (leg, trail) in outcome.trails.iter_mut().enumerate() {
+            if trail.len() == RECENT_FRAMES {
+                trail.pop_front();
+            }
+            trail.push_back((self.poser.leg(leg).toe, contacts[leg].in_contact));
+        }
+    }
+
+    /// What was driven, before the lock, with the contacts that the lock was given.
+    pub fn clip(&self) -> Clip {
+        let poses: Vec<_> = self.history.iter().map(|(pose, _)| pose.clone()).collect();
+        let planted = |leg: usize| self.history.iter().map(|(_, planted)| planted[leg]).collect();
+        let contacts = Contacts::from_flags(&(0..self.character.feet.len()).map(planted).collect::<Vec<_>>());
+        let frame_time = 1.0 / f64::from(STEP.recip().round());
+        Clip {
+            marks: Some(contacts.to_marks(self.character.rig(), frame_time)),
+            ..Clip::from_poses("Drive", &poses, frame_time)
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The window and video.
+
+pub(crate) mod app;
+pub(crate) mod drive;
+pub(crate) mod record;
+pub(crate) mod render;
+pub(crate) mod scene;
+pub(crate) mod ui;

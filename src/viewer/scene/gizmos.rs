@@ -1,0 +1,233 @@
+//! Shows what a solver did.
+
+use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Color, Overlay, Pen};
+use crate::base::math::{horizontal, smoothstep};
+use crate::body::ik::LegTargets;
+use crate::contact::report::{FootReport, LockState};
+use crate::pipeline::bake::Bake;
+use crate::solve::settings::Method;
+
+/// Seconds of a toe's path that its trail shows.
+const TRAIL: f32 = 1.2;
+
+macro_rules! overlays {
+    ($(#[doc = $help:literal] $key:ident = $default:literal, $label:literal;)+) => {
+        /// Which gizmos are drawn.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Overlays {
+            $(#[doc = $help] pub $key: bool,)+
+        }
+
+        impl Default for Overlays {
+            fn default() -> Self {
+                Self { $($key: $default,)+ }
+            }
+        }
+
+        impl Overlays {
+            /// Each switch's name in a project and on the command line, in the order of [`Self::switches`].
+            pub const KEYS: &[&str] = &[$(stringify!($key),)+];
+            /// What each switch shows, in the same order.
+            pub const HELP: &[&str] = &[$($help.trim_ascii(),)+];
+
+            /// Each switch, with its name on screen.
+            pub fn switches(&mut self) -> Vec<(&'static str, &mut bool)> {
+                vec![$(($label, &mut self.$key),)+]
+            }
+        }
+    };
+}
+
+overlays! {
+    /// The skinned mesh or the mannequin.
+    body = true, "Body";
+    /// Where each foot landed, smeared red as far as it then slid.
+    footprints = true, "Footprints";
+    /// Each toe's recent path, red where it slides.
+    trails = true, "Toe trails";
+    /// The anchor, coloured by its lock: grey free, yellow blending, green locked, magenta refused.
+    locks = true, "Anchor and lock state";
+    /// Rings for the heel, toe and toe-end targets, and dots for the solved joints.
+    targets = false, "Targets";
+    /// The toe before any correction, tied to the solved one.
+    animated_toe = false, "Animated toe";
+    /// How far the animated toe may stray from a runtime lock's anchor.
+    unlock_radius = false, "Unlock radius";
+    /// Hip, knee, heel, toe and toe end.
+    leg_chain = false, "Leg chain";
+    /// Every bone.
+    skeleton = false, "Skeleton";
+    /// Each joint's X, Y and Z in red, green and blue.
+    joint_axes = false, "Joint axes";
+    /// The limbs, targets, poles and sockets of other chains.
+    chains = true, "Chains";
+    /// On uneven ground, the probes with their hits and normals, and the pelvis's drop in yellow.
+    probes = true, "Ground probes";
+    /// A ring that spreads from each step.
+    ripples = true, "Step ripples";
+}
+
+impl Color {
+    /// The colour of a lock in `state`.
+    pub fn of_lock(state: LockState) -> Self {
+        match state {
+            LockState::Free => Self::ORIGINAL,
+            LockState::Blending => Self::BLENDING,
+            LockState::Locked => Self::LOCKED,
+            LockState::Refused => Self::REFUSED,
+        }
+    }
+}
+
+/// One moment of a bake.
+pub(super) struct Gizmos<'a> {
+    pub bake: &'a Bake,
+    pub frame: f64,
+    pub pose: &'a [Affine3A],
+    /// A leg whose targets the user is holding.
+    pub dragged: Option<(usize, LegTargets)>,
+}
+
+impl Gizmos<'_> {
+    pub fn draw(&self, shown: &Overlays, overlay: &mut Overlay) {
+        if shown.skeleton {
+            self.skeleton(overlay);
+        }
+        for leg in 0..self.bake.tracks.legs.len() {
+            let (chain, hue) = (self.chain(leg), Color::of_leg(leg));
+            let report = self.report(leg, chain[3]);
+            if shown.trails {
+                self.trail(leg, chain[3], overlay);
+            }
+            if shown.leg_chain {
+                overlay.path(&chain, Pen::new(Color::INK, 4.5));
+                overlay.path(&chain, Pen::new(hue, 2.5));
+                chain.iter().for_each(|&joint| overlay.dot(joint, Pen::new(hue, 6.0)));
+            }
+            if shown.unlock_radius {
+                self.unlock_radius(&report, overlay);
+            }
+            if shown.animated_toe {
+                overlay.line(report.animated_toe, chain[3], Pen::new(Color::INK, 1.5));
+                overlay.dot(report.animated_toe, Pen::new(Color::WHITE, 7.0));
+            }
+            if shown.locks && self.bake.method != Method::None {
+                let width = if report.state == LockState::Free { 4.0 } else { 8.0 };
+                overlay.dot(report.anchor.unwrap_or(chain[3]), Pen::new(Color::of_lock(report.state), width));
+            }
+            if shown.targets {
+                let LegTargets { heel, toe, toe_end } = report.targets;
+                for (target, solved) in std::iter::zip([heel, toe, toe_end], &chain[2..]) {
+                    overlay.line(target, *solved, Pen::new(Color::SLIDING, 1.5));
+                    overlay.ring(target, 16.0, Pen::new(Color::INK, 4.0));
+                    overlay.ring(target, 14.0, Pen::new(hue, 2.0));
+                    overlay.dot(*solved, Pen::new(hue, 3.0));
+                }
+            }
+        }
+        if shown.joint_axes {
+            self.joint_axes(overlay);
+        }
+    }
+
+    fn place(&self, joint: usize) -> Vec3 {
+        self.pose[joint].translation.into()
+    }
+
+    /// Hip, knee, heel, toe and toe end, of which the last two need not be joints.
+    fn chain(&self, leg: usize) -> [Vec3; 5] {
+        let character = &self.bake.take.character;
+        let (joints, foot) = (&character.rig().legs[leg], &character.feet[leg]);
+        let toe = joints.toe.map_or_else(
+            || self.pose[joints.heel].transform_point3(foot.ball_in_heel),
+            |toe| self.place(toe),
+        );
+        let toe_end = self.pose[joints.toe.unwrap_or(joints.heel)].transform_point3(foot.tip_in_toe);
+        [self.place(joints.hip), self.place(joints.knee), self.place(joints.heel), toe, toe_end]
+    }
+
+    /// The nearest frame's report, carried along with `toe` so that it keeps up in slow motion.
+    fn report(&self, leg: usize, toe: Vec3) -> FootReport {
+        let mut report = self.bake.report(leg, self.frame);
+        if let Some((_, targets)) = self.dragged.filter(|dragged| dragged.0 == leg) {
+            report.targets = targets;
+            return report;
+        }
+        let mut carried = report.shifted(toe - self.toe(leg, self.frame.round() as isize));
+        carried.anchor = report.anchor;
+        carried
+    }
+
+    fn toe(&self, leg: usize, frame: isize) -> Vec3 {
+        self.bake.tracks.continued(frame, |frame| self.bake.tracks.legs[leg][frame].toe)
+    }
+
+    fn trail(&self, leg: usize, toe_now: Vec3, overlay: &mut Overlay) {
+        let (take, frame_time) = (&self.bake.take, self.bake.tracks.frame_time);
+        let step = (1.0 / (40.0 * frame_time)).ceil() as isize;
+        let is_planted = |frame: isize| take.planted[leg][take.wrap(frame as f64).0 as usize];
+        let newest = (self.frame / step as f64).floor() as isize * step;
+        let frames = (0..=(TRAIL / frame_time) as isize / step).map(|back| newest - back * step);
+        for frame in frames.filter(|&frame| frame >= 0 || take.loops()).rev() {
+            let (from, to) = (self.toe(leg, frame), self.toe(leg, frame + step));
+            let speed = horizontal(to - from).length() / (step as f32 * frame_time * take.character.scale());
+            let sliding = if is_planted(frame) && is_planted(frame + step) {
+                smoothstep(0.03, 0.15, speed)
+            } else {
+                0.0
+            };
+            let age = (self.frame - frame as f64) as f32 * frame_time;
+            let color = Color::of_leg(leg)
+                .mix(Color::SLIDING, sliding)
+                .faded(1.0 - smoothstep(0.5 * TRAIL, TRAIL, age));
+            let pen = Pen::new(color, 1.5 + 2.0 * sliding).behind_meshes(0.3 + 0.6 * sliding);
+            overlay.line(from, if frame == newest { toe_now } else { to }, pen);
+        }
+    }
+
+    fn unlock_radius(&self, report: &FootReport, overlay: &mut Overlay) {
+        let radius = match self.bake.method {
+            Method::Runtime => self.bake.settings.runtime.unlock_distance,
+            Method::ArticleRuntime => self.bake.settings.article_runtime.unlock_distance,
+            _ => return,
+        };
+        if let Some(anchor) = report.anchor {
+            overlay.circle(
+                anchor,
+                Vec3::Y,
+                radius,
+                Pen::new(Color::of_lock(report.state), 1.8).behind_meshes(0.35),
+            );
+        }
+    }
+
+    fn bones(&self) -> impl Iterator<Item = (usize, Option<usize>)> {
+        let joints = &self.bake.take.character.skeleton().joints;
+        let bones = joints.iter().enumerate().filter(|(_, joint)| joint.is_bone);
+        bones.map(|(index, joint)| (index, joint.parent.filter(|&parent| joints[parent].is_bone)))
+    }
+
+    fn skeleton(&self, overlay: &mut Overlay) {
+        for pen in [Pen::new(Color::INK, 3.5), Pen::new(Color::WHITE, 1.5)] {
+            for (joint, parent) in self.bones() {
+                overlay.line(self.place(parent.unwrap_or(joint)), self.place(joint), pen);
+            }
+        }
+        self.bones().for_each(|(joint, _)| overlay.dot(self.place(joint), Pen::new(Color::WHITE, 3.5)));
+    }
+
+    fn joint_axes(&self, overlay: &mut Overlay) {
+        let length = 0.06 * self.bake.take.character.scale();
+        for (joint, _) in self.bones() {
+            for (axis, color) in std::iter::zip(Vec3::AXES, Color::AXES) {
+                let tip =
+                    self.place(joint) + self.pose[joint].transform_vector3(axis).normalize_or_zero() * length;
+                overlay.line(self.place(joint), tip, Pen::new(color, 2.0));
+            }
+        }
+    }
+}

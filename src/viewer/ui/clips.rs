@@ -1,0 +1,181 @@
+//! The list of every clip in the open files, with how much each one slips.
+
+use std::path::Path;
+
+use egui::{Button, Label, RichText, ScrollArea, TextEdit, Ui};
+
+use super::{Action, Command, Shown, State, theme, widgets};
+use crate::pipeline::project::{ClipPath, file_name};
+
+/// One file's clips, or why it could not be read.
+pub(crate) type Listing = Result<Vec<ListedClip>, String>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct ListedClip {
+    pub name: String,
+    /// Once measured: the worst slip in centimetres, if there are contacts.
+    pub slip: Option<Option<f32>>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct ClipList {
+    search: String,
+    by_slip: bool,
+    /// In the order shown; rebuilt only when something has changed.
+    rows: Option<Vec<Row>>,
+    /// The row that was last brought into view.
+    scrolled_to: Option<usize>,
+}
+
+#[derive(Debug)]
+struct Row {
+    path: ClipPath,
+    title: String,
+    /// `None` until the file has been measured.
+    slip: Option<Result<Option<f32>, String>>,
+}
+
+impl Row {
+    fn is(&self, open: &ClipPath) -> bool {
+        self.path.file == open.file && (self.path.clip.is_none() || self.path.clip == open.clip)
+    }
+}
+
+impl ClipList {
+    /// The files, or what is known of them, have changed.
+    pub fn refresh(&mut self) {
+        self.rows = None;
+    }
+}
+
+fn rows_of(file: &Path, state: &State) -> Vec<Row> {
+    let row = |clip: Option<&String>, title, slip| Row {
+        path: ClipPath { file: file.to_owned(), clip: clip.cloned() },
+        title,
+        slip,
+    };
+    let name = file_name(file);
+    match state.library.get(file) {
+        None => vec![row(None, name, None)],
+        Some(Err(error)) => vec![row(None, name, Some(Err(error.clone())))],
+        Some(Ok(clips)) => {
+            let title = |clip: &ListedClip| match (clips.len(), state.project.files.len()) {
+                (1, _) => name.clone(),
+                (_, 1) => clip.name.clone(),
+                _ => format!("{} ({name})", clip.name),
+            };
+            clips.iter().map(|clip| row(Some(&clip.name), title(clip), clip.slip.map(Ok))).collect()
+        }
+    }
+}
+
+fn take_rows(state: &mut State) -> Vec<Row> {
+    state.clip_list.rows.take().unwrap_or_else(|| {
+        let search = state.clip_list.search.to_lowercase();
+        let mut rows: Vec<_> = state.project.files.iter().flat_map(|file| rows_of(file, state)).collect();
+        rows.retain(|row| search.split_whitespace().all(|word| row.title.to_lowercase().contains(word)));
+        if state.clip_list.by_slip {
+            let slip = |row: &Row| if let Some(Ok(Some(slip))) = row.slip { slip } else { -1.0 };
+            rows.sort_by(|a, b| slip(b).total_cmp(&slip(a)));
+        }
+        rows
+    })
+}
+
+/// Opens the clip `by` rows further down the list.
+pub(super) fn step(state: &mut State, by: isize) {
+    let rows = take_rows(state);
+    let here = rows.iter().position(|row| row.is(&state.project.open));
+    let mut order = std::iter::successors(here.map_or(Some(0), |at| at.checked_add_signed(by)), |at| {
+        at.checked_add_signed(by)
+    })
+    .map_while(|at| rows.get(at));
+    if let Some(row) = order.find(|row| !matches!(row.slip, Some(Err(_)))) {
+        state.project.open = row.path.clone();
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, max_height: f32) {
+    let bottom = ui.cursor().top() + max_height;
+    header(ui, state, shown);
+    let rows = take_rows(state);
+    let row_height = ui.spacing().interact_size.y;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let height = (bottom - ui.cursor().top()).max(row_height);
+        let area = ScrollArea::vertical().id_salt("clips").max_height(height).min_scrolled_height(0.0);
+        area.show_rows(ui, row_height, rows.len(), |ui, visible| {
+            let open = rows.iter().position(|row| row.is(&state.project.open));
+            if std::mem::replace(&mut state.clip_list.scrolled_to, open) != open
+                && let Some(open) = open
+            {
+                let top = ui.cursor().top() + (open as f32 - visible.start as f32) * (row_height + 1.0);
+                ui.scroll_to_rect(
+                    egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + row_height),
+                    None,
+                );
+            }
+            rows[visible].iter().for_each(|row| show_row(ui, row, state, shown));
+        });
+    });
+    if rows.is_empty() && !state.clip_list.search.is_empty() {
+        ui.weak("No clip matches");
+    }
+    state.clip_list.rows = Some(rows);
+}
+
+fn header(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
+    ui.horizontal(|ui| {
+        ui.strong("Clips");
+        let waiting = state.project.files.iter().filter(|file| !state.library.contains_key(*file)).count();
+        if waiting > 0 {
+            ui.add(Label::new(RichText::new(format!("measuring {waiting}")).small().weak()).truncate());
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            widgets::button(ui, state, shown, "Open…", Command::Open);
+        });
+    });
+    ui.horizontal(|ui| {
+        let list = &mut state.clip_list;
+        let field = TextEdit::singleline(&mut list.search)
+            .hint_text("Search")
+            .desired_width(ui.available_width() - 84.0);
+        let searched = ui.add(field).accessible_name("Search clips").changed();
+        let sorted =
+            ui.toggle_value(&mut list.by_slip, "Worst first").on_hover_text("Sort by the worst slip, in cm");
+        if searched || sorted.changed() {
+            list.refresh();
+        }
+    });
+}
+
+fn show_row(ui: &mut Ui, row: &Row, state: &mut State, shown: Option<&Shown>) {
+    let (figure, note) = match &row.slip {
+        None => (RichText::new("…").weak(), "Not measured yet"),
+        Some(Ok(None)) => (widgets::slip_text(None), "No contacts found"),
+        Some(Ok(slip)) => (widgets::slip_text(*slip), "The worst slip before any fix, in cm"),
+        Some(Err(error)) => (RichText::new("⚠").color(theme::BAD), error.as_str()),
+    };
+    let is_open = row.is(&state.project.open);
+    let figure = if is_open { figure.color(egui::Color32::WHITE) } else { figure };
+    let button = Button::selectable(is_open, row.title.as_str()).right_text(figure).truncate();
+    let response = ui.add(button.min_size([ui.available_width(), 0.0].into())).accessible_name(&row.title);
+    if response.clicked() {
+        state.project.open = row.path.clone();
+    }
+    response.context_menu(|ui| {
+        if ui
+            .add_enabled(shown.is_some() && !is_open, Button::new("Use its contacts on the open clip"))
+            .clicked()
+        {
+            state.actions.push(Action::BorrowContacts(row.path.clone()));
+        }
+        if ui.add_enabled(state.project.files.len() > 1, Button::new("Remove file from list")).clicked() {
+            state.project.files.retain(|file| *file != row.path.file);
+            if state.project.open.file == row.path.file {
+                state.project.open = ClipPath { file: state.project.files[0].clone(), clip: None };
+            }
+        }
+    });
+    response.on_hover_ui(|ui| _ = ui.label(format!("{}\n{}\n{note}", row.title, row.path.file.display())));
+}

@@ -1,0 +1,204 @@
+//! Drive mode: its tab, its keys and its picture.
+
+use egui::{Color32, ComboBox, Context, Grid, Key, Rect, RichText, Ui};
+
+use super::canvas::Picture;
+use super::{Command, Shown, State, Tone, theme, widgets};
+use crate::base::math::{horizontal, smoothstep};
+use crate::pipeline::project::Loaded;
+use crate::solve::settings::Settings;
+use crate::viewer::drive::{Drive, Gait, STEP, Steering};
+use crate::viewer::scene::{Color, Frame, Overlays, Pen};
+
+pub(super) const TAB: &str = "Drive";
+/// Each gait's title, and words that its clip may be named by.
+const GAITS: [(&str, &[&str]); 3] =
+    [("Idle", &["idle", "stand"]), ("Walk", &["walk"]), ("Run", &["run", "jog"])];
+/// A longer clip, in seconds, is a take and not a cycle.
+const LONGEST_CYCLE: f64 = 30.0;
+
+#[derive(Default)]
+pub(crate) struct DriveMode {
+    /// The clip for each gait, where the user has chosen one.
+    chosen: [Option<String>; 3],
+    pub session: Option<Drive>,
+    /// Seconds that have passed and are less than a step.
+    owed: f32,
+    steps: u32,
+}
+
+impl DriveMode {
+    fn clip_for(&self, gait: usize, loaded: &Loaded) -> Option<usize> {
+        let cycles = loaded
+            .clips
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, clip))| (0.3..LONGEST_CYCLE).contains(&clip.duration()));
+        let named = cycles
+            .filter(|(_, (name, _))| GAITS[gait].1.iter().any(|word| name.to_lowercase().contains(word)));
+        // Of those that move at all, the plainest name is the plainest motion.
+        let is_qualified =
+            |name: &str| !GAITS[gait].1.iter().any(|word| name.to_lowercase().starts_with(word));
+        let guess = named
+            .min_by_key(|(_, (name, clip))| (clip.showing_order(), is_qualified(name), name.len()))
+            .map(|(index, _)| index);
+        self.chosen[gait].as_deref().and_then(|name| loaded.find_clip(Some(name))).or(guess)
+    }
+}
+
+fn settings(state: &State, shown: &Shown) -> Settings {
+    state.project.work.settings.settings(shown.character().leg_length)
+}
+
+fn start(state: &State, shown: &Shown) -> Result<Drive, String> {
+    let (loaded, settings) = (&shown.solved.loaded, settings(state, shown));
+    let clips: Vec<_> = (0..GAITS.len()).map_while(|gait| state.drive.clip_for(gait, loaded)).collect();
+    if clips.len() < 2 {
+        return Err("To drive, choose a looping idle and walk from this file.".to_owned());
+    }
+    let gait = |&clip: &usize| {
+        Gait::new(
+            &loaded.character,
+            &loaded.clips[clip].1,
+            &settings,
+            &loaded.take_options(clip, &state.project.work),
+        )
+    };
+    Drive::new(loaded.character.clone(), clips.iter().map(gait).collect::<Result<_, _>>()?, &settings)
+}
+
+pub(super) fn toggle(state: &mut State, shown: &Shown) {
+    state.tab = TAB;
+    if state.drive.session.take().is_some() {
+        return state.frame_character(shown);
+    }
+    match start(state, shown) {
+        Ok(drive) => {
+            state.perform(Command::Deselect, Some(shown));
+            state.clock.pause();
+            state.frame_character(shown);
+            state.camera.zoom(0.8);
+            state.drive.session = Some(drive);
+        }
+        Err(error) => state.tell(Tone::Warning, error),
+    }
+}
+
+pub(super) fn tab(ui: &mut Ui, state: &mut State, shown: &Shown) {
+    ui.label("Steer the character as in a game, with the runtime lock live in the right pane.");
+    let loaded = &shown.solved.loaded;
+    ui.add_enabled_ui(state.drive.session.is_none(), |ui| {
+        Grid::new("gaits").show(ui, |ui| {
+            for (gait, (title, _)) in GAITS.into_iter().enumerate() {
+                ui.label(title);
+                let current = state.drive.clip_for(gait, loaded).map_or("None", |clip| &loaded.clips[clip].0);
+                let menu = ComboBox::from_id_salt(title)
+                    .width(170.0)
+                    .truncate()
+                    .selected_text(current)
+                    .show_ui(ui, |ui| {
+                        for (name, _) in
+                            loaded.clips.iter().filter(|(_, clip)| clip.duration() < LONGEST_CYCLE)
+                        {
+                            ui.selectable_value(&mut state.drive.chosen[gait], Some(name.clone()), name);
+                        }
+                    });
+                menu.response.accessible_name(format!("{title} clip"));
+                ui.end_row();
+            }
+        });
+    });
+    ui.horizontal(|ui| {
+        let label = if state.drive.session.is_some() { "Stop driving" } else { "Start driving" };
+        widgets::button(ui, state, Some(shown), label, Command::ToggleDrive);
+        widgets::button(ui, state, Some(shown), Command::KeepDrive.label(), Command::KeepDrive);
+    });
+    let Some(drive) = &mut state.drive.session else { return };
+    ui.weak("W or Up goes, Shift runs, A and D or Left and Right turn.");
+    ui.checkbox(&mut drive.is_locking, "Lock the feet (L)");
+    ui.separator();
+    for parameter in shown
+        .parameters
+        .iter()
+        .filter(|it| it.key == crate::pipeline::project::ROOT_SCALE || it.group() == "runtime")
+    {
+        super::settings::row(ui, parameter, state, shown);
+    }
+}
+
+/// Takes as many fixed steps as the time since the last frame holds.
+pub(super) fn advance(ctx: &Context, state: &mut State, shown: &Shown) {
+    if state.drive.session.is_none() || state.dialog.is_some() {
+        return;
+    }
+    let (settings, has_keys) = (settings(state, shown), !ctx.text_edit_focused());
+    let DriveMode { session: Some(drive), owed, steps, .. } = &mut state.drive else { return };
+    let steering = ctx.input(|input| {
+        let is_down = |keys: [Key; 2]| {
+            has_keys && !input.modifiers.command && keys.into_iter().any(|key| input.key_down(key))
+        };
+        *owed += input.stable_dt.min(0.25);
+        drive.is_locking ^= has_keys && input.key_pressed(Key::L);
+        let turn =
+            f32::from(is_down([Key::A, Key::ArrowLeft])) - f32::from(is_down([Key::D, Key::ArrowRight]));
+        Steering { goes: is_down([Key::W, Key::ArrowUp]), runs: input.modifiers.shift, turn }
+    });
+    while *owed >= STEP {
+        drive.step(steering, &settings, shown.take().ground.as_deref());
+        (*owed, *steps) = (*owed - STEP, steps.wrapping_add(1));
+    }
+    ctx.request_repaint();
+}
+
+/// What stands for the playhead while driving: no position of a clip is negative.
+pub(super) fn position(state: &State) -> Option<f64> {
+    state.drive.session.as_ref().map(|_| -1.0 - f64::from(state.drive.steps))
+}
+
+pub(super) fn frame(drive: &Drive, picture: &Picture, shown: &Shown) -> Frame {
+    let mut plain = picture.overlays;
+    plain.switches().into_iter().for_each(|(_, is_on)| *is_on = false);
+    let (pane, character) = (picture.pane.unwrap_or(0), shown.character());
+    let mut frame = shown.original.stage.frame(
+        0.0,
+        &picture.camera.placed(drive.place()),
+        &Overlays { body: true, ..plain },
+    );
+    let pose = |outcome: usize| {
+        character.skeleton().world_pose(&drive.outcomes[outcome].pose, drive.world_from_model())
+    };
+    frame.figures[0].world_from_joint = pose(pane);
+    if picture.with_ghost {
+        frame.figures.push(
+            crate::viewer::scene::Figure { world_from_joint: pose(0), ..frame.figures[0].clone() }.ghost(),
+        );
+    }
+    for (leg, trail) in drive.outcomes[pane].trails.iter().enumerate().filter(|_| picture.overlays.trails) {
+        for (index, (from, to)) in trail.iter().zip(trail.iter().skip(1)).enumerate() {
+            let speed = horizontal(to.0 - from.0).length() / (STEP * character.scale());
+            let age = 1.0 - index as f32 / trail.len() as f32;
+            let sliding = f32::from(from.1 && to.1) * smoothstep(0.03, 0.15, speed);
+            let color =
+                Color::of_leg(leg).mix(Color::SLIDING, sliding).faded(1.0 - smoothstep(0.5, 1.0, age));
+            frame.overlay.line(from.0, to.0, Pen::new(color, 1.5 + 2.0 * sliding));
+        }
+    }
+    for report in drive.reports.iter().filter(|_| pane == 1 && picture.overlays.locks) {
+        frame
+            .overlay
+            .dot(report.anchor.unwrap_or(report.targets.toe), Pen::new(Color::of_lock(report.state), 8.0));
+    }
+    frame
+}
+
+pub(super) fn caption(ui: &mut Ui, rect: Rect, pane: usize, drive: &Drive) {
+    let mut ui = ui
+        .new_child(egui::UiBuilder::new().id_salt(("drive", pane)).max_rect(rect.shrink2([8.0, 4.0].into())));
+    ui.label(
+        RichText::new(if pane == 1 && drive.is_locking { "Runtime lock" } else { "No lock" })
+            .color(Color32::WHITE),
+    );
+    if let Some(slide) = drive.outcomes[pane].slide() {
+        ui.colored_label(theme::slip_color(slide / 3.0), format!("slide {slide:.1} cm/s over the last 3 s"));
+    }
+}

@@ -1,0 +1,224 @@
+//! The dialog that chooses a file to read or write.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Button, Ui};
+
+use super::dialogs::cancel_button;
+use super::path_field::{Access, PathField};
+use super::{Action, Command, Shown, State, record_options, theme};
+use crate::formats::Format;
+use crate::pipeline::project::{self, DEMO, ExportChoices, file_name};
+
+/// What a file is being chosen for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Purpose {
+    Open,
+    /// With the action that was waiting for the save.
+    SaveProject(Option<Box<Action>>),
+    Export(ExportChoices),
+    Record,
+    LoadPreset,
+    SavePreset,
+    LoadContacts,
+    SaveContacts,
+    SaveSteps,
+    Ground,
+    Character,
+    Compare,
+    Relink,
+    KeepDrive,
+}
+
+impl Purpose {
+    pub(super) fn of(command: Command) -> Option<Self> {
+        Some(match command {
+            Command::Open => Self::Open,
+            Command::SaveAs => Self::SaveProject(None),
+            Command::Export => Self::Export(ExportChoices::default()),
+            Command::Record => Self::Record,
+            Command::LoadPreset => Self::LoadPreset,
+            Command::SavePreset => Self::SavePreset,
+            Command::LoadContacts => Self::LoadContacts,
+            Command::SaveContacts => Self::SaveContacts,
+            Command::SaveSteps => Self::SaveSteps,
+            Command::ChooseGround => Self::Ground,
+            Command::ChooseCharacter => Self::Character,
+            Command::CompareWithFile => Self::Compare,
+            Command::Relink => Self::Relink,
+            Command::KeepDrive => Self::KeepDrive,
+            _ => return None,
+        })
+    }
+
+    /// The dialog's title, and the text of its button.
+    fn words(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Open => ("Open a file, folder or project", "Open"),
+            Self::SaveProject(_) => ("Save the project", "Save"),
+            Self::Export(_) => ("Export the result", "Export"),
+            Self::Record => ("Record the comparison", "Record"),
+            Self::LoadPreset => ("Load a preset", "Load"),
+            Self::SavePreset => ("Save the settings as a preset", "Save"),
+            Self::LoadContacts => ("Load contacts for this clip", "Load"),
+            Self::SaveContacts => ("Save this clip's contacts", "Save"),
+            Self::SaveSteps => ("Save the result's footsteps", "Save"),
+            Self::Ground => ("Choose a mesh to walk on", "Choose"),
+            Self::Character => ("Choose a character with the same skeleton", "Choose"),
+            Self::Compare => ("Choose a file for the left pane", "Compare"),
+            Self::Relink => ("Find the source file", "Relink"),
+            Self::KeepDrive => ("Write the drive as a clip, and open it", "Keep"),
+        }
+    }
+
+    fn extensions(&self) -> Vec<&'static str> {
+        match self {
+            Self::Open => Format::EXTENSIONS.into_iter().chain([project::EXTENSION]).collect(),
+            Self::Character | Self::Compare | Self::Relink => Format::EXTENSIONS.to_vec(),
+            Self::SaveProject(_) => vec![project::EXTENSION],
+            Self::Export(_) => vec!["glb", "bvh", "gltf", "vrm", "vrma"],
+            Self::Record => record_options::extensions(),
+            Self::LoadPreset | Self::SavePreset => vec!["toml"],
+            Self::KeepDrive => vec!["glb", "bvh"],
+            Self::LoadContacts => vec!["json"],
+            Self::SaveContacts | Self::SaveSteps => vec!["json", "csv"],
+            Self::Ground => vec!["glb", "gltf", "fbx"],
+        }
+    }
+
+    /// The file name to offer, for a purpose that writes.
+    fn suggestion(&self, source: &Path, shown: Option<&Shown>) -> Option<String> {
+        let name = file_name(source);
+        let stem = Path::new(&name).file_stem().unwrap_or_default().display();
+        match self {
+            Self::Export(_) => {
+                Some(format!("{stem}_fixed.{}", shown?.solved.loaded.document.export_extension()))
+            }
+            Self::SaveSteps => Some(format!("{stem}_steps.json")),
+            Self::KeepDrive => Some(format!("{stem}_drive.glb")),
+            Self::SaveProject(_) | Self::Record | Self::SavePreset | Self::SaveContacts => {
+                Some(format!("{stem}.{}", self.extensions()[0]))
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct FileDialog {
+    purpose: Purpose,
+    field: PathField,
+    /// A file that exists, which the user has been warned of.
+    to_replace: Option<PathBuf>,
+    /// A path that was entered, and leads nowhere.
+    not_found: Option<PathBuf>,
+}
+
+impl FileDialog {
+    pub(super) fn new(purpose: Purpose, state: &State, shown: Option<&Shown>) -> Self {
+        let source = &state.project.open.file;
+        let nearby = [source].into_iter().chain(&state.project_path).chain(&state.recent);
+        let folder = nearby
+            .filter(|path| path.as_os_str() != DEMO)
+            .find_map(|path| path.ancestors().find(|it| it.is_dir()));
+        let folder = project::absolute(folder.unwrap_or(Path::new(".")));
+        let field = match purpose.suggestion(source, shown) {
+            Some(name) => PathField::new(&folder.join(name), Access::Write, &purpose.extensions()),
+            None => PathField::new(&folder, Access::Read, &purpose.extensions()),
+        };
+        Self { purpose, field, to_replace: None, not_found: None }
+    }
+
+    pub(super) fn title(&self) -> &'static str {
+        self.purpose.words().0
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut State, shown: Option<&Shown>) -> Option<Action> {
+        ui.set_width(560.0_f32.min(ui.ctx().content_rect().width() - 40.0).max(200.0));
+        let is_bare_enter =
+            ui.memory(|it| it.focused().is_none()) && ui.input(|it| it.key_pressed(egui::Key::Enter));
+        let entered = self.field.show(ui) || is_bare_enter;
+        match (&mut self.purpose, shown) {
+            (Purpose::Export(choices), Some(shown)) => {
+                export_options(ui, choices, &mut self.field, state, shown)
+            }
+            (Purpose::Record, Some(_)) => record_options::show(ui, &mut self.field, state),
+            _ => {}
+        }
+        let mut path = self.field.path();
+        let writes = self.field.access() == Access::Write;
+        let is_project = matches!(self.purpose, Purpose::SaveProject(_));
+        if is_project && !project::is_project(&path)
+            || writes && path.extension().is_none() && self.purpose != Purpose::Record
+        {
+            path.add_extension(self.purpose.extensions()[0]);
+        }
+        let is_warned = self.to_replace.as_ref() == Some(&path);
+        if is_warned {
+            ui.colored_label(theme::WARNING, format!("{} already exists.", file_name(&path)));
+        }
+        let needed = if writes {
+            path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."))
+        } else {
+            &path
+        };
+        if self.not_found.as_deref() == Some(needed) {
+            ui.colored_label(theme::BAD, format!("{} does not exist.", needed.display()));
+        }
+        let verb = match self.purpose {
+            _ if is_warned => "Replace",
+            Purpose::Open if path.is_dir() => "Open this folder",
+            _ => self.purpose.words().1,
+        };
+        ui.add_space(6.0);
+        let buttons = ui.horizontal(|ui| {
+            let confirm = Button::new(verb).fill(theme::PLAYHEAD).min_size([70.0, 0.0].into());
+            let clicked = ui.add_enabled(path.file_name().is_some(), confirm).clicked();
+            cancel_button(ui);
+            clicked
+        });
+        if !(entered || buttons.inner) || path.file_name().is_none() {
+            return None;
+        }
+        self.not_found = (!needed.exists()).then(|| needed.to_owned());
+        if self.not_found.is_some() {
+            return None;
+        }
+        if writes && !is_warned && path.exists() {
+            self.to_replace = Some(path);
+            return None;
+        }
+        Some(Action::Chosen(self.purpose.clone(), project::absolute(&path)))
+    }
+}
+
+fn export_options(
+    ui: &mut Ui,
+    choices: &mut ExportChoices,
+    field: &mut PathField,
+    state: &State,
+    shown: &Shown,
+) {
+    let own = shown.solved.loaded.document.export_extension().to_lowercase();
+    let mut formats = vec![own.as_str()];
+    formats.extend(["glb", "bvh"].into_iter().filter(|&format| format != own));
+    ui.horizontal(|ui| {
+        ui.label("Format");
+        formats.iter().for_each(|&format| field.extension_button(ui, &format.to_uppercase(), format));
+    });
+    let count = shown.character().asset.clips.len();
+    let holds_many = count > 1 && Format::of(&field.path()) != Some(Format::Bvh);
+    choices.all_clips &= holds_many;
+    if holds_many {
+        ui.radio_value(&mut choices.all_clips, false, format!("Fix only {}", shown.clip_name()));
+        ui.radio_value(&mut choices.all_clips, true, format!("Fix all {count} clips"));
+    }
+    if let Some((_, scale)) = state.setting(shown, project::ROOT_SCALE).filter(|&(_, scale)| scale != 1.0) {
+        ui.checkbox(&mut choices.with_root_scale, format!("Keep the root scale of {scale:.2}"))
+            .on_hover_text("Without this, the clip is fixed and written at its own speed.");
+    }
+    let method = state.project.view.panes[1].method.label();
+    ui.weak(format!(
+        "Method: {method}, as in the right pane. The file is read back and checked before it is kept."
+    ));
+}

@@ -1,0 +1,224 @@
+//! Carries out the commands that need no file or job, and says when each command applies.
+
+use super::contact_edits::edits_for;
+use super::shown::ContactRow;
+use super::{Command, Dialog, Purpose, Shown, State, clips};
+use crate::pipeline::project::{Arrangement, DEMO, Pane};
+use crate::viewer::scene::View;
+
+/// Seconds shown before and after an inspected contact.
+const LEAD: f64 = 0.15;
+
+impl State {
+    pub fn is_enabled(&self, command: Command, shown: Option<&Shown>) -> bool {
+        use Command::*;
+        let edits = shown.and_then(|shown| self.project.work.clip(shown.file(), shown.clip_name()));
+        match (command, shown) {
+            (Open | OpenDemo | Quit | TogglePanels | Palette | Shortcuts | PreviousClip | NextClip, _) => {
+                true
+            }
+            (Save | SaveAs, _) => !self.project.files.is_empty(),
+            (Relink, _) => {
+                self.missing.is_some() || shown.is_some_and(|shown| shown.file().as_os_str() != DEMO)
+            }
+            (Undo, _) => self.can_undo,
+            (Redo, _) => self.can_redo,
+            (_, None) => false,
+            (KeepDrive, _) => self.is_driving() && self.activities.is_empty(),
+            (FrameSelection | FollowCharacter | HoldOnFoot | WorstContact | Export | Record, _)
+                if self.is_driving() =>
+            {
+                false
+            }
+            (SplitContact | MergeContact | DeleteContact | ToggleIntended | ResetLanding, Some(shown)) => {
+                edits_for(command, self, shown).is_some()
+            }
+            (ClearEdits, _) => edits.is_some_and(|edits| !edits.edits.is_empty() || edits.contacts.is_some()),
+            (LimitFix, Some(shown)) => self.clock.range.is_some() && self.clock.range != shown.fixed_frames(),
+            (FixWholeClip, _) => edits.is_some_and(|edits| edits.range.is_some()),
+            (PreviousContact | NextContact | WorstContact | HoldOnFoot, Some(shown)) => {
+                !shown.ranked.is_empty()
+            }
+            (Export | Record, _) => self.activities.iter().all(|(it, _)| *it == super::Activity::Solving),
+            _ => true,
+        }
+    }
+
+    pub fn perform(&mut self, command: Command, shown: Option<&Shown>) {
+        match command {
+            Command::Palette => self.dialog = Some(Dialog::Palette(String::new())),
+            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            Command::Tune => self.tune.is_open = true,
+            Command::TogglePanels => self.layout.hides_panels ^= true,
+            Command::PreviousClip => clips::step(self, -1),
+            Command::NextClip => clips::step(self, 1),
+            _ => match (Purpose::of(command), shown) {
+                (Some(purpose), _) => self.dialog = Some(Dialog::file(purpose, self, shown)),
+                (None, Some(shown)) => {
+                    self.edit(command, shown);
+                    self.play(command, shown);
+                    self.look(command, shown);
+                }
+                (None, None) => {}
+            },
+        }
+    }
+
+    fn edit(&mut self, command: Command, shown: &Shown) {
+        if let Some(edits) = edits_for(command, self, shown) {
+            // The first half of a split stays selected, so that Merge puts it back.
+            let first = self.selected(shown).map(|row| (row.leg, row.contact.start));
+            self.selection = if command == Command::SplitContact { first } else { self.selection };
+            self.clip_edits(shown).edits.extend(edits);
+        }
+        match command {
+            Command::ClearEdits => {
+                let clip = self.clip_edits(shown);
+                (clip.edits, clip.contacts) = (Vec::new(), None);
+            }
+            Command::LimitFix => {
+                let range = self.clock.range.map(|(first, last)| [first, last].map(|at| shown.seconds(at)));
+                self.clip_edits(shown).range = range;
+            }
+            Command::FixWholeClip => self.clip_edits(shown).range = None,
+            Command::ResetSettings => {
+                self.project.work.settings.0.clear();
+                self.project.work.terrain = Default::default();
+                self.clip_edits(shown).settings.0.clear();
+            }
+            Command::PinSettings => {
+                let view = &mut self.project.view;
+                let pinned = Some(self.project.work.settings.clone());
+                view.panes[0] = Pane { pinned, ..view.panes[1].method.into() };
+                if view.arrangement == Arrangement::Single {
+                    view.arrangement = Arrangement::Split;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn play(&mut self, command: Command, shown: &Shown) {
+        let clock = &mut self.clock;
+        match command {
+            Command::PlayPause if clock.is_playing() => clock.pause(),
+            Command::PlayPause => clock.play(),
+            Command::PreviousFrame => clock.step(-1),
+            Command::NextFrame => clock.step(1),
+            Command::FirstFrame | Command::LastFrame => {
+                clock.pause();
+                clock.seek(if command == Command::FirstFrame { clock.bounds().0 } else { clock.bounds().1 });
+            }
+            Command::ToggleDrive => super::drive::toggle(self, shown),
+            Command::ToggleLoop => clock.looping ^= true,
+            Command::PreviousContact => self.step_contact(shown, false),
+            Command::NextContact => self.step_contact(shown, true),
+            Command::WorstContact => self.inspect(shown, &shown.ranked[0]),
+            Command::Deselect => {
+                (self.selection, clock.range) = (None, None);
+                self.camera = self.camera_before_close_up.take().unwrap_or(self.camera);
+                self.timeline.axis.fit();
+                self.handles = Default::default();
+            }
+            _ => {}
+        }
+    }
+
+    fn look(&mut self, command: Command, shown: &Shown) {
+        let (stage, at) = (&shown.panes[1].stage, self.clock.unwrapped());
+        match command {
+            Command::ViewFront => self.camera.set_view(View::Front, stage.facing(at)),
+            Command::ViewSide => self.camera.set_view(View::Side, stage.facing(at)),
+            Command::ViewTop => self.camera.set_view(View::Top, stage.facing(at)),
+            Command::FrameSelection => match self.selected(shown) {
+                Some(row) => self.inspect(shown, row),
+                None => self.frame_character(shown),
+            },
+            Command::FollowCharacter if self.camera_before_close_up.is_some() => {
+                self.perform(Command::Deselect, Some(shown));
+                self.camera.set_follows(true, stage.subject(at));
+            }
+            Command::FollowCharacter => self.camera.set_follows(!self.camera.follows, stage.subject(at)),
+            Command::HoldOnFoot => {
+                let frame = self.clock.frame();
+                let away = |row: &&ContactRow| row.place().1.abs_diff(frame);
+                if let Some(row) = self.selected(shown).or(shown.ranked.iter().min_by_key(away)) {
+                    self.inspect(shown, row);
+                }
+            }
+            Command::FitTimeline => self.timeline.axis.fit(),
+            Command::ToggleGhost => {
+                let arrangement = &mut self.project.view.arrangement;
+                let is_split = *arrangement == Arrangement::Split;
+                *arrangement = if is_split { Arrangement::Ghost } else { Arrangement::Split };
+            }
+            _ => {}
+        }
+    }
+
+    /// Starts a newly opened clip from its first frame. A camera that follows keeps its angle.
+    pub fn begin_clip(&mut self, shown: &Shown, earlier: Option<&Shown>) {
+        (self.selection, self.clock.range) = (None, None);
+        self.drive.session = None;
+        self.record.frames = self.record.frames.filter(|_| earlier.is_none());
+        self.clock.seek(shown.take().tracks.first_frame);
+        self.timeline.axis.fit();
+        if shown.feet.is_empty() {
+            self.tab = super::inspector::RIG;
+        }
+        if !self.camera.follows || earlier.is_none_or(|earlier| earlier.file() != shown.file()) {
+            self.frame_character(shown);
+        }
+    }
+
+    /// A close-up ends when the playhead is taken from its contact, or it would show empty floor.
+    pub(super) fn end_stray_close_up(&mut self) {
+        let (first, last) = self.clock.bounds();
+        if let Some(camera) =
+            self.camera_before_close_up.take_if(|_| !(first..=last).contains(&self.clock.frame()))
+        {
+            (self.camera, self.clock.range) = (camera, None);
+        }
+    }
+
+    pub fn frame_character(&mut self, shown: &Shown) {
+        let aspect = if self.aspect > 0.0 { self.aspect } else { 0.8 };
+        self.camera = shown.panes[1].stage.camera(View::ThreeQuarter, self.clock.unwrapped(), aspect);
+        self.camera_before_close_up = None;
+    }
+
+    /// Goes to the neighbouring contact of any foot; in a close-up, the camera and the loop go too.
+    fn step_contact(&mut self, shown: &Shown, forward: bool) {
+        let order = |row: &&ContactRow| (row.contact.start, row.leg);
+        let here = self.selected(shown).map_or((self.clock.frame(), 0), |row| order(&row));
+        let rows = shown.ranked.iter();
+        let next = match forward {
+            true => rows.filter(|row| order(row) > here).min_by_key(order),
+            false => rows.filter(|row| order(row) < here).max_by_key(order),
+        };
+        let Some(row) = next else { return };
+        if self.camera_before_close_up.is_some() {
+            return self.inspect(shown, row);
+        }
+        (self.selection, self.clock.range) = (Some(row.place()), None);
+        self.clock.pause();
+        self.clock.seek(row.contact.start);
+    }
+
+    /// Loops a contact, with a still camera on its foot.
+    pub(super) fn inspect(&mut self, shown: &Shown, row: &ContactRow) {
+        if self.drive.session.take().is_some() {
+            self.frame_character(shown);
+        }
+        let (lead, clock) = ((LEAD * self.clock.fps()).ceil() as usize, &mut self.clock);
+        let (first, last) =
+            (row.contact.start.saturating_sub(lead), (row.contact.end + lead).min(clock.last_frame()));
+        (clock.range, clock.looping) = (Some((first, last)), true);
+        clock.seek(first);
+        clock.play();
+        self.selection = Some(row.place());
+        self.timeline.axis.focus(first, last);
+        self.camera_before_close_up.get_or_insert(self.camera);
+        self.camera = shown.panes[1].stage.close_up(row.leg, row.place().1 as f64);
+    }
+}

@@ -1,0 +1,171 @@
+//! Everything that the panels can change, and what they ask the app to do.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::clock::Clock;
+use super::layout::Layout;
+use super::shown::ContactRow;
+use super::timeline::Timeline;
+use super::{Command, Dialog, Listing, Purpose, Shown, clips, handles};
+use crate::base::params::Parameter;
+use crate::pipeline::project::{ClipEdits, ClipPath, Project, Tuning};
+use crate::viewer::scene::{Camera, Overlays};
+
+/// What only the app can do, because it touches files, jobs or the window.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Command(Command),
+    Open(Vec<PathBuf>),
+    /// A file dialog has ended.
+    Chosen(Purpose, PathBuf),
+    BorrowContacts(ClipPath),
+    Cancel(Activity),
+    /// Goes on with an action that loses unsaved work.
+    Discarding(Box<Action>),
+    /// Saves, and goes on with the action if that worked.
+    SaveThen(Box<Action>),
+    Recover(bool),
+}
+
+/// Background work that shows its progress and can be cancelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Activity {
+    Opening,
+    Solving,
+    Exporting,
+    Recording,
+}
+
+impl Activity {
+    pub fn label(self) -> &'static str {
+        ["Opening", "Solving", "Exporting", "Recording"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    Done,
+    Warning,
+    Error,
+}
+
+#[derive(Debug)]
+pub(crate) struct Notice {
+    pub tone: Tone,
+    pub text: String,
+    pub shown_at: Option<f64>,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub project: Project,
+    pub clock: Clock,
+    pub camera: Camera,
+    pub overlays: Overlays,
+    pub layout: Layout,
+    pub record: crate::viewer::record::Options,
+    /// Changing it makes egui forget the panels' sizes, and take those of `layout`.
+    pub layout_generation: u32,
+    /// A leg and a frame inside one of its contacts, which outlasts small changes to the contact.
+    pub selection: Option<(usize, usize)>,
+    /// The camera to go back to after a close-up.
+    pub camera_before_close_up: Option<Camera>,
+    /// Width over height of a pane.
+    pub aspect: f32,
+    /// The title of the right panel's open tab.
+    pub tab: &'static str,
+    pub timeline: Timeline,
+    pub drive: super::drive::DriveMode,
+    pub handles: handles::Handles,
+    pub clip_list: clips::ClipList,
+    pub tune: super::tune::TunePanel,
+    pub dialog: Option<Dialog>,
+    pub notices: Vec<Notice>,
+    pub actions: Vec<Action>,
+
+    // Kept up by the app, for the panels to show.
+    pub library: BTreeMap<PathBuf, Listing>,
+    pub activities: Vec<(Activity, f32)>,
+    pub recent: Vec<PathBuf>,
+    pub project_path: Option<PathBuf>,
+    pub missing: Option<PathBuf>,
+    pub frame_rate: Option<String>,
+    /// Whether the solver has dealt with the project as it now is.
+    pub is_up_to_date: bool,
+    /// Whether its last try failed or was cancelled, so that the picture is of earlier settings.
+    pub is_stale: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+impl State {
+    pub fn ask(&mut self, command: Command) {
+        self.actions.push(Action::Command(command));
+    }
+
+    pub fn is_driving(&self) -> bool {
+        self.drive.session.is_some()
+    }
+
+    pub fn tell(&mut self, tone: Tone, text: impl ToString) {
+        const MAX_NOTICES: usize = 3;
+        let text = text.to_string();
+        // A success makes an earlier failure old news.
+        let is_outdated = |old: Tone| old == Tone::Done || (old, tone) == (Tone::Error, Tone::Done);
+        self.notices.retain(|notice| notice.text != text && !is_outdated(notice.tone));
+        self.notices.push(Notice { tone, text, shown_at: None });
+        self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
+    }
+
+    pub fn clip_edits(&mut self, shown: &Shown) -> &mut ClipEdits {
+        self.project.work.clip_mut(shown.file(), shown.clip_name())
+    }
+
+    pub(super) fn selected<'a>(&self, shown: &'a Shown) -> Option<&'a ContactRow> {
+        self.selection.and_then(|(leg, frame)| shown.contact_at(leg, frame))
+    }
+
+    /// A parameter, scaled to the open rig, and its value for the open clip.
+    pub(super) fn setting(&self, shown: &Shown, key: &str) -> Option<(Parameter, f32)> {
+        let parameter = *shown.parameters.iter().find(|parameter| parameter.key == key)?;
+        let work = &self.project.work;
+        let own = work.clip(shown.file(), shown.clip_name()).map(|clip| &clip.settings);
+        let value = own.into_iter().chain([&work.settings]).find_map(|it| it.get(&parameter, shown.scale()));
+        Some((parameter, value.unwrap_or(parameter.default)))
+    }
+
+    pub(super) fn set(&mut self, shown: &Shown, parameter: &Parameter, value: f32) {
+        if Tuning::is_for_one_clip(parameter) {
+            self.project.work.settings.0.remove(parameter.key);
+            self.clip_edits(shown).settings.set(parameter, value, shown.scale());
+        } else {
+            self.project.work.settings.set(parameter, value, shown.scale());
+        }
+    }
+
+    /// The project with the playhead, camera and layout as they are now.
+    pub fn snapshot(&self) -> Project {
+        let mut project = Project { frame: self.clock.frame(), ..self.project.clone() };
+        project.camera = toml::Table::try_from(self.camera).unwrap_or_default();
+        project.overlays = toml::Table::try_from(self.overlays).unwrap_or_default();
+        project.layout = toml::Table::try_from(&self.layout).unwrap_or_default();
+        project.record = toml::Table::try_from(self.record).unwrap_or_default();
+        project
+    }
+
+    /// Takes up a project, with its overlays and layout if it has them.
+    pub fn restore(&mut self, project: Project) {
+        if !project.layout.is_empty() {
+            self.layout = project.layout.clone().try_into().unwrap_or_default();
+            self.overlays = project.overlays.clone().try_into().unwrap_or_default();
+            self.record = project.record.clone().try_into().unwrap_or_default();
+            self.layout_generation += 1;
+        }
+        self.project = project;
+        self.library.clear();
+        self.drive = Default::default();
+        self.notices.clear();
+        self.missing = None;
+    }
+}
