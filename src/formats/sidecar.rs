@@ -102,7 +102,11 @@ pub fn read_preset(path: impl AsRef<Path>) -> Result<Preset, FormatError> {
 
 /// A name for a CSV cell, with an apostrophe before one that a spreadsheet would run as a formula.
 pub(crate) fn csv_text(name: &str) -> String {
-    if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}") } else { name.to_owned() }
+    // Spreadsheets trim a cell before they look for a formula, and some take the full-width signs too.
+    let is_trimmed = |letter: char| letter.is_whitespace() || letter.is_control() || letter == '\u{feff}';
+    let is_formula =
+        name.trim_start_matches(is_trimmed).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula || name.starts_with(['\t', '\r', '\n']) { format!("'{name}") } else { name.to_owned() }
 }
 
 pub(crate) fn encode_csv(

@@ -14,6 +14,7 @@ mod gltf_clips;
 mod gltf_meshes;
 mod gltf_patch;
 mod mutation;
+mod outputs;
 mod pipeline;
 mod rigs;
 mod support;
