@@ -1,51 +1,11 @@
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::disk::read_file;
 use super::error::{FormatError, Problem, Result};
-use super::{borrowed, bvh, fbx, gltf, limits};
+use super::format::Format;
+use super::{borrowed, bvh, fbx, gltf};
 use crate::body::anim::Asset;
-
-/// A kind of file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Biovision motion capture.
-    Bvh,
-    /// glTF 2.0 as JSON.
-    Gltf,
-    /// glTF 2.0 as one binary file, which VRM and VRMA also are.
-    Glb,
-    /// Autodesk FBX, which is read but not written.
-    Fbx,
-}
-
-impl Format {
-    /// The file name extensions that [`open`] reads.
-    pub const EXTENSIONS: [&str; 6] = ["bvh", "glb", "gltf", "vrm", "vrma", "fbx"];
-
-    /// The extension of the export that loses least of the file at `path`: its own, or `glb` for FBX.
-    pub(crate) fn export_extension(path: &Path) -> String {
-        match (Self::of(path), path.extension()) {
-            (Some(Self::Bvh | Self::Gltf | Self::Glb), Some(extension)) => {
-                extension.to_string_lossy().into_owned()
-            }
-            _ => "glb".to_owned(),
-        }
-    }
-
-    /// The format that the extension of `path` stands for, in either case.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "bvh" => Some(Self::Bvh),
-            "gltf" => Some(Self::Gltf),
-            "glb" | "vrm" | "vrma" => Some(Self::Glb),
-            "fbx" => Some(Self::Fbx),
-            _ => None,
-        }
-    }
-}
 
 /// A file that has been read. Clones are cheap.
 #[derive(Clone, Debug)]
@@ -105,24 +65,6 @@ pub fn open(path: impl AsRef<Path>) -> Result<Document, FormatError> {
 /// that it refers to.
 pub fn from_bytes(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Result<Document, FormatError> {
     parse(name.as_ref(), bytes.into()).map_err(|problem| problem.in_file(name.as_ref()))
-}
-
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let metadata = std::fs::metadata(path)?;
-    // A device or a pipe could be read for ever.
-    if !metadata.is_file() {
-        return Err(Problem::Invalid("not a file".into()));
-    }
-    limits::FILE_BYTES.check(metadata.len() as usize)?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// A path that one file gives for another, unless it names a drive, a root, a host or a scheme.
-pub(super) fn relative_path(written: &str) -> Option<PathBuf> {
-    let path = written.replace('\\', "/");
-    (!path.starts_with('/') && !path.contains(':')).then(|| path.into())
 }
 
 fn readable_format(path: &Path) -> Result<Format> {

@@ -1,26 +1,12 @@
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use glam::Affine3A;
-
-use super::document::{Document, Format, Source, parse};
+use super::document::{Document, Source, parse};
+use super::encoded::{Companion, Encoded, Export};
 use super::error::{FormatError, Problem, Result};
+use super::format::Format;
 use super::pending::{PendingFile, write_whole};
-use super::verify::{self, Expected};
-use super::{bvh, gltf};
-use crate::body::anim::{Clip, Model};
-
-/// What to write.
-#[derive(Clone, Debug, Default)]
-pub struct Export {
-    /// Each solved clip, with the index of the source clip that it replaces.
-    pub clips: Vec<(usize, Clip)>,
-    /// Takes the file's own space to metres with Y up. A new GLB is written in that space; every
-    /// other export keeps the source's units and axes.
-    pub world_from_model: Affine3A,
-    /// The body that a new GLB gets when the source has no mesh.
-    pub fallback_model: Option<Arc<Model>>,
-}
+use super::{bvh, gltf, verify};
+use crate::body::anim::Clip;
 
 /// What a finished export has to report.
 #[derive(Clone, Debug, Default)]
@@ -29,26 +15,6 @@ pub struct Exported {
     pub largest_error: f32,
     /// What the format could not hold.
     pub warnings: Vec<String>,
-}
-
-/// The bytes of an export, and how to recognise the clips in them.
-pub(super) struct Encoded {
-    pub(super) bytes: Vec<u8>,
-    pub(super) expected: Expected,
-    pub(super) warnings: Vec<String>,
-    pub(super) companions: Vec<Companion>,
-}
-
-impl Encoded {
-    pub(super) fn new(bytes: Vec<u8>, expected: Expected) -> Self {
-        Self { bytes, expected, warnings: Vec::new(), companions: Vec::new() }
-    }
-}
-
-/// A file that an export refers to, and that is not yet at `path`.
-pub(super) struct Companion {
-    pub(super) path: PathBuf,
-    pub(super) bytes: Vec<u8>,
 }
 
 /// Writes `document` with solved clips to `path`, in the format that its extension names.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Format;
+use super::format::Format;
 
 /// One file to work on.
 pub(crate) struct Input {

@@ -5,10 +5,14 @@
 
 mod borrowed;
 mod bvh;
+mod disk;
 mod document;
+mod encoded;
 mod error;
+mod euler;
 mod export;
 mod fbx;
+mod format;
 mod gltf;
 pub(crate) mod inputs;
 pub mod limits;
@@ -18,9 +22,11 @@ mod textures;
 mod verify;
 mod world_space;
 
-pub use document::{Document, Format, from_bytes, open};
+pub use document::{Document, from_bytes, open};
+pub use encoded::Export;
 pub use error::{FormatError, Problem};
-pub use export::{Export, Exported, export};
+pub use export::{Exported, export};
+pub use format::Format;
 pub use gltf::encode_glb;
 pub(crate) use pending::PendingFile;
 #[cfg(feature = "viewer")]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::document::read_file;
+use super::disk::read_file;
 use super::error::{FormatError, Problem, Result};
 use super::pending::write_whole;
 use crate::body::anim::ContactMark;

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Mat3A};
 use rayon::prelude::*;
 
+use super::encoded::{Counterpart, Expected, Export};
 use super::error::{Problem, Result};
-use super::export::Export;
 use crate::base::math::Transform;
 use crate::body::anim::{Asset, Clip, Skeleton};
 
@@ -15,38 +15,6 @@ const RELATIVE_TOLERANCE: f32 = 4e-6;
 /// Rotations are compared by where they put a point this many metres along each axis.
 const LEVER: f32 = 0.05;
 const FRAMES_PER_JOB: usize = 128;
-
-/// Where the source's joints and clips should be in an export.
-pub(super) struct Expected {
-    pub(super) joints: Vec<Counterpart>,
-    /// The export's index of each solved clip.
-    pub(super) clips: Vec<usize>,
-    /// Whether the export is in world space rather than the source's own.
-    pub(super) in_world_space: bool,
-}
-
-/// A source joint, and the joint of the export that stands for it.
-pub(super) struct Counterpart {
-    pub(super) source: usize,
-    pub(super) written: usize,
-    /// The source joint's axes in the space of the written one.
-    pub(super) axes: Mat3A,
-}
-
-impl Counterpart {
-    pub(super) fn with_same_axes(source: usize, written: usize) -> Self {
-        Self { source, written, axes: Mat3A::IDENTITY }
-    }
-}
-
-impl Expected {
-    /// An export with the source's own joints and space.
-    pub(super) fn unchanged(skeleton: &Skeleton, clips: Vec<usize>) -> Self {
-        let joints =
-            (0..skeleton.joints.len()).map(|joint| Counterpart::with_same_axes(joint, joint)).collect();
-        Self { joints, clips, in_world_space: false }
-    }
-}
 
 /// The largest distance between the two in metres, or an error that names the worst joint.
 pub(super) fn compare(source: &Asset, export: &Export, reloaded: &Asset, expected: &Expected) -> Result<f32> {

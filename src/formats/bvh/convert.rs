@@ -12,9 +12,8 @@ use super::channels::{Channel, Channels, Part};
 use super::write::{JointWriter, push_rows};
 use crate::base::math::Transform;
 use crate::body::anim::{Asset, Clip, JointTracks, Skeleton};
+use crate::formats::encoded::{Counterpart, Encoded, Expected};
 use crate::formats::error::{Problem, Result};
-use crate::formats::export::Encoded;
-use crate::formats::verify::{Counterpart, Expected};
 
 /// A joint that strays from its offset by less than this many metres needs no position channels.
 const STILL: f32 = 1e-5;

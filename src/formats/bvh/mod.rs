@@ -2,37 +2,18 @@
 
 mod channels;
 mod convert;
-mod euler;
 mod header;
 mod motion;
+mod source;
 mod text;
 mod write;
 
-use std::ops::Range;
-
-use channels::Channels;
 pub(super) use convert::convert;
+pub(super) use source::Source;
 pub(super) use write::rewrite;
 
 use super::error::Result;
 use crate::body::anim::Asset;
-
-/// Rows are read and written in parallel, this many at a time.
-const ROWS_PER_JOB: usize = 64;
-
-/// A file's own text, from which an export copies every value that did not change.
-#[derive(Debug)]
-pub(super) struct Source {
-    text: Vec<u8>,
-    /// Where the `MOTION` keyword starts.
-    hierarchy_end: usize,
-    /// The frame time as the file spells it.
-    frame_time: Range<usize>,
-    /// The text of each frame.
-    rows: Vec<Range<usize>>,
-    /// One for each joint.
-    channels: Vec<Channels>,
-}
 
 pub(super) fn read(bytes: Vec<u8>, clip_name: &str) -> Result<(Asset, Source)> {
     let text = match encoding_rs::Encoding::for_bom(&bytes) {

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::ROWS_PER_JOB;
 use super::channels::{Part, first_columns};
 use super::header::{Header, moving_joints};
-use super::text::{lines, not_a_number, syntax_error, take_number, words};
+use super::text::{ROWS_PER_JOB, lines, not_a_number, syntax_error, take_number, words};
 use crate::body::anim::{Clip, JointTracks, Track};
 use crate::formats::error::{Problem, Result};
 use crate::formats::limits;

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use crate::formats::error::Problem;
 
+/// Rows are read and written in parallel, this many at a time.
+pub(super) const ROWS_PER_JOB: usize = 64;
 /// Decimals in every number that an export writes.
 const DECIMALS: usize = 6;
 

@@ -4,12 +4,11 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::channels::{Channels, Part, first_columns};
-use super::euler::angles_near;
-use super::text::{number, push_number, push_source_number, words};
-use super::{ROWS_PER_JOB, Source};
+use super::source::Source;
+use super::text::{ROWS_PER_JOB, number, push_number, push_source_number, words};
 use crate::body::anim::{Asset, Clip, JointTracks};
-use crate::formats::export::Encoded;
-use crate::formats::verify::Expected;
+use crate::formats::encoded::{Encoded, Expected};
+use crate::formats::euler::angles_near;
 
 /// Angles closer than this many degrees are the same turn, not another spelling of it.
 const SAME_ANGLE: f64 = 0.5;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 
-use crate::formats::document::{read_file, relative_path};
+use crate::formats::disk::{read_file, relative_path};
 use crate::formats::error::{Problem, Result};
 
 pub(super) fn is_data(uri: &str) -> bool {

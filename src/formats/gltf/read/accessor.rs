@@ -9,8 +9,9 @@ use gltf::json::buffer::View;
 use gltf::json::validation::{Checked, USize64};
 use serde_json::Value;
 
-use super::{buffers, compression, lookup, typed};
+use super::{compression, range};
 use crate::formats::error::{Problem, Result};
+use crate::formats::gltf::json::{lookup, typed};
 use crate::formats::limits;
 
 pub(super) struct Accessors<'a> {
@@ -45,7 +46,7 @@ impl<'a> Accessors<'a> {
                 let buffer = lookup(buffers, view.buffer.value(), "buffers")?;
                 let fault =
                     if buffer.is_empty() { "its buffer is missing" } else { "it runs past its buffer's end" };
-                buffers::slice(buffer, offset(view.byte_offset), view.byte_length.0)
+                range::slice(buffer, offset(view.byte_offset), view.byte_length.0)
                     .map(Cow::Borrowed)
                     .ok_or(fault)
             };
@@ -167,7 +168,7 @@ impl<'a> Accessors<'a> {
         let stride = stride.unwrap_or(element);
         let length =
             layout.count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(element));
-        let bytes = buffers::slice(bytes, offset, length as u64).filter(|_| stride >= element);
+        let bytes = range::slice(bytes, offset, length as u64).filter(|_| stride >= element);
         let bytes = bytes.ok_or_else(|| fault(index, "it promises more than its buffer view holds"))?;
         let mut values = Vec::with_capacity(self.count_values(layout)?);
         for bytes in bytes.chunks(stride) {

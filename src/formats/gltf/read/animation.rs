@@ -13,10 +13,11 @@ use serde_json::Value;
 use super::accessor::{Accessors, fault};
 use super::keys::{Frames, Keys};
 use super::nodes::{Hierarchy, unit_rotation};
-use super::{lookup, typed};
 use crate::body::anim::{Clip, MorphTrack, Track};
 use crate::formats::error::{Problem, Result};
-use crate::formats::gltf::{ClipSource, items, marks};
+use crate::formats::gltf::json::{items, lookup, typed};
+use crate::formats::gltf::marks;
+use crate::formats::gltf::source::ClipSource;
 use crate::formats::limits;
 
 /// A channel with its keys.

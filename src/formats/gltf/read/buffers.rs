@@ -4,8 +4,8 @@ use std::path::Path;
 use gltf::json::Buffer;
 use serde_json::Value;
 
-use super::typed;
 use crate::formats::error::{Problem, Result};
+use crate::formats::gltf::json::typed;
 use crate::formats::gltf::uri;
 use crate::formats::limits;
 
@@ -36,9 +36,4 @@ pub(super) fn load(json: &Value, mut binary: Option<Cow<[u8]>>, folder: &Path) -
 
 fn is_fallback(buffer: &Value) -> bool {
     super::compression::meshopt_extension(buffer).is_some_and(|extension| extension["fallback"] == true)
-}
-
-/// `length` bytes from `offset` on, if `bytes` holds them.
-pub(super) fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
-    bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
 }

@@ -5,7 +5,7 @@ use draco_core::{DecoderBuffer, MeshDecoder};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::buffers;
+use super::range;
 use crate::formats::limits;
 
 /// No meshopt stream unpacks to more than this many times its size.
@@ -35,7 +35,7 @@ pub(super) fn decode_meshopt(extension: &Value, buffers: &[Vec<u8>]) -> Result<V
     let view = Meshopt::deserialize(extension).map_err(|_| DAMAGED)?;
     let packed = buffers
         .get(view.buffer)
-        .and_then(|buffer| buffers::slice(buffer, view.byte_offset, view.byte_length))
+        .and_then(|buffer| range::slice(buffer, view.byte_offset, view.byte_length))
         .ok_or(DAMAGED)?;
     let (count, stride) = (view.count, view.byte_stride);
     let length = count.saturating_mul(stride);

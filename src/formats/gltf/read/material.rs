@@ -7,10 +7,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::accessor::Accessors;
-use super::lookup;
 use crate::body::anim::{Material, Texture};
 use crate::formats::error::{Problem, Result};
-use crate::formats::gltf::{as_index, items, uri};
+use crate::formats::gltf::json::{as_index, items, lookup};
+use crate::formats::gltf::uri;
 use crate::formats::textures::Textures;
 
 pub(super) fn read(

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::accessor::{Accessors, fault};
 use super::nodes::Hierarchy;
-use super::{compression, lookup, material};
+use super::{compression, material};
 use crate::body::anim::{Influences, Mesh, MorphTarget, SkinJoint};
 use crate::formats::error::{Problem, Result};
-use crate::formats::gltf::{as_index, items};
+use crate::formats::gltf::json::{as_index, items, lookup};
 use crate::formats::limits;
 
 const TRIANGLES: u64 = 4;

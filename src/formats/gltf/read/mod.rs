@@ -6,18 +6,20 @@ mod keys;
 mod material;
 mod mesh;
 mod nodes;
+mod range;
 mod vrm;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use accessor::Accessors;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Source, container, items};
+use super::container;
+use super::json::items;
+use super::source::Source;
 use crate::body::anim::{Asset, Model, Up};
-use crate::formats::error::{Problem, Result};
+use crate::formats::error::Result;
 
 const SUPPORTED_EXTENSIONS: [&str; 11] = [
     "EXT_meshopt_compression",
@@ -43,7 +45,7 @@ pub(in crate::formats) fn read(bytes: &[u8], folder: &Path) -> Result<(Asset, So
     let meshes = mesh::read(&json, &accessors, &hierarchy, &mut warnings)?;
     let (materials, textures) = material::read(&json, &accessors, folder, &mut warnings);
     let asset = Asset {
-        declared_rig: vrm::humanoid(&json, &hierarchy),
+        declared_rig: vrm::humanoid(&json, |node| hierarchy.name(node)),
         skeleton: hierarchy.skeleton,
         model: Arc::new(Model { meshes, materials, textures }),
         clips,
@@ -62,26 +64,4 @@ fn unsupported_extensions(json: &Value) -> Option<String> {
     names.sort_unstable();
     names.dedup();
     (!names.is_empty()).then(|| format!("not shown, but kept in glTF exports: {}", names.join(", ")))
-}
-
-/// Every item of the array `parent[key]`, as one of the `gltf` crate's types.
-fn typed<T: DeserializeOwned>(parent: &Value, key: &str) -> Result<Vec<T>> {
-    if !parent[key].is_array() && !parent[key].is_null() {
-        return Err(Problem::Invalid(format!("{key} is not a list")));
-    }
-    let parse = |(index, item): (usize, &Value)| {
-        let parsed = if item.is_object() {
-            T::deserialize(item)
-        } else {
-            Err(serde::de::Error::custom("not an object"))
-        };
-        parsed.map_err(|error| Problem::Invalid(format!("{key}[{index}]: {error}")))
-    };
-    items(&parent[key]).iter().enumerate().map(parse).collect()
-}
-
-/// The item that an index in the file refers to.
-fn lookup<'a, T>(list: &'a [T], index: usize, key: &str) -> Result<&'a T> {
-    list.get(index)
-        .ok_or_else(|| Problem::Invalid(format!("{key}[{index}] is used, but there are only {}", list.len())))
 }

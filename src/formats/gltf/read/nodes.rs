@@ -4,11 +4,11 @@ use glam::{Mat4, Quat, Vec3};
 use gltf::json::{Node, Skin};
 use serde_json::Value;
 
-use super::{lookup, typed, vrm};
+use super::vrm;
 use crate::base::math::Transform;
 use crate::body::anim::{Joint, Skeleton};
 use crate::formats::error::{Problem, Result};
-use crate::formats::gltf::{as_index, items};
+use crate::formats::gltf::json::{as_index, items, lookup, typed};
 use crate::formats::limits;
 
 pub(super) struct Hierarchy {
@@ -22,6 +22,10 @@ pub(super) struct Hierarchy {
 impl Hierarchy {
     pub(super) fn joint(&self, node: usize) -> Result<usize> {
         lookup(&self.joint_of_node, node, "nodes").copied()
+    }
+
+    pub(super) fn name(&self, node: usize) -> Option<String> {
+        Some(self.skeleton.joints[self.joint(node).ok()?].name.clone())
     }
 }
 

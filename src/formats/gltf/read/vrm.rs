@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::nodes::Hierarchy;
 use crate::body::anim::{LegNames, RigNames};
-use crate::formats::gltf::{as_index, items};
+use crate::formats::gltf::json::{as_index, items};
 
 /// Each mapped bone's standard name, and its node.
 pub(super) fn human_bones(json: &Value) -> Vec<(&str, usize)> {
@@ -19,11 +18,11 @@ pub(super) fn human_bones(json: &Value) -> Vec<(&str, usize)> {
         .collect()
 }
 
-pub(super) fn humanoid(json: &Value, hierarchy: &Hierarchy) -> Option<RigNames> {
+pub(super) fn humanoid(json: &Value, name_of_node: impl Fn(usize) -> Option<String>) -> Option<RigNames> {
     let bones = human_bones(json);
     let name = |bone: &str| {
         let &(_, node) = bones.iter().find(|(name, _)| *name == bone)?;
-        Some(hierarchy.skeleton.joints[hierarchy.joint(node).ok()?].name.clone())
+        name_of_node(node)
     };
     let leg = |side: &str| {
         let part = |part: &str| name(&format!("{side}{part}"));

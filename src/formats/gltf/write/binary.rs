@@ -1,7 +1,6 @@
+use crate::formats::gltf::json::append;
 use gltf::json::accessor::{ComponentType, Type};
 use serde_json::{Value, json};
-
-use super::append;
 
 /// Buffer view targets.
 pub(super) const VERTICES: Option<u32> = Some(gltf::json::buffer::ARRAY_BUFFER);

@@ -6,14 +6,14 @@ use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::binary::Builder;
+use super::meshes;
 use super::tracks::{Samplers, Samples, add_channel};
-use super::{append, meshes};
 use crate::base::math::Transform;
 use crate::body::anim::{Asset, Clip, JointTracks, Skeleton};
+use crate::formats::encoded::{Counterpart, Encoded, Expected, Export};
 use crate::formats::error::{Problem, Result};
-use crate::formats::export::{Encoded, Export};
+use crate::formats::gltf::json::append;
 use crate::formats::gltf::{container, marks};
-use crate::formats::verify::{Counterpart, Expected};
 use crate::formats::world_space::to_world_space;
 
 /// `asset` as a GLB file, with its skins, materials, clips and contact marks.

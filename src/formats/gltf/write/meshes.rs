@@ -7,10 +7,10 @@ use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
 use serde_json::{Value, json};
 
-use super::append;
 use super::binary::{Builder, INDICES, VERTICES};
 use crate::body::anim::{MAX_INFLUENCES, Material, Mesh, Model, Skeleton, SkinJoint, Texture};
 use crate::formats::error::{Problem, Result};
+use crate::formats::gltf::json::append;
 
 /// A node whose morph weights follow the tracks of `joint`.
 pub(super) struct MorphHolder {

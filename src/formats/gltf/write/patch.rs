@@ -5,14 +5,15 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::binary::Builder;
+use super::resources;
 use super::tracks::{Samplers, Samples, add_channel};
-use super::{append, resources};
 use crate::base::math::Transform;
 use crate::body::anim::{Asset, Clip, JointTracks};
+use crate::formats::encoded::{Encoded, Expected};
 use crate::formats::error::{Problem, Result};
-use crate::formats::export::Encoded;
-use crate::formats::gltf::{ClipSource, Source, as_index, items, marks};
-use crate::formats::verify::Expected;
+use crate::formats::gltf::json::{append, as_index, items};
+use crate::formats::gltf::marks;
+use crate::formats::gltf::source::{ClipSource, Source};
 
 pub(in crate::formats) fn patch(
     source: &Source,

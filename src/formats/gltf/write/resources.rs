@@ -4,12 +4,13 @@ use std::path::{Component, Path};
 
 use serde_json::{Value, json};
 
-use super::append;
 use super::binary::Builder;
-use crate::formats::document::read_file;
+use crate::formats::disk::read_file;
+use crate::formats::encoded::Companion;
 use crate::formats::error::{Problem, Result};
-use crate::formats::export::Companion;
-use crate::formats::gltf::{Source, container, items, uri};
+use crate::formats::gltf::json::{append, items};
+use crate::formats::gltf::source::Source;
+use crate::formats::gltf::{container, uri};
 
 const BUFFER_TYPE: &str = "application/octet-stream";
 

@@ -4,9 +4,9 @@ use glam::{Quat, Vec3};
 use gltf::json::accessor::Type;
 use serde_json::{Value, json};
 
-use super::append;
 use super::binary::Builder;
 use crate::body::anim::{Clip, JointTracks, MorphTrack, Track};
+use crate::formats::gltf::json::append;
 
 /// The values of one channel: for one frame if they never change, else for all.
 pub(super) struct Samples {

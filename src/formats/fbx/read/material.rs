@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::{DVec4, Vec3};
 
 use crate::body::anim::{Material, Texture};
-use crate::formats::document::{read_file, relative_path};
+use crate::formats::disk::{read_file, relative_path};
 use crate::formats::error::{Problem, Result};
 use crate::formats::textures::Textures;
 

@@ -1,6 +1,7 @@
 //! Takes as clips.
 
-use super::{joint_of, mesh, transform};
+use super::mesh;
+use super::values::{joint_of, transform};
 use crate::body::anim::{Clip, JointTracks, MorphTrack, Skeleton, Track};
 use crate::formats::error::{Problem, Result};
 use crate::formats::limits;

@@ -1,0 +1,17 @@
+use std::ops::Range;
+
+use super::channels::Channels;
+
+/// A file's own text, from which an export copies every value that did not change.
+#[derive(Debug)]
+pub(in crate::formats) struct Source {
+    pub(super) text: Vec<u8>,
+    /// Where the `MOTION` keyword starts.
+    pub(super) hierarchy_end: usize,
+    /// The frame time as the file spells it.
+    pub(super) frame_time: Range<usize>,
+    /// The text of each frame.
+    pub(super) rows: Vec<Range<usize>>,
+    /// One for each joint.
+    pub(super) channels: Vec<Channels>,
+}
