@@ -13,6 +13,10 @@ use crate::formats::limits;
 
 /// From 10,000 frames a second to one a minute.
 const FRAME_TIMES: std::ops::RangeInclusive<f64> = 1e-4..=60.0;
+/// No motion is sampled with more seconds than this between frames.
+const LONGEST_LIKELY_FRAME: f64 = 1.0;
+/// A rate this close to a whole number, as a share of it, is that number: 29.97 is, and 33.3 is not.
+const WHOLE_RATE_SHARE: f64 = 0.005;
 
 pub(super) struct Header {
     /// With each joint at its `OFFSET`.
@@ -50,9 +54,12 @@ pub(super) fn parse(text: &[u8], warnings: &mut Vec<String>) -> Result<Header> {
     let frame_time = cursor.number()?;
     if !FRAME_TIMES.contains(&frame_time) {
         let (least, most) = FRAME_TIMES.into_inner();
-        return Err(
-            cursor.error(format!("the frame time is {frame_time}, and must be {least} to {most} seconds"))
-        );
+        let hint = what_was_meant(frame_time).map_or(String::new(), |meant| format!("; {meant}"));
+        return Err(cursor
+            .error(format!("the frame time is {frame_time}, and must be {least} to {most} seconds{hint}")));
+    }
+    if let Some(meant) = what_was_meant(frame_time) {
+        warnings.push(format!("the frame time is {frame_time} seconds; {meant}"));
     }
     Ok(Header {
         skeleton,
@@ -62,6 +69,18 @@ pub(super) fn parse(text: &[u8], warnings: &mut Vec<String>) -> Result<Header> {
         frame_time,
         frame_time_text: cursor.word,
     })
+}
+
+/// Writers put the rate, or milliseconds, where the seconds of one frame belong.
+fn what_was_meant(frame_time: f64) -> Option<String> {
+    let is_whole = |rate: f64| (rate / rate.round() - 1.0).abs() < WHOLE_RATE_SHARE;
+    let from_milliseconds = 1e3 / frame_time;
+    let rate = if !is_whole(frame_time) && is_whole(from_milliseconds) {
+        from_milliseconds.round()
+    } else {
+        frame_time
+    };
+    (frame_time > LONGEST_LIKELY_FRAME).then(|| format!("{rate} frames a second was probably meant"))
 }
 
 pub(super) fn moving_joints(channels: &[Channels]) -> usize {
