@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::disk::read_file;
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
-use super::{borrowed, bvh, fbx, gltf};
+use super::{borrowed, bvh, fbx, gltf, reach};
 use crate::body::anim::Asset;
 
 /// A file that has been read. Clones are cheap.
@@ -97,5 +97,6 @@ pub(super) fn parse(path: &Path, bytes: Vec<u8>) -> Result<Document> {
         }
         Format::Fbx => (fbx::read(&bytes, folder)?, Source::Fbx),
     };
+    reach::check(&asset)?;
     Ok(Document { path: path.to_owned(), asset: Arc::new(asset), source: Arc::new(source) })
 }

@@ -29,6 +29,9 @@ pub const TEXTURE_SIDE: Limit = Limit { what: "pixels along a texture's side", m
 pub const TEXTURE_PIXELS: Limit = Limit { what: "pixels of textures", most: 8 * 8_192 * 8_192 };
 /// Numbers read from a glTF file's accessors, counted again for each use.
 pub const VALUES: Limit = Limit { what: "numbers", most: 1_000_000_000 };
+/// The size of a number in a BVH row, and how far from the origin a bone may get in the file's
+/// units. It is 1,000 km in millimetres; beyond it, products of lengths overflow single precision.
+pub const MAGNITUDE: Limit = Limit { what: "units from the origin", most: 1_000_000_000 };
 
 impl Limit {
     pub(super) fn check(self, found: usize) -> Result<()> {

@@ -17,6 +17,7 @@ mod gltf;
 pub(crate) mod inputs;
 pub mod limits;
 mod pending;
+mod reach;
 mod sidecar;
 mod textures;
 mod verify;

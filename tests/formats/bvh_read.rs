@@ -146,6 +146,8 @@ fn a_bad_file_names_the_cause_and_the_line() {
         ("0.04", "0,04", "line 13: expected a finite number, found \"0,04\" (BVH has decimal points"),
         ("90 90 0", "90 NaN 0", "line 14: expected a finite number"),
         ("90 90 0", "90 1e99 0", "line 14: expected a finite number"),
+        ("1 2 3 0", "1 1e20 3 0", "line 15: \"1e20\" is too large"),
+        ("OFFSET 0 0 1", "OFFSET 0 -1e12 1", "line 8: \"-1e12\" is too large"),
         ("90 90 0", "90 90", "line 14: the row has 5 values, but the joints have 6 channels"),
         ("0 90 90", "0 90 90 7", "line 15: the row has 7 values"),
         ("1 2 3 90 90 0\n1 2 3 0 90 90\n", "", "line 13: no whole frame"),

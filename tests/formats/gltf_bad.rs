@@ -90,3 +90,13 @@ fn only_relative_uris_are_followed() {
         );
     }
 }
+
+#[test]
+fn a_bone_too_far_out_to_compute_with_is_named() {
+    let mut glb = Glb::new(json!([{"name": "a"}]));
+    glb.animate(0, "translation", "STEP", &[0.0, 1.0], &[0.0, 0.0, 0.0, 1e20, 0.0, 0.0]);
+    glb.assert_refused("the position of \"a\" reaches 1.0e20 on frame 30");
+    let scale = json!([1e6, 1, 1]);
+    Glb::new(json!([{"scale": scale, "children": [1]}, {"name": "b", "scale": scale}]))
+        .assert_refused("the rest pose: the scale of \"b\" reaches 1.0e12");
+}

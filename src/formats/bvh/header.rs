@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::channels::{Channel, Channels, Part};
-use super::text::{is_space, not_a_number, number, quoted, syntax_error};
+use super::text::{is_in_range, is_space, not_a_number, number, quoted, syntax_error};
 use crate::base::math::Transform;
 use crate::body::anim::{Joint, Skeleton};
 use crate::formats::error::{Problem, Result};
@@ -190,7 +190,11 @@ impl<'a> Cursor<'a> {
     }
 
     fn vector(&mut self) -> Result<Vec3> {
-        Ok(Vec3::new(self.number()? as f32, self.number()? as f32, self.number()? as f32))
+        let mut length = || match self.number()? {
+            length if is_in_range(length) => Ok(length as f32),
+            _ => Err(self.error(not_a_number(&self.text[self.word.clone()]))),
+        };
+        Ok(Vec3::new(length()?, length()?, length()?))
     }
 
     fn count(&mut self) -> Result<usize> {

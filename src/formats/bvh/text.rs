@@ -4,6 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use crate::formats::error::Problem;
+use crate::formats::limits;
 
 /// Rows are read and written in parallel, this many at a time.
 pub(super) const ROWS_PER_JOB: usize = 64;
@@ -15,6 +16,12 @@ pub(super) fn syntax_error(text: &[u8], offset: usize, message: impl Into<String
     let is_line_end =
         |at: &usize| text[*at] == b'\n' || (text[*at] == b'\r' && text.get(at + 1) != Some(&b'\n'));
     Problem::Syntax { line: 1 + (0..offset).filter(is_line_end).count(), message: message.into() }
+}
+
+/// Whether a length or an angle is small enough to compute with.
+#[inline]
+pub(super) fn is_in_range(value: f64) -> bool {
+    value.abs() <= limits::MAGNITUDE.most as f64
 }
 
 /// The start of `word`, fit for a message.
@@ -53,9 +60,7 @@ pub(super) fn number(word: &[u8]) -> Option<f64> {
 pub(super) fn take_number<'a>(line: &mut &'a [u8]) -> Option<Result<f64, &'a [u8]>> {
     let rest = &line[line.iter().position(|&byte| !is_space(byte))?..];
     match fast_float2::parse_partial::<f64, _>(rest) {
-        Ok((value, length))
-            if (value as f32).is_finite() && rest.get(length).is_none_or(|&byte| is_space(byte)) =>
-        {
+        Ok((value, length)) if is_in_range(value) && rest.get(length).is_none_or(|&byte| is_space(byte)) => {
             *line = &rest[length..];
             Some(Ok(value))
         }
@@ -63,8 +68,15 @@ pub(super) fn take_number<'a>(line: &mut &'a [u8]) -> Option<Result<f64, &'a [u8
     }
 }
 
-/// Why `word` is not a number.
+/// Why `word` is not a number, or not one in range.
 pub(super) fn not_a_number(word: &[u8]) -> String {
+    if number(word).is_some() {
+        return format!(
+            "{} is too large for a length or an angle; the limit is {}",
+            quoted(word),
+            limits::MAGNITUDE.most
+        );
+    }
     let hint =
         if word.contains(&b',') { " (BVH has decimal points, and spaces between numbers)" } else { "" };
     format!("expected a finite number, found {}{hint}", quoted(word))
