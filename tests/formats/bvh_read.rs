@@ -192,3 +192,19 @@ fn a_rate_or_milliseconds_in_place_of_the_frame_time_is_pointed_out() {
     assert_refused("a.bvh", SMALL.replace("0.04", "120"), "120 frames a second was probably meant");
     assert!(load("a.bvh", SMALL.replace("0.04", "0.5")).asset.warnings.is_empty());
 }
+
+#[test]
+fn a_letter_that_holds_the_byte_of_a_brace_stays_in_its_name() {
+    for (encoding, name) in
+        [(encoding_rs::SHIFT_JIS, "ボーン"), (encoding_rs::SHIFT_JIS, "本"), (encoding_rs::GBK, "調")]
+    {
+        assert!(encoding.encode(name).0.contains(&b'{'));
+        let text = bvh(&walker(), PLAIN).replace("Chest", name);
+        for text in [text.replace("\n{", " {"), text] {
+            let asset = load("w.bvh", encoding.encode(&text).0).asset;
+            assert_is_the_walker(&asset);
+            assert_warns(&asset, "not UTF-8");
+        }
+    }
+    assert_eq!(load("a.bvh", SMALL.replace("a\n{", "é{")).asset.skeleton.joints[0].name, "é");
+}

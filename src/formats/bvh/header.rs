@@ -42,7 +42,7 @@ pub(super) fn parse(text: &[u8], warnings: &mut Vec<String>) -> Result<Header> {
     let (skeleton, channels) = parse_hierarchy(&mut cursor)?;
     let hierarchy_end = cursor.word.start;
     if str::from_utf8(&text[..hierarchy_end]).is_err() {
-        warnings.push("some names are not UTF-8 and show as �; a BVH export keeps them as they are".into());
+        warnings.push("some names are not UTF-8, but in an older encoding such as Shift JIS, and show as �; a BVH export keeps them as they are".into());
     }
 
     cursor.expect("Frames")?;
@@ -172,7 +172,14 @@ impl<'a> Cursor<'a> {
 
     /// The rest of the line up to any brace, since names may hold spaces.
     fn name(&mut self, index: usize) -> String {
-        self.word = self.word.end..self.skip(self.word.end, |byte| !b"\r\n{".contains(&byte));
+        let start = self.word.end;
+        let line = &self.text[start..];
+        // In Shift JIS, GBK and Big5, the second byte of a letter can be that of a brace.
+        let ends_letter =
+            |at: usize| at > 0 && !line[at - 1].is_ascii() && str::from_utf8(&line[..at]).is_err();
+        let end =
+            memchr::memchr3_iter(b'\r', b'\n', b'{', line).find(|&at| line[at] != b'{' || !ends_letter(at));
+        self.word = start..start + end.unwrap_or(line.len());
         match String::from_utf8_lossy(&self.text[self.word.clone()]).trim() {
             "" => format!("joint {index}"),
             name => name.to_owned(),
