@@ -13,6 +13,7 @@ mod gltf_bad;
 mod gltf_clips;
 mod gltf_meshes;
 mod gltf_patch;
+mod limits;
 mod mutation;
 mod outputs;
 mod pipeline;

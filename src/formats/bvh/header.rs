@@ -48,7 +48,7 @@ pub(super) fn parse(text: &[u8], warnings: &mut Vec<String>) -> Result<Header> {
     cursor.expect("Frames")?;
     let declared_frames = cursor.count()?;
     limits::FRAMES.check(declared_frames)?;
-    limits::JOINT_FRAMES.check(declared_frames.saturating_mul(moving_joints(&channels)))?;
+    limits::JOINT_FRAMES.check(declared_frames.saturating_mul(channels.len()))?;
     cursor.expect("Frame")?;
     cursor.expect("Time")?;
     let frame_time = cursor.number()?;
@@ -83,7 +83,7 @@ fn what_was_meant(frame_time: f64) -> Option<String> {
     (frame_time > LONGEST_LIKELY_FRAME).then(|| format!("{rate} frames a second was probably meant"))
 }
 
-pub(super) fn moving_joints(channels: &[Channels]) -> usize {
+fn moving_joints(channels: &[Channels]) -> usize {
     channels.iter().filter(|channels| !channels.0.is_empty()).count()
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::channels::{Part, first_columns};
-use super::header::{Header, moving_joints};
+use super::header::Header;
 use super::text::{ROWS_PER_JOB, lines, not_a_number, syntax_error, take_number, words};
 use crate::body::anim::{Clip, JointTracks, Track};
 use crate::formats::error::{Problem, Result};
@@ -20,7 +20,7 @@ pub(super) fn find_rows(
     let most = limits::FRAMES.most as usize;
     let mut rows: Vec<_> = lines(text, header.frame_time_text.end).take(most + 1).collect();
     limits::FRAMES.check(rows.len())?;
-    limits::JOINT_FRAMES.check(rows.len() * moving_joints(&header.channels))?;
+    limits::JOINT_FRAMES.check(rows.len() * header.channels.len())?;
     if rows.pop_if(|row| is_cut_off(&text[row.clone()], header.columns())).is_some() {
         warnings.push("the file is cut off in mid-row; that last row is left out".into());
     }

@@ -14,8 +14,7 @@ pub(super) fn read(
     skeleton: &Skeleton,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Clip>> {
-    let mut clips = Vec::new();
-    let mut joint_frames = 0;
+    let (mut spans, mut joint_frames) = (Vec::new(), 0);
     for take in &scene.anim_stacks {
         let name = &*take.element.name;
         let Some((start, end)) = keyed_span(take) else {
@@ -27,9 +26,13 @@ pub(super) fn read(
         limits::FRAMES.check(frame_count)?;
         joint_frames += frame_count * (skeleton.joints.len() + scene.blend_channels.len() / 10);
         limits::JOINT_FRAMES.check(joint_frames)?;
+        spans.push((take, start, rate, frame_count));
+    }
+    let mut clips = Vec::new();
+    for (take, start, rate, frame_count) in spans {
         let times: Vec<f64> = (0..frame_count).map(|frame| start + frame as f64 / rate).collect();
         clips.push(Clip {
-            name: name.to_owned(),
+            name: take.element.name.to_string(),
             frame_time: 1.0 / rate,
             frame_count,
             joints: scene.nodes.iter().map(|node| joint_tracks(take, node, &times)).collect::<Result<_>>()?,

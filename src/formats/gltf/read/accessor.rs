@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::{compression, range};
 use crate::formats::error::{Problem, Result};
-use crate::formats::gltf::json::{lookup, typed};
+use crate::formats::gltf::json::{as_index, lookup, typed};
 use crate::formats::limits;
 
 pub(super) struct Accessors<'a> {
@@ -30,6 +30,13 @@ struct Layout {
     component: ComponentType,
     width: usize,
     count: usize,
+}
+
+/// How much reading an accessor would give.
+#[derive(Default)]
+pub(super) struct Promised {
+    pub(super) elements: usize,
+    pub(super) values: usize,
 }
 
 impl<'a> Accessors<'a> {
@@ -65,6 +72,17 @@ impl<'a> Accessors<'a> {
     pub(super) fn has_data(&self, index: usize) -> Result<bool> {
         let accessor = lookup(&self.accessors, index, "accessors")?;
         Ok(accessor.buffer_view.is_some() || accessor.sparse.is_some())
+    }
+
+    /// Nothing for a broken accessor, or one with more elements than there are bytes. Reading it names its fault.
+    pub(super) fn promised(&self, index: &Value) -> Promised {
+        let layout = as_index(index).and_then(|index| self.layout(index).ok());
+        let unpacked = self.views.iter().map(|(bytes, _)| bytes.len());
+        let is_held =
+            |layout: &Layout| layout.count <= self.bytes_held || unpacked.max() >= Some(layout.count);
+        let promised =
+            |layout: Layout| Promised { elements: layout.count, values: layout.count * layout.width };
+        layout.filter(is_held).map(promised).unwrap_or_default()
     }
 
     /// The components in one element.

@@ -36,12 +36,13 @@ pub(super) fn read(
     // An export writes into these, so they must have the shape that it expects.
     typed::<IgnoredAny>(json, "animations")?;
     let animations = items(&json["animations"]);
-    let at_rest = Clip::at_rest("", &hierarchy.skeleton, 1, 1.0);
-    let (mut clips, mut sources) = (Vec::new(), Vec::new());
-    let mut joint_frames = 0_usize;
-    for group in groups(animations) {
-        let first = &animations[group[0]];
-        let name = first["name"]
+    let (groups, joints) = (groups(animations), hierarchy.skeleton.joints.len());
+    // Keys are counted before any is read, and frames before any is sampled.
+    let keys = groups.iter().map(|group| most_keys(animations, group, accessors));
+    limits::JOINT_FRAMES.check(keys.fold(0, usize::saturating_add).saturating_mul(joints))?;
+    let (mut unsampled, mut joint_frames) = (Vec::new(), 0);
+    for group in groups {
+        let name = animations[group[0]]["name"]
             .as_str()
             .filter(|name| !name.is_empty())
             .map_or_else(|| format!("animation {}", group[0]), str::to_owned);
@@ -56,9 +57,15 @@ pub(super) fn read(
         }
         let frames = Frames::covering(&curves.iter().map(|curve| &curve.keys).collect::<Vec<_>>());
         limits::FRAMES.check(frames.count)?;
-        joint_frames += moving_joints(&curves) * frames.count + at_rest.joints.len();
+        joint_frames += joints.max(moving_joints(&curves)) * frames.count;
         limits::JOINT_FRAMES.check(joint_frames)?;
-        let marks = marks::read(first).unwrap_or_else(|why| {
+        unsampled.push((name, group, curves, frames));
+    }
+
+    let at_rest = Clip::at_rest("", &hierarchy.skeleton, 1, 1.0);
+    let (mut clips, mut sources) = (Vec::new(), Vec::new());
+    for (name, group, curves, frames) in unsampled {
+        let marks = marks::read(&animations[group[0]]).unwrap_or_else(|why| {
             warnings.push(format!("the contacts stored in \"{name}\" are ignored: {why}"));
             None
         });
@@ -71,6 +78,12 @@ pub(super) fn read(
         sources.push(ClipSource { animations: group, start: frames.start });
     }
     Ok((clips, sources))
+}
+
+/// How many keys the longest sampler of a clip promises.
+fn most_keys(animations: &[Value], group: &[usize], accessors: &Accessors) -> usize {
+    let samplers = group.iter().flat_map(|&index| items(&animations[index]["samplers"]));
+    samplers.map(|sampler| accessors.promised(&sampler["input"]).elements).max().unwrap_or(0)
 }
 
 /// The animations that make up each clip. Old exporters split one motion into an animation for

@@ -1,0 +1,43 @@
+//! Small files that promise too much are refused before memory is set aside.
+
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::support::biped::walker;
+use crate::support::gltf::Glb;
+
+/// `footlock check` on such a file, with 1 GB of address space, must end with the error.
+#[track_caller]
+pub fn assert_refused_within_a_gigabyte(name: &str, bytes: &[u8], cause: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, bytes).unwrap();
+    let mut command = Command::new("sh");
+    command.args([
+        "-c",
+        r#"ulimit -v 1000000 && exec "$0" check --jobs 1 "$1""#,
+        env!("CARGO_BIN_EXE_footlock"),
+    ]);
+    let output = command.arg(&path).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && message.contains(cause), "{}: {message}", output.status);
+}
+
+#[test]
+fn long_clips_count_in_full_whether_or_not_they_move() {
+    let many_keys: Vec<f32> = (0..200_000).map(|key| key as f32 / 30.0).collect();
+    for (times, speed) in [(&[0.0, 100_000.0][..], 0.0), (&[0.0, 100_000.0], 1.0), (&many_keys, 1.0)] {
+        let mut glb = Glb::of(&walker());
+        let values: Vec<f32> = times.iter().flat_map(|time| [speed * time, 0.0, 0.0]).collect();
+        let index = glb.animate(0, "translation", "LINEAR", times, &values);
+        let mut long = glb.json["animations"][index].take();
+        long["channels"] = (0..17)
+            .map(|node| json!({"sampler": 0, "target": {"node": node, "path": "translation"}}))
+            .collect();
+        glb.json["animations"] = vec![long; 40].into();
+        assert_refused_within_a_gigabyte("a.glb", &glb.bytes(), "joints × frames");
+    }
+}
