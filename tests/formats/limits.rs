@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::support::biped::walker;
-use crate::support::gltf::Glb;
+use crate::support::gltf::{Glb, UNSIGNED_BYTE};
 
 /// `footlock check` on such a file, with 1 GB of address space, must end with the error.
 #[track_caller]
@@ -39,5 +39,19 @@ fn long_clips_count_in_full_whether_or_not_they_move() {
             .collect();
         glb.json["animations"] = vec![long; 40].into();
         assert_refused_within_a_gigabyte("a.glb", &glb.bytes(), "joints × frames");
+    }
+}
+
+#[test]
+fn vertices_and_indices_that_primitives_share_are_counted_before_any_is_read() {
+    let mut glb = Glb::triangle();
+    let positions = glb.floats(&vec![0.0; 3 * 33_333], "VEC3");
+    let indices = glb.accessor(&vec![0_u8; 1_200_000], UNSIGNED_BYTE, "SCALAR");
+    for (primitive, cause) in [
+        (json!({"attributes": {"POSITION": positions}}), "vertices, and the limit"),
+        (json!({"attributes": {"POSITION": 0}, "indices": indices}), "numbers, and the limit"),
+    ] {
+        glb.json["meshes"][0]["primitives"] = vec![primitive; 1000].into();
+        assert_refused_within_a_gigabyte("a.glb", &glb.bytes(), cause);
     }
 }

@@ -10,11 +10,13 @@ use crate::formats::error::{Problem, Result};
 use crate::formats::limits;
 
 pub(super) fn read(scene: &ufbx::Scene) -> Result<Vec<Mesh>> {
-    let (mut meshes, mut vertices) = (Vec::new(), 0);
-    for node in scene.nodes.iter().filter(|node| node.visible) {
-        let Some(source) = node.mesh.as_deref() else { continue };
-        vertices += source.num_vertices * (1 + blend_shapes(source).count());
-        limits::VERTICES.check(vertices)?;
+    let shown = || {
+        scene.nodes.iter().filter(|node| node.visible).filter_map(|node| Some((node, node.mesh.as_deref()?)))
+    };
+    limits::VERTICES
+        .check(shown().map(|(_, mesh)| mesh.num_vertices * (1 + blend_shapes(mesh).count())).sum())?;
+    let mut meshes = Vec::new();
+    for (node, source) in shown() {
         let binding = Binding::new(node, source);
         for part in source.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let mesh = read_part(node, source, part, &binding);

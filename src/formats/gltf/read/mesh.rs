@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::accessor::{Accessors, fault};
 use super::nodes::Hierarchy;
-use super::{compression, material};
+use super::{compression, material, shown};
 use crate::body::anim::{Influences, Mesh, MorphTarget, SkinJoint};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{as_index, items, lookup};
@@ -22,12 +22,10 @@ pub(super) fn read(
     hierarchy: &Hierarchy,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Mesh>> {
-    let is_shown = shown_joints(json, hierarchy);
+    let shown = shown::mesh_nodes(json, hierarchy)?;
+    shown::check_size(&shown, accessors, hierarchy)?;
     let (mut meshes, mut vertices) = (Vec::new(), 0);
-    for (joint, &node) in hierarchy.node_of_joint.iter().enumerate().filter(|&(joint, _)| is_shown[joint]) {
-        let node = &hierarchy.nodes[node];
-        let Some(index) = node.mesh.map(|mesh| mesh.value()) else { continue };
-        let source = lookup(items(&json["meshes"]), index, "meshes")?;
+    for shown::MeshNode { joint, node, mesh: source } in shown {
         let holder = Holder {
             joint,
             skin: read_skin(node, accessors, hierarchy)?,
@@ -50,19 +48,6 @@ pub(super) fn read(
         }
     }
     Ok(meshes)
-}
-
-/// Whether each joint is in the default scene. With no scene, all are.
-fn shown_joints(json: &Value, hierarchy: &Hierarchy) -> Vec<bool> {
-    let roots = items(&json["scenes"][as_index(&json["scene"]).unwrap_or(0)]["nodes"]);
-    let mut is_shown = vec![roots.is_empty(); hierarchy.nodes.len()];
-    for root in roots.iter().filter_map(|root| hierarchy.joint(as_index(root)?).ok()) {
-        is_shown[root] = true;
-    }
-    for (index, joint) in hierarchy.skeleton.joints.iter().enumerate() {
-        is_shown[index] |= joint.parent.is_some_and(|parent| is_shown[parent]);
-    }
-    is_shown
 }
 
 /// What a node adds to each primitive of its mesh.

@@ -7,6 +7,7 @@ mod material;
 mod mesh;
 mod nodes;
 mod range;
+mod shown;
 mod vrm;
 
 use std::path::Path;
