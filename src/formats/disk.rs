@@ -8,14 +8,20 @@ use super::error::{Problem, Result};
 use super::limits;
 
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    read_start(path, u64::MAX)
+}
+
+/// The first `most` bytes of a file, or all of a shorter one.
+pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>> {
     let metadata = std::fs::metadata(path)?;
     // A device or a pipe could be read for ever.
     if !metadata.is_file() {
         return Err(Problem::Invalid("not a file".into()));
     }
-    limits::FILE_BYTES.check(metadata.len() as usize)?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+    let length = metadata.len().min(most);
+    limits::FILE_BYTES.check(length as usize)?;
+    let mut bytes = Vec::with_capacity(length as usize);
+    File::open(path)?.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -23,4 +29,17 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
 pub(super) fn relative_path(written: &str) -> Option<PathBuf> {
     let path = written.replace('\\', "/");
     (!path.starts_with('/') && !path.contains(':')).then(|| path.into())
+}
+
+/// A file from elsewhere can make an export carry off any file that it points to, by `..` or a link.
+pub(super) fn warn_if_outside(folder: &Path, path: &Path, warnings: &mut Vec<String>) {
+    // The empty path of the current folder cannot be resolved by itself.
+    let (Ok(folder), Ok(path)) = (folder.join(".").canonicalize(), path.canonicalize()) else { return };
+    let warning = format!(
+        "it uses {}, which is outside its folder; an export may hold that file's data",
+        path.display()
+    );
+    if !path.starts_with(folder) && !warnings.contains(&warning) {
+        warnings.push(warning);
+    }
 }

@@ -1,7 +1,25 @@
 //! What is written, and where.
 
+use std::path::{Path, PathBuf};
+
 use footlock::anim::ContactMark;
-use footlock::formats;
+use footlock::formats::{self, Document};
+use serde_json::{Value, json};
+
+use crate::support::biped::walker;
+use crate::support::gltf::Glb;
+use crate::support::{assert_warns, export_of};
+
+/// A path under `folder`, whose own folder is made.
+fn under(folder: &Path, name: &str) -> PathBuf {
+    let path = folder.join(name);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    path
+}
+
+fn save(document: &Document, path: &Path, overwrite: bool) -> Result<(), formats::FormatError> {
+    formats::export(document, &export_of(document, Vec::new()), path, overwrite).map(drop)
+}
 
 #[test]
 fn a_name_that_a_spreadsheet_would_run_stays_text() {
@@ -18,4 +36,25 @@ fn a_name_that_a_spreadsheet_would_run_stays_text() {
     for name in ["left", " left", "a=b"] {
         assert_eq!(cell_of(name), name);
     }
+}
+
+#[test]
+fn only_the_declared_bytes_of_a_buffer_are_exported_and_an_outside_file_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| under(folder.path(), name);
+    let mut glb = Glb::of(&walker());
+    for name in ["notes.txt", "in/near.txt"] {
+        std::fs::write(at(name), "a secret").unwrap();
+    }
+    glb.push("buffers", json!({"uri": "../notes.txt", "byteLength": 1}));
+    glb.push("buffers", json!({"uri": "near.txt", "byteLength": 1}));
+    std::fs::write(at("in/a.glb"), glb.bytes()).unwrap();
+    let document = formats::open(at("in/a.glb")).unwrap();
+    assert_warns(&document.asset, "notes.txt, which is outside its folder");
+    assert_eq!(document.asset.warnings.len(), 1);
+
+    save(&document, &at("far/away/a.gltf"), false).unwrap();
+    let json: Value = serde_json::from_slice(&std::fs::read(at("far/away/a.gltf")).unwrap()).unwrap();
+    assert_eq!(json["buffers"][1]["uri"], "data:application/octet-stream;base64,YQ==");
+    assert_eq!(std::fs::read(at("far/away/near.txt")).unwrap(), b"a");
 }

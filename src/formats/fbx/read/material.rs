@@ -1,11 +1,11 @@
 //! The colour of each material. A fault here costs a texture, never the file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DVec4, Vec3};
 
 use crate::body::anim::{Material, Texture};
-use crate::formats::disk::{read_file, relative_path};
+use crate::formats::disk::{read_file, relative_path, warn_if_outside};
 use crate::formats::error::{Problem, Result};
 use crate::formats::textures::Textures;
 
@@ -21,7 +21,12 @@ pub(super) fn read(
         let (name, base) = (material.element.name.to_string(), &material.pbr.base_color);
         let file = base.texture.as_ref().and_then(|texture| texture.file_textures.iter().next());
         let texture = file.and_then(|file| {
-            textures.add(file.file_index as usize, &name, warnings, || picture_bytes(file, folder))
+            let path = file.content.is_empty().then(|| picture_path(file, folder));
+            if let Some(Ok(path)) = &path {
+                warn_if_outside(folder, path, warnings);
+            }
+            let load = || path.map_or_else(|| Ok(file.content.to_vec()), |path| read_file(&path?));
+            textures.add(file.file_index as usize, &name, warnings, load)
         });
         let ufbx::Vec4 { x, y, z, w } = base.value_vec4;
         let own = Some(DVec4::new(x, y, z, w).as_vec4().truncate())
@@ -39,11 +44,8 @@ pub(super) fn read(
     (materials, textures.into_list())
 }
 
-/// The embedded picture, or the file at its relative path, or one of that name beside the FBX.
-fn picture_bytes(texture: &ufbx::Texture, folder: &Path) -> Result<Vec<u8>> {
-    if !texture.content.is_empty() {
-        return Ok(texture.content.to_vec());
-    }
+/// The file at the texture's relative path, or one of that name beside the FBX.
+fn picture_path(texture: &ufbx::Texture, folder: &Path) -> Result<PathBuf> {
     let recorded = if texture.relative_filename.is_empty() {
         &*texture.absolute_filename
     } else {
@@ -52,6 +54,6 @@ fn picture_bytes(texture: &ufbx::Texture, folder: &Path) -> Result<Vec<u8>> {
     let name = recorded.rsplit(['/', '\\']).next().unwrap_or_default();
     let mut places = [recorded, name].into_iter().filter_map(relative_path).map(|path| folder.join(path));
     places
-        .find_map(|path| read_file(&path).ok())
+        .find(|path| path.is_file())
         .ok_or_else(|| Problem::Invalid(format!("\"{name}\" is not beside the file")))
 }

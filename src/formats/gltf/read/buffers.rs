@@ -17,7 +17,7 @@ pub(super) fn load(json: &Value, mut binary: Option<Cow<[u8]>>, folder: &Path) -
         let bytes = match (&buffer.uri, binary.take()) {
             // It stands in for compressed data, and is not read even where it exists.
             _ if is_fallback(&json["buffers"][index]) => None,
-            (Some(uri), _) => Some(uri::load(uri, folder)?),
+            (Some(uri), _) => Some(uri::load_start(uri, folder, buffer.byte_length.0)?),
             (None, binary) => binary.map(Cow::into_owned),
         };
         if let Some(held) = bytes.as_ref().map(Vec::len).filter(|&held| (held as u64) < buffer.byte_length.0)

@@ -16,10 +16,11 @@ use std::sync::Arc;
 use accessor::Accessors;
 use serde_json::Value;
 
-use super::container;
 use super::json::items;
 use super::source::Source;
+use super::{container, uri};
 use crate::body::anim::{Asset, Model, Up};
+use crate::formats::disk::warn_if_outside;
 use crate::formats::error::Result;
 
 const SUPPORTED_EXTENSIONS: [&str; 11] = [
@@ -40,6 +41,7 @@ pub(in crate::formats) fn read(bytes: &[u8], folder: &Path) -> Result<(Asset, So
     let container::Unpacked { json, binary, is_binary } = container::unpack(bytes)?;
     let mut warnings = Vec::from_iter(unsupported_extensions(&json));
     let buffers = buffers::load(&json, binary, folder)?;
+    warn_of_outside_files(&json, folder, &mut warnings);
     let accessors = Accessors::new(&json, &buffers)?;
     let hierarchy = nodes::read(&json)?;
     let (clips, clip_sources) = animation::read(&json, &accessors, &hierarchy, &mut warnings)?;
@@ -56,6 +58,16 @@ pub(in crate::formats) fn read(bytes: &[u8], folder: &Path) -> Result<(Asset, So
     };
     let nodes = hierarchy.node_of_joint;
     Ok((asset, Source { json, buffers, is_binary, folder: folder.to_owned(), nodes, clips: clip_sources }))
+}
+
+fn warn_of_outside_files(json: &Value, folder: &Path, warnings: &mut Vec<String>) {
+    let addresses =
+        items(&json["buffers"]).iter().chain(items(&json["images"])).filter_map(|item| item["uri"].as_str());
+    for path in
+        addresses.filter(|address| !uri::is_data(address)).filter_map(|address| uri::to_path(address).ok())
+    {
+        warn_if_outside(folder, &folder.join(path), warnings);
+    }
 }
 
 fn unsupported_extensions(json: &Value) -> Option<String> {

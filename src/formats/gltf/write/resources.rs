@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use serde_json::{Value, json};
 
 use super::binary::Builder;
-use crate::formats::disk::read_file;
+use crate::formats::disk::read_start;
 use crate::formats::encoded::Companion;
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{append, items};
@@ -43,12 +43,10 @@ pub(super) fn finish(
     let has_chunk = is_binary && builder.buffer == 0;
     for index in (0..source.buffers.len()).filter(|&index| index != builder.buffer) {
         let buffer = &mut builder.json["buffers"][index];
-        if let Some(bytes) = places
-            .must_embed(buffer)
-            .unwrap_or_else(|_| Some(source.buffers[index].clone()))
-            .filter(|bytes| !bytes.is_empty())
-        {
-            buffer["uri"] = uri::from_data(BUFFER_TYPE, &bytes).into();
+        let bytes = &source.buffers[index];
+        let Some(address) = places.address(buffer).filter(|_| !bytes.is_empty()) else { continue };
+        if places.must_embed(address, bytes) {
+            buffer["uri"] = uri::from_data(BUFFER_TYPE, bytes).into();
         }
     }
     for index in 0..items(&source.json["images"]).len() {
@@ -78,7 +76,11 @@ pub(super) fn finish(
 }
 
 fn place_image(builder: &mut Builder, places: &mut Places, index: usize, has_chunk: bool) -> Result<()> {
-    let Some(bytes) = places.must_embed(&builder.json["images"][index])? else { return Ok(()) };
+    let Some(address) = places.address(&builder.json["images"][index]) else { return Ok(()) };
+    let bytes = uri::load(address, &places.source.folder)?;
+    if !places.must_embed(address, &bytes) {
+        return Ok(());
+    }
     let format =
         image::guess_format(&bytes).map_err(|_| Problem::Unsupported("its format is unknown".into()))?;
     if has_chunk {
@@ -106,28 +108,25 @@ struct Places<'a> {
 }
 
 impl Places<'_> {
-    /// The bytes of a buffer or an image whose URI cannot stay as it is. A file that can simply be
-    /// copied, without replacing another or leaving the export's folder, is noted as a companion.
-    fn must_embed(&mut self, item: &Value) -> Result<Option<Vec<u8>>> {
-        let Some(address) = item["uri"].as_str().filter(|address| self.embeds_all || !uri::is_data(address))
-        else {
-            return Ok(None);
-        };
-        let bytes = uri::load(address, &self.source.folder)?;
-        if self.embeds_all {
-            return Ok(Some(bytes));
-        }
-        let relative = uri::to_path(address)?;
+    /// The URI of a buffer or an image, unless it holds its own data and can stay so.
+    fn address<'a>(&self, item: &'a Value) -> Option<&'a str> {
+        item["uri"].as_str().filter(|address| self.embeds_all || !uri::is_data(address))
+    }
+
+    /// Whether `address` cannot stay as it is. A file that can simply be copied, without replacing
+    /// another or leaving the export's folder, is noted as a companion.
+    fn must_embed(&mut self, address: &str, bytes: &[u8]) -> bool {
+        let Some(relative) = uri::to_path(address).ok().filter(|_| !self.embeds_all) else { return true };
         let path = self.folder.join(&relative);
-        if read_file(&path).is_ok_and(|there| there == bytes)
-            || self.companions.iter().any(|other| other.path == path)
-        {
-            return Ok(None);
+        if let Some(other) = self.companions.iter().find(|other| other.path == path) {
+            return !other.bytes.starts_with(bytes);
         }
-        if path.exists() || relative.components().any(|part| part == Component::ParentDir) {
-            return Ok(Some(bytes));
+        if read_start(&path, bytes.len() as u64).is_ok_and(|there| there == bytes) {
+            return false;
         }
-        self.companions.push(Companion { path, bytes });
-        Ok(None)
+        let is_free = path.symlink_metadata().is_err()
+            && relative.components().all(|part| part != Component::ParentDir);
+        self.companions.extend(is_free.then(|| Companion { path, bytes: bytes.to_vec() }));
+        !is_free
     }
 }
