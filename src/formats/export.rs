@@ -30,21 +30,33 @@ pub fn export(
     let path = path.as_ref();
     let blame = |problem: Problem| problem.in_file(path);
     check_clips(document, export).map_err(blame)?;
-    let Encoded { bytes, expected, warnings, companions } = encode(document, export, path).map_err(blame)?;
+    let mut encoded = encode(document, export, path).map_err(blame)?;
     let mut file = PendingFile::create(path, overwrite)?;
-    file.append(&bytes)?;
-    for Companion { path, bytes } in &companions {
-        path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .map_err(|error| Problem::Io(error).in_file(path))?;
-        // Files that share a texture may be exported at the same moment.
-        write_whole(path, bytes, true)?;
+    // Encoding again finds the name taken, and embeds that file, so each round has one fewer.
+    while !place_companions(&encoded.companions)? {
+        encoded = encode(document, export, path).map_err(blame)?;
     }
+    let Encoded { bytes, expected, warnings, .. } = encoded;
+    file.append(&bytes)?;
     let reloaded = parse(path, bytes).map_err(|problem| blame(Problem::Mismatch(problem.to_string())))?;
     let largest_error =
         verify::compare(&document.asset, export, &reloaded.asset, &expected).map_err(blame)?;
     file.keep()?;
     Ok(Exported { largest_error, warnings })
+}
+
+/// False where another export has taken one of their names in the meantime.
+fn place_companions(companions: &[Companion]) -> Result<bool, FormatError> {
+    for Companion { path, bytes } in companions {
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(|error| Problem::Io(error).in_file(path))?;
+        match write_whole(path, bytes, false) {
+            Err(FormatError { problem: Problem::Exists, .. }) => return Ok(false),
+            written => written?,
+        }
+    }
+    Ok(true)
 }
 
 fn check_clips(document: &Document, export: &Export) -> Result<()> {

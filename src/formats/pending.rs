@@ -42,7 +42,10 @@ impl PendingFile {
                 .map(drop)
                 .map_err(|failure| failure.error)
         };
-        rename().map_err(|error| Problem::Io(error).in_file(&path))
+        rename().map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => Problem::Exists.in_file(&path),
+            _ => Problem::Io(error).in_file(&path),
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What is written, and where.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Barrier};
 
 use footlock::anim::ContactMark;
 use footlock::formats::{self, Document};
@@ -57,4 +58,38 @@ fn only_the_declared_bytes_of_a_buffer_are_exported_and_an_outside_file_is_named
     let json: Value = serde_json::from_slice(&std::fs::read(at("far/away/a.gltf")).unwrap()).unwrap();
     assert_eq!(json["buffers"][1]["uri"], "data:application/octet-stream;base64,YQ==");
     assert_eq!(std::fs::read(at("far/away/near.txt")).unwrap(), b"a");
+}
+
+/// A `.gltf` in `folder`, whose shoe in `scene.bin` has a corner at `height`.
+fn gltf_with_own_buffer(folder: &Path, height: f32) -> Document {
+    let mut asset = walker();
+    Arc::make_mut(&mut asset.model).meshes[0].positions[2].y = height;
+    let mut glb = Glb::of(&asset);
+    glb.json["buffers"][0]["uri"] = "scene.bin".into();
+    std::fs::write(under(folder, "scene.bin"), &glb.binary).unwrap();
+    std::fs::write(folder.join("a.gltf"), glb.json.to_string()).unwrap();
+    formats::open(folder.join("a.gltf")).unwrap()
+}
+
+#[test]
+fn exports_at_the_same_moment_each_keep_their_own_buffer() {
+    let folder = tempfile::tempdir().unwrap();
+    let sources =
+        [1, 2, 3, 4].map(|index| gltf_with_own_buffer(&folder.path().join(index.to_string()), index as f32));
+    let together = Barrier::new(sources.len());
+    for round in 0..25 {
+        let output = |index: usize| under(folder.path(), &format!("out{round}/{index}.gltf"));
+        std::thread::scope(|scope| {
+            for (index, source) in sources.iter().enumerate() {
+                let (path, together) = (output(index), &together);
+                scope.spawn(move || {
+                    together.wait();
+                    save(source, &path, true).unwrap();
+                });
+            }
+        });
+        for (index, source) in sources.iter().enumerate() {
+            assert!(formats::open(output(index)).unwrap().asset.model == source.asset.model);
+        }
+    }
 }
