@@ -6,6 +6,9 @@ use tempfile::NamedTempFile;
 
 use super::error::{FormatError, Problem, Result};
 
+/// Linux follows no more links in a row than this.
+const MOST_LINKS: usize = 40;
+
 /// A file that is written beside its place, and renamed into it only when kept. Until then, an
 /// older file there stays whole.
 pub(crate) struct PendingFile {
@@ -16,6 +19,8 @@ pub(crate) struct PendingFile {
 
 impl PendingFile {
     pub(crate) fn create(path: &Path, overwrite: bool) -> Result<Self, FormatError> {
+        let path = &if overwrite { follow_links(path) } else { Ok(path.to_owned()) }
+            .map_err(|problem| problem.in_file(path))?;
         let file = create_beside(path, overwrite).map_err(|problem| problem.in_file(path))?;
         Ok(Self { file, path: path.to_owned(), overwrite })
     }
@@ -66,6 +71,13 @@ pub(crate) fn folder_for(path: &Path) -> std::io::Result<&Path> {
     let missing =
         || std::io::Error::new(ErrorKind::NotFound, format!("there is no folder {}", folder.display()));
     folder.is_dir().then_some(folder).ok_or_else(missing)
+}
+
+/// Where `path` leads, even if nothing is there yet. A rename would replace the link itself.
+fn follow_links(path: &Path) -> Result<PathBuf> {
+    let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let end = std::iter::successors(Some(path.to_owned()), target).take(MOST_LINKS).last();
+    end.filter(|end| !end.is_symlink()).ok_or_else(|| Problem::Invalid("its links lead in a circle".into()))
 }
 
 fn create_beside(path: &Path, overwrite: bool) -> Result<NamedTempFile> {

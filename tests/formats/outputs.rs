@@ -93,3 +93,25 @@ fn exports_at_the_same_moment_each_keep_their_own_buffer() {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn an_export_onto_a_link_replaces_its_target() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| under(folder.path(), name);
+    let document = gltf_with_own_buffer(&at("in"), 1.0);
+    std::fs::write(at("store/old.gltf"), "old").unwrap();
+    for (link, target) in
+        [("a", "b"), ("b", "../store/old"), ("dangling", "../store/new"), ("circle", "circle")]
+    {
+        std::os::unix::fs::symlink(format!("{target}.gltf"), at(&format!("out/{link}.gltf"))).unwrap();
+    }
+    for (link, target) in
+        [(at("out/a.gltf"), at("store/old.gltf")), (at("out/dangling.gltf"), at("store/new.gltf"))]
+    {
+        assert!(save(&document, &link, false).unwrap_err().to_string().contains("already exists"));
+        save(&document, &link, true).unwrap();
+        assert!(link.is_symlink() && formats::open(target).unwrap().asset.model == document.asset.model);
+    }
+    assert!(save(&document, &at("out/circle.gltf"), true).unwrap_err().to_string().contains("circle"));
+}

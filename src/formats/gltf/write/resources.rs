@@ -36,8 +36,8 @@ pub(super) fn finish(
     let mut places = Places {
         source,
         folder: path.parent().unwrap_or(Path::new("")),
-        // Whoever turns a .gltf into a .glb wants one file.
-        embeds_all: is_binary && !source.is_binary,
+        // Whoever turns a .gltf into a .glb wants one file. One behind a link is opened from two folders.
+        embeds_all: (is_binary && !source.is_binary) || path.is_symlink(),
         companions: Vec::new(),
     };
     let has_chunk = is_binary && builder.buffer == 0;
