@@ -39,13 +39,17 @@ impl PendingFile {
         let Self { file, path, overwrite } = self;
         let rename = || {
             if let Ok(old) = std::fs::metadata(&path) {
-                file.as_file().set_permissions(old.permissions())?;
+                // A network share may have no permissions to set.
+                _ = file.as_file().set_permissions(old.permissions());
                 // The old file goes only once the new one is safely on the disk.
                 file.as_file().sync_all()?;
             }
-            if overwrite { file.persist(&path) } else { file.persist_noclobber(&path) }
-                .map(drop)
-                .map_err(|failure| failure.error)
+            match if overwrite { file.persist(&path) } else { file.persist_noclobber(&path) } {
+                Err(failure) if !overwrite && failure.error.kind() != ErrorKind::AlreadyExists => {
+                    claim_and_rename(failure.file, &path)
+                }
+                renamed => renamed.map(drop).map_err(|failure| failure.error),
+            }
         };
         rename().map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => Problem::Exists.in_file(&path),
@@ -73,6 +77,15 @@ pub(crate) fn folder_for(path: &Path) -> std::io::Result<&Path> {
     folder.is_dir().then_some(folder).ok_or_else(missing)
 }
 
+/// A rename that replaces nothing needs hard links, which many network shares and memory cards lack.
+fn claim_and_rename(file: NamedTempFile, path: &Path) -> std::io::Result<()> {
+    File::create_new(path)?;
+    file.persist(path).map(drop).map_err(|failure| {
+        _ = std::fs::remove_file(path);
+        failure.error
+    })
+}
+
 /// Where `path` leads, even if nothing is there yet. A rename would replace the link itself.
 fn follow_links(path: &Path) -> Result<PathBuf> {
     let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
@@ -98,4 +111,23 @@ fn create_beside(path: &Path, overwrite: bool) -> Result<NamedTempFile> {
 /// Writes `bytes` beside `path` and renames them into place, so a failure leaves an old file whole.
 pub fn write_whole(path: &Path, bytes: &[u8], overwrite: bool) -> Result<(), FormatError> {
     PendingFile::create(path, overwrite)?.keep_with(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_hard_links_a_new_name_is_taken_and_an_old_file_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        let place = |text: &str| {
+            let mut file = NamedTempFile::new_in(folder.path()).unwrap();
+            file.write_all(text.as_bytes()).unwrap();
+            claim_and_rename(file, &path).map_err(|error| error.kind())
+        };
+        assert_eq!((place("first"), place("second")), (Ok(()), Err(ErrorKind::AlreadyExists)));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "first");
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 }
