@@ -3,28 +3,21 @@
 //! `cargo bench --bench tune`
 
 use std::hint::black_box;
-use std::sync::Arc;
 use std::time::Instant;
 
-use footlock::bake::{Bake, TakeOptions};
+use footlock::Pipeline;
+use footlock::bake::Bake;
 use footlock::internals::tune::{Condition, Search, Subject, Suite};
 use footlock::progress::Progress;
-use footlock::rig::{Character, RigChoices};
-use footlock::settings::{Method, Settings};
+use footlock::settings::Method;
 
 const TRIALS: usize = 60;
 const ROUNDS: usize = 5;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let character = Arc::new(Character::new(footlock::demo::open().asset, &RigChoices::default())?);
-    let settings = Settings::for_leg(character.leg_length);
-    let subject =
-        |clip| Subject { character: character.clone(), clip, settings, options: TakeOptions::default() };
-    let suite = Suite::new(
-        &character.asset.clips.iter().cloned().map(subject).collect::<Vec<_>>(),
-        &[],
-        &Condition::usual(),
-    )?;
+    let pipeline = Pipeline::from_document(footlock::demo::open())?;
+    let settings = pipeline.settings();
+    let suite = Suite::new(&Subject::each_of(&pipeline), &[], &Condition::usual())?;
     let mut search = Search::new(Method::Runtime, settings);
     search.trials = TRIALS;
 

@@ -1,7 +1,7 @@
 //! See, measure and remove foot sliding in skeletal animation.
 //!
-//! World space is metres with Y up. A game needs [`rig::Character`] and [`lock::FootLock`], and a
-//! tool [`bake::Take`] and [`bake::Bake`].
+//! World space is metres with Y up. A tool that checks or fixes files needs only `Pipeline`, which
+//! comes with the `files` feature. A game needs [`rig::Character`] and [`lock::FootLock`]:
 //!
 //! ```
 //! use std::sync::Arc;
@@ -64,7 +64,7 @@ pub use body::{anim, chain, ik, motion, rig};
 pub use compat::{lock, metrics};
 pub use pipeline::bake;
 #[cfg(feature = "files")]
-pub use pipeline::{demo, terrain};
+pub use pipeline::{Checked, Fixed, Pipeline, PipelineError, demo, terrain};
 pub use solve::settings;
 
 #[cfg(feature = "internals")]

@@ -21,9 +21,8 @@ pub(super) struct Contacts {
 
 impl Contacts {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
-        let opened = self.options.open(&self.file)?;
-        opened.require_motion()?;
-        let marks = opened.take(opened.only_clip()?)?.marks();
+        let (pipeline, clip) = self.options.open_clip(&self.file)?;
+        let marks = pipeline.take(clip)?.marks();
         formats::write_contacts(&marks, &self.output, self.force)?;
         writeln!(out, "{}: {} contacts", self.output.display(), marks.len())?;
         Ok(Outcome::Success)

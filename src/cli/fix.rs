@@ -4,19 +4,13 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::batch::{Batch, notify, printing};
 use super::inputs::{self, Input};
-use super::options::Opened;
 use super::{Outcome, Result};
-use crate::body::anim::Clip;
-use crate::body::mannequin;
-use crate::formats::{self, Export, Format};
-use crate::measure::{Figure, Metrics};
+use crate::formats::Format;
+use crate::measure::Figure;
 use crate::pipeline::bake::Bake;
-#[cfg(feature = "viewer")]
-use crate::pipeline::project::{self, ExportChoices, Loaded, Pane, Project};
+use crate::pipeline::{Checked, project};
 use crate::solve::settings::Method;
 
 #[derive(clap::Args)]
@@ -39,9 +33,8 @@ pub(super) struct Fix {
 
 impl Fix {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
-        #[cfg(feature = "viewer")]
-        if self.paths.iter().any(|path| project::is_project(path)) {
-            return self.fix_project(out);
+        if self.writes_folder() && self.paths.iter().any(|path| project::is_project(path)) {
+            return Err("a project is fixed alone, into one file".into());
         }
         self.batch.options.preset()?;
         let mut inputs = inputs::expand(&self.paths)?;
@@ -72,34 +65,6 @@ impl Fix {
             },
         )?;
         Ok(outcome)
-    }
-
-    /// Exports what the window would.
-    #[cfg(feature = "viewer")]
-    fn fix_project(&self, out: &mut dyn Write) -> Result<Outcome> {
-        if self.writes_folder() || self.batch.options != super::Options::default() {
-            return Err("a project holds its own clip and settings, so it is fixed alone, into one file, with no options but --method and --force".into());
-        }
-        let Project { open, view, work, .. } = Project::load(&self.paths[0])?;
-        let loaded = Loaded::new(&open.file, &work, None)?;
-        let clip = loaded.find_clip(open.clip.as_deref()).ok_or_else(|| {
-            format!(
-                "{}: there is no clip \"{}\"",
-                open.file.display(),
-                open.clip.as_deref().unwrap_or_default()
-            )
-        })?;
-        let [_, result] = view.panes;
-        let pane = self.method.map_or(result, Pane::from);
-        let choices = ExportChoices { keep_existing: !self.batch.force, ..ExportChoices::default() };
-        let exported =
-            project::export((&loaded, clip), &work, &pane, choices, &self.output, &Default::default())?;
-        exported
-            .warnings
-            .iter()
-            .for_each(|warning| notify(format_args!("warning: {}: {warning}", self.output.display())));
-        writeln!(out, "{}\n  {}: {}", self.output.display(), loaded.clips[clip].0, pane.method)?;
-        Ok(Outcome::Success)
     }
 
     fn writes_folder(&self) -> bool {
@@ -143,22 +108,16 @@ impl Fix {
 
     /// Returns what to tell the user.
     fn fix_file(&self, input: &Input) -> Result<String> {
-        let Some(opened) = self.batch.options.open_motion(input)? else { return Ok(String::new()) };
-        let path = self.output_of(input);
-        let fixed: Vec<_> =
-            opened.clips.par_iter().map(|&index| self.fix_clip(&opened, index)).collect::<Result<_>>()?;
-        let (clips, summaries): (Vec<Clip>, String) = fixed.into_iter().unzip();
-        let is_new_glb = Format::of(&path) == Some(Format::Glb)
-            && matches!(Format::of(&input.path), Some(Format::Bvh | Format::Fbx));
-        let export = Export {
-            clips: opened.clips.iter().copied().zip(clips).collect(),
-            world_from_model: opened.character.world_from_model,
-            fallback_model: is_new_glb.then(|| mannequin::body(&opened.character)),
-        };
+        let Some(mut pipeline) = self.batch.options.open_input(input)? else { return Ok(String::new()) };
+        if let Some(method) = self.method {
+            pipeline.set_method(method);
+        }
+        let (fixed, path) = (pipeline.fix()?, self.output_of(input));
         if let Some(folder) = path.parent().filter(|_| self.writes_folder()) {
             std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
         }
-        for warning in formats::export(&opened.document, &export, &path, self.batch.force)?.warnings {
+        let summaries: String = fixed.bakes().iter().map(summary).collect();
+        for warning in fixed.write(&path, self.batch.force)?.warnings {
             notify(format_args!("warning: {}: {warning}", path.display()));
         }
         if inputs::is_same_file(&path, &input.path) {
@@ -166,23 +125,20 @@ impl Fix {
         }
         Ok(format!("{}\n{summaries}", path.display()))
     }
+}
 
-    /// The clip to export, and a line about it.
-    fn fix_clip(&self, opened: &Opened, index: usize) -> Result<(Clip, String)> {
-        let take = opened.take(index)?;
-        // With nothing to hold, a solver could only do harm.
-        let method = if take.contacts.count() == 0 { Method::None } else { self.method.unwrap_or_default() };
-        let (before, bake) =
-            (Metrics::of_input(&take.yardstick()), Bake::solve(take, method, &opened.settings));
-        let (name, count) = (&bake.clip.name, before.contacts.len());
-        let contacts = if count == 1 { "1 contact".to_owned() } else { format!("{count} contacts") };
-        let slides = bake.take.contacts.legs.iter().flatten().filter(|contact| contact.intended).count();
-        let left =
-            if slides > 0 { format!("; {slides} more left to slide, as intended") } else { String::new() };
-        let summary = match before.get(Figure::Slip).zip(bake.metrics.get(Figure::Slip)) {
-            Some((was, now)) => format!("  {name}: slip {was:.2} -> {now:.2} cm over {contacts}{left}\n"),
-            None => format!("  {name}: no contacts were found, so its legs are unchanged\n"),
-        };
-        Ok((bake.export_clip(), summary))
+/// A line about one fixed clip.
+fn summary(bake: &Bake) -> String {
+    let before = Checked::of(bake.take.clone());
+    let (name, count) = (&bake.clip.name, before.metrics().contacts.len());
+    let contacts = if count == 1 { "1 contact".to_owned() } else { format!("{count} contacts") };
+    let slides = bake.take.contacts.legs.iter().flatten().filter(|contact| contact.intended).count();
+    let left = if slides > 0 { format!("; {slides} more left to slide, as intended") } else { String::new() };
+    match before.slip().zip(bake.metrics.get(Figure::Slip)) {
+        Some((was, now)) => format!("  {name}: slip {was:.2} -> {now:.2} cm over {contacts}{left}\n"),
+        None if bake.method == Method::None => {
+            format!("  {name}: no contacts were found, so its legs are unchanged\n")
+        }
+        None => format!("  {name}: there are no contacts to hold{left}\n"),
     }
 }

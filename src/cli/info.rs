@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::options::Opened;
 use super::{Options, Outcome, Result};
 use crate::body::anim::Up;
 use crate::body::rig::{Character, Leg};
+use crate::pipeline::Pipeline;
 use crate::pipeline::bake::Take;
 
 #[derive(clap::Args)]
@@ -48,25 +48,25 @@ impl Gait {
 
 impl Info {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
-        let opened = self.options.open(&self.file)?;
-        let has_legs = !opened.character.feet.is_empty();
+        let pipeline = self.options.open(&self.file)?;
+        let has_legs = !pipeline.character().feet.is_empty();
         let gait =
-            |&clip: &usize| has_legs.then(|| opened.take(clip).map(|take| Gait::of(&take))).transpose();
-        let gaits: Vec<Option<Gait>> = opened.clips.par_iter().map(gait).collect::<Result<_>>()?;
+            |&clip: &usize| has_legs.then(|| pipeline.take(clip).map(|take| Gait::of(&take))).transpose();
+        let gaits: Vec<Option<Gait>> = pipeline.clips().par_iter().map(gait).collect::<Result<_, _>>()?;
         if self.json {
-            writeln!(out, "{:#}", self.to_json(&opened, &gaits))?;
+            writeln!(out, "{:#}", self.to_json(&pipeline, &gaits))?;
         } else {
-            write_rig(&opened, out)?;
-            write_clips(&opened, &gaits, out)?;
+            write_rig(&pipeline, out)?;
+            write_clips(&pipeline, &gaits, out)?;
             if self.joints {
-                write_joints(&opened.character, out)?;
+                write_joints(pipeline.character(), out)?;
             }
         }
         Ok(Outcome::Success)
     }
 
-    fn to_json(&self, opened: &Opened, gaits: &[Option<Gait>]) -> Value {
-        let (character, asset) = (&opened.character, &opened.document.asset);
+    fn to_json(&self, pipeline: &Pipeline, gaits: &[Option<Gait>]) -> Value {
+        let (character, asset) = (pipeline.character(), &pipeline.document().asset);
         let detected = &character.detected;
         let leg = |leg: &Leg| -> Value {
             let joints = leg_joints(leg).map(|(part, joint)| (part, own_name(character, joint)));
@@ -94,7 +94,7 @@ impl Info {
             "legs": detected.rig.legs.iter().map(leg).collect::<Value>(),
             "leg_length": (!character.feet.is_empty()).then(|| super::rounded(character.leg_length)),
             "basis": {"unit": detected.unit_basis, "up": detected.up_basis, "pelvis": detected.pelvis_basis, "legs": detected.legs_basis},
-            "clips": opened.clips.iter().zip(gaits).map(clip).collect::<Value>(),
+            "clips": pipeline.clips().iter().zip(gaits).map(clip).collect::<Value>(),
             "meshes": asset.model.meshes.len(),
             "warnings": asset.warnings.iter().chain(&detected.warnings).cloned().collect::<Value>(),
         });
@@ -123,12 +123,12 @@ fn own_name(character: &Character, joint: Option<usize>) -> Option<&str> {
     joint.is_named.then_some(&joint.name)
 }
 
-fn write_rig(opened: &Opened, out: &mut dyn Write) -> std::io::Result<()> {
-    let (character, model) = (&opened.character, &opened.document.asset.model);
+fn write_rig(pipeline: &Pipeline, out: &mut dyn Write) -> std::io::Result<()> {
+    let (character, model) = (pipeline.character(), &pipeline.document().asset.model);
     let detected = &character.detected;
     let bones = character.skeleton().joints.iter().filter(|joint| joint.is_bone && joint.is_named).count();
     let triangles: usize = model.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
-    writeln!(out, "{}", opened.document.path.display())?;
+    writeln!(out, "{}", pipeline.document().path.display())?;
     writeln!(out, "  contents  bones: {bones}, triangles: {triangles}, textures: {}", model.textures.len())?;
     writeln!(out, "  unit      {} m ({})", detected.unit, detected.unit_basis)?;
     writeln!(out, "  up        {} ({})", if detected.up == Up::Y { "Y" } else { "Z" }, detected.up_basis)?;
@@ -152,14 +152,14 @@ fn write_rig(opened: &Opened, out: &mut dyn Write) -> std::io::Result<()> {
     Ok(())
 }
 
-fn write_clips(opened: &Opened, gaits: &[Option<Gait>], out: &mut dyn Write) -> std::io::Result<()> {
-    let clips = &opened.document.asset.clips;
+fn write_clips(pipeline: &Pipeline, gaits: &[Option<Gait>], out: &mut dyn Write) -> std::io::Result<()> {
+    let clips = &pipeline.document().asset.clips;
     if clips.is_empty() {
         return writeln!(out, "  clips     none");
     }
     let width = clips.iter().map(|clip| clip.name.chars().count()).fold(4, usize::max);
     writeln!(out, "\n  {:>3}  {:width$}  frames     fps    m/s  floor m  contacts", "", "clip")?;
-    for (&index, gait) in opened.clips.iter().zip(gaits) {
+    for (&index, gait) in pipeline.clips().iter().zip(gaits) {
         let clip = &clips[index];
         write!(out, "  {index:>3}  {:width$}  {:>6}  {:>6.2}", clip.name, clip.frame_count, clip.fps())?;
         if let Some(Gait { in_place, loops, speed, floor, contacts }) = gait {

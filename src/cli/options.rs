@@ -1,17 +1,18 @@
-//! The options that every command shares, and opening a file with them.
+//! The options that every command shares, which become a project in memory.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::Result;
 use super::batch::notify;
-use super::inputs::Input;
 use crate::body::anim::Up;
-use crate::body::rig::{Character, RigChoices};
+use crate::body::rig::RigChoices;
+use crate::formats::inputs::Input;
 use crate::formats::{self, Document};
-use crate::pipeline::bake::{Take, TakeOptions};
+use crate::pipeline::Pipeline;
+use crate::pipeline::project::{self, ROOT_SCALE, Work};
+use crate::pipeline::source::Reading;
 use crate::pipeline::terrain::TerrainChoice;
-use crate::solve::settings::{Preset, Settings};
+use crate::solve::settings::Preset;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Clip, rig and settings")]
@@ -81,17 +82,6 @@ pub(super) fn parse_assignment(text: &str) -> Result<(String, String), String> {
     Ok((key.to_owned(), value.to_owned()))
 }
 
-/// A file opened with the command line's options.
-pub(super) struct Opened {
-    pub document: Document,
-    pub character: Arc<Character>,
-    pub settings: Settings,
-    /// The indices of the chosen clip, or of all of them.
-    pub clips: Vec<usize>,
-    contacts: Option<PathBuf>,
-    ground: TerrainChoice,
-}
-
 impl Options {
     /// The preset, or the defaults, with the command line's rig choices on top.
     pub(super) fn preset(&self) -> Result<Preset> {
@@ -106,139 +96,96 @@ impl Options {
         Ok(Preset { settings, rig })
     }
 
-    /// `settings`, already scaled to the rig, with `--set` and `--root-scale` on top.
-    pub(super) fn adjusted(&self, mut settings: Settings) -> Result<Settings> {
-        for (key, value) in &self.set {
-            settings.set_text(key, value)?;
+    /// Opens an animation file with these options, or a project, and prints its warnings.
+    pub(super) fn open(&self, path: &Path) -> Result<Pipeline> {
+        if !project::is_project(path) {
+            return self.adopt(formats::open(path)?);
         }
-        if let Some(scale) = self.root_scale {
-            settings.set("motion.root_scale", scale)?;
-        }
-        Ok(settings)
+        self.refuse_for_project()?;
+        Ok(warn_of(Pipeline::open(path)?))
     }
 
-    /// Opens `path`, and prints its warnings.
-    pub(super) fn open(&self, path: &Path) -> Result<Opened> {
-        self.adopt(formats::open(path)?)
+    pub(super) fn refuse_for_project(&self) -> Result<()> {
+        if *self == Self::default() {
+            return Ok(());
+        }
+        Err("a project holds its own clip, rig and settings, so it takes none of those options".into())
     }
 
-    /// Opens one of several inputs, which must have legs and a clip. A file that was only found in a
-    /// folder and has no animation, such as a prop, gives `None`.
-    pub(super) fn open_motion(&self, input: &Input) -> Result<Option<Opened>> {
+    /// Opens a file that must have legs and one clip, or one that is chosen, and gives that clip's index.
+    pub(super) fn open_clip(&self, path: &Path) -> Result<(Pipeline, usize)> {
+        let pipeline = self.open(path)?;
+        pipeline.require_motion()?;
+        let clip = pipeline.only_clip()?;
+        Ok((pipeline, clip))
+    }
+
+    /// Opens one of several inputs. A file that was only found in a folder and has no animation, such
+    /// as a prop, gives `None`.
+    pub(super) fn open_input(&self, input: &Input) -> Result<Option<Pipeline>> {
+        if !input.is_from_folder {
+            return self.open(&input.path).map(Some);
+        }
         let document = formats::open(&input.path)?;
-        if document.asset.clips.is_empty() && input.is_from_folder {
+        if document.asset.clips.is_empty() {
             notify(format_args!("skipped: {}: there is no animation in it", input.path.display()));
             return Ok(None);
         }
-        let opened = self.adopt(document)?;
-        opened.require_motion()?;
-        Ok(Some(opened))
+        self.adopt(document).map(Some)
     }
 
-    /// Like [`Self::open`], for a document that is already read.
-    pub(super) fn adopt(&self, mut document: Document) -> Result<Opened> {
-        if let Some(path) = &self.character {
-            document = document.with_character(&formats::open(path)?)?;
+    /// The bundled demo, with its root too fast unless these options say otherwise.
+    #[cfg(feature = "viewer")]
+    pub(super) fn open_demo(&self) -> Result<Pipeline> {
+        self.apply(project::DEMO.into(), crate::pipeline::demo::open(), project::Project::demo().work)
+    }
+
+    fn adopt(&self, document: Document) -> Result<Pipeline> {
+        self.apply(project::absolute(&document.path), document, Work::default())
+    }
+
+    /// Lays these options over `work`, which knows `document` as `file`.
+    fn apply(&self, file: PathBuf, document: Document, mut work: Work) -> Result<Pipeline> {
+        let (Preset { settings, rig }, contacts) = (self.preset()?, self.contacts_of(&document.path));
+        work.settings.adopt(&settings);
+        work.terrain = self.ground.clone().unwrap_or_default();
+        let edits = work.source_mut(&file);
+        (edits.rig, edits.character) = (rig, self.character.clone());
+
+        // The rest is in the rig's own metres and names, so it waits until the rig is known.
+        let mut pipeline = Pipeline::new(Reading::of(file, document), &work, None)?;
+        if let Some(clip) = &self.clip {
+            pipeline.choose_clip(clip)?;
         }
-        let (preset, path) = (self.preset()?, document.path.display());
-        let character = Character::new(document.asset.clone(), &preset.rig)
-            .map_err(|error| format!("{path}: {error}"))?;
-        for warning in document.asset.warnings.iter().chain(&character.detected.warnings) {
-            notify(format_args!("warning: {path}: {warning}"));
+        for (key, value) in &self.set {
+            pipeline.set_text(key, value)?;
         }
-        let clips = match &self.clip {
-            Some(wanted) => vec![find_clip(&document, wanted)?],
-            None => (0..document.asset.clips.len()).collect(),
-        };
-        let contacts = self.contacts.as_ref().map(|given| match given.is_dir() {
-            true => given.join(document.path.with_extension("json").file_name().unwrap_or_default()),
+        if let Some(scale) = self.root_scale {
+            pipeline.set(ROOT_SCALE, scale)?;
+        }
+        let game = pipeline.settings().game;
+        if game.uses_other_clip() {
+            pipeline.find_clip(&game.other_clip.to_string())?;
+        }
+        if let Some(contacts) = contacts.filter(|_| pipeline.require_motion().is_ok()) {
+            pipeline.read_contacts(contacts)?;
+        }
+        Ok(warn_of(pipeline))
+    }
+
+    /// The contacts file that was given for the animation file at `path`.
+    pub(super) fn contacts_of(&self, path: &Path) -> Option<PathBuf> {
+        self.contacts.as_ref().map(|given| match given.is_dir() {
+            true => given.join(path.with_extension("json").file_name().unwrap_or_default()),
             false => given.clone(),
-        });
-        let settings = self.adjusted(preset.settings.rescaled(character.leg_length))?;
-        if settings.game.uses_other_clip() {
-            find_clip(&document, &settings.game.other_clip.to_string())?;
-        }
-        Ok(Opened {
-            document,
-            character: Arc::new(character),
-            settings,
-            clips,
-            contacts,
-            ground: self.ground.clone().unwrap_or_default(),
         })
     }
 }
 
-/// A name wins over an index, since clips may be called "1" or "2".
-fn find_clip(document: &Document, wanted: &str) -> Result<usize> {
-    let names: Vec<&str> = document.asset.clips.iter().map(|clip| clip.name.as_str()).collect();
-    let by_name = names
-        .iter()
-        .position(|&name| name == wanted)
-        .or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted.trim())));
-    let by_index = || wanted.trim().parse().ok().filter(|&index| index < names.len());
-    Ok(by_name.or_else(by_index).ok_or_else(|| {
-        format!(
-            "{}: there is no clip \"{wanted}\"; its clips are: {}",
-            document.path.display(),
-            names.join(", ")
-        )
-    })?)
-}
-
-impl Opened {
-    /// Fails, saying what to do, unless there are legs and a clip to work on.
-    pub(super) fn require_motion(&self) -> Result<()> {
-        let path = self.document.path.display();
-        if self.character.feet.is_empty() {
-            return Err(format!("{path}: no legs were found; name their joints under [[rig.legs]] in a --preset, or pick them in the window").into());
-        }
-        if self.clips.is_empty() {
-            Err(format!("{path}: there is no animation in it").into())
-        } else {
-            Ok(())
-        }
+/// Prints the warnings of `pipeline`, and hands it on.
+pub(super) fn warn_of(pipeline: Pipeline) -> Pipeline {
+    for warning in pipeline.warnings() {
+        notify(format_args!("warning: {}: {warning}", pipeline.document().path.display()));
     }
-
-    /// The one clip that a command needs.
-    pub(super) fn only_clip(&self) -> Result<usize> {
-        match self.clips[..] {
-            [clip] => Ok(clip),
-            _ => Err(format!(
-                "{}: it has {} clips; choose one with --clip (`footlock info` lists them)",
-                self.document.path.display(),
-                self.clips.len()
-            )
-            .into()),
-        }
-    }
-
-    /// What the command line says of the clip at `index`.
-    pub(super) fn take_options(&self, index: usize) -> Result<TakeOptions> {
-        let clip = &self.document.asset.clips[index];
-        let mut options = TakeOptions::default();
-        if let Some(path) = &self.contacts {
-            self.only_clip()?;
-            let marks = options.contacts.insert(formats::read_contacts(path)?);
-            let late =
-                marks.iter().filter(|mark| mark.start > clip.duration() + 0.5 * clip.frame_time).count();
-            if late > 0 {
-                notify(format_args!(
-                    "warning: {}: {late} of its contacts start after the clip's end at {:.2} s; times are seconds, not frames",
-                    path.display(),
-                    clip.duration()
-                ));
-            }
-        }
-        Ok(options)
-    }
-
-    /// The clip at `index`, made ready to solve.
-    pub(super) fn take(&self, index: usize) -> Result<Arc<Take>> {
-        let (clip, options) = (&self.document.asset.clips[index], self.take_options(index)?);
-        let blamed = self.contacts.as_ref().unwrap_or(&self.document.path).display();
-        let take = Take::new(self.character.clone(), clip, &self.settings, &options)
-            .map_err(|error| format!("{blamed}: {error}"))?;
-        Ok(Arc::new(self.ground.put_under(take, &self.settings)?))
-    }
+    pipeline
 }

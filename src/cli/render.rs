@@ -4,13 +4,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::batch::with_progress;
-use super::options::Opened;
+use super::batch::{notify, with_progress};
+use super::options::warn_of;
 use super::{Options, Outcome, Result};
-use crate::body::anim::Clip;
-use crate::pipeline::bake::{Bake, Take, TakeOptions};
-use crate::pipeline::demo;
-use crate::pipeline::project;
+use crate::base::progress::Progress;
+use crate::pipeline::project::{self, Project};
+use crate::pipeline::{self, Pipeline};
 use crate::solve::settings::Method;
 use crate::viewer::record::{self, Film, Kind, Shot};
 use crate::viewer::render::Quality;
@@ -100,36 +99,37 @@ impl Render {
     }
 
     fn film_of_project(&self, path: &Path) -> Result<(Film, record::Options)> {
-        if self.options != Options::default() || !self.compare.is_empty() || self.ghost {
-            return Err("a project holds its own clip, settings and panes, so --compare, --ghost and the clip, rig and settings options cannot be used with one".into());
+        self.options.refuse_for_project()?;
+        if !self.compare.is_empty() || self.ghost {
+            return Err("a project holds its own panes, so it takes neither --compare nor --ghost".into());
         }
-        Film::open_project(path)
+        let project = Project::load(path)?;
+        let pipeline = warn_of(Pipeline::of_open_clip(&project)?);
+        Film::of_saved(project, pipeline).map_err(|error| format!("{}: {error}", path.display()).into())
     }
 
     fn film_of_file(&self) -> Result<Film> {
-        let opened = match &self.input {
+        let pipeline = match &self.input {
             Some(path) => self.options.open(path)?,
-            None => {
-                let is_set = self.options.preset.is_some()
-                    || self.options.set.iter().any(|(key, _)| key.contains("root_scale"));
-                let root_scale = self.options.root_scale.or((!is_set).then_some(demo::ROOT_SCALE));
-                Options { root_scale, ..self.options.clone() }.adopt(demo::open())?
-            }
+            None => self.options.open_demo()?,
         };
-        let mut take = shown_take(&opened)?;
-        if self.input.is_none() {
-            Arc::make_mut(&mut take).chains = demo::chains(&take.clip.name);
+        let clip = pipeline.chosen.unwrap_or_else(|| pipeline.source.best_clip());
+        let (take, settings) = (pipeline.take(clip)?, pipeline.settings_of(clip));
+        if pipeline.clips().len() > 1 {
+            notify(format_args!("Showing the clip \"{}\"; --clip chooses another.", take.clip.name));
         }
         let methods = match &self.compare[..] {
-            [] if opened.character.feet.is_empty() || opened.clips.is_empty() => &[Method::None],
+            [] if pipeline.require_motion().is_err() => &[Method::None],
             [] if self.ghost => &[Method::Offline],
             [] => &[Method::None, Method::Offline][..],
             given => given,
         };
-        let bake = |method| Arc::new(Bake::solve(take.clone(), method, &opened.settings));
+        let bake =
+            |method| pipeline::solve(take.clone(), method, &settings, &Progress::default()).map(Arc::new);
+        let pane = |&method: &Method| Ok((method.label().to_owned(), bake(method)?));
         Ok(Film {
-            panes: methods.iter().map(|&method| (method.label().to_owned(), bake(method))).collect(),
-            ghost: self.ghost.then(|| bake(Method::None)),
+            panes: methods.iter().map(pane).collect::<Result<_>>()?,
+            ghost: self.ghost.then(|| bake(Method::None)).transpose()?,
             camera: None,
             overlays: Overlays::default(),
         })
@@ -152,23 +152,4 @@ impl Render {
             *switch = (*switch || is_in(&self.show)) && !is_in(&self.hide);
         }
     }
-}
-
-/// The chosen clip, else the one that best shows the file, else its rest pose.
-fn shown_take(opened: &Opened) -> Result<Arc<Take>> {
-    let asset = &opened.document.asset;
-    let Some(clip) = opened.clips.iter().copied().min_by_key(|&clip| asset.clips[clip].showing_order())
-    else {
-        let rest = Clip::at_rest("Rest pose", &asset.skeleton, 1, 1.0 / 30.0);
-        return Ok(Arc::new(Take::new(
-            opened.character.clone(),
-            &rest,
-            &opened.settings,
-            &TakeOptions::default(),
-        )?));
-    };
-    if opened.clips.len() > 1 {
-        eprintln!("Showing the clip \"{}\"; --clip chooses another.", asset.clips[clip].name);
-    }
-    opened.take(clip)
 }

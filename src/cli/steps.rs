@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Options, Outcome, Result};
+use crate::base::progress::Progress;
 use crate::formats;
-use crate::pipeline::bake::Bake;
 use crate::solve::settings::Method;
 
 #[derive(clap::Args)]
@@ -26,9 +26,8 @@ pub(super) struct Steps {
 
 impl Steps {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
-        let opened = self.options.open(&self.file)?;
-        opened.require_motion()?;
-        let bake = Bake::solve(opened.take(opened.only_clip()?)?, self.method, &opened.settings);
+        let (mut pipeline, clip) = self.options.open_clip(&self.file)?;
+        let bake = pipeline.set_method(self.method).bake(clip, &Progress::default())?;
         formats::write_steps(&bake, &self.output, self.force)?;
         writeln!(out, "{}: {} steps", self.output.display(), bake.steps().len())?;
         Ok(Outcome::Success)

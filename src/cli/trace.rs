@@ -30,9 +30,9 @@ pub(super) struct Trace {
 
 impl Trace {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
-        let opened = self.options.open(&self.file)?;
-        opened.require_motion()?;
-        let bake = Bake::solve(opened.take(opened.only_clip()?)?, self.method, &opened.settings);
+        let (pipeline, clip) = self.options.open_clip(&self.file)?;
+        // A port is checked against the lock itself, so it runs even on a clip with no contacts.
+        let bake = Bake::solve(pipeline.take(clip)?, self.method, &pipeline.settings_of(clip));
         let axes: Vec<String> =
             POINTS.iter().flat_map(|point| ["x", "y", "z"].map(|axis| format!("{point}_{axis}"))).collect();
         let plain = ["frame", "dt", "foot", "contact", "time_to_contact", "state", "reason", "weight"];

@@ -7,7 +7,6 @@ use super::batch::{Batch, with_progress};
 use super::options::{parse_assignment, parse_finite};
 use super::{Outcome, Result, inputs};
 use crate::formats::{PendingFile, encode_csv};
-use crate::pipeline::bake::Take;
 use crate::pipeline::tune::{Condition, Score, Search, Subject, Suite, Trial, Tuned, searched_keys, sweep};
 use crate::solve::settings::{Method, Preset, Settings};
 
@@ -88,14 +87,8 @@ impl Tune {
             self.csv.as_ref().map(|path| PendingFile::create(path, self.batch.force)).transpose()?;
         self.batch.start_threads()?;
         let (subjects, held_out) = self.subjects()?;
-        let mut suite = Suite::new(&subjects, &held_out, &self.conditions(&subjects))?;
-        let start = subjects[0].settings;
-        if let Some(ground) = &self.batch.options.ground {
-            for take in suite.searched.iter_mut().chain(&mut suite.held_out) {
-                *take =
-                    ground.put_under(Take::clone(take), &start.rescaled(take.character.leg_length))?.into();
-            }
-        }
+        let suite = Suite::new(&subjects, &held_out, &self.conditions(&subjects))?;
+        let start = subjects[0].settings();
         let (keys, trials) = match (&self.sweep, preset_file) {
             (Some(key), _) => self.sweep(key, &suite, &start, out)?,
             (None, preset_file) => {
@@ -127,18 +120,10 @@ impl Tune {
         searched.retain(|input| !input.path.canonicalize().is_ok_and(|path| held.contains(&path)));
         let open = |inputs: &[inputs::Input]| -> Result<Vec<Subject>> {
             let mut subjects = Vec::new();
-            for opened in inputs.iter().filter_map(|input| self.batch.options.open_motion(input).transpose())
-            {
-                let opened = opened?;
-                for &index in &opened.clips {
-                    let (character, clip) =
-                        (opened.character.clone(), opened.document.asset.clips[index].clone());
-                    subjects.push(Subject {
-                        character,
-                        clip,
-                        settings: opened.settings,
-                        options: opened.take_options(index)?,
-                    });
+            for input in inputs {
+                if let Some(pipeline) = self.batch.options.open_input(input)? {
+                    pipeline.require_motion()?;
+                    subjects.extend(Subject::each_of(&pipeline));
                 }
             }
             Ok(subjects)
@@ -149,7 +134,7 @@ impl Tune {
     /// Whoever sets a condition with `--root-scale` or `--set` gets just that one.
     fn conditions(&self, subjects: &[Subject]) -> Vec<Condition> {
         let is_provoked = |subject: &Subject| {
-            subject.settings.motion.root_scale != 1.0 || subject.settings.game.is_active()
+            subject.settings().motion.root_scale != 1.0 || subject.settings().game.is_active()
         };
         match &self.condition[..] {
             [] if subjects.iter().any(is_provoked) => vec![Condition::default()],

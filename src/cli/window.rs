@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use super::{Options, Outcome, Result};
 use crate::base::progress::Progress;
 use crate::measure::Figure;
-use crate::pipeline::project::{self, ClipPath, Loaded, Project, Tuning};
+use crate::pipeline::Pipeline;
+use crate::pipeline::project::{self, ClipPath, Project};
+use crate::pipeline::terrain::Shape;
 use crate::viewer::app::{self, Launch, WindowError};
 
 pub(super) fn run(
@@ -44,34 +46,26 @@ pub(super) fn run(
 /// Applies the options as the other commands would. Distances are for the first file's rig.
 fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option<PathBuf>)> {
     if paths.iter().any(|path| project::is_project(path)) {
-        return Err("a project holds its own settings, so it takes no options".into());
+        options.refuse_for_project()?;
     }
-    let (mut project, files) = (Project::demo(), project::sources_in(paths)?);
-    let opened = match files.first() {
-        Some(first) => options.open(first)?,
-        None => options.adopt(crate::pipeline::demo::open())?,
+    let files = project::sources_in(paths)?;
+    let (pipeline, mut project) = match files.first() {
+        Some(first) => (options.open(first)?, Project { files, ..Project::default() }),
+        None => (options.open_demo()?, Project::demo()),
     };
-    if !files.is_empty() {
-        project = Project { files, ..Project::default() };
-    } else if options.root_scale.is_some() {
-        project.work.settings.0.clear();
-    }
-    project.work.settings = project.work.settings.with(&Tuning::from(&opened.settings));
-    project.work.terrain = options.ground.clone().unwrap_or_default();
-    if let crate::pipeline::terrain::Shape::Mesh(path) = &mut project.work.terrain.shape {
+    let source = &pipeline.source;
+    let clip = pipeline.chosen.map(|clip| source.clips[clip].0.clone());
+    (project.open, project.work) = (ClipPath { file: source.file.clone(), clip }, pipeline.work.clone());
+    if let Shape::Mesh(path) = &mut project.work.terrain.shape {
         *path = project::absolute(path);
     }
     let rig = options.preset()?.rig;
-    project.files.iter().for_each(|file| project.work.source_mut(file).rig = rig.clone());
-    let name = |clip: usize| opened.document.asset.clips[clip].name.clone();
-    let clip = options.clip.is_some().then(|| name(opened.clips[0]));
-    project.open = ClipPath { file: project.files[0].clone(), clip };
-    if let Some(given) = &options.contacts {
-        let clip = opened.only_clip()?;
-        project.work.clip_mut(&project.open.file, &name(clip)).contacts = Some(opened.take(clip)?.marks());
-        // The other files are not read yet, so only those whose one clip is named after them take theirs.
-        for file in project.files.iter().skip(1).filter(|_| given.is_dir()) {
-            let contacts = given.join(file.with_extension("json").file_name().unwrap_or_default());
+    for (index, file) in project.files.iter().enumerate() {
+        let edits = project.work.source_mut(file);
+        (edits.rig, edits.character) = (rig.clone(), options.character.as_deref().map(project::absolute));
+        // The other files are not read yet, so only those whose one clip is named after them take their contacts.
+        let has_own = index > 0 && options.contacts.as_ref().is_some_and(|given| given.is_dir());
+        if let Some(contacts) = options.contacts_of(file).filter(|_| has_own) {
             let stem = file.file_stem().unwrap_or_default().to_string_lossy();
             project.work.clip_mut(file, &stem).contacts = Some(crate::formats::read_contacts(contacts)?);
         }
@@ -82,15 +76,8 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
 
 /// What the window would have shown.
 fn describe(demo: &Project, out: &mut dyn Write) -> Result<()> {
-    let loaded = Loaded::new(&demo.open.file, &demo.work, None)?;
-    let solved = project::solve(
-        loaded,
-        demo.open.clip.as_deref(),
-        &demo.work,
-        &demo.view.panes,
-        None,
-        &Progress::default(),
-    )?;
+    let (pipeline, clip) = (Pipeline::of_open_clip(demo)?, demo.open.clip.as_deref());
+    let solved = pipeline.compare(clip, &demo.work, &demo.view.panes, None, &Progress::default())?;
     let (clip, scale) = (&solved.original.clip.name, solved.original.settings.motion.root_scale);
     writeln!(out, "There is no display for the window. The demo's {clip}, with its root at {scale}x:\n")?;
     for pane in &solved.panes {

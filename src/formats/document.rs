@@ -70,9 +70,7 @@ pub fn from_bytes(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Result<D
 fn readable_format(path: &Path) -> Result<Format> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("footlock")) {
         return Err(Problem::Unsupported(
-            "a project is for the window, `fix` and `render`. Save its contacts and preset in the \
-             window, and give them to --contacts and --preset with the animation file"
-                .into(),
+            "a project is for the window, the commands and `Pipeline::open`; an animation file is needed here".into(),
         ));
     }
     Format::of(path).ok_or_else(|| {

@@ -1,13 +1,35 @@
 //! From a file and the choices made for it to a fixed clip.
+//!
+//! `source` reads a file and finds its rig, `stages` makes each clip ready and solves it, and `check`
+//! and `export` turn that into figures and files. Every front end goes through [`Pipeline`].
 
 pub mod bake;
 #[cfg(feature = "files")]
-pub mod demo;
+mod check;
+#[cfg(feature = "files")]
+mod choices;
 #[cfg(feature = "viewer")]
+pub(crate) mod compare;
+#[cfg(feature = "files")]
+pub mod demo;
+#[cfg(feature = "files")]
+mod error;
+#[cfg(feature = "files")]
+mod export;
+#[cfg(feature = "files")]
 pub(crate) mod project;
+#[cfg(feature = "files")]
+pub(crate) mod source;
+#[cfg(feature = "files")]
+mod stages;
 #[cfg(feature = "files")]
 pub(crate) mod steps_file;
 #[cfg(feature = "files")]
 pub mod terrain;
 #[cfg(feature = "files")]
 pub(crate) mod tune;
+
+#[cfg(feature = "files")]
+pub(crate) use stages::solve;
+#[cfg(feature = "files")]
+pub use {check::Checked, error::PipelineError, export::Fixed, stages::Pipeline};

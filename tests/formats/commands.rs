@@ -188,7 +188,6 @@ fn a_missing_folder_and_a_root_that_was_stopped_are_named() {
 }
 
 #[test]
-#[cfg(feature = "viewer")]
 fn a_project_never_replaces_its_source() {
     let project = b"version = 1\nfiles = ['walk.bvh']".to_vec();
     let folder = Folder::with(&[("walk.bvh", demo_walk_bvh()), ("a.footlock", project)]);

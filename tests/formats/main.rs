@@ -15,6 +15,7 @@ mod gltf_meshes;
 mod gltf_patch;
 mod limits;
 mod mutation;
+mod one_pipeline;
 mod outputs;
 mod pipeline;
 mod rigs;

@@ -1,21 +1,14 @@
-use std::sync::Arc;
-
-use footlock::bake::TakeOptions;
+use footlock::Pipeline;
 use footlock::formats::{self, Document};
 use footlock::internals::tune::{Condition, Score, Search, Subject, Suite, sweep};
 use footlock::progress::{Cancelled, Progress};
-use footlock::rig::{Character, RigChoices};
 use footlock::settings::{Method, Settings};
 
 use crate::commands::Folder;
 use crate::support::{corpus, demo_walk_bvh};
 
 fn subjects(document: &Document) -> Vec<Subject> {
-    let character = Arc::new(Character::new(document.asset.clone(), &RigChoices::default()).unwrap());
-    let settings = Settings::for_leg(character.leg_length);
-    let subject =
-        |clip| Subject { character: character.clone(), clip, settings, options: TakeOptions::default() };
-    document.asset.clips.iter().cloned().map(subject).collect()
+    Subject::each_of(&Pipeline::from_document(document.clone()).unwrap())
 }
 
 fn demo_suite() -> Suite {

@@ -171,7 +171,7 @@ impl Clip {
     }
 
     /// Sorts first the clip that best shows a file: a walk or else a run, and not a still pose.
-    #[cfg(feature = "viewer")]
+    #[cfg(feature = "files")]
     pub(crate) fn showing_order(&self) -> impl Ord + use<> {
         let moves = self.joints.iter().any(|tracks| !tracks.rotation.is_constant());
         let name = self.name.to_lowercase();

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::Report;
-use super::checked::Checked;
+use super::entry::{Entry, Report};
 use crate::cli::batch::printing;
 use crate::cli::{Result, rounded};
 use crate::formats::{PendingFile, csv_text};
@@ -29,7 +28,7 @@ impl<'a> Json<'a> {
 }
 
 impl Report for Json<'_> {
-    fn add_clip(&mut self, clip: &Checked) -> Result<()> {
+    fn add_clip(&mut self, clip: &Entry) -> Result<()> {
         let figures = |metrics: &Metrics| -> Value {
             Figure::ALL.iter().map(|&figure| (figure.key(), metrics.get(figure).map(rounded))).collect()
         };
@@ -77,7 +76,7 @@ impl Csv {
 }
 
 impl Report for Csv {
-    fn add_clip(&mut self, clip: &Checked) -> Result<()> {
+    fn add_clip(&mut self, clip: &Entry) -> Result<()> {
         // The figures of a fix describe its damage, so a clip as it is has none of those.
         self.write_row(
             [&clip.file, &clip.name],

@@ -7,8 +7,7 @@ use std::path::Path;
 
 use html_escape::encode_text;
 
-use super::Report;
-use super::checked::{Checked, shown};
+use super::entry::{Entry, Report, shown};
 use crate::cli::Result;
 use crate::formats::PendingFile;
 use crate::measure::Figure;
@@ -62,7 +61,7 @@ impl Page {
         )
     }
 
-    fn entry(&self, clip: &Checked) -> String {
+    fn entry(&self, clip: &Entry) -> String {
         let row = |&figure: &Figure| {
             let [before, after] = clip.figure(figure).map(shown);
             let (label, unit, help) =
@@ -92,7 +91,7 @@ impl Page {
 }
 
 impl Report for Page {
-    fn add_clip(&mut self, clip: &Checked) -> Result<()> {
+    fn add_clip(&mut self, clip: &Entry) -> Result<()> {
         let (entry, start) = (self.entry(clip), self.entries.last().map_or(0, |(_, bytes)| bytes.end));
         self.waiting.write_all(entry.as_bytes())?;
         self.entries.push((clip.rank(), start..start + entry.len() as u64));

@@ -1,15 +1,15 @@
 //! `footlock check`.
 
-mod checked;
 mod data;
+mod entry;
 mod html;
 mod plots;
 mod text;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use checked::Checked;
+use entry::{Asked, Entry, Report};
 use rayon::prelude::*;
 
 use super::batch::{Batch, notify};
@@ -39,14 +39,6 @@ pub(super) struct Check {
     method: Method,
     #[command(flatten)]
     batch: Batch,
-}
-
-/// An output that takes each result as it comes, and keeps next to nothing of it.
-trait Report {
-    fn add_clip(&mut self, clip: &Checked) -> Result<()>;
-    /// Takes a file that could not be checked.
-    fn add_failure(&mut self, file: &Path, error: &str) -> Result<()>;
-    fn finish(self: Box<Self>) -> Result<()>;
 }
 
 impl Check {
@@ -84,16 +76,22 @@ impl Check {
         Ok(reports)
     }
 
-    fn check_file(&self, input: &Input) -> Result<Vec<Checked>> {
-        let Some(opened) = self.batch.options.open_motion(input)? else { return Ok(Vec::new()) };
-        opened.clips.par_iter().map(|&index| Ok(Checked::new(self, &opened, opened.take(index)?))).collect()
+    fn check_file(&self, input: &Input) -> Result<Vec<Entry>> {
+        let Some(pipeline) = self.batch.options.open_input(input)? else { return Ok(Vec::new()) };
+        pipeline.require_motion()?;
+        // Clip by clip, so that no more takes are held than there are threads.
+        pipeline.clips().into_par_iter().map(|clip| Entry::new(&self.asked(), &pipeline, clip)).collect()
+    }
+
+    fn asked(&self) -> Asked {
+        Asked { method: self.method, max_slip: self.max_slip, plots: self.html.is_some() }
     }
 }
 
 fn record(
     reports: &mut [Box<dyn Report + '_>],
     input: &Input,
-    result: Result<Vec<Checked>>,
+    result: Result<Vec<Entry>>,
 ) -> Result<Outcome> {
     let clips = match result {
         Ok(clips) => clips,

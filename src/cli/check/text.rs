@@ -3,8 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::Report;
-use super::checked::{Checked, shown};
+use super::entry::{Entry, Report, shown};
 use crate::cli::Result;
 use crate::measure::Figure;
 use crate::solve::settings::Method;
@@ -27,7 +26,7 @@ impl<'a> Table<'a> {
 }
 
 impl Report for Table<'_> {
-    fn add_clip(&mut self, clip: &Checked) -> Result<()> {
+    fn add_clip(&mut self, clip: &Entry) -> Result<()> {
         if self.rows.is_empty() {
             write_details(clip, self.method, &mut self.details)?;
         }
@@ -72,7 +71,7 @@ impl Report for Table<'_> {
     }
 }
 
-fn write_details(clip: &Checked, method: Method, out: &mut dyn Write) -> std::io::Result<()> {
+fn write_details(clip: &Entry, method: Method, out: &mut dyn Write) -> std::io::Result<()> {
     match clip.before.contacts.len() {
         0 => writeln!(out, "{}: {}, no contacts found", clip.file, clip.name)?,
         count => writeln!(out, "{}: {}, {count} contacts", clip.file, clip.name)?,

@@ -1,21 +1,15 @@
 //! A project on disk: TOML with a version, and paths that survive moving the whole folder.
 
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{DEMO, Failure, Project};
+use super::Failure;
+use super::model::{DEMO, Project};
+use crate::formats::{FormatError, Problem};
 
 pub(crate) const EXTENSION: &str = "footlock";
 const VERSION: u32 = 1;
-
-/// Why a project could not be read or written.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", path.display())]
-pub(crate) struct ProjectError {
-    path: PathBuf,
-    problem: Failure,
-}
 
 pub(crate) fn is_project(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
@@ -36,19 +30,15 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     plain
 }
 
-/// Each named file, and every animation file under each named folder.
-pub(crate) fn sources_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
-    Ok(crate::formats::inputs::expand(paths)?.iter().map(|input| absolute(&input.path)).collect())
-}
-
 fn folder_of(path: &Path) -> PathBuf {
     absolute(&path.join(".."))
 }
 
 impl Project {
-    pub fn load(path: &Path) -> Result<Self, ProjectError> {
-        let read = || Self::parse(&std::fs::read_to_string(path)?, &folder_of(path));
-        read().map_err(|problem| ProjectError { path: path.to_owned(), problem })
+    pub fn load(path: &Path) -> Result<Self, FormatError> {
+        let text = std::fs::read_to_string(path).map_err(|error| Problem::Io(error).in_file(path))?;
+        Self::parse(&text, &folder_of(path))
+            .map_err(|error| Problem::Invalid(error.to_string()).in_file(path))
     }
 
     fn parse(text: &str, folder: &Path) -> Result<Self, Failure> {
@@ -73,17 +63,22 @@ impl Project {
         Ok(project)
     }
 
-    pub fn save(&self, path: &Path) -> Result<(), ProjectError> {
+    #[cfg(feature = "viewer")]
+    pub fn save(&self, path: &Path) -> Result<(), FormatError> {
         let (mut stored, folder) = (self.clone(), folder_of(path));
         stored.map_paths(&|path| {
             let relative = pathdiff::diff_paths(path, &folder).filter(|_| path.is_absolute());
-            relative.as_deref().unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/").into()
+            relative
+                .as_deref()
+                .unwrap_or(path)
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/")
+                .into()
         });
-        let write = || {
-            let text = format!("# A footlock project.\nversion = {VERSION}\n{}", toml::to_string(&stored)?);
-            Ok(crate::formats::write_whole(path, text.as_bytes(), true).map_err(|error| error.problem)?)
-        };
-        write().map_err(|problem| ProjectError { path: path.to_owned(), problem })
+        let tables =
+            toml::to_string(&stored).map_err(|error| Problem::Invalid(error.to_string()).in_file(path))?;
+        let text = format!("# A footlock project.\nversion = {VERSION}\n{tables}");
+        crate::formats::write_whole(path, text.as_bytes(), true)
     }
 }
 
@@ -91,6 +86,7 @@ impl Project {
 mod tests {
     use super::*;
 
+    #[cfg(feature = "viewer")]
     fn project_in(folder: &Path) -> Project {
         let (mut project, take) = (Project::demo(), folder.join("takes").join("歩く.bvh"));
         project.files.push(take.clone());
@@ -102,6 +98,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(feature = "viewer")]
     fn a_project_moves_with_its_folder() {
         let root = tempfile::tempdir().unwrap();
         let (old, new) = (root.path().join("old"), root.path().join("new"));

@@ -5,9 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::base::params::Parameter;
-use crate::solve::settings::{SettingError, Settings};
+use crate::solve::settings::{Method, SettingError, Settings};
 
 pub(crate) const ROOT_SCALE: &str = "motion.root_scale";
+
+/// Whether a group of parameters shapes the take, and so is shared by every pane.
+pub(crate) fn shapes_take(group: &str) -> bool {
+    Method::None.uses(group)
+}
 
 /// Values by key, for the reference leg. What is absent has its default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,14 +40,14 @@ impl From<&Settings> for Tuning {
 }
 
 impl Tuning {
-    /// A remedy suits the clip that it was chosen for, and would harm its neighbours.
-    pub fn is_for_one_clip(parameter: &Parameter) -> bool {
-        parameter.group() == "motion" && parameter.unit == crate::base::params::Unit::Switch
+    /// The part of `key` before the dot.
+    pub fn group_of(key: &str) -> &str {
+        key.split('.').next().unwrap_or(key)
     }
 
-    /// The value on legs `scale` times the reference, if it has been changed.
-    pub fn get(&self, parameter: &Parameter, scale: f32) -> Option<f32> {
-        self.0.get(parameter.key).map(|value| value * parameter.unit.growth(scale))
+    /// Takes a preset's settings. What is done to the root stays, unless the preset changes it too.
+    pub fn adopt(&mut self, preset: &Settings) {
+        *self = self.only(|group| matches!(group, "motion" | "game")).with(&Self::from(preset));
     }
 
     /// `parameter` and `value` are both for legs `scale` times the reference.
@@ -63,7 +68,7 @@ impl Tuning {
     /// Only the values whose group passes `keep`.
     pub fn only(&self, keep: impl Fn(&str) -> bool) -> Self {
         let mut kept = self.clone();
-        kept.0.retain(|key, _| key.split('.').next().is_some_and(&keep));
+        kept.0.retain(|key, _| keep(Self::group_of(key)));
         kept
     }
 

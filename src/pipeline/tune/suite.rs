@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::body::anim::Clip;
-use crate::body::rig::Character;
-use crate::contact::UnknownFoot;
 use crate::measure::{Figure, Metrics};
-use crate::pipeline::bake::{Take, TakeOptions};
+use crate::pipeline::bake::Take;
+use crate::pipeline::{Pipeline, PipelineError};
 use crate::solve::settings::{SettingError, Settings};
 
 /// One clip in this many is held out.
@@ -17,14 +15,20 @@ const HELD_OUT_SHARE: usize = 4;
 /// A clip to tune on.
 #[derive(Clone, Debug)]
 pub struct Subject {
-    /// Whose clip it is.
-    pub character: Arc<Character>,
-    /// The motion.
-    pub clip: Clip,
-    /// Scaled to the character. Only those that shape a take count.
-    pub settings: Settings,
-    /// Its given contacts and edits.
-    pub options: TakeOptions,
+    pipeline: Pipeline,
+    clip: usize,
+}
+
+impl Subject {
+    /// Each clip that `pipeline` has chosen.
+    pub fn each_of(pipeline: &Pipeline) -> Vec<Self> {
+        pipeline.clips().into_iter().map(|clip| Self { pipeline: pipeline.clone(), clip }).collect()
+    }
+
+    /// Scaled to its character. Only those that shape a take count.
+    pub fn settings(&self) -> Settings {
+        self.pipeline.settings_of(self.clip)
+    }
 }
 
 /// Something that a game does to a clip, as settings and their values.
@@ -63,9 +67,9 @@ pub enum SuiteError {
     /// A condition names no setting, or a value out of range.
     #[error(transparent)]
     Setting(#[from] SettingError),
-    /// Given contacts name a leg that the rig lacks.
+    /// A clip could not be made ready.
     #[error(transparent)]
-    Contacts(#[from] UnknownFoot),
+    Take(#[from] PipelineError),
     /// No clip has a contact in which sliding can be measured.
     #[error("there is nothing to tune on: no contacts were found")]
     NoContacts,
@@ -123,11 +127,11 @@ fn takes(subjects: &[Subject], conditions: &[Condition]) -> Result<Vec<Vec<Arc<T
     let of_subject = |subject: &Subject| {
         let mut takes = Vec::new();
         for Condition(changes) in conditions {
-            let mut settings = subject.settings;
+            let mut settings = subject.settings();
             changes.iter().try_for_each(|(key, value)| settings.set(key, *value))?;
-            let take = Take::new(subject.character.clone(), &subject.clip, &settings, &subject.options)?;
+            let take = subject.pipeline.take_under(subject.clip, &settings)?;
             if Metrics::of_input(&take.yardstick()).get(Figure::Slide).is_some() {
-                takes.push(Arc::new(take));
+                takes.push(take);
             }
         }
         Ok(takes)

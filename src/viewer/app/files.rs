@@ -1,13 +1,13 @@
 //! Opening sources and projects, saving, and recovery.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::App;
 use super::job::{self, Job};
 use crate::formats;
+use crate::pipeline::Pipeline;
 use crate::pipeline::project::{
-    self, ClipPath, DEMO, Failure, History, Loaded, Project, ROOT_SCALE, Work, file_name,
+    self, ClipPath, DEMO, Failure, History, Project, ROOT_SCALE, Work, file_name,
 };
 use crate::viewer::ui::{Action, Command, Dialog, Purpose, Tone};
 
@@ -15,7 +15,7 @@ use crate::viewer::ui::{Action, Command, Dialog, Purpose, Tone};
 pub(super) struct Found {
     asked: Vec<PathBuf>,
     files: Vec<PathBuf>,
-    first: Arc<Loaded>,
+    first: Pipeline,
 }
 
 /// Opening a source adds to the list, which loses nothing; these do not.
@@ -30,12 +30,12 @@ pub(super) fn replaces_project(action: &Action) -> bool {
 fn find(asked: Vec<PathBuf>, work: &Work) -> Result<Found, Failure> {
     let (files, mut first_error) = (project::sources_in(&asked)?, None);
     for file in &files {
-        match Loaded::new(file, work, None) {
+        match Pipeline::in_project(file, work, None) {
             Ok(first) => return Ok(Found { asked, files, first }),
             Err(error) => _ = first_error.get_or_insert(error),
         }
     }
-    Err(first_error.unwrap_or_else(|| "there is nothing to open".into()))
+    Err(first_error.map_or_else(|| "there is nothing to open".into(), Failure::from))
 }
 
 impl App {
@@ -64,8 +64,8 @@ impl App {
         let project = &mut self.state.project;
         let known: std::collections::HashSet<_> = project.files.iter().cloned().collect();
         project.files.extend(files.into_iter().filter(|file| !known.contains(file)));
-        if project.open.file != first.file {
-            project.open = ClipPath { file: first.file.clone(), clip: None };
+        if project.open.file != first.source.file {
+            project.open = ClipPath { file: first.source.file.clone(), clip: None };
         }
         self.solver.invalidate();
         self.solver.read_ahead = Some(first);

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::Context;
 
 use super::job::Job;
 use crate::base::progress::Progress;
-use crate::measure::{Figure, Metrics};
-use crate::pipeline::project::{Failure, Loaded, SourceEdits, Tuning, Work, shapes_take};
+use crate::pipeline::project::{Failure, SourceEdits, Tuning, Work, shapes_take};
+use crate::pipeline::{Checked, Pipeline};
 use crate::viewer::ui::{ListedClip, Listing, Shown, State};
 
 /// All that a file's figures depend on, besides the file.
@@ -53,12 +52,8 @@ impl Library {
         }
         self.complete_for = None;
         if let Some(shown) = shown.filter(|shown| !state.library.contains_key(shown.file())) {
-            let names = shown
-                .solved
-                .loaded
-                .clips
-                .iter()
-                .map(|(name, _)| ListedClip { name: name.clone(), slip: None });
+            let names =
+                shown.source().clips.iter().map(|(name, _)| ListedClip { name: name.clone(), slip: None });
             state.library.insert(shown.file().to_owned(), Ok(names.collect()));
             state.clip_list.refresh();
             ctx.request_repaint();
@@ -89,7 +84,7 @@ impl Library {
         if queue.is_empty() {
             return self.complete_for = Some((files.clone(), work.clone()));
         }
-        let (snapshot, open) = (work.clone(), shown.map(|shown| shown.solved.loaded.clone()));
+        let (snapshot, open) = (work.clone(), shown.map(|shown| shown.solved.pipeline.clone()));
         let job = Job::start(ctx, move |progress| {
             let began = Instant::now();
             let in_time = queue
@@ -107,14 +102,13 @@ impl Library {
 fn measure(
     file: &Path,
     work: &Work,
-    open: Option<&Arc<Loaded>>,
+    open: Option<&Pipeline>,
     progress: &Progress,
 ) -> Result<Vec<ListedClip>, Failure> {
-    let loaded = Loaded::new(file, work, open)?;
-    let clips = loaded.clips.iter().enumerate().map(|(index, (name, _))| {
+    let pipeline = Pipeline::in_project(file, work, open)?;
+    let clips = pipeline.source.clips.iter().enumerate().map(|(index, (name, _))| {
         progress.report(0.0)?;
-        let take = loaded.take(index, &loaded.tuning(index, work), work)?;
-        let slip = Metrics::of_input(&take.yardstick()).get(Figure::Slip);
+        let slip = Checked::of(pipeline.take(index)?).slip();
         Ok(ListedClip { name: name.clone(), slip: Some(slip) })
     });
     clips.collect()

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::App;
 use crate::base::math::median;
 use crate::base::progress::Progress;
-use crate::pipeline::project::{self, Failure, ROOT_SCALE, Work};
+use crate::pipeline::project::{Failure, ROOT_SCALE, Work};
 use crate::solve::settings::Method;
 use crate::viewer::ui::{Action, Command, Shown};
 
@@ -78,14 +78,8 @@ fn slider_time(shown: &Shown, work: &Work, key: &str) -> Result<f32, Failure> {
     let time = |step: u8| {
         work.settings.0.insert(key.to_owned(), 1.1 + 0.01 * f32::from(step));
         let (began, earlier, clip) = (Instant::now(), &shown.solved, shown.clip_path().clip);
-        let solved = project::solve(
-            earlier.loaded.clone(),
-            clip.as_deref(),
-            &work,
-            &panes,
-            Some(earlier),
-            &Progress::default(),
-        )?;
+        let pipeline = earlier.pipeline.under(&work);
+        let solved = pipeline.compare(clip.as_deref(), &work, &panes, Some(earlier), &Progress::default())?;
         drop(Shown::new(solved, Some(shown)));
         Ok(began.elapsed().as_secs_f32() * 1000.0)
     };

@@ -9,13 +9,12 @@ use crate::body::anim::ContactMark;
 use crate::body::rig::RigChoices;
 use crate::contact::Contacts;
 use crate::formats;
-use crate::pipeline::project::{
-    self, Arrangement, ClipPath, ExportChoices, Failure, Loaded, Pane, Tuning, file_name,
-};
+use crate::pipeline::Pipeline;
+use crate::pipeline::project::{self, Arrangement, ClipPath, Failure, Pane, file_name};
 use crate::pipeline::terrain::{self, Shape};
 use crate::solve::settings::{Method, Preset};
 use crate::viewer::record::{self, Film, Kind};
-use crate::viewer::ui::{Action, Activity, Purpose, Shown, Tone};
+use crate::viewer::ui::{Action, Activity, ExportChoices, Purpose, Shown, Tone};
 
 /// What to say once a file is written: its warnings, then the news.
 pub(super) type Report = (Vec<String>, String);
@@ -25,7 +24,7 @@ pub(super) enum Fetched {
     /// With the clip that they are for.
     Contacts(Vec<ContactMark>, Arc<Shown>),
     /// With the open file on that body.
-    Body(PathBuf, Arc<Loaded>),
+    Body(PathBuf, Box<Pipeline>),
     /// A drive that has been written there, and the file of the ground that it was on.
     Drive(PathBuf, Option<PathBuf>),
 }
@@ -40,7 +39,7 @@ impl App {
                 self.state.actions.extend(next.map(|next| *next));
             }
             (_, None) => {}
-            (Purpose::Export(choices), Some(shown)) => self.export(shown, choices, path),
+            (Purpose::Export(choices), Some(shown)) => self.export(&shown, choices, path),
             (Purpose::KeepDrive, Some(shown)) => self.keep_drive(shown, path)?,
             (Purpose::Record, Some(shown)) => self.record(&shown, path),
             (Purpose::LoadPreset, Some(shown)) => self.load_preset(&shown, formats::read_preset(&path)?),
@@ -78,8 +77,7 @@ impl App {
     /// A preset's joints are taken only if this skeleton has them.
     fn load_preset(&mut self, shown: &Shown, Preset { settings, rig }: Preset) {
         let work = &mut self.state.project.work;
-        work.settings =
-            work.settings.only(|group| matches!(group, "motion" | "game")).with(&Tuning::from(&settings));
+        work.settings.adopt(&settings);
         match crate::body::rig::detect(&shown.character().asset, &rig) {
             _ if rig == RigChoices::default() => {}
             Ok(_) => work.source_mut(shown.file()).rig = rig,
@@ -101,9 +99,12 @@ impl App {
     pub(super) fn borrow_contacts(&mut self, from: ClipPath) {
         let (Some(shown), work) = (self.shown.clone(), self.state.project.work.clone()) else { return };
         self.fetching = Some(Job::start(&self.ctx, move |_| {
-            let loaded = Loaded::new(&from.file, &work, Some(&shown.solved.loaded))?;
-            let clip = loaded.find_clip(from.clip.as_deref()).ok_or("that clip is no longer in its file")?;
-            Ok(Fetched::Contacts(loaded.take(clip, &loaded.tuning(clip, &work), &work)?.marks(), shown))
+            let pipeline = Pipeline::in_project(&from.file, &work, Some(&shown.solved.pipeline))?;
+            let named = from.clip.map(|name| pipeline.find_clip(&name)).transpose()?;
+            Ok(Fetched::Contacts(
+                pipeline.take(named.unwrap_or_else(|| pipeline.source.best_clip()))?.marks(),
+                shown,
+            ))
         }));
     }
 
@@ -112,21 +113,24 @@ impl App {
         let mut work = self.state.project.work.clone();
         work.source_mut(shown.file()).character = Some(body.clone());
         self.fetching = Some(Job::start(&self.ctx, move |_| {
-            Ok(Fetched::Body(body, Loaded::new(shown.file(), &work, None)?))
+            Ok(Fetched::Body(
+                body,
+                Pipeline::in_project(shown.file(), &work, Some(&shown.solved.pipeline))?.into(),
+            ))
         }));
     }
 
-    fn export(&mut self, shown: Arc<Shown>, choices: ExportChoices, path: PathBuf) {
-        let (work, pane) = (self.state.project.work.clone(), self.state.project.view.panes[1].clone());
+    fn export(&mut self, shown: &Shown, choices: ExportChoices, path: PathBuf) {
+        let project = &self.state.project;
+        let mut pipeline = shown.solved.pipeline.under(&project.work).as_in(&project.view.panes[1]);
+        if !choices.with_root_scale {
+            pipeline = pipeline.unprovoked();
+        }
+        if choices.all_clips {
+            pipeline.choose_all_clips();
+        }
         let job = Job::start(&self.ctx, move |progress| {
-            let exported = project::export(
-                (&shown.solved.loaded, shown.solved.clip),
-                &work,
-                &pane,
-                choices,
-                &path,
-                progress,
-            )?;
+            let exported = pipeline.fix_watched(progress)?.save_over(&path)?;
             let error = 1000.0 * exported.largest_error;
             Ok((
                 exported.warnings,
@@ -145,8 +149,7 @@ impl App {
         let is_generated = !matches!(self.state.project.work.terrain.shape, Shape::Mesh(_));
         let ground = shown.take().ground.as_ref().and_then(|ground| ground.mesh()).filter(|_| is_generated);
         self.fetching = Some(Job::start(&self.ctx, move |_| {
-            let document = shown.solved.loaded.document.with_only(clip.clone());
-            formats::export(&document, &project::export_of(shown.character(), vec![(0, clip)]), &path, true)?;
+            shown.solved.pipeline.export_new_clip(clip, &path)?;
             let ground = ground.map(|mesh| terrain::write_beside(&mesh, &path)).transpose()?;
             Ok(Fetched::Drive(path, ground))
         }));
@@ -187,9 +190,9 @@ impl App {
     fn finish_fetching(&mut self) -> Result<(), Failure> {
         match job::finished(&mut self.fetching).transpose()? {
             Some(Fetched::Contacts(marks, shown)) => self.give_contacts(marks, &shown)?,
-            Some(Fetched::Body(body, loaded)) => {
-                self.state.project.work.source_mut(&loaded.file).character = Some(body);
-                self.solver.read_ahead = Some(loaded);
+            Some(Fetched::Body(body, pipeline)) => {
+                self.state.project.work.source_mut(&pipeline.source.file).character = Some(body);
+                self.solver.read_ahead = Some(*pipeline);
             }
             Some(Fetched::Drive(path, ground)) => {
                 let project = &mut self.state.project;

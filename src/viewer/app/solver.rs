@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::job::{self, Job, PATIENCE};
 use super::{App, watch};
-use crate::pipeline::project::{self, ClipPath, DEMO, Loaded, Pane, Project, Work, file_name};
+use crate::pipeline::Pipeline;
+use crate::pipeline::project::{ClipPath, DEMO, Pane, Project, Work, file_name};
+use crate::pipeline::source::Stamp;
 use crate::viewer::scene::Camera;
 use crate::viewer::ui::{Shown, Tone};
 
@@ -29,7 +31,7 @@ pub(super) struct Solver {
     job: Option<Job<Shown>>,
     watcher: Option<Job<watch::Change>>,
     /// A file that was read in order to open it, which need not be read again.
-    pub read_ahead: Option<Arc<Loaded>>,
+    pub read_ahead: Option<Pipeline>,
     /// The playhead and camera that a project was saved with, for its first result.
     pub saved_view: Option<(usize, Option<Camera>)>,
 }
@@ -67,9 +69,9 @@ impl App {
             solver.request = Some(request);
             solver.job = Some(Job::start(&self.ctx, move |progress| {
                 let solved = earlier.as_ref().map(|shown| &shown.solved);
-                let loaded =
-                    Loaded::new(&open.file, &work, read_ahead.as_ref().or(solved.map(|it| &it.loaded)))?;
-                let solved = project::solve(loaded, open.clip.as_deref(), &work, &panes, solved, progress)?;
+                let read = read_ahead.as_ref().or(solved.map(|it| &it.pipeline));
+                let pipeline = Pipeline::in_project(&open.file, &work, read)?;
+                let solved = pipeline.compare(open.clip.as_deref(), &work, &panes, solved, progress)?;
                 Ok(Shown::new(solved, earlier.as_deref()))
             }));
             self.ctx.request_repaint_after(PATIENCE);
@@ -120,7 +122,7 @@ impl App {
             self.stay_on_shown_clip();
         }
         // A half-written or missing file may yet arrive.
-        let stamps = needed.into_iter().map(|path| (path.clone(), project::Stamp::of(&path)));
+        let stamps = needed.into_iter().map(|path| (path.clone(), Stamp::of(&path)));
         if is_shown || self.shown.is_none() {
             self.solver.watcher = Some(watch::watch(&self.ctx, stamps.collect()));
         }
@@ -139,10 +141,10 @@ impl App {
             (request.open, state.project.open) = (shown.clip_path(), shown.clip_path());
         }
         (state.missing, state.is_stale) = (None, false);
-        if earlier.as_ref().is_none_or(|earlier| !Arc::ptr_eq(&earlier.solved.loaded, &shown.solved.loaded)) {
+        if earlier.as_ref().is_none_or(|earlier| !Arc::ptr_eq(earlier.source(), shown.source())) {
             state.drive.session = None;
         }
-        let (take, loaded) = (shown.take(), &shown.solved.loaded);
+        let (take, source) = (shown.take(), shown.source());
         state.clock.set_clip(
             take.clip.frame_count,
             take.clip.fps(),
@@ -166,19 +168,20 @@ impl App {
         {
             state.tell(Tone::Warning, warning);
         }
-        if known.is_none_or(|known| known.loaded.stamps != loaded.stamps) {
-            let name = file_name(&loaded.file);
+        if known.is_none_or(|known| known.pipeline.source.stamps != source.stamps) {
+            let name = file_name(&source.file);
             if known.is_some_and(|known| {
-                known.loaded.file == loaded.file && known.loaded.stamps[0] != loaded.stamps[0]
+                known.pipeline.source.file == source.file
+                    && known.pipeline.source.stamps[0] != source.stamps[0]
             }) {
                 state.tell(Tone::Done, format!("{name} has changed, and was read again."));
             }
-            for warning in loaded.document.asset.warnings.iter().chain(&loaded.character.detected.warnings) {
+            for warning in shown.solved.pipeline.warnings() {
                 state.tell(Tone::Warning, format!("{name}: {warning}"));
             }
         }
-        let compared = shown.solved.panes.iter().filter_map(|pane| pane.loaded.as_ref());
-        let stamps = [loaded].into_iter().chain(compared).flat_map(|loaded| loaded.stamps.clone());
+        let compared = shown.solved.panes.iter().filter_map(|pane| Some(&pane.other.as_ref()?.source));
+        let stamps = [source].into_iter().chain(compared).flat_map(|source| source.stamps.clone());
         self.solver.watcher = Some(watch::watch(&self.ctx, stamps.collect()));
     }
 }

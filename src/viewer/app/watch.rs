@@ -6,7 +6,7 @@ use std::time::Duration;
 use egui::Context;
 
 use super::job::Job;
-use crate::pipeline::project::Stamp;
+use crate::pipeline::source::Stamp;
 
 const INTERVAL: Duration = Duration::from_millis(400);
 

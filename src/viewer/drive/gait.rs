@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use crate::base::math::{Transform, horizontal};
 use crate::body::anim::Clip;
-use crate::body::rig::Character;
-use crate::pipeline::bake::{Bake, Take, TakeOptions};
+use crate::pipeline::Pipeline;
+use crate::pipeline::bake::Bake;
 use crate::solve::runtime::ContactInput;
 use crate::solve::settings::{Method, Settings};
 
@@ -25,16 +25,11 @@ pub(crate) struct Gait {
 
 impl Gait {
     /// Fails, naming the clip, unless it loops.
-    pub fn new(
-        character: &std::sync::Arc<Character>,
-        clip: &Clip,
-        settings: &Settings,
-        options: &TakeOptions,
-    ) -> Result<Self, String> {
-        let mut settings = Settings { motion: Default::default(), ..*settings };
+    pub fn new(pipeline: &Pipeline, clip: usize) -> Result<Self, String> {
+        let mut settings = Settings { motion: Default::default(), ..pipeline.settings_of(clip) };
         settings.motion.remove_travel = true;
-        let take =
-            Take::new(character.clone(), clip, &settings, options).map_err(|error| error.to_string())?;
+        let take = pipeline.take_under(clip, &settings).map_err(|error| error.to_string())?;
+        let clip = &pipeline.source.clips[clip].1;
         let cycle = take
             .tracks
             .cycle
@@ -52,7 +47,7 @@ impl Gait {
             contacts: (0..take.planted.len()).map(|leg| take.contact_inputs(leg)).collect(),
             velocity: horizontal(cycle.travel) / (cycle.period as f32 * clip.frame_time as f32),
             center: take.tracks.pelvis[0].with_y(take.floor.height),
-            clip: Bake::solve(take.into(), Method::None, &settings).export_clip(),
+            clip: Bake::solve(take, Method::None, &settings).export_clip(),
         })
     }
 

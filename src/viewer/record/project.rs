@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::{Film, Options};
 use crate::base::progress::Progress;
-use crate::pipeline::project::{self, Arrangement, Failure, Loaded, Project, Solved};
+use crate::pipeline::Pipeline;
+use crate::pipeline::compare::Solved;
+use crate::pipeline::project::{Arrangement, Failure, Project};
 
 impl Film {
     pub(crate) fn of_project(project: &Project, solved: &Solved) -> Self {
@@ -21,12 +23,17 @@ impl Film {
     /// Solves the project at `path`, and gives the options that it was last recorded with.
     pub fn open_project(path: &Path) -> Result<(Self, Options), Failure> {
         let project = Project::load(path)?;
-        let loaded = Loaded::new(&project.open.file, &project.work, None)?;
+        let pipeline = Pipeline::of_open_clip(&project)?;
+        Self::of_saved(project, pipeline)
+    }
+
+    /// Like [`Self::open_project`], where the project and its open clip have been read.
+    pub(crate) fn of_saved(project: Project, pipeline: Pipeline) -> Result<(Self, Options), Failure> {
         let (clip, panes) = (project.open.clip.as_deref(), &project.view.panes);
-        let solved = project::solve(loaded, clip, &project.work, panes, None, &Progress::default())?;
+        let solved = pipeline.compare(clip, &project.work, panes, None, &Progress::default())?;
         // The window shows something else and warns; a script should not go on with the wrong picture.
         match solved.warnings.first() {
-            Some(warning) => Err(format!("{}: {warning}", path.display()).into()),
+            Some(warning) => Err(warning.as_str().into()),
             None => Ok((Self::of_project(&project, &solved), project.record.try_into()?)),
         }
     }

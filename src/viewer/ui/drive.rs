@@ -5,7 +5,7 @@ use egui::{Color32, ComboBox, Context, Grid, Key, Rect, RichText, Ui};
 use super::canvas::Picture;
 use super::{Command, Shown, State, Tone, theme, widgets};
 use crate::base::math::{horizontal, smoothstep};
-use crate::pipeline::project::Loaded;
+use crate::pipeline::source::Source;
 use crate::solve::settings::Settings;
 use crate::viewer::drive::{Drive, Gait, STEP, Steering};
 use crate::viewer::scene::{Color, Frame, Overlays, Pen};
@@ -28,8 +28,8 @@ pub(crate) struct DriveMode {
 }
 
 impl DriveMode {
-    fn clip_for(&self, gait: usize, loaded: &Loaded) -> Option<usize> {
-        let cycles = loaded
+    fn clip_for(&self, gait: usize, source: &Source) -> Option<usize> {
+        let cycles = source
             .clips
             .iter()
             .enumerate()
@@ -42,7 +42,7 @@ impl DriveMode {
         let guess = named
             .min_by_key(|(_, (name, clip))| (clip.showing_order(), is_qualified(name), name.len()))
             .map(|(index, _)| index);
-        self.chosen[gait].as_deref().and_then(|name| loaded.find_clip(Some(name))).or(guess)
+        self.chosen[gait].as_deref().and_then(|name| source.find_clip(name)).or(guess)
     }
 }
 
@@ -51,20 +51,15 @@ fn settings(state: &State, shown: &Shown) -> Settings {
 }
 
 fn start(state: &State, shown: &Shown) -> Result<Drive, String> {
-    let (loaded, settings) = (&shown.solved.loaded, settings(state, shown));
-    let clips: Vec<_> = (0..GAITS.len()).map_while(|gait| state.drive.clip_for(gait, loaded)).collect();
+    // A gait is a cycle on the flat; the drive itself meets the ground.
+    let mut pipeline = shown.solved.pipeline.under(&state.project.work);
+    let (pipeline, source) = (&*pipeline.set_ground(Default::default()), shown.source());
+    let clips: Vec<_> = (0..GAITS.len()).map_while(|gait| state.drive.clip_for(gait, source)).collect();
     if clips.len() < 2 {
         return Err("To drive, choose a looping idle and walk from this file.".to_owned());
     }
-    let gait = |&clip: &usize| {
-        Gait::new(
-            &loaded.character,
-            &loaded.clips[clip].1,
-            &settings,
-            &loaded.take_options(clip, &state.project.work),
-        )
-    };
-    Drive::new(loaded.character.clone(), clips.iter().map(gait).collect::<Result<_, _>>()?, &settings)
+    let gaits = clips.iter().map(|&clip| Gait::new(pipeline, clip)).collect::<Result<_, _>>()?;
+    Drive::new(source.character.clone(), gaits, &settings(state, shown))
 }
 
 pub(super) fn toggle(state: &mut State, shown: &Shown) {
@@ -86,19 +81,19 @@ pub(super) fn toggle(state: &mut State, shown: &Shown) {
 
 pub(super) fn tab(ui: &mut Ui, state: &mut State, shown: &Shown) {
     ui.label("Steer the character as in a game, with the runtime lock live in the right pane.");
-    let loaded = &shown.solved.loaded;
+    let source = shown.source();
     ui.add_enabled_ui(state.drive.session.is_none(), |ui| {
         Grid::new("gaits").show(ui, |ui| {
             for (gait, (title, _)) in GAITS.into_iter().enumerate() {
                 ui.label(title);
-                let current = state.drive.clip_for(gait, loaded).map_or("None", |clip| &loaded.clips[clip].0);
+                let current = state.drive.clip_for(gait, source).map_or("None", |clip| &source.clips[clip].0);
                 let menu = ComboBox::from_id_salt(title)
                     .width(170.0)
                     .truncate()
                     .selected_text(current)
                     .show_ui(ui, |ui| {
                         for (name, _) in
-                            loaded.clips.iter().filter(|(_, clip)| clip.duration() < LONGEST_CYCLE)
+                            source.clips.iter().filter(|(_, clip)| clip.duration() < LONGEST_CYCLE)
                         {
                             ui.selectable_value(&mut state.drive.chosen[gait], Some(name.clone()), name);
                         }

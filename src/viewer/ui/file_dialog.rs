@@ -8,7 +8,15 @@ use super::dialogs::cancel_button;
 use super::path_field::{Access, PathField};
 use super::{Action, Command, Shown, State, record_options, theme};
 use crate::formats::Format;
-use crate::pipeline::project::{self, DEMO, ExportChoices, file_name};
+use crate::pipeline::project::{self, DEMO, file_name};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ExportChoices {
+    /// Fixes every clip of the file, each with its own edits.
+    pub all_clips: bool,
+    /// The root scale and game conditions are there to provoke sliding, so an export has them only on request.
+    pub with_root_scale: bool,
+}
 
 /// What a file is being chosen for.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,9 +99,7 @@ impl Purpose {
         let name = file_name(source);
         let stem = Path::new(&name).file_stem().unwrap_or_default().display();
         match self {
-            Self::Export(_) => {
-                Some(format!("{stem}_fixed.{}", shown?.solved.loaded.document.export_extension()))
-            }
+            Self::Export(_) => Some(format!("{stem}_fixed.{}", shown?.source().document.export_extension())),
             Self::SaveSteps => Some(format!("{stem}_steps.json")),
             Self::KeepDrive => Some(format!("{stem}_drive.glb")),
             Self::SaveProject(_) | Self::Record | Self::SavePreset | Self::SaveContacts => {
@@ -199,7 +205,7 @@ fn export_options(
     state: &State,
     shown: &Shown,
 ) {
-    let own = shown.solved.loaded.document.export_extension().to_lowercase();
+    let own = shown.source().document.export_extension().to_lowercase();
     let mut formats = vec![own.as_str()];
     formats.extend(["glb", "bvh"].into_iter().filter(|&format| format != own));
     ui.horizontal(|ui| {

@@ -35,7 +35,7 @@ pub(crate) use canvas::Canvas;
 pub(crate) use clips::{ListedClip, Listing};
 pub(crate) use command::Command;
 pub(crate) use dialogs::Dialog;
-pub(crate) use file_dialog::Purpose;
+pub(crate) use file_dialog::{ExportChoices, Purpose};
 pub(crate) use shown::Shown;
 pub(crate) use state::{Action, Activity, State, Tone};
 pub(crate) use theme::apply as apply_theme;

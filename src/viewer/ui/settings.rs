@@ -116,7 +116,7 @@ pub(super) fn row(ui: &mut Ui, parameter: &Parameter, state: &mut State, shown: 
         } else if parameter.key == "game.other_clip" {
             widgets::left_aligned(ui, 100.0, Label::new(parameter.label)).on_hover_ui(help);
             let (clips, list) =
-                (&shown.solved.loaded.clips, egui::ComboBox::from_id_salt(parameter.key).truncate());
+                (&shown.source().clips, egui::ComboBox::from_id_salt(parameter.key).truncate());
             let mut index = (value as usize).min(clips.len() - 1);
             if list
                 .show_index(ui, &mut index, clips.len(), |index| &clips[index].0)

@@ -17,7 +17,9 @@ use crate::body::rig::{Character, LegPose};
 use crate::contact::Contact;
 use crate::contact::report::{LockState, Reason};
 use crate::pipeline::bake::{Bake, Take};
-use crate::pipeline::project::{ClipPath, Solved};
+use crate::pipeline::compare::Solved;
+use crate::pipeline::project::ClipPath;
+use crate::pipeline::source::Source;
 use crate::solve::settings::Method;
 use crate::viewer::scene::{Color, Stage};
 
@@ -193,7 +195,7 @@ impl Shown {
         };
         let original = pane(Method::None.label(), &solved.original, None);
         let panes = solved.panes.each_ref().map(|it| pane(&it.label, &it.bake, Some(&original)));
-        let legs = 0..solved.loaded.character.rig().legs.len();
+        let legs = 0..solved.pipeline.source.character.rig().legs.len();
         let feet: Vec<_> = legs.map(|leg| ShownFoot::new(leg, &original.bake, &panes[1].bake)).collect();
         let mut ranked: Vec<_> =
             feet.iter().flat_map(|foot| foot.stays(&original.bake.take)).copied().collect();
@@ -203,12 +205,16 @@ impl Shown {
         Self { solved, revision, original, panes, feet, ranked, parameters }
     }
 
+    pub fn source(&self) -> &Arc<Source> {
+        &self.solved.pipeline.source
+    }
+
     pub fn take(&self) -> &Take {
         &self.original.bake.take
     }
 
     pub fn character(&self) -> &Character {
-        &self.solved.loaded.character
+        &self.source().character
     }
 
     pub fn scale(&self) -> f32 {
@@ -216,11 +222,11 @@ impl Shown {
     }
 
     pub fn file(&self) -> &Path {
-        &self.solved.loaded.file
+        &self.source().file
     }
 
     pub fn clip_name(&self) -> &str {
-        &self.solved.loaded.clips[self.solved.clip].0
+        &self.source().clips[self.solved.clip].0
     }
 
     pub fn clip_path(&self) -> ClipPath {

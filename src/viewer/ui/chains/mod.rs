@@ -28,7 +28,7 @@ struct Moment<'a> {
 impl<'a> Moment<'a> {
     fn new(state: &State, shown: &'a Shown) -> Self {
         // Another file's skeleton is not the one that the chains are for.
-        let pane = if shown.solved.panes[1].loaded.is_some() { &shown.original } else { &shown.panes[1] };
+        let pane = if shown.solved.panes[1].other.is_some() { &shown.original } else { &shown.panes[1] };
         let (bake, frame) = (&*pane.bake, state.clock.unwrapped());
         let seconds = bake.take.wrap(frame).0 * bake.clip.frame_time;
         Self { bake, frame, seconds, pose: bake.world_pose(frame), facing: pane.stage.facing(frame) }
@@ -69,7 +69,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     limbs::show(ui, &mut set, &moment);
     ui.separator();
     props::show(ui, &mut set, &moment);
-    let clips = &shown.solved.loaded.clips;
+    let clips = &shown.source().clips;
     if clips.len() > 1 && set != ChainSet::default() {
         ui.separator();
         let hint = "Gives the file's other clips these chains and props. Spans and swaps stay with this one.";

@@ -1,0 +1,109 @@
+//! What a caller may choose. Each choice is kept as a project would keep it.
+
+use std::path::Path;
+
+use super::error::{PipelineError, Result};
+use super::project::{SourceEdits, absolute};
+use super::source::Source;
+use super::stages::Pipeline;
+use super::terrain::TerrainChoice;
+use crate::body::anim::ContactMark;
+use crate::body::rig::RigChoices;
+use crate::contact::Contacts;
+use crate::formats;
+use crate::solve::settings::{Method, Preset, SettingError, Settings};
+
+/// Each of these can be chained. One that fails changes nothing.
+impl Pipeline {
+    /// Works on one clip, by its name or its index from 0, in place of all of them.
+    pub fn choose_clip(&mut self, name_or_index: &str) -> Result<&mut Self> {
+        self.chosen = Some(self.find_clip(name_or_index)?);
+        Ok(self)
+    }
+
+    /// Works on every clip, as a newly opened animation file does.
+    pub fn choose_all_clips(&mut self) -> &mut Self {
+        self.chosen = None;
+        self
+    }
+
+    /// Chooses how clips are fixed.
+    pub fn set_method(&mut self, method: Method) -> &mut Self {
+        self.method = method;
+        self
+    }
+
+    /// Changes the setting with this key, for every clip. Distances are real metres, and a switch is 0 or 1.
+    pub fn set(&mut self, key: &str, value: f32) -> Result<&mut Self> {
+        self.change(key, |settings| settings.set(key, value))
+    }
+
+    /// Like [`Self::set`], from text such as `0.25` or `on`.
+    pub fn set_text(&mut self, key: &str, value: &str) -> Result<&mut Self> {
+        self.change(key, |settings| settings.set_text(key, value))
+    }
+
+    fn change(
+        &mut self,
+        key: &str,
+        change: impl FnOnce(&mut Settings) -> Result<(), SettingError>,
+    ) -> Result<&mut Self> {
+        let (mut settings, scale) = (self.settings(), self.character().scale());
+        let parameter = settings.parameter(key)?;
+        change(&mut settings)?;
+        self.work.retain_settings(|key| key != parameter.key);
+        self.work.settings.set(&parameter, settings.get(parameter.key).unwrap_or(parameter.default), scale);
+        Ok(self)
+    }
+
+    /// Takes a preset's settings and, if it has any, its rig choices.
+    pub fn use_preset(&mut self, preset: &Preset) -> Result<&mut Self> {
+        if preset.rig != RigChoices::default() {
+            self.set_rig(preset.rig.clone())?;
+        }
+        self.work.settings.adopt(&preset.settings);
+        Ok(self)
+    }
+
+    /// Overrules what was guessed of the joints, unit, up axis and floor.
+    pub fn set_rig(&mut self, rig: RigChoices) -> Result<&mut Self> {
+        self.change_source(|edits| edits.rig = rig)
+    }
+
+    /// Plays the clips on the character in another file.
+    pub fn set_character(&mut self, file: impl AsRef<Path>) -> Result<&mut Self> {
+        self.change_source(|edits| edits.character = Some(absolute(file.as_ref())))
+    }
+
+    fn change_source(&mut self, change: impl FnOnce(&mut SourceEdits)) -> Result<&mut Self> {
+        let mut work = self.work.clone();
+        change(work.source_mut(&self.source.file));
+        self.source = Source::new(self.source.motion.clone(), &work, Some(&self.source))?;
+        self.work = work;
+        Ok(self)
+    }
+
+    /// Puts the clips on uneven ground.
+    pub fn set_ground(&mut self, ground: TerrainChoice) -> &mut Self {
+        self.work.terrain = ground;
+        self
+    }
+
+    /// Gives the chosen clip, or the file's only one, these contacts in place of detection.
+    pub fn set_contacts(&mut self, marks: Vec<ContactMark>) -> Result<&mut Self> {
+        self.give_contacts(marks, &self.document().path.clone())
+    }
+
+    /// Like [`Self::set_contacts`], from a contacts file.
+    pub fn read_contacts(&mut self, file: impl AsRef<Path>) -> Result<&mut Self> {
+        self.give_contacts(formats::read_contacts(&file)?, file.as_ref())
+    }
+
+    fn give_contacts(&mut self, marks: Vec<ContactMark>, blamed: &Path) -> Result<&mut Self> {
+        let (name, clip) = &self.source.clips[self.only_clip()?];
+        Contacts::from_marks(&marks, self.character().rig(), clip.frame_time, clip.frame_count)
+            .map_err(|problem| PipelineError::Contacts { file: blamed.to_owned(), problem })?;
+        self.work.clip_mut(&self.source.file, name).contacts = Some(marks);
+        Ok(self)
+    }
+}

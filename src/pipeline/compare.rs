@@ -1,0 +1,127 @@
+//! One clip as each pane of a project shows it, reusing whatever has not changed.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::bake::{Bake, TakeOptions};
+use super::error::Result;
+use super::project::{Pane, Tuning, Work, file_name, shapes_take};
+use super::stages::{Pipeline, solve};
+use super::terrain::TerrainChoice;
+use crate::base::progress::Progress;
+use crate::solve::settings::Method;
+
+#[derive(Clone, Debug)]
+pub(crate) struct SolvedPane {
+    pub label: String,
+    pub bake: Arc<Bake>,
+    /// The other file that it shows, if it does.
+    pub other: Option<Pipeline>,
+    /// The settings that its method reads.
+    tuning: Tuning,
+}
+
+/// One clip, as it is and as each pane shows it.
+#[derive(Clone, Debug)]
+pub(crate) struct Solved {
+    pub pipeline: Pipeline,
+    /// Index into the source's clips.
+    pub clip: usize,
+    pub original: Arc<Bake>,
+    pub panes: [SolvedPane; 2],
+    /// What could not be done as the project says.
+    pub warnings: Vec<String>,
+    made_from: (Tuning, TakeOptions, TerrainChoice),
+}
+
+impl Pipeline {
+    /// The same file and rig under a later revision of its project's settings and edits.
+    pub(crate) fn under(&self, work: &Work) -> Self {
+        Self { work: work.of_file(&self.source.file), ..self.clone() }
+    }
+
+    /// Solves the clip called `wanted` for each pane, keeping what it can of the `earlier` result.
+    /// A pane that shows another file finds that file's rig in `work`.
+    pub(crate) fn compare(
+        mut self,
+        wanted: Option<&str>,
+        work: &Work,
+        panes: &[Pane; 2],
+        earlier: Option<&Solved>,
+        progress: &Progress,
+    ) -> Result<Solved> {
+        let mut warnings = Vec::new();
+        let clip = wanted.map_or(Some(self.source.best_clip()), |name| self.source.find_clip(name));
+        let clip = clip.unwrap_or_else(|| {
+            let file = file_name(&self.source.file);
+            warnings.push(format!("{file} has no clip \"{}\".", wanted.unwrap_or_default()));
+            0
+        });
+        self.chosen = Some(clip);
+        progress.report(0.0)?;
+        let made_from =
+            (self.tuning(clip).only(shapes_take), self.take_options(clip), self.work.terrain.clone());
+        let same_take = earlier.filter(|it| {
+            Arc::ptr_eq(&it.pipeline.source, &self.source) && it.clip == clip && it.made_from == made_from
+        });
+        let original = match same_take {
+            Some(earlier) => earlier.original.clone(),
+            None => {
+                let settings = made_from.0.settings(self.character().leg_length);
+                Arc::new(solve(self.take(clip)?, Method::None, &settings, progress)?)
+            }
+        };
+        let earlier = earlier.map_or(&[][..], |it| &it.panes);
+        let solver = PaneSolver { pipeline: &self, clip, original: &original, earlier, progress };
+        let mut pane = |pane: &Pane| match &pane.file {
+            None => solver.method(pane),
+            Some(file) => solver.other_file(pane, file, work).or_else(|error| {
+                warnings.push(format!("Nothing to compare with: {error}"));
+                solver.method(&Method::None.into())
+            }),
+        };
+        let panes = [pane(&panes[0])?, pane(&panes[1])?];
+        let broken_chains = panes.iter().find_map(|pane| pane.bake.chains.as_ref().err());
+        warnings.extend(broken_chains.map(|error| format!("Chains are left out: {error}.")));
+        Ok(Solved { pipeline: self, clip, original, panes, warnings, made_from })
+    }
+}
+
+struct PaneSolver<'a> {
+    pipeline: &'a Pipeline,
+    clip: usize,
+    original: &'a Arc<Bake>,
+    earlier: &'a [SolvedPane],
+    progress: &'a Progress,
+}
+
+impl PaneSolver<'_> {
+    fn method(&self, pane: &Pane) -> Result<SolvedPane> {
+        let (take, tuning) = (&self.original.take, self.pipeline.clone().as_in(pane).tuning(self.clip));
+        let tuning = tuning.only(|group| pane.method.uses(group) || group == "leg");
+        let is_same = |it: &&SolvedPane| {
+            Arc::ptr_eq(&it.bake.take, take) && it.bake.method == pane.method && it.tuning == tuning
+        };
+        let bake = match self.earlier.iter().find(is_same) {
+            _ if pane.method == Method::None => self.original.clone(),
+            Some(earlier) => earlier.bake.clone(),
+            None => {
+                let settings = tuning.settings(take.character.leg_length);
+                Arc::new(solve(take.clone(), pane.method, &settings, self.progress)?)
+            }
+        };
+        Ok(SolvedPane { label: pane.label(), bake, other: None, tuning })
+    }
+
+    /// Another file's clip of the same name, or its best one, as it is, judged over the open clip's contacts.
+    fn other_file(&self, pane: &Pane, file: &Path, work: &Work) -> Result<SolvedPane> {
+        let earlier =
+            self.earlier.iter().filter_map(|it| it.other.as_ref()).find(|it| it.source.file == file);
+        let mut other = Pipeline::in_project(file, work, earlier)?.under(&Work::default());
+        let (source, open) = (other.source.clone(), &self.original.take);
+        let clip = source.find_clip(&open.clip.name).unwrap_or_else(|| source.best_clip());
+        other.work.clip_mut(file, &source.clips[clip].0).contacts = Some(open.marks());
+        let bake = Arc::new(other.set_method(Method::None).bake(clip, self.progress)?);
+        Ok(SolvedPane { label: pane.label(), bake, other: Some(other), tuning: Tuning::default() })
+    }
+}

@@ -1,0 +1,100 @@
+use std::path::PathBuf;
+
+use super::terrain::TerrainError;
+use crate::base::progress::Cancelled;
+use crate::body::chain::ChainError;
+use crate::body::rig::RigError;
+use crate::contact::UnknownFoot;
+use crate::formats::FormatError;
+use crate::solve::settings::SettingError;
+
+pub(super) type Result<T, E = PipelineError> = std::result::Result<T, E>;
+
+/// Why a [`Pipeline`](crate::Pipeline) could not do as it was asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PipelineError {
+    /// A file or a project could not be read or written.
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    /// A key names no setting, or a value is out of range.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    /// The ground could not be made.
+    #[error(transparent)]
+    Ground(#[from] TerrainError),
+    /// The work was stopped through its progress.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    /// The chosen joints or unit do not suit the file.
+    #[error("{}: {problem}", file.display())]
+    #[non_exhaustive]
+    Rig {
+        /// The animation file.
+        file: PathBuf,
+        /// What is wrong with the choice.
+        problem: RigError,
+    },
+    /// Given contacts name a foot that the rig lacks.
+    #[error("{}: {problem}", file.display())]
+    #[non_exhaustive]
+    Contacts {
+        /// The file that the contacts came from or, if they came from none, the animation file.
+        file: PathBuf,
+        /// The name, and those that there are.
+        problem: UnknownFoot,
+    },
+    /// A project's chains do not fit the skeleton.
+    #[error("{clip}: {problem}")]
+    #[non_exhaustive]
+    Chains {
+        /// The name of the clip that has them.
+        clip: String,
+        /// What does not fit.
+        problem: ChainError,
+    },
+    /// No clip has this name or index.
+    #[error("{}: there is no clip \"{wanted}\"; its clips are: {}", file.display(), clips.join(", "))]
+    #[non_exhaustive]
+    NoSuchClip {
+        /// The animation file.
+        file: PathBuf,
+        /// As given.
+        wanted: String,
+        /// The names that there are.
+        clips: Vec<String>,
+    },
+    /// What was asked is for one clip, and none of several has been chosen.
+    #[error("{}: it has {count} clips; choose one with --clip (`footlock info` lists them)", file.display())]
+    #[non_exhaustive]
+    SeveralClips {
+        /// The animation file.
+        file: PathBuf,
+        /// How many it has.
+        count: usize,
+    },
+    /// The skeleton has nothing that looks like legs.
+    #[error(
+        "{}: no legs were found; name their joints under [[rig.legs]] in a --preset, or pick them in the window",
+        file.display()
+    )]
+    #[non_exhaustive]
+    NoLegs {
+        /// The animation file.
+        file: PathBuf,
+    },
+    /// The file has no clips.
+    #[error("{}: there is no animation in it", file.display())]
+    #[non_exhaustive]
+    NoAnimation {
+        /// The file.
+        file: PathBuf,
+    },
+    /// The output is the source of a project, whose edits would then apply to their own result.
+    #[error("{}: the project still reads this file, and would fix it twice. Export under another name.", file.display())]
+    #[non_exhaustive]
+    ReplacesSource {
+        /// The output, as given.
+        file: PathBuf,
+    },
+}

@@ -1,0 +1,99 @@
+//! The last stages: solving the chosen clips, and writing them.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use super::bake::Bake;
+use super::error::{PipelineError, Result};
+use super::stages::Pipeline;
+use crate::base::progress::Progress;
+use crate::body::anim::Clip;
+use crate::body::mannequin;
+use crate::formats::{self, Document, Export, Exported, Format};
+
+/// The solved clips of one file, ready to be saved.
+#[derive(Clone, Debug)]
+pub struct Fixed {
+    pipeline: Pipeline,
+    /// One for each of the pipeline's chosen clips.
+    bakes: Vec<Bake>,
+}
+
+impl Pipeline {
+    /// Solves the chosen clips, on all cores.
+    pub fn fix(&self) -> Result<Fixed> {
+        self.fix_watched(&Progress::default())
+    }
+
+    /// Like [`Self::fix`], while another thread watches or cancels `progress`.
+    pub fn fix_watched(&self, progress: &Progress) -> Result<Fixed> {
+        // A project may be there for its chains alone, or to convert a file.
+        if !self.is_project {
+            self.require_motion()?;
+        }
+        let (clips, done) = (self.clips(), AtomicUsize::new(0));
+        let bake = |&clip: &usize| -> Result<Bake> {
+            progress.report(progress.share())?;
+            // One clip reports its own progress; many are counted.
+            let uncounted = Progress::default();
+            let bake = self.bake(clip, if clips.len() == 1 { progress } else { &uncounted })?;
+            if let Err(problem) = bake.chains {
+                return Err(PipelineError::Chains { clip: bake.clip.name, problem });
+            }
+            progress.report((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / clips.len() as f32)?;
+            Ok(bake)
+        };
+        Ok(Fixed { bakes: clips.par_iter().map(bake).collect::<Result<_>>()?, pipeline: self.clone() })
+    }
+
+    /// Writes `clip`, which is on this skeleton but not from this file, as a new file.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn export_new_clip(&self, clip: Clip, path: &Path) -> Result<Exported> {
+        self.export(&self.document().with_only(clip.clone()), vec![(0, clip)], path, true)
+    }
+
+    /// The one place where clips are written. Each comes with the index of the one of `document` that it replaces.
+    fn export(
+        &self,
+        document: &Document,
+        clips: Vec<(usize, Clip)>,
+        path: &Path,
+        overwrite: bool,
+    ) -> Result<Exported> {
+        if self.is_project && formats::inputs::is_same_file(path, &self.source.file) {
+            return Err(PipelineError::ReplacesSource { file: path.to_owned() });
+        }
+        let character = self.character();
+        let needs_body = document.asset.model.meshes.is_empty() && Format::of(path) != Some(Format::Bvh);
+        let export = Export {
+            clips,
+            world_from_model: character.world_from_model,
+            fallback_model: needs_body.then(|| mannequin::body(character)),
+        };
+        Ok(formats::export(document, &export, path, overwrite)?)
+    }
+}
+
+impl Fixed {
+    /// Each clip's poses, figures and what its solver did, in the order of [`Pipeline::clips`].
+    pub fn bakes(&self) -> &[Bake] {
+        &self.bakes
+    }
+
+    /// Writes a new file, in the format that its extension names. It is read back and compared before it is kept.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Exported> {
+        self.write(path.as_ref(), false)
+    }
+
+    /// Like [`Self::save`], but replaces any file that is there. A failure leaves the old one whole.
+    pub fn save_over(&self, path: impl AsRef<Path>) -> Result<Exported> {
+        self.write(path.as_ref(), true)
+    }
+
+    pub(crate) fn write(&self, path: &Path, overwrite: bool) -> Result<Exported> {
+        let clips = self.pipeline.clips().into_iter().zip(self.bakes.iter().map(Bake::export_clip));
+        self.pipeline.export(self.pipeline.document(), clips.collect(), path, overwrite)
+    }
+}

@@ -1,0 +1,99 @@
+//! What only the window does with a project.
+
+use std::path::{Path, PathBuf};
+
+use super::Failure;
+use super::file::absolute;
+use super::model::{ClipPath, DEMO, Pane, Project, SourceEdits, Work, is_default};
+use super::tuning::{ROOT_SCALE, Tuning};
+use crate::base::params::Parameter;
+use crate::formats::Format;
+use crate::pipeline::demo;
+use crate::solve::settings::Method;
+
+/// The short name of a source.
+pub(crate) fn file_name(path: &Path) -> String {
+    match path.file_name() {
+        _ if path == Path::new(DEMO) => "Demo".to_owned(),
+        name => name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+    }
+}
+
+/// Each named file, and every animation file under each named folder.
+pub(crate) fn sources_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    Ok(crate::formats::inputs::expand(paths)?.iter().map(|input| absolute(&input.path)).collect())
+}
+
+impl Pane {
+    pub fn label(&self) -> String {
+        match (&self.file, &self.pinned) {
+            (Some(file), _) => file_name(file),
+            (None, Some(_)) => format!("{}, pinned", self.method.label()),
+            (None, None) => self.method.label().to_owned(),
+        }
+    }
+}
+
+impl Tuning {
+    /// A remedy suits the clip that it was chosen for, and would harm its neighbours.
+    pub fn is_for_one_clip(parameter: &Parameter) -> bool {
+        parameter.group() == "motion" && parameter.unit == crate::base::params::Unit::Switch
+    }
+
+    /// The value on legs `scale` times the reference, if it has been changed.
+    pub fn get(&self, parameter: &Parameter, scale: f32) -> Option<f32> {
+        self.0.get(parameter.key).map(|value| value * parameter.unit.growth(scale))
+    }
+}
+
+impl Work {
+    /// Drops entries that say nothing, so that equal work compares equal.
+    pub fn prune(&mut self) {
+        self.sources.retain(|_, source| {
+            source.clips.retain(|_, clip| !is_default(clip));
+            !is_default(source)
+        });
+    }
+
+    /// A clip whose edits differ in `other`.
+    pub fn changed_clip(&self, other: &Self) -> Option<ClipPath> {
+        let sources = self.sources.iter().chain(&other.sources);
+        let mut clips = sources.flat_map(|(file, source)| source.clips.keys().map(move |clip| (file, clip)));
+        let (file, clip) = clips.find(|(file, clip)| self.clip(file, clip) != other.clip(file, clip))?;
+        Some(ClipPath { file: file.clone(), clip: Some(clip.clone()) })
+    }
+
+    /// Moves everything that was said of the file at `old` to the one at `new`.
+    pub fn relink(&mut self, old: &Path, new: &Path) {
+        self.map_paths(&|path| if path == old { new.to_owned() } else { path.to_owned() });
+        // A BVH clip has no name but its file's.
+        if let Some(SourceEdits { clips, .. }) = self.sources.get_mut(new)
+            && Format::of(old) == Some(Format::Bvh)
+            && let Some((_, edits)) = clips.pop_first()
+        {
+            clips.insert(new.file_stem().unwrap_or_default().to_string_lossy().into_owned(), edits);
+        }
+    }
+}
+
+impl Project {
+    /// The demo's walk, with its root a quarter too fast.
+    pub fn demo() -> Self {
+        let open = ClipPath { file: DEMO.into(), clip: None };
+        let mut project = Self { files: vec![DEMO.into()], open, ..Self::default() };
+        project.view.panes[1] = Method::Runtime.into();
+        project.work.settings.0.insert(ROOT_SCALE.to_owned(), demo::ROOT_SCALE);
+        project.work.clip_mut(Path::new(DEMO), demo::CARRY).chains = demo::chains(demo::CARRY);
+        project
+    }
+
+    /// Replaces the file at `old` by the one at `new`, keeping its edits.
+    pub fn relink(&mut self, old: &Path, new: &Path) {
+        self.files.retain(|file| file != new || old == new);
+        self.work.relink(old, new);
+        if self.open.file == old && Format::of(old) == Some(Format::Bvh) {
+            self.open.clip = None;
+        }
+        self.map_paths(&|path| if path == old { new.to_owned() } else { path.to_owned() });
+    }
+}

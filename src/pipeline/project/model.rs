@@ -1,0 +1,187 @@
+//! What a project holds.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::tuning::Tuning;
+use crate::body::anim::ContactMark;
+use crate::body::chain::ChainSet;
+use crate::body::rig::RigChoices;
+use crate::contact::ContactEdit;
+use crate::pipeline::terrain::{Shape, TerrainChoice};
+use crate::solve::settings::Method;
+
+/// Stands for the bundled demo wherever a path is expected.
+pub(crate) const DEMO: &str = "<demo>";
+
+/// Everything that a project file holds. Its paths are absolute here and relative on disk.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Project {
+    /// In a file kept for recovery: the project that it would have been saved to.
+    pub recovers: Option<PathBuf>,
+    /// The animation files in the clip list.
+    pub files: Vec<PathBuf>,
+    /// The playhead.
+    pub frame: usize,
+    pub open: ClipPath,
+    pub view: View,
+    #[serde(flatten)]
+    pub work: Work,
+    /// The viewer's own state, which this module carries without reading.
+    pub camera: toml::Table,
+    pub overlays: toml::Table,
+    pub layout: toml::Table,
+    pub record: toml::Table,
+}
+
+/// One clip of one file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ClipPath {
+    pub file: PathBuf,
+    /// Its name or index. With neither, the clip that best shows the file.
+    pub clip: Option<String>,
+}
+
+/// What can be undone, and what the user would be sorry to lose.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Work {
+    pub settings: Tuning,
+    #[serde(skip_serializing_if = "is_default")]
+    pub terrain: TerrainChoice,
+    /// Only for files that have any.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sources: BTreeMap<PathBuf, SourceEdits>,
+}
+
+/// The user's choices for one file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SourceEdits {
+    /// The file whose body this one's clips play on.
+    pub character: Option<PathBuf>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rig: RigChoices,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub clips: BTreeMap<String, ClipEdits>,
+}
+
+/// The user's corrections to one clip.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ClipEdits {
+    /// The seconds that the fix is limited to.
+    pub range: Option<[f64; 2]>,
+    /// Remedies, which suit one clip and not its neighbours.
+    #[serde(skip_serializing_if = "is_default")]
+    pub settings: Tuning,
+    /// Loaded or borrowed contacts, used in place of detection.
+    pub contacts: Option<Vec<ContactMark>>,
+    /// Painted over the contacts, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<ContactEdit>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub chains: ChainSet,
+}
+
+/// What is compared, and how.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct View {
+    pub arrangement: Arrangement,
+    /// The right one is the result: it is what the timeline shows and what is exported.
+    pub panes: [Pane; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Arrangement {
+    Split,
+    /// The left pane is drawn as a ghost in the right one.
+    Ghost,
+    Single,
+}
+
+/// One side of a comparison.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pane {
+    pub method: Method,
+    /// Shown in place of the open clip, and measured over the open clip's contacts.
+    pub file: Option<PathBuf>,
+    /// Used in place of the project's solver settings.
+    pub pinned: Option<Tuning>,
+}
+
+impl From<Method> for Pane {
+    fn from(method: Method) -> Self {
+        Self { method, file: None, pinned: None }
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { arrangement: Arrangement::Split, panes: [Method::None.into(), Method::default().into()] }
+    }
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Work {
+    pub fn clip(&self, file: &Path, clip: &str) -> Option<&ClipEdits> {
+        self.sources.get(file)?.clips.get(clip)
+    }
+
+    pub fn source_mut(&mut self, file: &Path) -> &mut SourceEdits {
+        self.sources.entry(file.to_owned()).or_default()
+    }
+
+    pub fn clip_mut(&mut self, file: &Path, clip: &str) -> &mut ClipEdits {
+        self.source_mut(file).clips.entry(clip.to_owned()).or_default()
+    }
+
+    /// The part that concerns `file`.
+    pub fn of_file(&self, file: &Path) -> Self {
+        let own = self.sources.get(file).map(|edits| (file.to_owned(), edits.clone()));
+        Self {
+            settings: self.settings.clone(),
+            terrain: self.terrain.clone(),
+            sources: own.into_iter().collect(),
+        }
+    }
+
+    /// Takes each setting whose key fails `keep` back to its default, in every clip too.
+    pub fn retain_settings(&mut self, keep: impl Fn(&str) -> bool) {
+        let clips = self.sources.values_mut().flat_map(|source| source.clips.values_mut());
+        for tuning in clips.map(|clip| &mut clip.settings).chain([&mut self.settings]) {
+            tuning.0.retain(|key, _| keep(key));
+        }
+    }
+
+    pub(super) fn map_paths(&mut self, map: &dyn Fn(&Path) -> PathBuf) {
+        let moved = std::mem::take(&mut self.sources).into_iter().map(|(path, source)| {
+            (map(&path), SourceEdits { character: source.character.as_deref().map(map), ..source })
+        });
+        self.sources = moved.collect();
+        if let Shape::Mesh(path) = &mut self.terrain.shape {
+            *path = map(path);
+        }
+    }
+}
+
+impl Project {
+    pub(super) fn map_paths(&mut self, map: &dyn Fn(&Path) -> PathBuf) {
+        let compared = self.view.panes.iter_mut().filter_map(|pane| pane.file.as_mut());
+        for path in
+            self.files.iter_mut().chain([&mut self.open.file]).chain(&mut self.recovers).chain(compared)
+        {
+            *path = map(path);
+        }
+        self.work.map_paths(map);
+    }
+}

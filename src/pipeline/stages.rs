@@ -1,0 +1,231 @@
+//! The pipeline, and the stages that each clip goes through.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::bake::{Bake, Take, TakeOptions};
+use super::error::{PipelineError, Result};
+use super::project::{self, ClipEdits, Pane, Project, Tuning, Work, shapes_take};
+use super::source::{Reading, Source};
+use crate::base::progress::{Cancelled, Progress};
+use crate::body::rig::Character;
+use crate::formats::{self, Document};
+use crate::solve::settings::{Method, Settings};
+
+/// One animation file and the choices made for it, from which its clips are checked and fixed.
+///
+/// The command line, the window and recordings all run this. The file is never changed, and clones
+/// are cheap.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let (input, output) = ("assets/demo.glb", folder.path().join("fixed.glb"));
+/// let pipeline = footlock::Pipeline::open(input)?;
+/// pipeline.check()?.iter().for_each(|clip| println!("{}: {:?} cm", clip.name(), clip.slip()));
+/// let fixed = pipeline.fix()?;
+/// fixed.save(&output)?;
+/// # assert!(output.exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// Any [setting](crate::settings::Settings) is reached by its key:
+///
+/// ```
+/// use footlock::{Pipeline, metrics::Figure, settings::Method};
+///
+/// let mut pipeline = Pipeline::from_document(footlock::demo::open())?;
+/// pipeline.choose_clip("Walk")?.set("motion.root_scale", 1.25)?.set_method(Method::Runtime);
+/// let (before, after) = (pipeline.check()?[0].slip(), pipeline.fix()?.bakes()[0].metrics.get(Figure::Slip));
+/// assert!(after < before);
+/// # Ok::<(), footlock::PipelineError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Pipeline {
+    pub(crate) source: Arc<Source>,
+    /// The part of a project that concerns this file.
+    pub(crate) work: Work,
+    pub(super) method: Method,
+    /// With none, every clip.
+    pub(crate) chosen: Option<usize>,
+    /// Whether the choices are a project's, which will be applied to the same file again.
+    pub(super) is_project: bool,
+}
+
+impl Pipeline {
+    /// Reads an animation file, or a project.
+    ///
+    /// A project gives its open clip as the window would export it: with its edits, ground and
+    /// chains, and without the root scale and game conditions, which are there to provoke sliding.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if !project::is_project(path) {
+            return Self::from_document(formats::open(path)?);
+        }
+        let project = Project::load(path)?;
+        Ok(Self::of_open_clip(&project)?.as_in(&project.view.panes[1]).unprovoked())
+    }
+
+    /// Starts from a file that is already in memory, as [`formats::from_bytes`] gives it.
+    pub fn from_document(document: Document) -> Result<Self> {
+        Self::new(Reading::of(project::absolute(&document.path), document), &Work::default(), None)
+    }
+
+    pub(crate) fn new(motion: Reading, work: &Work, earlier: Option<&Arc<Source>>) -> Result<Self> {
+        let source = Source::new(motion, work, earlier)?;
+        let work = work.of_file(&source.file);
+        Ok(Self { source, work, method: Method::default(), chosen: None, is_project: false })
+    }
+
+    /// One file of a project. What `earlier` has read is not read again, unless it has changed.
+    pub(crate) fn in_project(file: &Path, work: &Work, earlier: Option<&Self>) -> Result<Self> {
+        let earlier = earlier.map(|earlier| &earlier.source);
+        let motion = Reading::from_disk(file, earlier.map(|earlier| &earlier.motion))?;
+        Ok(Self { is_project: true, ..Self::new(motion, work, earlier)? })
+    }
+
+    /// The clip that `project` has open.
+    pub(crate) fn of_open_clip(project: &Project) -> Result<Self> {
+        let pipeline = Self::in_project(&project.open.file, &project.work, None)?;
+        let named = project.open.clip.as_deref().map(|name| pipeline.find_clip(name)).transpose()?;
+        Ok(Self { chosen: Some(named.unwrap_or_else(|| pipeline.source.best_clip())), ..pipeline })
+    }
+
+    /// With the method of `pane`, and any solver settings that it has pinned.
+    pub(crate) fn as_in(mut self, pane: &Pane) -> Self {
+        if let Some(pinned) = &pane.pinned {
+            self.work.retain_settings(|key| shapes_take(Tuning::group_of(key)));
+            self.work.settings = self.work.settings.with(&pinned.only(|group| !shapes_take(group)));
+        }
+        Self { method: pane.method, ..self }
+    }
+
+    /// Without the root scale and game conditions.
+    pub(crate) fn unprovoked(mut self) -> Self {
+        self.work.retain_settings(|key| key != project::ROOT_SCALE && Tuning::group_of(key) != "game");
+        self
+    }
+
+    /// The file's contents, on the body that was chosen for it.
+    pub fn document(&self) -> &Document {
+        &self.source.document
+    }
+
+    /// The skeleton, with its legs found and measured.
+    pub fn character(&self) -> &Arc<Character> {
+        &self.source.character
+    }
+
+    /// The name of each of the file's clips, by index. No two are the same.
+    pub fn clip_names(&self) -> Vec<&str> {
+        let clips = self.source.clips.iter().take(self.document().asset.clips.len());
+        clips.map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// The indices of the clips that are checked and fixed: the chosen one, or all.
+    pub fn clips(&self) -> Vec<usize> {
+        let all = 0..self.document().asset.clips.len();
+        all.filter(|&index| self.chosen.is_none_or(|chosen| chosen == index)).collect()
+    }
+
+    /// The method that fixes them.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// Every setting, in real metres for this rig.
+    pub fn settings(&self) -> Settings {
+        let tuning = self.chosen.map_or_else(|| self.work.settings.clone(), |clip| self.tuning(clip));
+        tuning.settings(self.character().leg_length)
+    }
+
+    /// The index of the clip with this name or index.
+    pub fn find_clip(&self, wanted: &str) -> Result<usize> {
+        self.source.find_clip(wanted).ok_or_else(|| self.no_such_clip(wanted))
+    }
+
+    fn no_such_clip(&self, wanted: &str) -> PipelineError {
+        let clips = self.clip_names().into_iter().map(str::to_owned).collect();
+        PipelineError::NoSuchClip { file: self.document().path.clone(), wanted: wanted.to_owned(), clips }
+    }
+
+    /// The index of the chosen clip, or of the file's only one.
+    pub fn only_clip(&self) -> Result<usize> {
+        let file = self.document().path.clone();
+        match self.clips()[..] {
+            [] => Err(PipelineError::NoAnimation { file }),
+            [clip] => Ok(clip),
+            ref clips => Err(PipelineError::SeveralClips { file, count: clips.len() }),
+        }
+    }
+
+    /// Fails unless there are legs and a clip to work on.
+    pub(crate) fn require_motion(&self) -> Result<()> {
+        let file = self.document().path.clone();
+        if self.character().feet.is_empty() {
+            Err(PipelineError::NoLegs { file })
+        } else if self.clips().is_empty() {
+            Err(PipelineError::NoAnimation { file })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The clip at this index made ready to solve: with its contacts and edits, on its ground.
+    pub fn take(&self, clip: usize) -> Result<Arc<Take>> {
+        if clip >= self.source.clips.len() {
+            return Err(self.no_such_clip(&clip.to_string()));
+        }
+        self.take_under(clip, &self.settings_of(clip))
+    }
+
+    /// The clip at this index, solved by the chosen method.
+    pub fn bake(&self, clip: usize, progress: &Progress) -> Result<Bake> {
+        Ok(solve(self.take(clip)?, self.method, &self.settings_of(clip), progress)?)
+    }
+
+    /// The one place where a clip becomes a take.
+    pub(crate) fn take_under(&self, clip: usize, settings: &Settings) -> Result<Arc<Take>> {
+        let (motion, options) = (&self.source.clips[clip].1, self.take_options(clip));
+        let take = Take::new(self.character().clone(), motion, settings, &options)
+            .map_err(|problem| PipelineError::Contacts { file: self.document().path.clone(), problem })?;
+        Ok(Arc::new(self.work.terrain.put_under(take, settings)?))
+    }
+
+    pub(super) fn edits(&self, clip: usize) -> Option<&ClipEdits> {
+        self.work.clip(&self.source.file, &self.source.clips[clip].0)
+    }
+
+    /// The project's settings and the clip's own.
+    pub(super) fn tuning(&self, clip: usize) -> Tuning {
+        let shared = &self.work.settings;
+        self.edits(clip).map_or_else(|| shared.clone(), |edits| shared.with(&edits.settings))
+    }
+
+    pub(crate) fn settings_of(&self, clip: usize) -> Settings {
+        self.tuning(clip).settings(self.character().leg_length)
+    }
+
+    pub(super) fn take_options(&self, clip: usize) -> TakeOptions {
+        let motion = &self.source.clips[clip].1;
+        let frame =
+            |seconds: f64| ((seconds / motion.frame_time).round() as usize).min(motion.frame_count - 1);
+        self.edits(clip).map_or_else(TakeOptions::default, |edits| TakeOptions {
+            contacts: edits.contacts.clone(),
+            edits: edits.edits.clone(),
+            chains: edits.chains.clone(),
+            range: edits.range.map(|[from, to]| [frame(from.min(to)), frame(from.max(to))]),
+        })
+    }
+}
+
+/// Solves `take` by `method`, unless there is no contact to hold, ground to follow or chain to run:
+/// a solver could then only do harm.
+pub(crate) fn solve(
+    take: Arc<Take>,
+    method: Method,
+    settings: &Settings,
+    progress: &Progress,
+) -> Result<Bake, Cancelled> {
+    let has_work = take.contacts.count() > 0 || take.ground.is_some() || !take.chains.chains.is_empty();
+    Bake::new(take, if has_work { method } else { Method::None }, settings, progress)
+}
