@@ -1,14 +1,10 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::shapes::{self, Site};
-use super::{Terrain, TerrainError};
-use crate::pipeline::bake::Take;
-use crate::solve::settings::Settings;
+use super::TerrainError;
 
 /// A kind of ground.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,7 +100,7 @@ impl TerrainChoice {
         }
     }
 
-    fn check(&self) -> Result<(), TerrainError> {
+    pub(super) fn check(&self) -> Result<(), TerrainError> {
         match self.clone().dimensions().iter().find(|size| !size.range.contains(size.value)) {
             Some(Dimension { key, range, value, .. }) => Err(TerrainError::Invalid(format!(
                 "the ground's {key} is {value}, but must be from {} to {}",
@@ -113,28 +109,6 @@ impl TerrainChoice {
             ))),
             None => Ok(()),
         }
-    }
-
-    /// The terrain for `take`, laid along its path; `None` for its own floor.
-    pub fn lay(&self, take: &Take) -> Result<Option<Terrain>, TerrainError> {
-        self.check()?;
-        let mesh = match &self.shape {
-            Shape::Flat => return Ok(None),
-            Shape::Mesh(path) => return Terrain::open(path).map(Some),
-            Shape::Slope => shapes::slope(&Site::of(take), self),
-            Shape::Stairs => shapes::stairs(&Site::of(take), self)?,
-            Shape::Rough => shapes::rough(&Site::of(take), self)?,
-        };
-        Terrain::new(mesh).map(Some)
-    }
-
-    /// `take` on this ground. One with no legs stays where it is.
-    pub fn put_under(&self, take: Take, settings: &Settings) -> Result<Take, TerrainError> {
-        let terrain = if take.planted.is_empty() { None } else { self.lay(&take)? };
-        Ok(match terrain {
-            Some(terrain) => take.on_ground(Arc::new(terrain), settings),
-            None => take,
-        })
     }
 }
 

@@ -2,6 +2,7 @@
 //! rapier3d ray casts.
 
 mod choice;
+mod lay;
 mod shapes;
 #[cfg(feature = "viewer")]
 mod write;

@@ -4,47 +4,13 @@ use std::path::Path;
 
 use egui::{Button, Label, RichText, ScrollArea, TextEdit, Ui};
 
+use super::state::{ListedClip, Row};
 use super::{Action, Command, Shown, State, theme, widgets};
 use crate::pipeline::project::{ClipPath, file_name};
-
-/// One file's clips, or why it could not be read.
-pub(crate) type Listing = Result<Vec<ListedClip>, String>;
-
-#[derive(Clone, Debug)]
-pub(crate) struct ListedClip {
-    pub name: String,
-    /// Once measured: the worst slip in centimetres, if there are contacts.
-    pub slip: Option<Option<f32>>,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct ClipList {
-    search: String,
-    by_slip: bool,
-    /// In the order shown; rebuilt only when something has changed.
-    rows: Option<Vec<Row>>,
-    /// The row that was last brought into view.
-    scrolled_to: Option<usize>,
-}
-
-#[derive(Debug)]
-struct Row {
-    path: ClipPath,
-    title: String,
-    /// `None` until the file has been measured.
-    slip: Option<Result<Option<f32>, String>>,
-}
 
 impl Row {
     fn is(&self, open: &ClipPath) -> bool {
         self.path.file == open.file && (self.path.clip.is_none() || self.path.clip == open.clip)
-    }
-}
-
-impl ClipList {
-    /// The files, or what is known of them, have changed.
-    pub fn refresh(&mut self) {
-        self.rows = None;
     }
 }
 

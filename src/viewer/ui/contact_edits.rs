@@ -1,16 +1,9 @@
 //! Turns what the user does to contacts into the project's edits.
 
 use super::shown::ContactRow;
+use super::state::Gesture;
 use super::{Command, Shown, State};
 use crate::contact::{Contact, ContactEdit, EditKind};
-
-/// One change to a foot's contacts, which may be restated while a drag goes on.
-#[derive(Debug)]
-pub(crate) struct Gesture {
-    pub leg: usize,
-    /// How many edits the clip had before.
-    earlier: usize,
-}
 
 impl Gesture {
     pub fn begin(state: &mut State, shown: &Shown, leg: usize) -> Self {

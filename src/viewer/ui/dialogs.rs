@@ -2,21 +2,9 @@
 
 use egui::{Context, Id, Modal, Ui};
 
-use super::file_dialog::{FileDialog, Purpose};
-use super::rig::JointPicker;
-use super::{Action, Shown, State, help};
-
-#[derive(Debug)]
-pub(crate) enum Dialog {
-    File(FileDialog),
-    Joints(JointPicker),
-    Palette(String),
-    Shortcuts,
-    /// Asks before an action that would lose work.
-    Unsaved(Action),
-    /// Offers the work of a window that did not close properly, described by its open file.
-    Recover(String),
-}
+use super::state::FileDialog;
+use super::widgets::cancel_button;
+use super::{Action, Dialog, Purpose, Shown, State, help};
 
 impl Dialog {
     pub fn file(purpose: Purpose, state: &State, shown: Option<&Shown>) -> Self {
@@ -62,12 +50,6 @@ impl Dialog {
             }
         };
         action.map(|action| state.actions.push(action)).is_some()
-    }
-}
-
-pub(super) fn cancel_button(ui: &mut Ui) {
-    if ui.button("Cancel").clicked() {
-        ui.close();
     }
 }
 

@@ -3,6 +3,7 @@
 use egui::{Color32, ComboBox, Context, Grid, Key, Rect, RichText, Ui};
 
 use super::canvas::Picture;
+use super::state::DriveMode;
 use super::{Command, Shown, State, Tone, theme, widgets};
 use crate::base::math::{horizontal, smoothstep};
 use crate::pipeline::source::Source;
@@ -16,16 +17,6 @@ const GAITS: [(&str, &[&str]); 3] =
     [("Idle", &["idle", "stand"]), ("Walk", &["walk"]), ("Run", &["run", "jog"])];
 /// A longer clip, in seconds, is a take and not a cycle.
 const LONGEST_CYCLE: f64 = 30.0;
-
-#[derive(Default)]
-pub(crate) struct DriveMode {
-    /// The clip for each gait, where the user has chosen one.
-    chosen: [Option<String>; 3],
-    pub session: Option<Drive>,
-    /// Seconds that have passed and are less than a step.
-    owed: f32,
-    steps: u32,
-}
 
 impl DriveMode {
     fn clip_for(&self, gait: usize, source: &Source) -> Option<usize> {

@@ -1,42 +1,15 @@
 //! The dialog that chooses a file to read or write.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::{Button, Ui};
 
-use super::dialogs::cancel_button;
 use super::path_field::{Access, PathField};
+use super::state::{ExportChoices, FileDialog, Purpose};
+use super::widgets::cancel_button;
 use super::{Action, Command, Shown, State, record_options, theme};
 use crate::formats::Format;
 use crate::pipeline::project::{self, DEMO, file_name};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ExportChoices {
-    /// Fixes every clip of the file, each with its own edits.
-    pub all_clips: bool,
-    /// The root scale and game conditions are there to provoke sliding, so an export has them only on request.
-    pub with_root_scale: bool,
-}
-
-/// What a file is being chosen for.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Purpose {
-    Open,
-    /// With the action that was waiting for the save.
-    SaveProject(Option<Box<Action>>),
-    Export(ExportChoices),
-    Record,
-    LoadPreset,
-    SavePreset,
-    LoadContacts,
-    SaveContacts,
-    SaveSteps,
-    Ground,
-    Character,
-    Compare,
-    Relink,
-    KeepDrive,
-}
 
 impl Purpose {
     pub(super) fn of(command: Command) -> Option<Self> {
@@ -108,16 +81,6 @@ impl Purpose {
             _ => None,
         }
     }
-}
-
-#[derive(Debug)]
-pub(crate) struct FileDialog {
-    purpose: Purpose,
-    field: PathField,
-    /// A file that exists, which the user has been warned of.
-    to_replace: Option<PathBuf>,
-    /// A path that was entered, and leads nowhere.
-    not_found: Option<PathBuf>,
 }
 
 impl FileDialog {

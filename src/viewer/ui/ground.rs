@@ -2,14 +2,14 @@
 
 use egui::{Label, Slider, Ui};
 
-use super::{Command, Shown, State, widgets};
+use super::{Command, Shown, State, widgets, words};
 use crate::pipeline::project::file_name;
 use crate::pipeline::terrain::{Dimension, Shape};
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     ui.horizontal_wrapped(|ui| {
         for (name, shape) in Shape::NAMED {
-            ui.selectable_value(&mut state.project.work.terrain.shape, shape, widgets::sentence_case(name));
+            ui.selectable_value(&mut state.project.work.terrain.shape, shape, words::sentence_case(name));
         }
         widgets::button(ui, state, Some(shown), "Mesh…", Command::ChooseGround);
     });
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
             unit => Slider::new(value, range).max_decimals(0).suffix(unit),
         };
         ui.horizontal(|ui| {
-            let label = widgets::left_aligned(ui, 98.0, Label::new(widgets::sentence_case(key)));
+            let label = widgets::left_aligned(ui, 98.0, Label::new(words::sentence_case(key)));
             ui.spacing_mut().slider_width = (ui.available_width() - 88.0).max(20.0);
             ui.add(slider).labelled_by(label.id);
         });

@@ -4,9 +4,9 @@ use egui::{Color32, CursorIcon, Painter, PointerButton, Pos2, Rect, Response, St
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::clock::Clock;
-use super::contact_edits::Gesture;
-use super::shown::ContactRow;
-use super::viewport::{position_in, to_glam};
+use super::shown::{ContactRow, position_in};
+use super::state::{Gesture, HandleDrag, Handles};
+use super::widgets::to_glam;
 use super::{Shown, State};
 use crate::contact::Contact;
 use crate::pipeline::bake::Bake;
@@ -19,21 +19,6 @@ const RING_RADIUS: f32 = 9.0;
 const FOOTPRINT_REACH: f32 = 0.13;
 /// The furthest that a landing can be moved, likewise.
 const MAX_LANDING: f32 = 0.6;
-
-#[derive(Debug, Default)]
-pub(crate) struct Handles {
-    /// A leg, where its toe has been dragged, and the playhead that this holds for.
-    tried: Option<(usize, Vec3, f64)>,
-    drag: Option<Drag>,
-    /// The middle of the footprint under the pointer, in a pane.
-    pointed: Option<(usize, Vec3)>,
-}
-
-#[derive(Debug)]
-enum Drag {
-    Toe { leg: usize, from: Vec3 },
-    Footprint { gesture: Gesture, contact: Contact, landing: Vec2, from: Vec3 },
-}
 
 impl Handles {
     pub fn is_trying(&self) -> bool {
@@ -113,9 +98,9 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
         return false;
     };
     if response.drag_started() {
-        let toe = lens.toe_at(origin, pane, state).map(|(leg, from)| Drag::Toe { leg, from });
+        let toe = lens.toe_at(origin, pane, state).map(|(leg, from)| HandleDrag::Toe { leg, from });
         let footprint = lens.footprint_at(origin, state, shown).filter(|_| can_land);
-        let footprint = footprint.map(|(row, from)| Drag::Footprint {
+        let footprint = footprint.map(|(row, from)| HandleDrag::Footprint {
             gesture: Gesture::begin(state, shown, row.leg),
             contact: row.contact,
             landing: present_landing(row, lens.stage.bake()),
@@ -130,11 +115,11 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
         Some(lens.ray(pointer).hit_plane(from, normal)? - lens.ray(origin).hit_plane(from, normal)?)
     };
     match &drag {
-        &Drag::Toe { leg, from } => {
+        &HandleDrag::Toe { leg, from } => {
             let target = from + moved(from, lens.camera.forward()).unwrap_or_default();
             state.handles.tried = Some((leg, target, state.clock.unwrapped()));
         }
-        Drag::Footprint { gesture, contact, landing, from } => {
+        HandleDrag::Footprint { gesture, contact, landing, from } => {
             if let Some(moved) = moved(*from, Vec3::Y) {
                 let landing = (*landing + moved.xz()).clamp_length_max(MAX_LANDING * shown.scale());
                 gesture.replace(state, shown, Some(*contact), Contact { landing: Some(landing), ..*contact });

@@ -1,5 +1,6 @@
 //! The panels. They read what has been solved, change the project, and ask the app for the rest.
 
+mod axis;
 mod canvas;
 mod chains;
 mod clips;
@@ -8,6 +9,7 @@ mod command;
 mod contact_edits;
 mod dialogs;
 mod drive;
+mod envelope;
 mod figures;
 mod file_dialog;
 mod ground;
@@ -28,18 +30,18 @@ mod timeline;
 mod tune;
 mod viewport;
 mod widgets;
+mod words;
 
 use egui::{Align2, Area, CentralPanel, Id, Panel, RichText, Ui};
 
 pub(crate) use canvas::Canvas;
-pub(crate) use clips::{ListedClip, Listing};
 pub(crate) use command::Command;
-pub(crate) use dialogs::Dialog;
-pub(crate) use file_dialog::{ExportChoices, Purpose};
 pub(crate) use shown::Shown;
-pub(crate) use state::{Action, Activity, State, Tone};
+pub(crate) use state::{
+    Action, Activity, Dialog, ExportChoices, ListedClip, Listing, Purpose, State, Tone, TuneOutcome,
+    TuneRequest,
+};
 pub(crate) use theme::apply as apply_theme;
-pub(crate) use tune::{TuneOutcome, TuneRequest};
 
 /// Lays out the whole window.
 pub(crate) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, canvas: &mut Canvas) {

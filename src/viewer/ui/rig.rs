@@ -2,7 +2,8 @@
 
 use egui::{Button, ComboBox, DragValue, Grid, RichText, Ui};
 
-use super::{Command, Dialog, Shown, State, theme, widgets};
+use super::state::JointPicker;
+use super::{Command, Dialog, Shown, State, theme, widgets, words};
 use crate::body::anim::{LegNames, Skeleton, Up};
 use crate::body::rig::{Basis, Character, RigChoices};
 use crate::pipeline::project::file_name;
@@ -29,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
         ui.small(name(pelvis));
     }
     for leg in &character.rig().legs {
-        heading(ui, &format!("{} leg", widgets::sentence_case(&leg.name)), detected.legs_basis);
+        heading(ui, &format!("{} leg", words::sentence_case(&leg.name)), detected.legs_basis);
         let joints = [leg.hip, leg.knee, leg.heel].into_iter().chain(leg.toe).chain(leg.toe_end);
         ui.small(joints.map(name).collect::<Vec<_>>().join(", "));
     }
@@ -95,14 +96,6 @@ fn space(ui: &mut Ui, choices: &mut RigChoices, shown: &Shown) {
     });
 }
 
-/// A draft of the rig's joints, applied only once it is whole.
-#[derive(Debug)]
-pub(crate) struct JointPicker {
-    choices: RigChoices,
-    legs: Vec<LegNames>,
-    error: Option<String>,
-}
-
 impl JointPicker {
     fn new(character: &Character, choices: RigChoices) -> Self {
         let name = |joint: usize| character.skeleton().joints[joint].name.clone();
@@ -140,7 +133,7 @@ impl JointPicker {
             if ui.button("Add a leg").clicked() {
                 self.add_leg();
             }
-            super::dialogs::cancel_button(ui);
+            widgets::cancel_button(ui);
             let chosen = RigChoices { legs: Some(self.legs.clone()), ..self.choices.clone() };
             apply.then_some(chosen).or(reset.then(|| RigChoices {
                 pelvis: None,
@@ -167,7 +160,7 @@ impl JointPicker {
             }
             ui.end_row();
             self.legs.retain_mut(|leg| {
-                ui.label(widgets::sentence_case(&leg.name));
+                ui.label(words::sentence_case(&leg.name));
                 for (part, name) in [("hip", &mut leg.hip), ("knee", &mut leg.knee), ("ankle", &mut leg.heel)]
                 {
                     let mut choice = Some(std::mem::take(name)).filter(|name| !name.is_empty());

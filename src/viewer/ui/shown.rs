@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use egui::Color32;
 
 use super::clock::Frames;
-use super::timeline::Envelope;
-use super::widgets;
+use super::envelope::Envelope;
+use super::words;
 use crate::base::math::angle_between;
 use crate::base::params::Parameter;
 use crate::body::rig::{Character, LegPose};
@@ -88,7 +88,7 @@ pub(crate) struct LockRun {
 
 impl LockRun {
     pub fn describe(&self) -> String {
-        let state = widgets::sentence_case(self.state.name());
+        let state = words::sentence_case(self.state.name());
         match self.reason {
             Some(reason) if self.state == LockState::Refused => format!("Lock refused: {}", reason.name()),
             Some(reason) => format!("{state} after a release: {}", reason.name()),
@@ -135,7 +135,7 @@ impl ShownFoot {
                 LockRun { frames: (next - run.len(), next - 1), state: run[0].state, reason: run[0].reason }
             });
         Self {
-            title: widgets::sentence_case(&take.character.rig().legs[leg].name),
+            title: words::sentence_case(&take.character.rig().legs[leg].name),
             color: Color::of_leg(leg).into(),
             contacts: contacts.collect(),
             locks: locks.filter(|run| run.state != LockState::Free).collect(),
@@ -276,4 +276,9 @@ impl Shown {
         let edited = if edited { ", edited" } else { "" };
         format!("{} foot, frames {start} to {end}{edited}\n{slip}", self.feet[row.leg].title)
     }
+}
+
+/// The clock's position in the frames of `pane`, which differ where it shows another file.
+pub(super) fn position_in(pane: &ShownPane, position: f64, shown: &Shown) -> f64 {
+    position * (shown.take().clip.frame_time / pane.bake.clip.frame_time)
 }

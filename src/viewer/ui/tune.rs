@@ -3,6 +3,7 @@
 use egui::{Button, Color32, ComboBox, Context, ProgressBar, Ui};
 use egui_plot::{AxisHints, Legend, Line, Plot, PlotPoint, PlotResponse, Points, VLine};
 
+use super::state::{TuneOutcome, TuneRequest};
 use super::{Shown, State, theme};
 use crate::base::params::Parameter;
 use crate::pipeline::tune::{Trial, Tuned, searched_keys};
@@ -11,32 +12,6 @@ use crate::solve::settings::{Method, Settings};
 const PLOT_HEIGHT: f32 = 220.0;
 /// How near a click must be to a point, in points of the screen.
 const REACH: f32 = 12.0;
-
-/// Work for the app to do in the background.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct TuneRequest {
-    pub method: Method,
-    /// Without one, a search.
-    pub swept: Option<Parameter>,
-    pub all_clips: bool,
-}
-
-pub(crate) enum TuneOutcome {
-    Search { method: Method, tuned: Tuned, held_out_note: String },
-    Sweep { method: Method, parameter: Parameter, trials: Vec<Trial> },
-}
-
-#[derive(Default)]
-pub(crate) struct TunePanel {
-    pub is_open: bool,
-    pub request: Option<TuneRequest>,
-    /// How far the work has come. Taking it away cancels the work.
-    pub progress: Option<f32>,
-    pub outcome: Option<TuneOutcome>,
-    method: Option<Method>,
-    swept: usize,
-    only_open_clip: bool,
-}
 
 pub(super) fn show(ctx: &Context, state: &mut State, shown: Option<&Shown>) {
     let Some(shown) = shown.filter(|_| state.tune.is_open) else { return };

@@ -2,21 +2,18 @@
 
 use egui::emath::GuiRounding;
 use egui::{PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use super::canvas::Picture;
 use super::command::SHOW_ORIGINAL;
-use super::shown::ShownPane;
+use super::shown::position_in;
+use super::widgets::to_glam;
 use super::{Canvas, Command, Shown, State, chains, drive, figures, handles, theme, widgets};
 use crate::pipeline::project::Arrangement;
 use crate::solve::settings::Method;
 use crate::viewer::scene::Frame;
 
 const CAPTION_HEIGHT: f32 = 46.0;
-
-pub(super) fn to_glam(vector: egui::Vec2) -> Vec2 {
-    Vec2::new(vector.x, vector.y)
-}
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut Canvas) {
     drive::advance(ui.ctx(), state, shown);
@@ -81,11 +78,6 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut C
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         ui.painter().rect_stroke(whole, 0, Stroke::new(4.0, theme::PLAYHEAD), egui::StrokeKind::Inside);
     }
-}
-
-/// The clock's position in the frames of `pane`, which differ where it shows another file.
-pub(super) fn position_in(pane: &ShownPane, position: f64, shown: &Shown) -> f64 {
-    position * (shown.take().clip.frame_time / pane.bake.clip.frame_time)
 }
 
 fn frame(picture: &Picture, shown: &Shown) -> Frame {

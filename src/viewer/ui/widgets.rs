@@ -6,22 +6,12 @@ use egui::{
 
 use super::{Command, Shown, State, theme};
 
-pub(super) fn centimetres(value: f32) -> String {
-    format!("{value:.1} cm")
-}
-
 /// A slip in the colour of how bad it is, or a dash where there is none to measure.
 pub(super) fn slip_text(slip: Option<f32>) -> RichText {
     match slip {
         Some(slip) => RichText::new(format!("{slip:.1}")).color(theme::slip_color(slip)),
         None => RichText::new("–").weak(),
     }
-}
-
-/// `text` with a capital first letter.
-pub(super) fn sentence_case(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A part of a drawing that takes the pointer, and has a name for screen readers and tests.
@@ -72,4 +62,14 @@ pub(super) fn reset_button(ui: &mut Ui, is_changed: bool, what: &str) -> bool {
     let name = format!("Reset {}", what.to_lowercase());
     let response = ui.add_visible(is_changed, Button::new("⟲").small().frame_when_inactive(false));
     response.accessible_name(&name).on_hover_text(name).clicked()
+}
+
+pub(super) fn cancel_button(ui: &mut Ui) {
+    if ui.button("Cancel").clicked() {
+        ui.close();
+    }
+}
+
+pub(super) fn to_glam(vector: egui::Vec2) -> glam::Vec2 {
+    glam::Vec2::new(vector.x, vector.y)
 }

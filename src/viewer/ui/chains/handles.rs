@@ -3,7 +3,7 @@
 use egui::{Color32, CursorIcon, Painter, PointerButton, Pos2, Response, Stroke};
 use glam::Vec3;
 
-use super::{Moment, TAB, chain_set};
+use super::moment::{Moment, TAB, chain_set};
 use crate::body::chain::{Aim, ChainSet, Goal, Place};
 use crate::viewer::scene::Color;
 use crate::viewer::ui::handles::Lens;

@@ -3,11 +3,11 @@
 use egui::{RichText, Slider, Ui};
 use glam::Vec3;
 
-use super::{
-    Moment, joint_menu, list, menu, place_rows, rotation_row, row, share_slider, socket_names, vector_row,
-};
+use super::moment::Moment;
+use super::rows::{list, menu, place_rows, rotation_row, row, share_slider, socket_names, vector_row};
 use crate::body::chain::{Aim, Chain, ChainSet, Goal, Place, Placement, Socket};
-use crate::viewer::ui::{theme, widgets};
+use crate::viewer::ui::rig::joint_menu;
+use crate::viewer::ui::{theme, widgets, words};
 
 pub(super) fn show(ui: &mut Ui, set: &mut ChainSet, moment: &Moment) {
     add_row(ui, set, moment);
@@ -111,7 +111,7 @@ fn error_label(ui: &mut Ui, index: usize, chain: &Chain, moment: &Moment) {
         }
         _ => {
             let [error, moved] =
-                [report.error, report.moved].map(|metres| widgets::centimetres(100.0 * metres));
+                [report.error, report.moved].map(|metres| words::centimetres(100.0 * metres));
             (format!("Error {error}, moved {moved} and {:.0}°", report.turned), report.error > 0.005)
         }
     };

@@ -2,8 +2,10 @@
 
 use egui::{DragValue, TextEdit, Ui};
 
-use super::{Moment, joint_menu, list, menu, place_rows, rotation_row, row, share_slider, socket_names};
+use super::moment::Moment;
+use super::rows::{list, menu, place_rows, rotation_row, row, share_slider, socket_names};
 use crate::body::chain::{ChainSet, Goal, Socket, SocketSet, Span, Swap};
+use crate::viewer::ui::rig::joint_menu;
 use crate::viewer::ui::widgets;
 
 pub(super) fn show(ui: &mut Ui, set: &mut ChainSet, moment: &Moment) {

@@ -4,39 +4,23 @@ use egui::{
     Align2, Color32, CursorIcon, FontId, Painter, Rangef, Rect, Response, Sense, Stroke, StrokeKind, Ui, pos2,
 };
 
-use super::axis::TimeAxis;
-use super::{dragged_frames, gutter_text, mark_range};
+use super::gutter::gutter_text;
+use super::range::{dragged_frames, mark_range};
 use crate::contact::Contact;
 use crate::contact::report::Reason;
 use crate::viewer::scene::Color;
+use crate::viewer::ui::axis::TimeAxis;
 use crate::viewer::ui::clock::Frames;
-use crate::viewer::ui::contact_edits::Gesture;
 use crate::viewer::ui::shown::{ContactRow, ShownFoot};
-use crate::viewer::ui::{Shown, State, theme, widgets};
+use crate::viewer::ui::state::{BarDrag, Gesture, Grip};
+use crate::viewer::ui::{Shown, State, theme, widgets, words};
 
 pub(super) const HEIGHT: f32 = 24.0;
 const STRIP_HEIGHT: f32 = 4.0;
 /// How near, in points, the pointer must be to take hold of a bar's end.
 const REACH: f32 = 5.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Grip {
-    Start,
-    End,
-    Whole,
-}
-
-/// A bar being changed, or drawn where there was none.
-#[derive(Debug)]
-pub(super) struct Drag {
-    gesture: Gesture,
-    held: Option<(Contact, Grip)>,
-    /// The frames free of other contacts.
-    room: Frames,
-    now: Option<Contact>,
-}
-
-impl Drag {
+impl BarDrag {
     fn contact(&self, (from, to): Frames) -> Contact {
         let (first, last) = self.room;
         let Some((old, grip)) = self.held else {
@@ -98,7 +82,7 @@ fn drag(response: &Response, leg: usize, state: &mut State, shown: &Shown) {
         let held = hit(&shown.feet[leg], &axis, origin.x).map(|(row, grip)| (row.contact, grip));
         let room = shown.room_around(leg, held.map_or((frames.0, frames.0), |(old, _)| (old.start, old.end)));
         state.timeline.drag =
-            Some(Drag { gesture: Gesture::begin(state, shown, leg), held, room, now: None });
+            Some(BarDrag { gesture: Gesture::begin(state, shown, leg), held, room, now: None });
     }
     let Some(mut drag) = state.timeline.drag.take() else { return };
     let contact = drag.contact(frames);
@@ -224,7 +208,7 @@ fn draw_bar(
     if is_selected {
         painter.rect_stroke(bar, radius, Stroke::new(2.0, Color32::WHITE), StrokeKind::Inside);
     }
-    let text = if contact.intended { Some("intended".to_owned()) } else { slip.map(widgets::centimetres) };
+    let text = if contact.intended { Some("intended".to_owned()) } else { slip.map(words::centimetres) };
     if let Some(text) = text.filter(|_| bar.width() > 52.0) {
         let color = if contact.intended { hue } else { theme::WELL };
         if contact.edited && !contact.intended {

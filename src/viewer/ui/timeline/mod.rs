@@ -1,30 +1,19 @@
 //! The transport, the ruler, each foot's contacts, and the plots that share their playhead.
 
-mod axis;
-mod envelope;
+mod gutter;
 mod lanes;
 mod plots;
+mod range;
 mod transport;
 
-use egui::{Align2, Color32, FontId, PointerButton, Rangef, Rect, Response, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Rangef, Rect, Response, Sense, Stroke, Ui, pos2, vec2};
 
-use super::clock::Frames;
+use super::axis::TimeAxis;
 use super::{Shown, State, theme, widgets};
-use axis::TimeAxis;
-pub(super) use envelope::Envelope;
+use gutter::GUTTER;
+use range::mark_range;
 
-/// The width of the column of labels.
-const GUTTER: f32 = 104.0;
 const RULER_HEIGHT: f32 = 18.0;
-
-#[derive(Debug, Default)]
-pub(crate) struct Timeline {
-    pub axis: TimeAxis,
-    drag: Option<lanes::Drag>,
-    /// Playback stops for a scrub and goes on after it.
-    resume_after_scrub: bool,
-    last_playhead: usize,
-}
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     // Taken first, since in a narrow window the row of buttons overflows and stretches the panel.
@@ -66,23 +55,6 @@ fn navigate(ui: &Ui, state: &mut State, area: Rect) {
             timeline.axis.pan(input.pointer.delta().x);
         }
     });
-}
-
-/// The frames under the start of a drag and under the pointer.
-fn dragged_frames(response: &Response, axis: &TimeAxis) -> Option<Frames> {
-    let origin = response.ctx.input(|input| input.pointer.press_origin())?;
-    let now = response.interact_pointer_pos().filter(|_| response.dragged_by(PointerButton::Primary))?;
-    Some((axis.whole_frame_at(origin.x), axis.whole_frame_at(now.x)))
-}
-
-/// With Shift held, a drag marks the range to loop. Returns whether it did.
-fn mark_range(response: &Response, state: &mut State) -> bool {
-    let shift = response.ctx.input(|input| input.modifiers.shift);
-    let frames = dragged_frames(response, &state.timeline.axis).filter(|_| shift);
-    if let Some((from, to)) = frames {
-        state.clock.range = (from != to).then(|| (from.min(to), from.max(to)));
-    }
-    frames.is_some()
 }
 
 fn scrub(response: &Response, state: &mut State) {
@@ -142,10 +114,4 @@ fn draw_playhead(ui: &Ui, area: Rect, state: &State) {
     let tab = Rect::from_center_size(pos2(x, area.top() + RULER_HEIGHT / 2.0), size);
     painter.rect_filled(tab, 3, theme::PLAYHEAD);
     painter.galley(tab.center() - number.size() / 2.0, number, Color32::WHITE);
-}
-
-/// Writes in the column of labels, left of `row`, and returns where the text went.
-fn gutter_text(ui: &Ui, row: Rect, y: f32, indent: f32, text: &str, color: Color32) -> Rect {
-    let place = pos2(row.left() - GUTTER + indent, y);
-    ui.painter().text(place, Align2::LEFT_CENTER, text, FontId::proportional(11.0), color)
 }

@@ -2,8 +2,9 @@
 
 use egui::{Color32, CursorIcon, Painter, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2};
 
-use super::axis::TimeAxis;
-use super::{Envelope, gutter_text};
+use super::gutter::gutter_text;
+use crate::viewer::ui::axis::TimeAxis;
+use crate::viewer::ui::envelope::Envelope;
 use crate::viewer::ui::{Shown, State, theme, widgets};
 
 /// A plot lower than this, in points, is left out.

@@ -1,47 +1,28 @@
-//! Everything that the panels can change, and what they ask the app to do.
+//! Everything that the panels can change, and what they ask the app to do. It draws nothing, so
+//! that the panels use it and it uses none of them.
+
+mod action;
+mod clip_list;
+mod dialog;
+mod pointer;
+mod tools;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub(crate) use action::{Action, Activity, ExportChoices, Purpose};
+pub(crate) use clip_list::{ClipList, ListedClip, Listing, Row};
+pub(crate) use dialog::{Dialog, FileDialog, JointPicker};
+pub(crate) use pointer::{BarDrag, Gesture, Grip, HandleDrag, Handles, Timeline};
+pub(crate) use tools::{DriveMode, TuneOutcome, TunePanel, TuneRequest};
+
 use super::clock::Clock;
 use super::layout::Layout;
 use super::shown::ContactRow;
-use super::timeline::Timeline;
-use super::{Command, Dialog, Listing, Purpose, Shown, clips, handles};
+use super::{Command, Shown};
 use crate::base::params::Parameter;
-use crate::pipeline::project::{ClipEdits, ClipPath, Project, Tuning};
+use crate::pipeline::project::{ClipEdits, Project, Tuning};
 use crate::viewer::scene::{Camera, Overlays};
-
-/// What only the app can do, because it touches files, jobs or the window.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Action {
-    Command(Command),
-    Open(Vec<PathBuf>),
-    /// A file dialog has ended.
-    Chosen(Purpose, PathBuf),
-    BorrowContacts(ClipPath),
-    Cancel(Activity),
-    /// Goes on with an action that loses unsaved work.
-    Discarding(Box<Action>),
-    /// Saves, and goes on with the action if that worked.
-    SaveThen(Box<Action>),
-    Recover(bool),
-}
-
-/// Background work that shows its progress and can be cancelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Activity {
-    Opening,
-    Solving,
-    Exporting,
-    Recording,
-}
-
-impl Activity {
-    pub fn label(self) -> &'static str {
-        ["Opening", "Solving", "Exporting", "Recording"][self as usize]
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
@@ -76,10 +57,10 @@ pub(crate) struct State {
     /// The title of the right panel's open tab.
     pub tab: &'static str,
     pub timeline: Timeline,
-    pub drive: super::drive::DriveMode,
-    pub handles: handles::Handles,
-    pub clip_list: clips::ClipList,
-    pub tune: super::tune::TunePanel,
+    pub drive: DriveMode,
+    pub handles: Handles,
+    pub clip_list: ClipList,
+    pub tune: TunePanel,
     pub dialog: Option<Dialog>,
     pub notices: Vec<Notice>,
     pub actions: Vec<Action>,
@@ -122,12 +103,12 @@ impl State {
         self.project.work.clip_mut(shown.file(), shown.clip_name())
     }
 
-    pub(super) fn selected<'a>(&self, shown: &'a Shown) -> Option<&'a ContactRow> {
+    pub fn selected<'a>(&self, shown: &'a Shown) -> Option<&'a ContactRow> {
         self.selection.and_then(|(leg, frame)| shown.contact_at(leg, frame))
     }
 
     /// A parameter, scaled to the open rig, and its value for the open clip.
-    pub(super) fn setting(&self, shown: &Shown, key: &str) -> Option<(Parameter, f32)> {
+    pub fn setting(&self, shown: &Shown, key: &str) -> Option<(Parameter, f32)> {
         let parameter = *shown.parameters.iter().find(|parameter| parameter.key == key)?;
         let work = &self.project.work;
         let own = work.clip(shown.file(), shown.clip_name()).map(|clip| &clip.settings);
@@ -135,7 +116,7 @@ impl State {
         Some((parameter, value.unwrap_or(parameter.default)))
     }
 
-    pub(super) fn set(&mut self, shown: &Shown, parameter: &Parameter, value: f32) {
+    pub fn set(&mut self, shown: &Shown, parameter: &Parameter, value: f32) {
         if Tuning::is_for_one_clip(parameter) {
             self.project.work.settings.0.remove(parameter.key);
             self.clip_edits(shown).settings.set(parameter, value, shown.scale());

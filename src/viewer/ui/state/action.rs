@@ -1,0 +1,65 @@
+//! What the panels ask of the app.
+
+use std::path::PathBuf;
+
+use crate::pipeline::project::ClipPath;
+use crate::viewer::ui::Command;
+
+/// What only the app can do, because it touches files, jobs or the window.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Command(Command),
+    Open(Vec<PathBuf>),
+    /// A file dialog has ended.
+    Chosen(Purpose, PathBuf),
+    BorrowContacts(ClipPath),
+    Cancel(Activity),
+    /// Goes on with an action that loses unsaved work.
+    Discarding(Box<Action>),
+    /// Saves, and goes on with the action if that worked.
+    SaveThen(Box<Action>),
+    Recover(bool),
+}
+
+/// What a file is being chosen for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Purpose {
+    Open,
+    /// With the action that was waiting for the save.
+    SaveProject(Option<Box<Action>>),
+    Export(ExportChoices),
+    Record,
+    LoadPreset,
+    SavePreset,
+    LoadContacts,
+    SaveContacts,
+    SaveSteps,
+    Ground,
+    Character,
+    Compare,
+    Relink,
+    KeepDrive,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ExportChoices {
+    /// Fixes every clip of the file, each with its own edits.
+    pub all_clips: bool,
+    /// The root scale and game conditions are there to provoke sliding, so an export has them only on request.
+    pub with_root_scale: bool,
+}
+
+/// Background work that shows its progress and can be cancelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Activity {
+    Opening,
+    Solving,
+    Exporting,
+    Recording,
+}
+
+impl Activity {
+    pub fn label(self) -> &'static str {
+        ["Opening", "Solving", "Exporting", "Recording"][self as usize]
+    }
+}

@@ -1,0 +1,11 @@
+//! Text that several panels show.
+
+pub(super) fn centimetres(value: f32) -> String {
+    format!("{value:.1} cm")
+}
+
+/// `text` with a capital first letter.
+pub(super) fn sentence_case(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
