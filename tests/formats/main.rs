@@ -18,6 +18,7 @@ mod mutation;
 mod one_pipeline;
 mod outputs;
 mod pipeline;
+mod projects;
 mod rigs;
 mod support;
 mod tune;

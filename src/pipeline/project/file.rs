@@ -53,7 +53,7 @@ impl Project {
             );
             return Err(message.into());
         }
-        let mut project: Self = toml::from_str(text)?;
+        let mut project = Self { work: toml::from_str(text)?, ..toml::from_str(text)? };
         if project.open.file.as_os_str().is_empty() {
             project.open.file = project.files.first().ok_or("the project lists no files")?.clone();
         }

@@ -28,7 +28,8 @@ pub(crate) struct Project {
     pub frame: usize,
     pub open: ClipPath,
     pub view: View,
-    #[serde(flatten)]
+    /// Read by itself, since what is read flattened loses its line numbers.
+    #[serde(flatten, skip_deserializing)]
     pub work: Work,
     /// The viewer's own state, which this module carries without reading.
     pub camera: toml::Table,

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::params::Parameter;
-use crate::solve::settings::{Method, SettingError, Settings};
+use crate::solve::settings::{Method, Settings};
 
 pub(crate) const ROOT_SCALE: &str = "motion.root_scale";
 
@@ -15,17 +16,65 @@ pub(crate) fn shapes_take(group: &str) -> bool {
 }
 
 /// Values by key, for the reference leg. What is absent has its default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "BTreeMap<String, f32>")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Tuning(pub BTreeMap<String, f32>);
 
-impl TryFrom<BTreeMap<String, f32>> for Tuning {
-    type Error = SettingError;
-
-    fn try_from(values: BTreeMap<String, f32>) -> Result<Self, SettingError> {
+impl<'de> Deserialize<'de> for Tuning {
+    fn deserialize<D: Deserializer<'de>>(table: D) -> Result<Self, D::Error> {
         let mut settings = Settings::default();
-        values.iter().try_for_each(|(key, &value)| settings.set(key, value))?;
+        table.deserialize_map(Entry { key: String::new(), settings: &mut settings })?;
         Ok(Self::from(&settings))
+    }
+}
+
+/// Reads the value of `key`, or a table of further keys, which is what TOML makes of a key with a dot and no quotes.
+/// Each value is checked as it is read, so that a fault is blamed on its own line.
+struct Entry<'a> {
+    key: String,
+    settings: &'a mut Settings,
+}
+
+impl<'de> DeserializeSeed<'de> for Entry<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<(), D::Error> {
+        value.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Entry<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(if self.key.is_empty() {
+            "a table of settings"
+        } else {
+            "a number, true or false"
+        })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<(), A::Error> {
+        while let Some(name) = table.next_key::<String>()? {
+            let key = if self.key.is_empty() { name } else { format!("{}.{name}", self.key) };
+            table.next_value_seed(Entry { key, settings: self.settings })?;
+        }
+        Ok(())
+    }
+
+    fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
+        self.settings.set(&self.key, value as f32).map_err(E::custom)
+    }
+
+    fn visit_i64<E: Error>(self, value: i64) -> Result<(), E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
+        self.visit_str(&value.to_string())
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
+        self.settings.set_text(&self.key, text).map_err(E::custom)
     }
 }
 
