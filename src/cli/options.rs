@@ -102,7 +102,7 @@ impl Options {
             return self.adopt(formats::open(path)?);
         }
         self.refuse_for_project()?;
-        Ok(warn_of(Pipeline::open(path)?))
+        Ok(warn_of(path, Pipeline::open(path)?))
     }
 
     pub(super) fn refuse_for_project(&self) -> Result<()> {
@@ -170,7 +170,7 @@ impl Options {
         if let Some(contacts) = contacts.filter(|_| pipeline.require_motion().is_ok()) {
             pipeline.read_contacts(contacts)?;
         }
-        Ok(warn_of(pipeline))
+        Ok(warn_of(&pipeline.document().path.clone(), pipeline))
     }
 
     /// The contacts file that was given for the animation file at `path`.
@@ -182,10 +182,10 @@ impl Options {
     }
 }
 
-/// Prints the warnings of `pipeline`, and hands it on.
-pub(super) fn warn_of(pipeline: Pipeline) -> Pipeline {
+/// Prints the warnings of `pipeline`, which was opened from `path`, and hands it on.
+pub(super) fn warn_of(path: &Path, pipeline: Pipeline) -> Pipeline {
     for warning in pipeline.warnings() {
-        notify(format_args!("warning: {}: {warning}", pipeline.document().path.display()));
+        notify(format_args!("warning: {}: {warning}", path.display()));
     }
     pipeline
 }

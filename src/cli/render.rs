@@ -104,7 +104,7 @@ impl Render {
             return Err("a project holds its own panes, so it takes neither --compare nor --ghost".into());
         }
         let project = Project::load(path)?;
-        let pipeline = warn_of(Pipeline::of_open_clip(&project)?);
+        let pipeline = warn_of(path, Pipeline::of_open_clip(&project)?);
         Film::of_saved(project, pipeline).map_err(|error| format!("{}: {error}", path.display()).into())
     }
 

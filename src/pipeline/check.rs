@@ -1,4 +1,4 @@
-//! How much each clip slides as it is, and what is amiss with a file or the choices made for it.
+//! How much each clip slides as it is.
 
 use std::sync::Arc;
 
@@ -70,20 +70,5 @@ impl Pipeline {
     pub fn check(&self) -> Result<Vec<Checked>> {
         self.require_motion()?;
         self.clips().into_par_iter().map(|clip| self.take(clip).map(Checked::of)).collect()
-    }
-
-    /// What was left out of the file, what was doubtful about its rig, and choices that can have no effect.
-    pub fn warnings(&self) -> Vec<String> {
-        let found = self.document().asset.warnings.iter().chain(&self.character().detected.warnings);
-        found.cloned().chain(self.clips().into_iter().filter_map(|clip| self.late_contacts(clip))).collect()
-    }
-
-    fn late_contacts(&self, clip: usize) -> Option<String> {
-        let (marks, clip) = (self.edits(clip)?.contacts.as_ref()?, &self.source.clips[clip].1);
-        let end = clip.duration();
-        let late = marks.iter().filter(|mark| mark.start > end + 0.5 * clip.frame_time).count();
-        (late > 0).then(|| {
-            format!("{late} of the given contacts start after the clip's end at {end:.2} s; times are seconds, not frames")
-        })
     }
 }

@@ -28,6 +28,8 @@ pub(crate) mod steps_file;
 pub mod terrain;
 #[cfg(feature = "files")]
 pub(crate) mod tune;
+#[cfg(feature = "files")]
+mod warnings;
 
 #[cfg(feature = "files")]
 pub(crate) use stages::solve;

@@ -49,6 +49,8 @@ pub struct Pipeline {
     pub(crate) chosen: Option<usize>,
     /// Whether the choices are a project's, which will be applied to the same file again.
     pub(super) is_project: bool,
+    /// What that project said in vain.
+    pub(super) project_warnings: Vec<String>,
 }
 
 impl Pipeline {
@@ -73,7 +75,14 @@ impl Pipeline {
     pub(crate) fn new(motion: Reading, work: &Work, earlier: Option<&Arc<Source>>) -> Result<Self> {
         let source = Source::new(motion, work, earlier)?;
         let work = work.of_file(&source.file);
-        Ok(Self { source, work, method: Method::default(), chosen: None, is_project: false })
+        Ok(Self {
+            source,
+            work,
+            method: Method::default(),
+            chosen: None,
+            is_project: false,
+            project_warnings: Vec::new(),
+        })
     }
 
     /// One file of a project. What `earlier` has read is not read again, unless it has changed.
@@ -87,7 +96,8 @@ impl Pipeline {
     pub(crate) fn of_open_clip(project: &Project) -> Result<Self> {
         let pipeline = Self::in_project(&project.open.file, &project.work, None)?;
         let named = project.open.clip.as_deref().map(|name| pipeline.find_clip(name)).transpose()?;
-        Ok(Self { chosen: Some(named.unwrap_or_else(|| pipeline.source.best_clip())), ..pipeline })
+        let chosen = Some(named.unwrap_or_else(|| pipeline.source.best_clip()));
+        Ok(Self { chosen, project_warnings: project.warnings.clone(), ..pipeline })
     }
 
     /// With the method of `pane`, and any solver settings that it has pinned.

@@ -36,3 +36,39 @@ fn a_fault_is_blamed_on_its_own_line() {
         assert!(message.contains("line 5") && message.contains(cause), "{message}");
     }
 }
+
+fn edit_of(table: &str, file: &str, clip: &str, fields: &str) -> String {
+    format!("[{table}.'{file}'.clips.{clip}]\nedits = [{{ {fields}, end = 99, kind = 'free' }}]")
+}
+
+#[test]
+fn a_mistyped_name_opens_with_a_warning_that_gives_the_nearest() {
+    let sound = "foot = 'Left', start = 0";
+    assert_eq!(
+        project(&edit_of("sources", "walk.bvh", "walk", sound)).run("fix a.footlock -o o.bvh", 0).1,
+        ""
+    );
+    for (rest, words) in [
+        (edit_of("sources", "walk.bvh", "walk", "foot = 'lft', start = 0"), "nearest is \"left\""),
+        (edit_of("sources", "walk.bvh", "Walk", sound), "nearest is \"walk\""),
+        (edit_of("sources", "wlak.bvh", "walk", sound), "nearest is \"walk.bvh\""),
+        (edit_of("source", "walk.bvh", "walk", sound), "nearest is \"sources\""),
+        (
+            edit_of("sources", "walk.bvh", "walk", "foot = 'left', start = 0, landng = [0, 1]"),
+            "nearest is \"landing\"",
+        ),
+        (edit_of("sources", "walk.bvh", "walk", "foot = 'left', start = 90"), "seconds, not frames"),
+        ("[setting]\n'contact.speed' = 1.4".to_owned(), "nearest is \"settings\""),
+        ("[open]\nclips = 'walk'".to_owned(), "nearest is \"clip\""),
+    ] {
+        let warnings = project(&rest).run("fix a.footlock -o o.bvh", 0).1;
+        assert!(warnings.lines().count() == 1 && warnings.contains(words), "{rest}: {warnings}");
+    }
+}
+
+#[test]
+fn the_edits_of_a_file_that_was_taken_off_the_list_are_no_mistake() {
+    let folder = project(&edit_of("sources", "old.bvh", "old", "foot = 'left', start = 0"));
+    std::fs::write(folder.at("old.bvh"), demo_walk_bvh()).unwrap();
+    assert_eq!(Pipeline::open(folder.at("a.footlock")).unwrap().warnings(), [""; 0]);
+}

@@ -4,8 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::Failure;
 use super::model::{DEMO, Project};
+use super::{Failure, typos};
 use crate::formats::{FormatError, Problem};
 
 pub(crate) const EXTENSION: &str = "footlock";
@@ -60,6 +60,8 @@ impl Project {
         project.map_paths(&|path| {
             if path == Path::new(DEMO) { path.to_owned() } else { absolute(&folder.join(path)) }
         });
+        project.warnings = typos::unknown_keys(&toml::from_str(text)?);
+        project.warnings.extend(typos::unknown_sources(&project, folder));
         Ok(project)
     }
 

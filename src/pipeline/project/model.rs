@@ -36,6 +36,9 @@ pub(crate) struct Project {
     pub overlays: toml::Table,
     pub layout: toml::Table,
     pub record: toml::Table,
+    /// What the file that it was read from said in vain.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 /// One clip of one file.

@@ -107,7 +107,9 @@ impl App {
         let is_missing =
             |file: &&PathBuf| **file != project.open.file && file.as_os_str() != DEMO && !file.exists();
         let missing: Vec<_> = project.files.iter().filter(is_missing).map(|file| file_name(file)).collect();
+        let warnings = project.warnings.clone();
         self.state.restore(project);
+        warnings.iter().for_each(|warning| self.state.tell(Tone::Warning, warning));
         if let [first, others @ ..] = &missing[..] {
             let others =
                 if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };

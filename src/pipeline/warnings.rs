@@ -1,0 +1,44 @@
+//! What is amiss with a file, or with the choices made for it, short of an error.
+
+use std::collections::BTreeSet;
+
+use super::project::ClipEdits;
+use super::project::typos::unknown;
+use super::stages::Pipeline;
+use crate::body::anim::Clip;
+
+impl Pipeline {
+    /// What was left out of the file, what was doubtful about its rig, and choices that can have no effect.
+    pub fn warnings(&self) -> Vec<String> {
+        let found = self.document().asset.warnings.iter().chain(&self.character().detected.warnings);
+        let mut warnings: Vec<String> = self.project_warnings.iter().chain(found).cloned().collect();
+        let clips = &self.source.clips;
+        for (name, edits) in self.work.sources.values().flat_map(|source| &source.clips) {
+            match clips.iter().find(|(own, _)| own == name) {
+                Some((_, clip)) => {
+                    warnings.extend(self.unknown_feet(edits).chain(late_contacts(edits, clip)))
+                }
+                None => warnings.push(unknown("clip", name, clips.iter().map(|(name, _)| name.as_str()))),
+            }
+        }
+        warnings
+    }
+
+    fn unknown_feet(&self, edits: &ClipEdits) -> impl Iterator<Item = String> {
+        let feet = || self.character().rig().legs.iter().map(|leg| leg.name.as_str());
+        let named: BTreeSet<&str> = edits.edits.iter().map(|edit| edit.foot.trim()).collect();
+        let strays =
+            named.into_iter().filter(move |name| !feet().any(|foot| foot.eq_ignore_ascii_case(name)));
+        strays.map(move |name| unknown("foot", name, feet()))
+    }
+}
+
+fn late_contacts(edits: &ClipEdits, clip: &Clip) -> Option<String> {
+    let given = edits.contacts.iter().flatten().map(|mark| mark.start);
+    let (starts, end) = (given.chain(edits.edits.iter().map(|edit| edit.start)), clip.duration());
+    let late = starts.filter(|&start| start > end + 0.5 * clip.frame_time).count();
+    (late > 0).then(|| {
+        let name = &clip.name;
+        format!("{late} of the contacts given for {name} start after its end at {end:.2} s; times are seconds, not frames")
+    })
+}
