@@ -8,12 +8,10 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 
+use super::console::BAR;
 use super::inputs::Input;
 use super::{Options, Result};
 use crate::base::progress::Progress;
-
-/// It shows only during a batch, and only on a terminal.
-static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);
 
 /// The command's progress, which Ctrl+C cancels so that no half-written file is left. A second press ends it at once.
 fn interruptible() -> &'static Progress {
@@ -26,11 +24,6 @@ fn interruptible() -> &'static Progress {
         Progress::default()
     });
     &PROGRESS
-}
-
-/// Prints a line to standard error, clear of the progress bar.
-pub(super) fn notify(line: impl std::fmt::Display) {
-    BAR.suspend(|| eprintln!("{line}"));
 }
 
 // What every command that takes many files is told. A doc comment here would become its help.
@@ -112,9 +105,4 @@ pub(super) fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> Result<T> {
         let _until_the_work_ends = working;
         work(progress)
     }))
-}
-
-/// Runs `print`, which writes to standard output, clear of the progress bar.
-pub(super) fn printing<T>(print: impl FnOnce() -> T) -> T {
-    BAR.suspend(print)
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::batch::{Batch, notify, printing};
+use super::batch::Batch;
+use super::console::{notify, printing};
 use super::inputs::{self, Input};
 use super::{Outcome, Result};
 use crate::formats::Format;

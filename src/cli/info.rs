@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::console::rounded;
 use super::{Options, Outcome, Result};
 use crate::body::anim::Up;
 use crate::body::rig::{Character, Leg};
@@ -80,8 +81,8 @@ impl Info {
                 "fps": (clip.fps() * 100.0).round() / 100.0,
                 "in_place": gait.is_some_and(|gait| gait.in_place),
                 "loops": gait.is_some_and(|gait| gait.loops),
-                "speed": super::rounded(gait.map_or(0.0, |gait| gait.speed)),
-                "floor": gait.map(|gait| super::rounded(gait.floor)),
+                "speed": rounded(gait.map_or(0.0, |gait| gait.speed)),
+                "floor": gait.map(|gait| rounded(gait.floor)),
                 "contacts": gait.map_or(0, |gait| gait.contacts),
             })
         };
@@ -92,7 +93,7 @@ impl Info {
             "up": detected.up,
             "pelvis": own_name(character, detected.rig.pelvis),
             "legs": detected.rig.legs.iter().map(leg).collect::<Value>(),
-            "leg_length": (!character.feet.is_empty()).then(|| super::rounded(character.leg_length)),
+            "leg_length": (!character.feet.is_empty()).then(|| rounded(character.leg_length)),
             "basis": {"unit": detected.unit_basis, "up": detected.up_basis, "pelvis": detected.pelvis_basis, "legs": detected.legs_basis},
             "clips": pipeline.clips().iter().zip(gaits).map(clip).collect::<Value>(),
             "meshes": asset.model.meshes.len(),

@@ -2,10 +2,12 @@
 
 mod batch;
 mod check;
+mod console;
 mod contacts;
 mod fix;
 mod info;
 mod options;
+mod outcome;
 #[cfg(feature = "viewer")]
 mod render;
 mod settings;
@@ -22,18 +24,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::formats::inputs;
+use console::{Console, notify};
 use options::Options;
-
-type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
-
-/// How a command that ran to its end came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
-    Success = 0,
-    OverLimit = 1,
-    /// Some input failed, and was reported.
-    Failure = 2,
-}
+use outcome::{Outcome, Result};
 
 /// See, measure and remove foot sliding in skeletal animation.
 ///
@@ -78,14 +71,9 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Four decimals, which print without the noise of single precision.
-fn rounded(value: f32) -> f64 {
-    (f64::from(value) * 1e4).round() / 1e4
-}
-
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let outcome = run(Arguments::parse(), &mut std::io::stdout()).unwrap_or_else(|error| {
+    let outcome = run(Arguments::parse(), &mut Console(std::io::stdout())).unwrap_or_else(|error| {
         // A reader such as `head` has simply seen enough.
         if error
             .downcast_ref::<std::io::Error>()
@@ -93,7 +81,7 @@ pub fn main() -> ExitCode {
         {
             return Outcome::Success;
         }
-        eprintln!("error: {error}");
+        notify(format_args!("error: {error}"));
         Outcome::Failure
     });
     ExitCode::from(outcome as u8)
@@ -118,7 +106,9 @@ fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Outcome> {
             Ok(Outcome::Success)
         }
         #[cfg(feature = "viewer")]
-        None => window::run(arguments.paths, &arguments.options, arguments.measure, out),
+        None => {
+            window::run(arguments.paths, &arguments.options, arguments.measure, &Arguments::command(), out)
+        }
         #[cfg(not(feature = "viewer"))]
         None => Err("this build has no window; see `footlock --help` for its commands".into()),
     }

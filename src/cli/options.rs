@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Result;
-use super::batch::notify;
+use super::console::notify;
 use crate::body::anim::Up;
 use crate::body::rig::RigChoices;
 use crate::formats::inputs::Input;

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::batch::{notify, with_progress};
+use super::batch::with_progress;
+use super::console::notify;
 use super::options::warn_of;
 use super::{Options, Outcome, Result};
 use crate::base::progress::Progress;

@@ -15,12 +15,12 @@ pub(super) fn run(
     paths: Vec<PathBuf>,
     options: &Options,
     measured_frames: Option<usize>,
+    command: &clap::Command,
     out: &mut dyn Write,
 ) -> Result<Outcome> {
     let began = Some(std::time::Instant::now());
     if let Some(missing) = paths.iter().find(|path| !path.exists()) {
-        let (typed, command) =
-            (missing.to_string_lossy(), <super::Arguments as clap::CommandFactory>::command());
+        let typed = missing.to_string_lossy();
         let meant = command
             .get_subcommands()
             .map(|it| it.get_name())

@@ -53,14 +53,16 @@ impl Folder {
         std::fs::read_to_string(self.at(name)).unwrap()
     }
 
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_footlock"));
+        command.args(line.split(' ')).current_dir(self.0.path());
+        command
+    }
+
     /// Standard output and error.
     #[track_caller]
     pub fn run(&self, line: &str, exit_code: i32) -> (String, String) {
-        let output = Command::new(env!("CARGO_BIN_EXE_footlock"))
-            .args(line.split(' '))
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
+        let output = self.command(line).output().unwrap();
         let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(output.status.code(), Some(exit_code), "{line}: {error}");
         (out, error)

@@ -20,5 +20,6 @@ mod outputs;
 mod pipeline;
 mod projects;
 mod rigs;
+mod shell;
 mod support;
 mod tune;

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::entry::{Entry, Report};
-use crate::cli::batch::printing;
-use crate::cli::{Result, rounded};
+use crate::cli::Result;
+use crate::cli::console::{printing, rounded};
 use crate::formats::{PendingFile, csv_text};
 use crate::measure::{ContactSlip, Figure, Metrics};
 use crate::pipeline::bake::Cause;

@@ -12,7 +12,8 @@ use std::path::PathBuf;
 use entry::{Asked, Entry, Report};
 use rayon::prelude::*;
 
-use super::batch::{Batch, notify};
+use super::batch::Batch;
+use super::console::notify;
 use super::inputs::{self, Input};
 use super::options::parse_finite;
 use super::{Outcome, Result};

@@ -127,7 +127,7 @@ fn footprints(take: &Take, contacts: &[ContactSlip]) -> String {
         prints.collect::<String>(),
         ruler * per_metre,
         FLOOR_HEIGHT - 4.0,
-        crate::cli::rounded(ruler),
+        crate::cli::console::rounded(ruler),
     )
 }
 
