@@ -22,13 +22,18 @@ impl<W: Write> Write for Console<W> {
                 shown.push(letter);
             }
         }
-        self.0.write_all(shown.as_bytes())?;
+        unless_closed(self.0.write_all(shown.as_bytes()))?;
         Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        unless_closed(self.0.flush())
     }
+}
+
+/// A reader such as `head` has seen enough. The work goes on, and ends with the exit code that it earns.
+fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Prints a line to standard error, clear of the progress bar.

@@ -74,13 +74,6 @@ enum Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let outcome = run(Arguments::parse(), &mut Console(std::io::stdout())).unwrap_or_else(|error| {
-        // A reader such as `head` has simply seen enough.
-        if error
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
-        {
-            return Outcome::Success;
-        }
         notify(format_args!("error: {error}"));
         Outcome::Failure
     });

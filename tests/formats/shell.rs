@@ -29,3 +29,20 @@ fn no_command_sends_a_name_s_control_codes_to_the_terminal() {
     let info: serde_json::Value = serde_json::from_str(&folder.run("info a.glb --json", 0).0).unwrap();
     assert_eq!(info["clips"][0]["name"], asset.clips[0].name);
 }
+
+#[test]
+fn with_its_pipes_closed_a_command_finishes_and_earns_its_exit_code() {
+    let folder =
+        Folder::with(&[("in/a.bvh", demo_walk_bvh()), ("in/b.bvh", demo_walk_bvh()), ("bad.bvh", vec![0])]);
+    for (line, exit_code, last_written) in [
+        ("fix in -o out", 0, "out/b.bvh"),
+        ("fix bad.bvh in -o more", 2, "more/b.bvh"),
+        ("check in --json --csv r.csv --root-scale 1.5 --max-slip 1", 1, "r.csv"),
+        ("tune in --trials 2 -o p.toml", 0, "p.toml"),
+    ] {
+        let closed = || std::io::pipe().unwrap().1;
+        let status = folder.command(line).stdout(closed()).stderr(closed()).status().unwrap();
+        assert!(status.code() == Some(exit_code) && folder.at(last_written).exists(), "{line}: {status}");
+    }
+    assert_eq!(folder.text("r.csv").lines().count(), 3);
+}
