@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::guard::Written;
 use super::{Options, Outcome, Result};
 use crate::formats;
 
@@ -21,6 +22,7 @@ pub(super) struct Contacts {
 
 impl Contacts {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
+        self.options.guard(&self.output, Written::Contacts, [&self.file])?;
         let (pipeline, clip) = self.options.open_clip(&self.file)?;
         let marks = pipeline.take(clip)?.marks();
         formats::write_contacts(&marks, &self.output, self.force)?;

@@ -1,11 +1,12 @@
 //! `footlock fix`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::batch::Batch;
 use super::console::{notify, printing};
+use super::guard::Written;
 use super::inputs::{self, Input};
 use super::{Outcome, Result};
 use crate::formats::Format;
@@ -50,6 +51,7 @@ impl Fix {
             self.leave_out_earlier_results(&mut inputs);
             self.check_names_differ(&inputs)?;
         }
+        self.guard_outputs(&inputs)?;
         let mut outcome = Outcome::Success;
         self.batch.run(
             &inputs,
@@ -100,6 +102,26 @@ impl Fix {
                 return Err(format!(
                     "{one} and {other} would both be written to {}; fix them separately",
                     output.display()
+                )
+                .into());
+            }
+        }
+        Ok(())
+    }
+
+    /// A fix may replace its own source, but no other input.
+    fn guard_outputs(&self, inputs: &[Input]) -> Result<()> {
+        let real = |path: &Path| path.canonicalize().ok();
+        let sources: HashSet<PathBuf> = inputs.iter().filter_map(|input| real(&input.path)).collect();
+        for input in inputs {
+            let output = self.output_of(input);
+            self.batch.options.guard(&output, Written::Animation, [&input.path])?;
+            if real(&output).is_some_and(|it| sources.contains(&it))
+                && !inputs::is_same_file(&output, &input.path)
+            {
+                let (output, input) = (output.display(), input.path.display());
+                return Err(format!(
+                    "{output}: this input would be replaced by the fix of {input}; choose another folder"
                 )
                 .into());
             }

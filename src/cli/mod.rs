@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod contacts;
 mod fix;
+mod guard;
 mod info;
 mod options;
 mod outcome;

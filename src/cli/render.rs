@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::batch::with_progress;
 use super::console::notify;
+use super::guard::Written;
 use super::options::warn_of;
 use super::{Options, Outcome, Result};
 use crate::base::progress::Progress;
@@ -84,6 +85,7 @@ impl Render {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
         let path = self.output.display();
         Kind::of(&self.output).map_err(|error| format!("{path}: {error}"))?;
+        self.options.guard(&self.output, Written::Picture, &self.input)?;
         if self.compare.len() > MAX_PANES {
             return Err(format!("--compare takes at most {MAX_PANES} methods").into());
         }

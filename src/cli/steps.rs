@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::guard::Written;
 use super::{Options, Outcome, Result};
 use crate::base::progress::Progress;
 use crate::formats;
@@ -26,6 +27,7 @@ pub(super) struct Steps {
 
 impl Steps {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
+        self.options.guard(&self.output, Written::Report, [&self.file])?;
         let (mut pipeline, clip) = self.options.open_clip(&self.file)?;
         let bake = pipeline.set_method(self.method).bake(clip, &Progress::default())?;
         formats::write_steps(&bake, &self.output, self.force)?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 
+use super::guard::Written;
 use super::{Options, Outcome, Result};
 use crate::formats::{self, csv_text, encode_csv};
 use crate::pipeline::bake::Bake;
@@ -30,6 +31,7 @@ pub(super) struct Trace {
 
 impl Trace {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
+        self.options.guard(&self.output, Written::Report, [&self.file])?;
         let (pipeline, clip) = self.options.open_clip(&self.file)?;
         // A port is checked against the lock itself, so it runs even on a clip with no contacts.
         let bake = Bake::solve(pipeline.take(clip)?, self.method, &pipeline.settings_of(clip));

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::batch::{Batch, with_progress};
+use super::guard::{self, Written};
 use super::options::{parse_assignment, parse_finite};
 use super::{Outcome, Result, inputs};
 use crate::formats::{PendingFile, encode_csv};
@@ -81,6 +82,7 @@ impl Tune {
                 format!("{} is not tuned: use --method runtime or article-runtime", self.method).into()
             );
         }
+        self.guard_outputs()?;
         let preset_file =
             self.output.as_ref().map(|path| PendingFile::create(path, self.batch.force)).transpose()?;
         let csv_file =
@@ -111,6 +113,17 @@ impl Tune {
             file.keep_with(&encode_csv(&header, rows)?)?;
         }
         Ok(Outcome::Success)
+    }
+
+    fn guard_outputs(&self) -> Result<()> {
+        guard::differ(self.output.as_deref(), self.csv.as_deref())?;
+        let inputs = inputs::expand(&[&self.paths[..], &self.hold_out].concat())?;
+        for (output, written) in [(&self.output, Written::Preset), (&self.csv, Written::Report)] {
+            if let Some(output) = output {
+                self.batch.options.guard(output, written, inputs.iter().map(|input| &input.path))?;
+            }
+        }
+        Ok(())
     }
 
     /// The clips to search, and those given to hold out. A file named as both is only held out.

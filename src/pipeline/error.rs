@@ -90,7 +90,7 @@ pub enum PipelineError {
         /// The file.
         file: PathBuf,
     },
-    /// The output is the source of a project, whose edits would then apply to their own result.
+    /// The output is a file that the project reads: its source, its character or its ground.
     #[error("{}: the project still reads this file, and would fix it twice. Export under another name.", file.display())]
     #[non_exhaustive]
     ReplacesSource {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::bake::Bake;
 use super::error::{PipelineError, Result};
 use super::stages::Pipeline;
+use super::terrain::Shape;
 use crate::base::progress::Progress;
 use crate::body::anim::Clip;
 use crate::body::mannequin;
@@ -62,7 +63,9 @@ impl Pipeline {
         path: &Path,
         overwrite: bool,
     ) -> Result<Exported> {
-        if self.is_project && formats::inputs::is_same_file(path, &self.source.file) {
+        let ground = if let Shape::Mesh(file) = &self.work.terrain.shape { Some(file) } else { None };
+        let mut read = self.source.stamps.iter().map(|(file, _)| file).chain(ground);
+        if self.is_project && read.any(|file| formats::inputs::is_same_file(path, file)) {
             return Err(PipelineError::ReplacesSource { file: path.to_owned() });
         }
         let character = self.character();

@@ -46,3 +46,39 @@ fn with_its_pipes_closed_a_command_finishes_and_earns_its_exit_code() {
     }
     assert_eq!(folder.text("r.csv").lines().count(), 3);
 }
+
+#[test]
+fn no_output_replaces_an_input_of_another_kind() {
+    let files = [
+        ("a.bvh", demo_walk_bvh()),
+        ("out/a.bvh", demo_walk_bvh()),
+        ("in/out/a.bvh", demo_walk_bvh()),
+        ("scene.bin", vec![1]),
+        ("hill.glb", Glb::triangle().bytes()),
+        ("a.json", br#"{"version": 1, "contacts": [{"foot": "left", "start": 0.1, "end": 0.5}]}"#.to_vec()),
+        ("p.toml", b"version = 1".to_vec()),
+        ("a.footlock", b"version = 1\nfiles = ['a.bvh']\n[terrain.shape]\nmesh = 'hill.glb'".to_vec()),
+    ];
+    let folder = Folder::with(&files);
+    for (line, cause) in [
+        ("check a.bvh --csv a.bvh", "reads this file"),
+        ("check in --html ./in/out/a.bvh", "reads this file"),
+        ("check a.bvh --csv scene.bin", "reads this file"),
+        ("check a.bvh --preset p.toml --csv p.toml", "reads this file"),
+        ("check a.bvh --csv r --html ./r", "share one file"),
+        ("check a.footlock --csv a.footlock", "reads this file"),
+        ("trace a.bvh -o a.bvh", "reads this file"),
+        ("steps a.bvh --contacts . -o a.json", "reads this file"),
+        ("tune a.bvh --trials 2 -o a.bvh", "reads this file"),
+        ("tune a.bvh --trials 2 -o new.toml --csv a.bvh", "reads this file"),
+        ("fix a.bvh --ground hill.glb -o hill.glb", "reads this file"),
+        ("fix a.footlock -o hill.glb", "still reads this file"),
+        ("fix in out/a.bvh -o .", "would be replaced by the fix of"),
+    ] {
+        let error = folder.run(&format!("{line} --force"), 2).1;
+        assert!(error.contains(cause), "{line}: {error}");
+    }
+    assert!(files.iter().all(|(name, bytes)| std::fs::read(folder.at(name)).unwrap() == *bytes));
+    folder.run("contacts a.bvh --contacts a.json -o a.json --force", 0);
+    folder.run("tune a.bvh --trials 2 --preset p.toml -o p.toml --force", 0);
+}

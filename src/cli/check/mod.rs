@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::console::notify;
+use super::guard::{self, Written};
 use super::inputs::{self, Input};
 use super::options::parse_finite;
 use super::{Outcome, Result};
@@ -46,6 +47,10 @@ impl Check {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
         self.batch.options.preset()?;
         let inputs = inputs::expand(&self.paths)?;
+        guard::differ(self.csv.as_deref(), self.html.as_deref())?;
+        for report in self.csv.iter().chain(&self.html) {
+            self.batch.options.guard(report, Written::Report, inputs.iter().map(|input| &input.path))?;
+        }
         let mut reports = self.reports(out)?;
         let mut outcome = Outcome::Success;
         self.batch.run(
