@@ -12,6 +12,10 @@ use crate::measure::{Figure, Metrics};
 /// A clip faster than this many m/s, for the usual leg, is locomotion and must have contacts.
 const TRAVELLING: f32 = 0.2;
 
+/// The frames a second at which slip can be measured. Slower, a whole step may fall between two frames;
+/// and no capture is faster, so such a clip's time has the wrong unit.
+const MEASURABLE_RATES: std::ops::RangeInclusive<f64> = 4.0..=2500.0;
+
 /// One clip, measured as it is.
 #[derive(Clone, Debug)]
 pub struct Checked {
@@ -52,6 +56,14 @@ impl Checked {
     /// Why its figures cannot be relied on, in words that follow its name, if they cannot.
     pub fn why_unjudged(&self) -> Option<String> {
         let take = &self.take;
+        let (rate, moves) = (take.clip.fps(), take.clip.frame_count > 1);
+        if moves && !MEASURABLE_RATES.contains(&rate) {
+            let seconds = take.clip.frame_time;
+            return Some(format!("has a frame time of {seconds} s, at which slip cannot be measured"));
+        }
+        if self.slip().is_some_and(|slip| !slip.is_finite()) {
+            return Some("has a slip that is not a number".to_owned());
+        }
         // Slides that are marked as intended are contacts too, though they have no slip.
         let lacks_contacts = take.contacts.count() == 0 && take.speed > TRAVELLING * take.character.scale();
         lacks_contacts.then(|| "travels, but has no contacts to judge".to_owned())

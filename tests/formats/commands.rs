@@ -157,6 +157,18 @@ fn max_slip_fails_a_build_on_sliding_and_on_travel_with_no_contacts() {
 }
 
 #[test]
+fn max_slip_never_passes_a_clip_whose_frame_time_is_absurd() {
+    let walk = String::from_utf8(demo_walk_bvh()).unwrap();
+    let stated = walk.lines().find(|line| line.starts_with("Frame Time")).unwrap();
+    for (seconds, exit_code) in [(30.0, 1), (16.67, 1), (1.0, 1), (0.33, 1), (0.00017, 1), (0.033, 0)] {
+        let folder =
+            Folder::with(&[("a.bvh", walk.replace(stated, &format!("Frame Time: {seconds}")).into())]);
+        let errors = folder.run("check a.bvh --max-slip 1000", exit_code).1;
+        assert_eq!(errors.contains("cannot be measured"), exit_code == 1, "{seconds}: {errors}");
+    }
+}
+
+#[test]
 fn fix_mirrors_a_folder_and_its_results_pass_the_check() {
     let folder = Folder::library();
     assert!(folder.run("fix in -o in/fixed", 2).1.contains("broken.bvh"));

@@ -33,7 +33,7 @@ pub(super) struct Check {
     /// Also write a page with the clips ranked by slip, their contacts and their footprints.
     #[arg(long, value_name = "F")]
     html: Option<PathBuf>,
-    /// Exit with 1 if a clip, as it is, slips further than this, or travels with no contacts to judge.
+    /// Exit with 1 if a clip, as it is, slips further than this, travels with no contacts to judge, or has an absurd frame time.
     #[arg(long, value_name = "CM", value_parser = parse_finite)]
     max_slip: Option<f32>,
     /// The fix whose figures are shown beside the clip's own; `none` shows only those.
