@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::sync::{LazyLock, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -12,19 +12,6 @@ use super::console::BAR;
 use super::inputs::Input;
 use super::{Options, Result};
 use crate::base::progress::Progress;
-
-/// The command's progress, which Ctrl+C cancels so that no half-written file is left. A second press ends it at once.
-fn interruptible() -> &'static Progress {
-    static PROGRESS: LazyLock<Progress> = LazyLock::new(|| {
-        // Without a handler, Ctrl+C still ends the process.
-        _ = ctrlc::set_handler(|| match PROGRESS.report(PROGRESS.share()) {
-            Ok(()) => PROGRESS.cancel(),
-            Err(_) => std::process::exit(130),
-        });
-        Progress::default()
-    });
-    &PROGRESS
-}
 
 // What every command that takes many files is told. A doc comment here would become its help.
 #[derive(clap::Args)]
@@ -62,7 +49,6 @@ impl Batch {
         BAR.set_length(inputs.len() as u64);
         BAR.set_style(ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left")?);
         BAR.set_draw_target(ProgressDrawTarget::stderr());
-        let progress = interruptible();
         let outcome = rayon::in_place_scope(|scope| {
             let ((sender, receiver), work) = (mpsc::channel(), &work);
             // Once the receiver is gone, sending fails and the work stops.
@@ -75,7 +61,6 @@ impl Batch {
             });
             let (mut early, mut next) = (BTreeMap::new(), 0);
             for (index, result) in receiver {
-                progress.report(0.0)?;
                 BAR.inc(1);
                 early.insert(index, result);
                 while let Some(result) = early.remove(&next) {
@@ -94,7 +79,7 @@ impl Batch {
 pub(super) fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> Result<T> {
     let bar =
         ProgressBar::new(1000).with_style(ProgressStyle::with_template("{bar:40} {percent}%, {eta} left")?);
-    let (progress, (working, ended)) = (interruptible(), mpsc::channel::<()>());
+    let (progress, (working, ended)) = (&Progress::default(), mpsc::channel::<()>());
     Ok(std::thread::scope(|scope| {
         scope.spawn(move || {
             while ended.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {

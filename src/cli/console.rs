@@ -38,8 +38,13 @@ fn unless_closed(written: io::Result<()>) -> io::Result<()> {
 
 /// Prints a line to standard error, clear of the progress bar.
 pub(super) fn notify(line: impl std::fmt::Display) {
+    printing(|| notify_now(line));
+}
+
+/// Like [`notify`], without waiting for the bar, which a write to a full pipe may be holding.
+pub(super) fn notify_now(line: impl std::fmt::Display) {
     // With standard error gone, there is nowhere to say so.
-    _ = printing(|| Console(io::stderr()).write_all(format!("{line}\n").as_bytes()));
+    _ = Console(io::stderr()).write_all(format!("{line}\n").as_bytes());
 }
 
 /// Runs `print` clear of the progress bar.

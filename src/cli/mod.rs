@@ -7,6 +7,7 @@ mod contacts;
 mod fix;
 mod guard;
 mod info;
+mod interrupt;
 mod options;
 mod outcome;
 #[cfg(feature = "viewer")]
@@ -82,6 +83,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Outcome> {
+    if arguments.command.is_some() {
+        interrupt::stop_tidily();
+    }
     match arguments.command {
         Some(Command::Info(info)) => info.run(out),
         Some(Command::Check(check)) => check.run(out),

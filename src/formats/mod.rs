@@ -20,6 +20,7 @@ mod pending;
 mod reach;
 mod sidecar;
 mod textures;
+pub(crate) mod unfinished;
 mod verify;
 mod world_space;
 

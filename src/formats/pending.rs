@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::error::{FormatError, Problem, Result};
+use super::unfinished::Unfinished;
 
 /// Linux follows no more links in a row than this.
 const MOST_LINKS: usize = 40;
@@ -15,14 +16,16 @@ pub(crate) struct PendingFile {
     file: NamedTempFile,
     path: PathBuf,
     overwrite: bool,
+    unfinished: Unfinished,
 }
 
 impl PendingFile {
     pub(crate) fn create(path: &Path, overwrite: bool) -> Result<Self, FormatError> {
         let path = &if overwrite { follow_links(path) } else { Ok(path.to_owned()) }
             .map_err(|problem| problem.in_file(path))?;
-        let file = create_beside(path, overwrite).map_err(|problem| problem.in_file(path))?;
-        Ok(Self { file, path: path.to_owned(), overwrite })
+        let (file, unfinished) =
+            Unfinished::begin(|| create_beside(path, overwrite)).map_err(|problem| problem.in_file(path))?;
+        Ok(Self { file, path: path.to_owned(), overwrite, unfinished })
     }
 
     /// Writes `bytes` as the last of the file, and keeps it.
@@ -36,7 +39,7 @@ impl PendingFile {
     }
 
     pub(crate) fn keep(self) -> Result<(), FormatError> {
-        let Self { file, path, overwrite } = self;
+        let Self { file, path, overwrite, unfinished } = self;
         let rename = || {
             if let Ok(old) = std::fs::metadata(&path) {
                 // A network share may have no permissions to set.
@@ -51,7 +54,7 @@ impl PendingFile {
                 renamed => renamed.map(drop).map_err(|failure| failure.error),
             }
         };
-        rename().map_err(|error| match error.kind() {
+        unfinished.finish(&path, rename).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => Problem::Exists.in_file(&path),
             _ => Problem::Io(error).in_file(&path),
         })

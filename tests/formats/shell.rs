@@ -82,3 +82,49 @@ fn no_output_replaces_an_input_of_another_kind() {
     folder.run("contacts a.bvh --contacts a.json -o a.json --force", 0);
     folder.run("tune a.bvh --trials 2 --preset p.toml -o p.toml --force", 0);
 }
+
+/// Starts `line`, presses Ctrl+C once it `is_under_way`, and gives its standard error.
+#[cfg(unix)]
+fn interrupt(folder: &Folder, line: &str, is_under_way: impl Fn() -> bool) -> String {
+    use std::process::{Command, Stdio};
+    let mut child = folder.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    while !is_under_way() {
+        assert_eq!(child.try_wait().unwrap(), None, "{line} ended by itself");
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+    );
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130), "{line}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_leaves_only_whole_files_and_lists_them() {
+    const INPUTS: usize = 400;
+    let (walk, names): (_, Vec<_>) =
+        (demo_walk_bvh(), (0..INPUTS).map(|index| format!("in/{index}.bvh")).collect());
+    let folder = Folder::with(&names.iter().map(|name| (name.as_str(), walk.clone())).collect::<Vec<_>>());
+    let files_in = |name: &str| -> Vec<String> {
+        let entries = std::fs::read_dir(folder.at(name)).into_iter().flatten();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    };
+
+    let error = interrupt(&folder, "fix in -o out --jobs 2", || files_in("out").len() > 3);
+    let written = files_in("out");
+    assert!(
+        written.len() < INPUTS && error.contains(&format!("files written: {}\n", written.len())),
+        "{error}"
+    );
+    for name in written {
+        assert!(error.contains(&format!("out/{name}")), "{name} is not in {error}");
+        footlock::formats::open(folder.at("out").join(name)).unwrap();
+    }
+
+    std::fs::create_dir(folder.at("tuned")).unwrap();
+    let line = "tune in/0.bvh --trials 100000 -o tuned/p.toml --csv tuned/t.csv";
+    assert!(interrupt(&folder, line, || files_in("tuned").len() == 2).contains("files written: 0"));
+    assert_eq!(files_in("tuned"), [""; 0]);
+}

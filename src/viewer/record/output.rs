@@ -8,6 +8,7 @@ use image::{ImageEncoder, RgbaImage};
 
 use super::{Kind, RecordError};
 use crate::formats::folder_for;
+use crate::formats::unfinished::Unfinished;
 
 const UNFINISHED_FILE: &str = "recording";
 
@@ -15,6 +16,7 @@ pub(super) struct Output {
     path: PathBuf,
     kind: Kind,
     unfinished: tempfile::TempDir,
+    entry: Unfinished,
 }
 
 impl Output {
@@ -28,11 +30,11 @@ impl Output {
         }
         let beside = if path.is_dir() { path } else { folder_for(path)? };
         // The error of the temporary folder would name a path that the user never gave.
-        let unfinished =
-            tempfile::Builder::new().prefix(".footlock").tempdir_in(beside).map_err(|error| {
-                io::Error::new(error.kind(), format!("its folder cannot be written to ({})", error.kind()))
-            })?;
-        Ok(Self { path: path.to_owned(), kind, unfinished })
+        let make = || tempfile::Builder::new().prefix(".footlock").tempdir_in(beside);
+        let (unfinished, entry) = Unfinished::begin(make).map_err(|error| {
+            io::Error::new(error.kind(), format!("its folder cannot be written to ({})", error.kind()))
+        })?;
+        Ok(Self { path: path.to_owned(), kind, unfinished, entry })
     }
 
     pub fn writer(&self) -> io::Result<BufWriter<File>> {
@@ -43,8 +45,12 @@ impl Output {
         File::create(self.unfinished.path().join(format!("frame_{picture:06}.png"))).map(BufWriter::new)
     }
 
-    /// In a folder, the frames of an earlier recording go and every other file stays.
     pub fn put_in_place(self) -> io::Result<()> {
+        self.entry.finish(&self.path, || self.rename())
+    }
+
+    /// In a folder, the frames of an earlier recording go and every other file stays.
+    fn rename(&self) -> io::Result<()> {
         if self.kind != Kind::Frames {
             return fs::rename(self.unfinished.path().join(UNFINISHED_FILE), &self.path);
         }

@@ -1,0 +1,19 @@
+//! Ctrl+C.
+
+use super::console::notify_now;
+use crate::formats::unfinished;
+
+/// What shells report for a process that Ctrl+C ended.
+const INTERRUPTED: i32 = 130;
+
+/// Has Ctrl+C end the process at once, whatever it is doing, with no half-written file left and the whole ones listed.
+pub(super) fn stop_tidily() {
+    unfinished::list_finished();
+    // Without a handler, Ctrl+C still ends the process.
+    _ = ctrlc::set_handler(|| {
+        let written = unfinished::abandon_all();
+        let list: String = written.iter().map(|path| format!("\n  {}", path.display())).collect();
+        notify_now(format_args!("\ninterrupted; files written: {}{list}", written.len()));
+        std::process::exit(INTERRUPTED);
+    });
+}
