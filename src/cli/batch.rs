@@ -9,9 +9,9 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 
 use super::console::BAR;
-use super::inputs::Input;
 use super::{Options, Result};
 use crate::base::progress::Progress;
+use crate::formats::inputs::Input;
 
 // What every command that takes many files is told. A doc comment here would become its help.
 #[derive(clap::Args)]

@@ -25,7 +25,6 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::formats::inputs;
 use console::{Console, notify};
 use options::Options;
 use outcome::{Outcome, Result};

@@ -1,7 +1,12 @@
 //! Guards the direction of imports.
 
+use crate::imports::Modules;
+
 /// A folder may use those before it.
 const ORDER: &str = "base body ground contact prepare solve measure formats pipeline viewer cli compat";
+
+/// Folders whose files still use each other in a circle. None may be added.
+const TANGLED: &str = "body/ik body/mannequin body/rig contact ground measure pipeline/bake solve/offline solve/runtime viewer/app viewer/record";
 
 #[test]
 fn modules_import_only_from_those_before_them() {
@@ -37,4 +42,29 @@ fn modules_import_only_from_those_before_them() {
         }
     }
     assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn the_files_of_a_folder_form_no_circle() {
+    let circles = Modules::read(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).circles();
+    let is_known = |circle: &str| TANGLED.split(' ').any(|folder| circle.starts_with(&format!("{folder}:")));
+    assert_eq!(circles.iter().filter(|circle| !is_known(circle)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_circle_is_found_however_its_paths_are_spelt() {
+    let circles = |last: &str| {
+        let files = [
+            ("f/mod.rs", "mod a; mod b; mod c;\npub use a::A;\npub use c::{C, deep::D};"),
+            ("f/a.rs", "use super::{b::{self, B}};"),
+            ("f/b.rs", "fn b() { crate::f::D::new(); }"),
+            ("f/c/mod.rs", "pub mod deep;"),
+            ("f/c/deep.rs", last),
+        ];
+        Vec::from_iter(Modules::of(files.map(|(file, text)| (file.to_owned(), text.to_owned()))).circles())
+    };
+    assert_eq!(circles("// use crate::f::A;"), [""; 0]);
+    for last in ["use crate::f::A;", "use super::super::a::A;", "fn d(_: crate::f::a::A) {}"] {
+        assert_eq!(circles(last), ["f: a uses b", "f: b uses c", "f: c uses a"], "{last}");
+    }
 }

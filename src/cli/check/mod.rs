@@ -15,9 +15,9 @@ use rayon::prelude::*;
 use super::batch::Batch;
 use super::console::notify;
 use super::guard::{self, Written};
-use super::inputs::{self, Input};
 use super::options::parse_finite;
 use super::{Outcome, Result};
+use crate::formats::inputs::{self, Input};
 use crate::solve::settings::Method;
 
 #[derive(clap::Args)]
