@@ -20,6 +20,7 @@ use crate::support::gltf::{Glb, picture};
 use crate::support::{assert_sound, corpus, export_of, turned};
 
 const ROUNDS: u64 = 1500;
+const ARTICLE_SWEEPS: f32 = 20.0;
 const WORDS: [&str; 22] = [
     "0",
     "-1",
@@ -88,8 +89,17 @@ fn use_file(name: &str, bytes: Vec<u8>, out: &std::path::Path) -> bool {
         let character = Character::new(document.asset.clone(), &RigChoices::default()).unwrap();
         let take =
             Take::new(Arc::new(character), clip, &Settings::default(), &TakeOptions::default()).unwrap();
-        if take.contacts.count() > 0 {
-            Bake::solve(Arc::new(take), Method::Offline, &Settings::default()).export_clip();
+        let take = Arc::new(take);
+        let mut settings = Settings::default();
+        // Damage shows in the first sweeps as well as in thousands.
+        settings.set("article_offline.iterations", ARTICLE_SWEEPS).unwrap();
+        for method in Method::ALL {
+            let solved = Bake::solve(take.clone(), method, &settings).export_clip();
+            assert_eq!(
+                (solved.frame_count, solved.joints.len()),
+                (clip.frame_count, clip.joints.len()),
+                "{method}"
+            );
         }
     }
     // An export may refuse.
