@@ -1,5 +1,8 @@
+use footlock::Pipeline;
+use footlock::internals::tune::{Condition, Search, Subject, Suite, searched_keys};
 use footlock::metrics::Figure;
-use footlock::settings::Method;
+use footlock::progress::Progress;
+use footlock::settings::{Method, Settings};
 
 use crate::driver::Window;
 
@@ -20,9 +23,35 @@ fn a_search_s_best_trial_can_be_applied_and_undone() {
     window.command("Tune");
     window.click("Only the open clip");
     window.click("Search");
-    assert!(window.shows("the same clip under other conditions"));
+
+    // The same search, with no window.
+    let mut walk = Pipeline::from_document(footlock::demo::open()).unwrap();
+    walk.choose_clip("Walk").unwrap().set_method(Method::ArticleRuntime);
+    let suite = Suite::new(&Subject::each_of(&walk), &[], &Condition::usual()).unwrap();
+    let tuned = Search::new(walk.method(), Settings::default()).run(&suite, &Progress::default()).unwrap();
+    let [unseen_start, unseen_best] = tuned.held_out;
+    assert!(unseen_best.cost(1.0) < unseen_start.cost(1.0), "{:?}", tuned.held_out);
+    assert!(window.shows(&format!(
+        "the same clip under other conditions: the best takes slide from {:.2} to {:.2} cm/s",
+        unseen_start.slide, unseen_best.slide
+    )));
+
     window.click("Apply the best");
-    assert!(window.result().method == Method::ArticleRuntime && window.figures(Figure::Slide)[1] < before);
+    let (best, applied) = (tuned.trials[tuned.best].settings.rescaled(start.leg_length), window.result());
+    for key in searched_keys(Method::ArticleRuntime) {
+        let [wanted, found] = [best, applied.settings].map(|settings| settings.get(key).unwrap());
+        assert!((found - wanted).abs() < 1e-5, "{key} is {found}, not {wanted}");
+        walk.set(key, wanted).unwrap();
+    }
+    let fixed = walk.set("motion.root_scale", 1.25).unwrap().fix().unwrap();
+    let (after, wanted) =
+        (window.figures(Figure::Slide)[1], fixed.bakes()[0].metrics.get(Figure::Slide).unwrap());
+    assert!(
+        applied.method == Method::ArticleRuntime && (after - wanted).abs() < 0.01,
+        "{after} is not {wanted}"
+    );
+    // The best is a trade against damage to the pose, so it gives up some of the slide that could be removed.
+    assert!(after < 0.7 * before, "{before} to {after}");
     window.undo();
     assert_eq!(window.result().settings, start);
 }
