@@ -13,13 +13,14 @@ from io_anim_bvh import import_bvh
 
 # Debian 12's Blender 3.4 is older than its NumPy and Python: its glTF importer uses `np.bool` and
 # its BVH importer the file mode "rU", both since removed. Neither has a bearing on what is read.
-np.bool = bool
-import_bvh.open = lambda path, mode: open(path, mode.replace("U", ""))
+vars(np)["bool"] = bool
+import_bvh.open = lambda path, mode: open(path, mode.replace("U", ""))  # noqa: SIM115 - the importer closes it
 SAMPLES = 40
 
 
 def joined(animations: list[dict[str, Any]]) -> dict[str, Any]:
-    channels, samplers = [], []
+    channels: list[dict[str, Any]] = []
+    samplers: list[dict[str, Any]] = []
     for animation in animations:
         channels += [{**channel, "sampler": channel["sampler"] + len(samplers)} for channel in animation["channels"]]
         samplers += animation["samplers"]
@@ -64,7 +65,7 @@ def load(path: Path, clip: str, fps: float) -> float:
     else:
         bpy.context.scene.render.fps = round(fps)
         bpy.ops.import_scene.gltf(filepath=str(with_one_animation(path, clip)))
-    return bpy.context.scene.render.fps / fps
+    return float(bpy.context.scene.render.fps) / fps
 
 
 def place(name: str) -> list[float]:

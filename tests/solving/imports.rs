@@ -51,7 +51,9 @@ fn paths_in(mut code: &str) -> Vec<Names> {
 /// What follows `use` or `mod`, if `statement` is one of those.
 fn declaration(statement: &str) -> Option<&str> {
     let mut words = statement.split_whitespace().skip_while(|word| word.starts_with("pub"));
-    statement.split_once(&format!("{} ", words.next().filter(|word| ["use", "mod"].contains(word))?)).map(|it| it.1)
+    statement
+        .split_once(&format!("{} ", words.next().filter(|word| ["use", "mod"].contains(word))?))
+        .map(|it| it.1)
 }
 
 impl Modules {
@@ -61,7 +63,8 @@ impl Modules {
             let lines = text.split("#[cfg(test)]").next().unwrap().lines();
             // Released paths that lead to `compat` are the one use of a later folder.
             let is_code = |line: &&str| {
-                !["//", "#[cfg"].iter().any(|start| line.trim_start().starts_with(start)) && !line.starts_with("pub use crate::compat::")
+                !["//", "#[cfg"].iter().any(|start| line.trim_start().starts_with(start))
+                    && !line.starts_with("pub use crate::compat::")
             };
             // Who may see an item is no use of them.
             let code = lines.filter(is_code).collect::<Vec<_>>().join("\n").replace("pub(in crate::", "pub(");
@@ -84,7 +87,10 @@ impl Modules {
         let is_folder = self.0.keys().any(|other| other != module && other.starts_with(module));
         let is_named = |name: &String| body.split(|letter| !is_in_word(letter)).any(|word| word == name);
         let imports = self.imports(module).into_iter();
-        imports.filter(|path| !is_folder || path.last().is_some_and(is_named)).chain(paths_in(&body)).collect()
+        imports
+            .filter(|path| !is_folder || path.last().is_some_and(is_named))
+            .chain(paths_in(&body))
+            .collect()
     }
 
     fn imports(&self, module: &Names) -> Vec<Names> {
@@ -129,6 +135,9 @@ impl Modules {
             }
             seen.contains(one)
         };
-        uses.iter().filter(leads_back).map(|(folder, one, other)| format!("{folder}: {one} uses {other}")).collect()
+        uses.iter()
+            .filter(leads_back)
+            .map(|(folder, one, other)| format!("{folder}: {one} uses {other}"))
+            .collect()
     }
 }
