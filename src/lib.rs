@@ -60,7 +60,7 @@ mod solve;
 mod viewer;
 
 pub use base::{math, progress};
-pub use body::{anim, chain, ik, motion, rig};
+pub use body::{anim, chain, humanoid, ik, motion, rig};
 pub use compat::{lock, metrics};
 pub use pipeline::bake;
 #[cfg(feature = "files")]

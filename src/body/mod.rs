@@ -2,6 +2,7 @@
 
 pub mod anim;
 pub mod chain;
+pub mod humanoid;
 pub mod ik;
 #[cfg(feature = "files")]
 pub(crate) mod mannequin;

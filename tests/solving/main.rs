@@ -7,6 +7,7 @@ mod causes;
 mod commands;
 mod corpus;
 mod figures;
+mod humanoid;
 mod imports;
 mod layers;
 mod presets;

@@ -7,6 +7,7 @@ mod choices;
 mod detect;
 
 pub use choices::{Basis, RigChoices, RigError};
+pub(crate) use detect::{Body, Side, find_joint, not_under, sided_words};
 pub use detect::{Detected, detect};
 mod character;
 mod foot;

@@ -11,22 +11,22 @@ const SAMPLES: usize = 64;
 const SHORTEST_FOOT_BONE: f32 = 0.005;
 
 /// A skeleton with what detection asks of it: names understood, and a sample of its poses.
-pub(super) struct Body<'a> {
-    pub(super) skeleton: &'a Skeleton,
-    pub(super) meanings: Vec<Meaning>,
+pub(crate) struct Body<'a> {
+    pub(crate) skeleton: &'a Skeleton,
+    pub(crate) meanings: Vec<Meaning>,
     /// The bones directly under each joint.
-    pub(super) children: Vec<Vec<usize>>,
+    pub(crate) children: Vec<Vec<usize>>,
     /// Whether each joint moves any vertex.
-    pub(super) is_skinned: Vec<bool>,
+    pub(crate) is_skinned: Vec<bool>,
     /// Every joint's place in model space, at rest.
     pub(super) rest: Vec<Vec3>,
     /// The same over the clips; just the rest pose where there are none.
-    pub(super) poses: Vec<Vec<Vec3>>,
+    pub(crate) poses: Vec<Vec<Vec3>>,
     pub(super) is_animated: bool,
 }
 
 impl<'a> Body<'a> {
-    pub(super) fn new(asset: &'a Asset) -> Self {
+    pub(crate) fn new(asset: &'a Asset) -> Self {
         let skeleton = &asset.skeleton;
         let places = |pose: Vec<Transform>| -> Vec<Vec3> {
             skeleton
@@ -58,12 +58,12 @@ impl<'a> Body<'a> {
         Self { skeleton, meanings, children, is_skinned: skinned_joints(asset), rest, poses, is_animated }
     }
 
-    pub(super) fn bones(&self) -> impl Iterator<Item = usize> + '_ {
+    pub(crate) fn bones(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.rest.len()).filter(|&joint| self.skeleton.joints[joint].is_bone)
     }
 
     /// The bones under `joint`, nearest first.
-    pub(super) fn descendants(&self, joint: usize) -> Vec<usize> {
+    pub(crate) fn descendants(&self, joint: usize) -> Vec<usize> {
         let mut found = self.children[joint].clone();
         let mut next = 0;
         while let Some(&joint) = found.get(next) {
@@ -75,21 +75,26 @@ impl<'a> Body<'a> {
 
     /// The role of a real joint; controls, helpers and tips have none.
     pub(super) fn role(&self, joint: usize) -> Option<Role> {
+        self.meanings[joint].role.filter(|_| self.is_plain(joint))
+    }
+
+    /// Whether `joint` is none of a control, a helper and a tip.
+    pub(crate) fn is_plain(&self, joint: usize) -> bool {
         let meaning = self.meanings[joint];
-        meaning.role.filter(|_| !meaning.is_control && !meaning.is_helper && !self.is_tip(joint))
+        !meaning.is_control && !meaning.is_helper && !self.is_tip(joint)
     }
 
     /// Whether `joint` only marks where its parent ends.
-    pub(super) fn is_tip(&self, joint: usize) -> bool {
+    pub(crate) fn is_tip(&self, joint: usize) -> bool {
         self.meanings[joint].is_end || !self.skeleton.joints[joint].is_named
     }
 
     /// The usual distance between two joints.
-    pub(super) fn distance(&self, a: usize, b: usize) -> f32 {
+    pub(crate) fn distance(&self, a: usize, b: usize) -> f32 {
         median(self.poses.iter().map(|pose| pose[a].distance(pose[b]))).unwrap_or_default()
     }
 
-    pub(super) fn leg_length(&self, leg: &Leg) -> f32 {
+    pub(crate) fn leg_length(&self, leg: &Leg) -> f32 {
         self.distance(leg.hip, leg.knee) + self.distance(leg.knee, leg.heel)
     }
 

@@ -32,7 +32,7 @@ pub(super) fn pelvis(body: &Body, name: &str, legs: &[Leg]) -> Result<usize, Rig
     }
 }
 
-fn find_joint(skeleton: &Skeleton, name: &str) -> Result<usize, RigError> {
+pub(crate) fn find_joint(skeleton: &Skeleton, name: &str) -> Result<usize, RigError> {
     skeleton.find(name).ok_or_else(|| {
         let likeness =
             |other: &&String| strsim::normalized_levenshtein(&name.to_lowercase(), &other.to_lowercase());
@@ -70,7 +70,7 @@ fn fault(body: &Body, leg: &Leg, others: &[Leg]) -> Option<String> {
     Some(reason.to_owned())
 }
 
-fn not_under(skeleton: &Skeleton, joint: usize, above: usize) -> Option<String> {
+pub(crate) fn not_under(skeleton: &Skeleton, joint: usize, above: usize) -> Option<String> {
     (joint == above || !skeleton.is_under(joint, above)).then(|| {
         format!("\"{}\" does not hang under \"{}\"", skeleton.joints[joint].name, skeleton.joints[above].name)
     })

@@ -7,8 +7,10 @@ mod chosen;
 mod space;
 mod words;
 
-use body::Body;
+pub(crate) use body::Body;
+pub(crate) use chosen::{find_joint, not_under};
 use words::Role;
+pub(crate) use words::{Side, sided_words};
 
 use super::{Basis, Leg, Rig, RigChoices, RigError};
 use crate::body::anim::{Asset, Up};

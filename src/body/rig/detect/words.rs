@@ -1,7 +1,7 @@
 //! What a joint's name says about it, in the conventions of any common rig.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
+pub(crate) enum Side {
     Left,
     Right,
 }
@@ -74,23 +74,21 @@ const SIDES: [(Side, &[&str]); 2] = [
 ];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Meaning {
+pub(crate) struct Meaning {
     pub(super) side: Option<Side>,
     pub(super) role: Option<Role>,
     pub(super) is_front: bool,
-    pub(super) is_control: bool,
-    pub(super) is_helper: bool,
+    pub(crate) is_control: bool,
+    pub(crate) is_helper: bool,
     pub(super) is_end: bool,
     /// Rigify marks the bones that carry the skin.
-    pub(super) is_deform: bool,
+    pub(crate) is_deform: bool,
 }
 
 impl Meaning {
     pub(super) fn of(name: &str) -> Self {
-        let mut words = split(name.rsplit([':', '|']).next().unwrap_or(name));
-        let side = take_side(&mut words);
-        let pairs: Vec<String> = words.windows(2).map(<[String]>::concat).collect();
-        let has = |list: &[&str]| words.iter().chain(&pairs).any(|word| list.contains(&word.as_str()));
+        let (side, words) = sided_words(name, |word| ROLES.iter().any(|(_, list)| list.contains(&word)));
+        let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
         Self {
             side,
             role: ROLES.iter().find(|(_, list)| has(list)).map(|&(role, _)| role),
@@ -101,6 +99,16 @@ impl Meaning {
             is_deform: has(&["def"]),
         }
     }
+}
+
+/// The side that `name` gives, and its other words, singly and in pairs. A side may be joined on to
+/// any word that `is_role`.
+pub(crate) fn sided_words(name: &str, is_role: impl Fn(&str) -> bool) -> (Option<Side>, Vec<String>) {
+    let mut words = split(name.rsplit([':', '|']).next().unwrap_or(name));
+    let side = take_side(&mut words, is_role);
+    let pairs: Vec<String> = words.windows(2).map(<[String]>::concat).collect();
+    words.extend(pairs);
+    (side, words)
 }
 
 /// Lower-case words, broken at anything but a letter and at each change of case: `Bip01LToe0`
@@ -123,7 +131,7 @@ fn split(name: &str) -> Vec<String> {
 }
 
 /// Removes the side from `words`, whether it stands alone or is joined on, as in `lfemur`.
-fn take_side(words: &mut Vec<String>) -> Option<Side> {
+fn take_side(words: &mut Vec<String>, is_role: impl Fn(&str) -> bool) -> Option<Side> {
     let spellings =
         || SIDES.iter().flat_map(|&(side, list)| list.iter().map(move |&spelling| (side, spelling)));
     let alone = spellings().filter_map(|(side, spelling)| {
@@ -133,7 +141,6 @@ fn take_side(words: &mut Vec<String>) -> Option<Side> {
         words.remove(index);
         return Some(side);
     }
-    let is_role = |word: &str| ROLES.iter().any(|(_, list)| list.contains(&word));
     words.iter_mut().filter(|word| !is_role(word)).find_map(|word| {
         let (side, rest) = spellings().find_map(|(side, spelling)| {
             let rest = word.strip_prefix(spelling).filter(|rest| is_role(rest));
