@@ -65,6 +65,7 @@ pub use compat::{lock, metrics};
 pub use pipeline::bake;
 #[cfg(feature = "files")]
 pub use pipeline::{Checked, Fixed, Pipeline, PipelineError, demo, terrain};
+pub use prepare::{retarget, speed};
 pub use solve::settings;
 
 #[cfg(feature = "internals")]

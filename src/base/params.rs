@@ -20,6 +20,8 @@ pub enum Unit {
     Count,
     /// 0 is off and 1 is on.
     Switch,
+    /// Metres a second, the same on a rig of any size.
+    GroundSpeed,
 }
 
 impl Unit {
@@ -27,7 +29,7 @@ impl Unit {
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Metres => "m",
-            Self::MetresPerSecond => "m/s",
+            Self::MetresPerSecond | Self::GroundSpeed => "m/s",
             Self::Seconds => "s",
             Self::Degrees => "°",
             Self::Factor | Self::Count | Self::Switch => "",

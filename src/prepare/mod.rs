@@ -1,3 +1,6 @@
 //! What changes a clip before it is solved.
 
 pub(crate) mod provoke;
+mod reach;
+pub mod retarget;
+pub mod speed;

@@ -12,6 +12,7 @@ mod imports;
 mod layers;
 mod presets;
 mod properties;
+mod retarget;
 mod scenarios;
 mod subject;
 mod terrain;

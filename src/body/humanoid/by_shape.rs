@@ -3,6 +3,7 @@
 
 use glam::Vec3;
 
+use super::chains::finger_from;
 use crate::base::math::median;
 use crate::body::rig::{Body, Leg};
 
@@ -131,7 +132,7 @@ impl<'a> Shape<'a> {
     /// others follow it across the hand.
     pub(super) fn fingers(&self, wrist: usize) -> Vec<usize> {
         let body = self.body;
-        let chains = body.children[wrist].iter().map(|&first| super::finger_from(body, first));
+        let chains = body.children[wrist].iter().map(|&first| finger_from(body, first));
         // A finger has three joints, so a fourth is the bone in the palm.
         let knuckle = |chain: Vec<usize>| (chain.len() >= 2).then(|| chain[chain.len().saturating_sub(3)]);
         let mut knuckles: Vec<usize> = chains.filter_map(knuckle).collect();

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use super::by_name::{Names, Word};
 use super::by_shape::Shape;
-use super::{Limb, Mapped, Role, branch};
+use super::chains::branch;
+use super::role::{Limb, Mapped, Role};
 use crate::body::rig::{Basis, Body, Character, Leg};
 
 /// Roles that are settled: on a joint, or on none.

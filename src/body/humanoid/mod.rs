@@ -2,31 +2,20 @@
 
 mod by_name;
 mod by_shape;
+mod chains;
 mod guess;
 mod role;
 
 use std::collections::BTreeMap;
 
-pub use role::{BoneNames, Limb, Role};
+use chains::{branch, finger_from};
+pub use role::{BoneNames, Limb, Mapped, Role};
 
-use crate::body::anim::Skeleton;
 use crate::body::rig::{Basis, Body, Character, RigError, find_joint, not_under};
 
 /// Two arms, or an arm's two bones, that differ in length by more than this factor are suspect.
 const UNEVEN_ARMS: f32 = 1.25;
 const UNEVEN_BONES: f32 = 2.5;
-
-/// The joint that has a role.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mapped {
-    /// Its index in the skeleton.
-    pub joint: usize,
-    /// How it was arrived at.
-    pub basis: Basis,
-    /// Why a person should check it, if they should.
-    pub doubt: Option<&'static str>,
-}
 
 /// One arm's joints, as indices into the skeleton. Twist bones may lie between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -219,18 +208,4 @@ impl Humanoid {
             }
         }
     }
-}
-
-/// The joints from where the lineage of `tip` leaves those of `others`, out to `tip`.
-fn branch(skeleton: &Skeleton, tip: usize, others: &[usize]) -> Vec<usize> {
-    let is_own = |&joint: &usize| !others.iter().any(|&other| skeleton.is_under(other, joint));
-    let mut joints: Vec<usize> = skeleton.lineage(tip).take_while(is_own).collect();
-    joints.reverse();
-    joints
-}
-
-/// The joints of a finger that can turn, from `first` outward.
-fn finger_from(body: &Body, first: usize) -> Vec<usize> {
-    let next = |&joint: &usize| body.children[joint].iter().copied().find(|&child| body.is_plain(child));
-    std::iter::successors(Some(first), next).collect()
 }

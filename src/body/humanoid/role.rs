@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::body::anim::LegNames;
-use crate::body::rig::{Character, RigChoices};
+use crate::body::rig::{Basis, Character, RigChoices};
 
 /// A joint of one side of the body. A finger's is its first knuckle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -127,6 +127,18 @@ impl TryFrom<String> for Role {
             )),
         }
     }
+}
+
+/// The joint that has a role.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mapped {
+    /// Its index in the skeleton.
+    pub joint: usize,
+    /// How it was arrived at.
+    pub basis: Basis,
+    /// Why a person should check it, if they should.
+    pub doubt: Option<&'static str>,
 }
 
 /// Joints given by name for some roles, by a user or by a file. An empty name says that there is none.
