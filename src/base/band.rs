@@ -12,6 +12,7 @@ const CHUNK: usize = 8;
 ///
 /// Each column is padded with zeros, and `half_width` empty columns come first, so the inner
 /// loops have no edge cases.
+#[derive(Clone)]
 pub(crate) struct Band {
     half_width: usize,
     stride: usize,

@@ -1,6 +1,8 @@
 //! What knows nothing of bodies: maths, banded least squares, parameter declarations and progress.
 
 pub(crate) mod band;
+pub(crate) mod curves;
+pub(crate) mod layout;
 pub mod math;
 pub(crate) mod params;
 pub mod progress;

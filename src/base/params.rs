@@ -22,6 +22,8 @@ pub enum Unit {
     Switch,
     /// Metres a second, the same on a rig of any size.
     GroundSpeed,
+    /// The index of one of the words that `Settings::choices` lists.
+    Choice,
 }
 
 impl Unit {
@@ -32,7 +34,7 @@ impl Unit {
             Self::MetresPerSecond | Self::GroundSpeed => "m/s",
             Self::Seconds => "s",
             Self::Degrees => "°",
-            Self::Factor | Self::Count | Self::Switch => "",
+            Self::Factor | Self::Count | Self::Switch | Self::Choice => "",
         }
     }
 
@@ -75,6 +77,9 @@ impl Parameter {
 
 /// A field's type, as the one number that a slider holds.
 pub(crate) trait Number: Copy {
+    /// The word for each value, where it is a choice.
+    const WORDS: &[&str] = &[];
+
     fn to_number(self) -> f32;
     fn from_number(number: f32) -> Self;
 }
@@ -109,6 +114,7 @@ impl Number for bool {
 /// A struct of parameters, reached by index into its declarations.
 pub(crate) trait Group {
     fn declared(&self) -> &'static [Parameter];
+    fn words(&self, index: usize) -> &'static [&'static str];
     fn get(&self, index: usize) -> f32;
     fn set(&mut self, index: usize, value: f32);
 }
@@ -150,6 +156,10 @@ macro_rules! parameters {
                 &DECLARED
             }
 
+            fn words(&self, index: usize) -> &'static [&'static str] {
+                [$(<$type as $crate::base::params::Number>::WORDS,)+][index]
+            }
+
             fn get(&self, index: usize) -> f32 {
                 [$($crate::base::params::Number::to_number(self.$field),)+][index]
             }
@@ -162,3 +172,28 @@ macro_rules! parameters {
     };
 }
 pub(crate) use parameters;
+
+/// Declares an enum that a parameter can hold.
+macro_rules! choice {
+    ($(#[doc = $doc:literal])+ $name:ident { $($(#[doc = $help:literal])+ $variant:ident = $word:literal,)+ }) => {
+        $(#[doc = $doc])+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[doc = $help])+ #[serde(rename = $word)] $variant,)+
+        }
+
+        impl $crate::base::params::Number for $name {
+            const WORDS: &[&str] = &[$($word,)+];
+
+            fn to_number(self) -> f32 {
+                f32::from(self as u8)
+            }
+
+            fn from_number(number: f32) -> Self {
+                [$(Self::$variant,)+][(number.round() as usize).min(Self::WORDS.len() - 1)]
+            }
+        }
+    };
+}
+pub(crate) use choice;

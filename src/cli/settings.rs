@@ -21,6 +21,10 @@ pub(super) fn list(out: &mut dyn Write) -> Result<Outcome> {
         for parameter in parameters.iter().filter(|parameter| parameter.group() == *group) {
             let (default, range) = match parameter.unit {
                 Unit::Switch => ((parameter.default != 0.0).to_string(), String::new()),
+                Unit::Choice => {
+                    let words = Settings::choices(parameter.key);
+                    (words[parameter.default as usize].to_owned(), words.join(", "))
+                }
                 unit => (
                     format!("{} {}", parameter.default, unit.symbol()),
                     format!("{} to {}", parameter.min, parameter.max),

@@ -43,7 +43,7 @@ pub(super) fn article_curves(
         .zip(&height)
         .map(|(&speed, &height)| f32::from(speed < settings.speed && height < settings.height))
         .collect();
-    let (voted, smoothed) = filter(&raw, timeline, settings, |_| 1.0);
+    let (voted, smoothed) = filter(&raw, timeline, settings);
     let [speed, height, raw, voted, smoothed] =
         [speed, height, raw, voted, smoothed].map(|curve| curve.into_iter().step_by(parts).collect());
     ContactCurves { speed, speed_limit: vec![settings.speed; clip.len], height, raw, voted, smoothed }

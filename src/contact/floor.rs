@@ -4,6 +4,9 @@ use crate::base::math::{median, percentile};
 use crate::body::motion::LegTracks;
 use crate::body::rig::Character;
 
+/// A capture's floor drifts by less than this, in metres for the reference leg.
+const LEAST_SLOPE_RISE: f32 = 0.06;
+
 /// The plane that a clip's soles stand on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Floor {
@@ -56,6 +59,13 @@ impl Floor {
             return Self::level(percentile(soles, 0.05).unwrap_or(0.0).min(0.0));
         };
         (0..4).fold(Self::level(low), |floor, _| floor.refit(&prints, character.scale()))
+    }
+
+    /// A level floor in its place, unless it rises far enough along the clip's path to be a real slope.
+    pub(crate) fn without_slight_slope(self, tracks: &LegTracks, scale: f32) -> Self {
+        let heights = tracks.pelvis.iter().map(|&pelvis| self.height_at(pelvis));
+        let rise = heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min);
+        if rise > LEAST_SLOPE_RISE * scale { self } else { Self::level(self.height) }
     }
 
     fn refit(self, prints: &[Vec3], scale: f32) -> Self {

@@ -1,4 +1,4 @@
-//! The apparent ground: the velocity that a clip's supporting feet share.
+//! The ground's velocity as a clip's contacts show it, whoever gave them.
 //!
 //! It is zero in a clean clip. Where the root is too fast or off course, it is the pelvis's
 //! velocity times a slowly varying complex factor; in a clip that plays in place it is the
@@ -6,15 +6,15 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::base::math::{from_plan, horizontal, mean, percentile};
+use crate::base::math::{from_plan, mean};
 use crate::body::motion::{LegTracks, Timeline};
 
 /// For each leg and frame: the toe's velocity, and how likely it is to be on the ground.
-pub(super) struct Votes {
-    pub velocities: Vec<Vec<Vec3>>,
-    pub weights: Vec<Vec<f32>>,
+struct Votes {
+    velocities: Vec<Vec<Vec3>>,
+    weights: Vec<Vec<f32>>,
     /// 1 for a walk, and more where the legs swing faster, so that all speeds are less exact.
-    pub vigour: f32,
+    swing_factor: f32,
 }
 
 /// How far each round of the fit trusts a vote that disagrees, in m/s for the reference leg.
@@ -24,33 +24,6 @@ const LOCAL_TOLERANCES: [f32; 3] = [0.5, 0.25, 0.12];
 const WINDOW: f32 = 0.2;
 
 impl Votes {
-    /// Feet vote when they are low, neither rising nor falling, and steady. `heights` are above
-    /// the lowest toe nearby.
-    pub(super) fn from_shape(
-        tracks: &LegTracks,
-        velocities: Vec<Vec<Vec3>>,
-        heights: &[Vec<f32>],
-        scale: f32,
-    ) -> Self {
-        let (timeline, vigour) = (tracks.timeline(), vigour(tracks, &velocities, scale));
-        let span = timeline.frames(1.0 / 40.0).max(1) as isize;
-        let weights = |(velocities, heights): (&Vec<Vec3>, &Vec<f32>)| {
-            let weight = |frame: usize| {
-                let change = |step| velocities[timeline.step(frame, step)].distance(velocities[frame]);
-                let acceleration = change(span).min(change(-span)) / (span as f32 * timeline.frame_time);
-                let unrest = (velocities[frame].y / 0.15).powi(2) + (acceleration / 5.0).powi(2);
-                let height = heights[frame].max(heights[timeline.step(frame, 1)]);
-                (1.0 + ((height / 0.04).powi(2) + unrest / vigour.powi(4)) / (scale * scale)).powi(-2)
-            };
-            (0..timeline.len).map(weight).collect()
-        };
-        let mut weights: Vec<Vec<f32>> = velocities.iter().zip(heights).map(weights).collect();
-        // Keyed feet may never be quite still, so the best that a clip has count in full.
-        let best = percentile(weights.iter().flatten().copied(), 0.95).unwrap_or(1.0).max(1e-4);
-        weights.iter_mut().flatten().for_each(|weight| *weight = (*weight / best).min(1.0));
-        Self { velocities, weights, vigour }
-    }
-
     /// Planted feet vote, most of all in mid-contact, since they still roll at its ends.
     fn from_contacts(tracks: &LegTracks, planted: &[Vec<bool>], scale: f32) -> Self {
         let timeline = tracks.timeline();
@@ -68,7 +41,7 @@ impl Votes {
         };
         let velocities: Vec<Vec<Vec3>> = (0..planted.len()).map(|leg| tracks.toe_velocities(leg)).collect();
         Self {
-            vigour: vigour(tracks, &velocities, scale),
+            swing_factor: swing_factor(tracks, &velocities, scale),
             velocities,
             weights: planted.iter().map(weights).collect(),
         }
@@ -77,7 +50,7 @@ impl Votes {
     /// Each frame's share of a least-squares fit of `factor * basis` to the votes that agree
     /// with `ground`: the numerator in x and y, the denominator in z.
     fn moments(&self, basis: &[Vec2], ground: impl Fn(usize) -> Vec2, tolerance: f32) -> Vec<Vec3> {
-        let tolerance = tolerance * self.vigour;
+        let tolerance = tolerance * self.swing_factor;
         let moment = |(frame, &basis): (usize, &Vec2)| {
             let (ground, mut sum) = (ground(frame), Vec3::ZERO);
             for (velocities, weights) in self.velocities.iter().zip(&self.weights) {
@@ -119,53 +92,15 @@ impl Votes {
     }
 
     /// The ground's velocity under a clip that travels, or stands.
-    pub(super) fn ground(&self, tracks: &LegTracks, scale: f32) -> Vec<Vec3> {
+    fn ground(&self, tracks: &LegTracks, scale: f32) -> Vec<Vec3> {
         let basis: Vec<Vec2> = tracks.pelvis_velocities().iter().map(|velocity| velocity.xz()).collect();
         // Where the pelvis hardly moves, a huge factor would explain any wave of the feet.
         let bounded = |(velocity, pelvis): (Vec3, &Vec2)| velocity.clamp_length_max(4.0 * pelvis.length());
         self.fit(tracks.timeline(), &basis, scale).into_iter().zip(&basis).map(bounded).collect()
     }
-
-    /// The treadmill's velocity, if the feet walk while the pelvis stays.
-    pub(super) fn treadmill(&self, tracks: &LegTracks, scale: f32) -> Option<Vec<Vec3>> {
-        let timeline = tracks.timeline();
-        let path = |velocities: &[Vec3]| {
-            timeline
-                .smooth(velocities, 0.4)
-                .iter()
-                .map(|&velocity| horizontal(velocity).length())
-                .sum::<f32>()
-        };
-        let strays =
-            tracks.pelvis.iter().any(|&pelvis| horizontal(pelvis - tracks.pelvis[0]).length() > 0.6 * scale);
-        if strays || timeline.len < 4 {
-            return None;
-        }
-        let basis = vec![Vec2::X * scale; timeline.len];
-        let belt = if timeline.cyclic {
-            vec![from_plan(self.overall_factor(&basis, scale) * scale); timeline.len]
-        } else {
-            self.fit(timeline, &basis, scale)
-        };
-        let walked = path(&belt);
-        let is_walking =
-            walked > 0.15 * scale * timeline.len as f32 && walked * timeline.frame_time > 0.3 * scale;
-        (is_walking && walked > 4.0 * path(&tracks.pelvis_velocities())).then_some(belt)
-    }
-
-    /// How far the surest votes typically are from `ground`, in m/s.
-    pub(super) fn scatter(&self, ground: &[Vec3]) -> f32 {
-        let surest = |frame: usize| {
-            let leg = (0..self.weights.len())
-                .max_by(|&a, &b| self.weights[a][frame].total_cmp(&self.weights[b][frame]))?;
-            (self.weights[leg][frame] > 0.03).then(|| self.velocities[leg][frame].distance(ground[frame]))
-        };
-        // In a run, only the middle of a brief contact is still.
-        percentile((0..ground.len()).filter_map(surest), 0.5 / self.vigour.powi(2)).unwrap_or(0.0)
-    }
 }
 
-fn vigour(tracks: &LegTracks, toe_velocities: &[Vec<Vec3>], scale: f32) -> f32 {
+fn swing_factor(tracks: &LegTracks, toe_velocities: &[Vec<Vec3>], scale: f32) -> f32 {
     let pelvis = tracks.pelvis_velocities();
     let swing = toe_velocities
         .iter()

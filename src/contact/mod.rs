@@ -1,4 +1,4 @@
-//! When each foot is planted: detection, and the user's corrections to it.
+//! When each part of the body is on the ground: detection, and the user's corrections to it.
 
 mod article;
 mod detect;
@@ -6,11 +6,20 @@ mod filter;
 mod floor;
 mod ground_velocity;
 mod landing;
+mod model;
+mod parts;
 pub(crate) mod report;
 mod spans;
+mod surfaces;
+mod touch;
 
 pub use detect::{ContactCurves, ContactSettings, Detection, detect};
 pub use floor::Floor;
 pub(crate) use ground_velocity::{in_place_velocities, is_travel, planted_velocities};
 pub(crate) use landing::{HEEL_STRIKE_SPEED, HEEL_STRIKE_TIME, landing_frames};
+pub use model::PartCurves;
+pub(crate) use model::{Labels, Purpose};
+pub use parts::{ByPart, Part, PartEdit, PartMark};
 pub use spans::{Contact, ContactEdit, Contacts, EditKind, UnknownFoot};
+pub(crate) use surfaces::{Seat, Surfaces};
+pub(crate) use touch::{Touch, Touches};

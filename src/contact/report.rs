@@ -62,7 +62,7 @@ impl Reason {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FootReport {
-    /// What the lock is doing.
+    /// What the toe's lock is doing.
     pub state: LockState,
     /// Set on the frame of a release, and on each frame of a refusal.
     pub reason: Option<Reason>,
@@ -78,6 +78,10 @@ pub struct FootReport {
     pub targets: LegTargets,
     /// On uneven ground, the probes under the heel, toe and toe end.
     pub probes: Option<[Probe; 3]>,
+    /// What the heel's lock is doing. It is always free when only the toe is held.
+    pub heel_state: LockState,
+    /// Where the back of the sole is held, while it is.
+    pub heel_anchor: Option<Vec3>,
 }
 
 impl FootReport {
@@ -105,6 +109,7 @@ impl FootReport {
         };
         Self {
             anchor: self.anchor.map(|anchor| anchor + shift),
+            heel_anchor: self.heel_anchor.map(|anchor| anchor + shift),
             animated_toe: self.animated_toe + shift,
             targets,
             ..*self

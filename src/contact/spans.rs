@@ -167,7 +167,27 @@ impl Contacts {
         self.legs[leg] = kept;
     }
 
-    /// For each leg and frame, whether the toe should be still: in a contact that is no intended slide.
+    /// Marks as intended whatever of these contacts lies within one of the `other` part's intended slides.
+    pub(crate) fn give_way_to_slides(&mut self, other: &Self) {
+        for (contacts, others) in self.legs.iter_mut().zip(&other.legs) {
+            for slide in others.iter().filter(|other| other.intended) {
+                let split = |&contact: &Contact| {
+                    let (start, end) = (contact.start.max(slide.start), contact.end.min(slide.end));
+                    if contact.intended || start > end {
+                        return [Some(contact), None, None];
+                    }
+                    [
+                        (contact.start < start).then(|| Contact { end: start - 1, ..contact }),
+                        Some(Contact { start, end, intended: true, ..contact }),
+                        (end < contact.end).then(|| Contact { start: end + 1, ..contact }),
+                    ]
+                };
+                *contacts = contacts.iter().flat_map(split).flatten().collect();
+            }
+        }
+    }
+
+    /// For each leg and frame, whether the part should be still: in a contact that is no intended slide.
     pub fn planted(&self, frame_count: usize) -> Vec<Vec<bool>> {
         let flags = |contacts: &Vec<Contact>| {
             let mut flags = vec![false; frame_count];

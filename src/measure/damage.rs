@@ -11,12 +11,17 @@ use crate::body::rig::LegPose;
 use crate::contact::report::{FootReport, LockState, Reason};
 
 /// The size of the second difference of `values` over 1/30 s, on each frame that has one.
-fn kinks(timeline: Timeline, values: &[Vec3]) -> impl Iterator<Item = (usize, f32)> {
+pub(super) fn kinks(timeline: Timeline, values: &[Vec3]) -> impl Iterator<Item = (usize, f32)> {
     let lag = timeline.frames(1.0 / 30.0).max(1) as isize;
     (0..timeline.len).filter_map(move |frame| {
         let (before, after) = (timeline.checked_step(frame, -lag)?, timeline.checked_step(frame, lag)?);
         Some((frame, (values[before] - 2.0 * values[frame] + values[after]).length()))
     })
+}
+
+/// In degrees.
+pub(super) fn knee_bend(leg: &LegPose) -> f32 {
+    angle_between(leg.knee - leg.hip, leg.heel - leg.knee).to_degrees()
 }
 
 fn off_floor(yardstick: &Yardstick, fixed: &LegTracks, leg: usize) -> Vec<(usize, f32)> {
@@ -60,8 +65,7 @@ pub(super) fn measure(
             })
             .collect()
     };
-    let bend = |leg: &LegPose| angle_between(leg.knee - leg.hip, leg.heel - leg.knee).to_degrees();
-    let knees = changes(&|before, after| Vec3::X * (bend(after) - bend(before)));
+    let knees = changes(&|before, after| Vec3::X * (knee_bend(after) - knee_bend(before)));
     let toes = changes(&|before, after| CM * (after.toe - before.toe));
     let pelvis: Vec<Vec3> =
         input.pelvis.iter().zip(&fixed.pelvis).map(|(before, after)| CM * (after - before)).collect();

@@ -1,12 +1,12 @@
 use crate::base::math::{mean, percentile};
 
 macro_rules! figures {
-    ($($(#[doc = $help:literal])+ $variant:ident = $key:literal, $label:literal, $unit:literal;)+) => {
+    ($($(#[doc = $help:literal])+ $variant:ident $(as $number:literal)? = $key:literal, $label:literal, $unit:literal;)+) => {
         /// Something measured. A *kink* is a second difference over 1/30 s.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Figure {
-            $($(#[doc = $help])+ $variant,)+
+            $($(#[doc = $help])+ $variant $(= $number)?,)+
         }
 
         impl Figure {
@@ -36,13 +36,20 @@ macro_rules! figures {
     };
 }
 
+// The numbers keep the released variants' discriminants as they were.
 figures! {
+    /// The mean horizontal speed of heels and toes while they bear weight, found from the poses alone.
+    SoleSlide as 100 = "sole_slide", "Sole slide", "cm/s";
+    /// The furthest that any heel or toe gets from where it took weight, found from the poses alone.
+    SoleSlip = "sole_slip", "Sole slip", "cm";
+    /// The 99th percentile depth of the sole under the surface that its footprints show.
+    SoleSink = "sole_sink", "Sole sink", "cm";
     /// The furthest that any planted toe gets from where it landed.
-    Slip = "slip", "Slip", "cm";
+    Slip as 0 = "slip", "Toe slip", "cm";
     /// The slip that 95% of contacts stay under.
-    Slip95 = "slip95", "Slip, 95%", "cm";
+    Slip95 = "slip95", "Toe slip, 95%", "cm";
     /// The mean horizontal speed of planted toes.
-    Slide = "slide", "Slide", "cm/s";
+    Slide = "slide", "Toe slide", "cm/s";
     /// The mean error in the heel's horizontal velocity between heel strike and the toe's contact.
     HeelSkid = "heel_skid", "Heel skid", "cm/s";
     /// The RMS change of the knee's bend.
@@ -72,7 +79,8 @@ figures! {
     Penetration = "penetration", "Penetration", "cm";
     /// The mean gap between a planted sole and the floor.
     Float = "float", "Float", "cm";
-    /// The share of frames, at 20 Hz, with a toe under 5 cm moving over 0.5 m/s.
+    /// As in the GMD paper: the share of steps at 20 Hz on which a toe joint stays under 5 cm, while both its
+    /// speed and the mean of that over five steps exceed 0.5 m/s.
     SkatingRatio = "skating_ratio", "Skating ratio", "%";
     /// The toes' mean horizontal speed under H = 2.5 cm, weighted by 2 - 2^(height / H).
     WeightedSkate = "weighted_skate", "Height-weighted skate", "cm/s";

@@ -2,10 +2,15 @@
 
 mod damage;
 mod figure;
+mod flaws;
+mod skating;
 mod sliding;
+mod soles;
 
 pub use figure::{Figure, Reading};
+pub use flaws::{Flaw, FlawKind, Verdict};
 pub use sliding::ContactSlip;
+pub use soles::SoleSlip;
 
 use glam::Vec3;
 
@@ -46,21 +51,54 @@ pub struct Metrics {
 impl Metrics {
     /// The figures of the input itself.
     pub fn of_input(yardstick: &Yardstick) -> Self {
-        sliding::measure(yardstick, yardstick.input)
+        Judgement::new(yardstick, None, &|_, _| false).metrics
     }
 
     /// The figures of `fixed`, with its damage to the pose. `reports` are for each leg and frame,
     /// or empty for a fix that has no locks.
     pub fn of_fix(yardstick: &Yardstick, fixed: &LegTracks, reports: &[Vec<FootReport>]) -> Self {
-        let (mut metrics, damage) =
-            rayon::join(|| sliding::measure(yardstick, fixed), || damage::measure(yardstick, fixed, reports));
-        metrics.readings.extend(damage);
-        metrics.readings.sort_by_key(|reading| reading.figure as usize);
-        metrics
+        Judgement::new(yardstick, Some((fixed, reports)), &|_, _| false).metrics
     }
 
     /// The value of `figure`, in its own unit.
     pub fn get(&self, figure: Figure) -> Option<f32> {
         self.readings.iter().find(|reading| reading.figure == figure).map(|reading| reading.value)
+    }
+}
+
+/// All that is measured of one clip.
+pub(crate) struct Judgement {
+    pub metrics: Metrics,
+    pub sole_slips: Vec<SoleSlip>,
+    pub flaws: Vec<Flaw>,
+    pub verdict: Verdict,
+}
+
+impl Judgement {
+    /// Of a `fix` with its locks' reports, or else of the input. `is_intended` says, by leg and frame, where
+    /// a person has marked a slide as meant.
+    pub fn new(
+        yardstick: &Yardstick,
+        fix: Option<(&LegTracks, &[Vec<FootReport>])>,
+        is_intended: &(dyn Fn(usize, usize) -> bool + Sync),
+    ) -> Self {
+        let fixed = fix.map(|(tracks, _)| tracks);
+        let tracks = fixed.unwrap_or(yardstick.input);
+        let of_toes = || {
+            let mut metrics = sliding::measure(yardstick, tracks);
+            metrics.readings.extend(
+                fix.into_iter().flat_map(|(fixed, reports)| damage::measure(yardstick, fixed, reports)),
+            );
+            metrics
+        };
+        let (mut metrics, survey) =
+            rayon::join(of_toes, || soles::SoleSurvey::new(yardstick, tracks, is_intended));
+        metrics.readings.extend(&survey.readings);
+        metrics
+            .readings
+            .sort_by_key(|reading| Figure::ALL.iter().position(|&figure| figure == reading.figure));
+        let flaws = flaws::flaws(yardstick, &survey, fixed);
+        let verdict = Verdict::of(&metrics, &flaws, yardstick.character.scale());
+        Self { metrics, sole_slips: survey.slips, flaws, verdict }
     }
 }

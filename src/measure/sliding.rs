@@ -26,7 +26,7 @@ pub struct ContactSlip {
 }
 
 impl Yardstick<'_> {
-    fn ground_height(&self, point: Vec3) -> f32 {
+    pub(super) fn ground_height(&self, point: Vec3) -> f32 {
         let range = self.character.leg_length;
         self.ground
             .and_then(|ground| ground.probe(point, range, 2.0 * range))
@@ -87,7 +87,7 @@ fn heel_skids(yardstick: &Yardstick, tracks: &LegTracks) -> Vec<(usize, f32)> {
 }
 
 pub(super) fn measure(yardstick: &Yardstick, tracks: &LegTracks) -> Metrics {
-    let (timeline, feet) = (tracks.timeline(), &yardstick.character.feet);
+    let feet = &yardstick.character.feet;
     let contacts = slips(yardstick, tracks);
     let slips = || contacts.iter().map(|contact| (contact.start, contact.slip));
     let velocities: Vec<Vec<Vec3>> = (0..feet.len()).map(|leg| tracks.toe_velocities(leg)).collect();
@@ -99,19 +99,6 @@ pub(super) fn measure(yardstick: &Yardstick, tracks: &LegTracks) -> Metrics {
     let weighted = |(leg, frame)| {
         (frame, CM * speed(leg, frame) * (2.0 - (heights(leg, frame)[1].max(0.0) / 0.025).exp2()).max(0.0))
     };
-
-    let stride = timeline.frames(0.05).max(1);
-    let skates = |frame: usize| {
-        let fast = |leg: usize| {
-            horizontal(tracks.legs[leg][frame + stride].toe - tracks.legs[leg][frame].toe).length()
-                > 0.5 * stride as f32 * timeline.frame_time
-        };
-        let low = |leg: usize| heights(leg, frame)[1].max(heights(leg, frame + stride)[1]) < 0.05;
-        (frame, 100.0 * f32::from((0..feet.len()).any(|leg| low(leg) && fast(leg))))
-    };
-    let sampled = (tracks.first_frame..tracks.frame_count().saturating_sub(stride))
-        .step_by(stride)
-        .filter(|_| !feet.is_empty());
 
     let readings = [
         Reading::of(Figure::Slip, Percentile(1.0), slips()),
@@ -132,7 +119,7 @@ pub(super) fn measure(yardstick: &Yardstick, tracks: &LegTracks) -> Metrics {
             Mean,
             yardstick.steps(true).map(|(leg, frame)| (frame, CM * lowest(leg, frame).max(0.0))),
         ),
-        Reading::of(Figure::SkatingRatio, Mean, sampled.map(skates)),
+        Reading::of(Figure::SkatingRatio, Mean, super::skating::skating_steps(yardstick, tracks)),
         Reading::of(Figure::WeightedSkate, Mean, yardstick.frames().map(weighted)),
     ];
     Metrics { readings: readings.into_iter().flatten().collect(), contacts }

@@ -9,6 +9,7 @@ use super::project::{self, ClipEdits, Pane, Project, Tuning, Work, shapes_take};
 use super::source::{Reading, Source};
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::rig::Character;
+use crate::contact::Part;
 use crate::formats::{self, Document};
 use crate::solve::settings::{Method, Settings};
 
@@ -236,6 +237,7 @@ pub(crate) fn solve(
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Bake, Cancelled> {
-    let has_work = take.contacts.count() > 0 || take.ground.is_some() || !take.chains.chains.is_empty();
+    let has_contacts = Part::ALL.iter().any(|&part| take.contacts_of(part).count() > 0);
+    let has_work = has_contacts || take.ground.is_some() || !take.chains.chains.is_empty();
     Bake::new(take, if has_work { method } else { Method::None }, settings, progress)
 }

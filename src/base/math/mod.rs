@@ -8,6 +8,9 @@ pub use transform::Transform;
 
 use glam::{Quat, Vec2, Vec3, Vec3A};
 
+/// In m/s².
+pub(crate) const GRAVITY: f32 = 9.81;
+
 /// `vector` without its height.
 #[inline]
 pub fn horizontal(vector: Vec3) -> Vec3 {
@@ -32,6 +35,12 @@ pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
     a.cross(b).length().atan2(a.dot(b))
 }
 
+/// The turn about Y that takes the heading of `from` to that of `to`, in radians.
+#[inline]
+pub(crate) fn yaw_between(from: Vec3, to: Vec3) -> f32 {
+    (from.z * to.x - from.x * to.z).atan2(from.x * to.x + from.z * to.z)
+}
+
 /// The smallest rotation that turns the direction of `from` into that of `to`.
 ///
 /// Unlike glam's, it does not round small arcs to nothing, which would make a locked toe
@@ -49,6 +58,19 @@ pub fn shortest_arc(from: impl Into<Vec3A>, to: impl Into<Vec3A>) -> Quat {
     }
     let across = from.cross(to);
     Quat::from_vec4(across.extend(w) / (across.length_squared() + w * w).sqrt())
+}
+
+/// The way from the nearest point of segment `b` to the nearest of `a`, and how far along each they are.
+#[inline]
+pub(crate) fn segment_gap(a: [Vec3; 2], b: [Vec3; 2]) -> (Vec3, [f32; 2]) {
+    let (along_a, along_b, apart) = (a[1] - a[0], b[1] - b[0], a[0] - b[0]);
+    let (aa, ab, bb) =
+        (along_a.length_squared() + 1e-12, along_a.dot(along_b), along_b.length_squared() + 1e-12);
+    let (at_a, at_b) = (along_a.dot(apart), along_b.dot(apart));
+    let first = ((ab * at_b - bb * at_a) / (aa * bb - ab * ab).max(1e-12)).clamp(0.0, 1.0);
+    let on_b = ((at_b + ab * first) / bb).clamp(0.0, 1.0);
+    let on_a = ((ab * on_b - at_a) / aa).clamp(0.0, 1.0);
+    (apart + along_a * on_a - along_b * on_b, [on_a, on_b])
 }
 
 /// Rises from 0 at `from` to 1 at `to`, with no slope at either end.

@@ -20,6 +20,17 @@ impl Stance {
         Self { tilt: shortest_arc(Vec3::Y, normal), ..Self::default() }
     }
 
+    /// This change, made to a foot that has had the `earlier` one.
+    pub(crate) fn after(self, earlier: &Self) -> Self {
+        Self { rise: self.rise + earlier.rise, tilt: self.tilt * earlier.tilt, ..self }
+    }
+
+    /// `leg` with its foot tilted and raised.
+    #[inline]
+    pub(crate) fn placed(&self, leg: &LegPose) -> LegPose {
+        LegPose { hip: leg.hip, knee: leg.knee, ..self.tilted(leg).shifted(Vec3::Y * self.rise) }
+    }
+
     /// `leg` with its foot tilted about the toe. The hip and knee stay, so it is only a wish.
     #[inline]
     pub(crate) fn tilted(&self, leg: &LegPose) -> LegPose {

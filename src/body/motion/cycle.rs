@@ -2,7 +2,23 @@
 
 use glam::Vec3;
 
+use crate::base::params::choice;
 use crate::body::anim::Clip;
+
+choice! {
+    /// Whether a clip's end leads back into its start.
+    Looping {
+        /// It does if its whole pose and its velocity come round.
+        Auto = "auto",
+        /// It does, whatever its seam looks like.
+        On = "on",
+        /// It does not.
+        Off = "off",
+    }
+}
+
+/// A seam may bend the motion this many times more sharply than any frame inside the clip does.
+const SEAM_KINK: f32 = 1.5;
 
 /// How a looping clip repeats.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,15 +45,36 @@ pub(super) fn starts_with_reference_pose(clip: &Clip) -> bool {
     clip.frame_count > 6 && step(0) > 0.3 && step(0) > 5.0 * (1..5).map(step).fold(0.0, f32::max)
 }
 
-/// The frames in one pass, if `joints` come round to where they began.
-pub(super) fn period(clip: &Clip, joints: &[usize]) -> Option<usize> {
+/// The frames in one pass, were the clip a loop: all of them, unless the last repeats the first.
+pub(super) fn likeliest_period(clip: &Clip, joints: &[usize]) -> Option<usize> {
     let last = clip.frame_count.checked_sub(1).filter(|&last| last >= 4)?;
     let distance = |a, b| pose_distance(clip, joints, a, b);
+    let step = 0.5 * (distance(0, 1) + distance(last - 1, last));
+    Some(if distance(last, 0) <= 0.3 * step + 1e-3 { last } else { last + 1 })
+}
+
+/// Whether `joints` come round to where they began after `period` frames, moving as they did then.
+pub(super) fn comes_round(clip: &Clip, joints: &[usize], period: usize) -> bool {
+    let (last, distance) = (clip.frame_count - 1, |a, b| pose_distance(clip, joints, a, b));
     let (seam, step) = (distance(last, 0), 0.5 * (distance(0, 1) + distance(last - 1, last)));
-    if seam <= 0.3 * step + 1e-3 {
-        return Some(last);
-    }
     // One ordinary step across the seam, going on the way the clip went: not there and back.
     let goes_on = distance(last - 1, 0) + distance(last, 1) > 2.4 * seam.max(0.8 * step);
-    (seam < 2.0 * step && goes_on).then_some(last + 1)
+    let kink = |frame: usize| {
+        let [before, after] = [frame + period - 1, frame + 1].map(|frame| frame % period);
+        let of_joint = |&joint: &usize| {
+            let at = |frame: usize| clip.joints[joint].rotation.at(frame);
+            let step = |from: usize, to: usize| {
+                let turn = at(from).conjugate() * at(to);
+                2.0 * turn.xyz() * turn.w.signum()
+            };
+            step(before, frame).distance_squared(step(frame, after))
+        };
+        joints.iter().map(of_joint).sum::<f32>().sqrt()
+    };
+    let is_smooth = || {
+        let at_seam = kink(0).max(kink(period - 1));
+        (1..period - 1).any(|frame| at_seam <= SEAM_KINK * kink(frame) + 1e-3)
+    };
+    // Only a person makes a clip end exactly as it began, and means it to.
+    seam <= 1e-3 || ((period == last || (seam < 2.0 * step && goes_on)) && is_smooth())
 }

@@ -4,7 +4,7 @@ mod cycle;
 mod timeline;
 mod tracks;
 
-pub use cycle::Cycle;
+pub use cycle::{Cycle, Looping};
 pub use timeline::Timeline;
 pub use tracks::LegTracks;
 pub(crate) use tracks::{STRETCH, stretches_of};

@@ -81,6 +81,42 @@ impl Timeline {
         least
     }
 
+    /// For each frame, the first of `values` that is known from it on, round the seam of a loop.
+    pub(crate) fn next_known<T: Copy>(&self, values: &[Option<T>]) -> Vec<Option<T>> {
+        let reversed: Vec<Option<T>> = values[..self.len].iter().rev().copied().collect();
+        self.last_known(&reversed).into_iter().rev().collect()
+    }
+
+    /// For each frame, the last of `values` that was known up to it, round the seam of a loop.
+    pub(crate) fn last_known<T: Copy>(&self, values: &[Option<T>]) -> Vec<Option<T>> {
+        let values = &values[..self.len];
+        let mut known = values.iter().rev().find_map(|&value| value).filter(|_| self.cyclic);
+        let carry = |&value: &Option<T>| {
+            known = value.or(known);
+            known
+        };
+        values.iter().map(carry).collect()
+    }
+
+    /// For each frame, the seconds until `flags` is next set, if it ever is.
+    pub(crate) fn seconds_until(&self, flags: &[bool]) -> Vec<Option<f32>> {
+        let set: Vec<Option<usize>> = (0..self.len).map(|frame| flags[frame].then_some(frame)).collect();
+        let seconds =
+            |frame: usize, next: usize| ((next + self.len - frame) % self.len) as f32 * self.frame_time;
+        self.next_known(&set)
+            .into_iter()
+            .enumerate()
+            .map(|(frame, next)| Some(seconds(frame, next?)))
+            .collect()
+    }
+
+    /// For each frame, the seconds to the nearest one on which `flags` is set; infinite if there is none.
+    pub(crate) fn seconds_from(&self, flags: &[bool]) -> Vec<f32> {
+        let reversed: Vec<bool> = flags[..self.len].iter().rev().copied().collect();
+        let both = self.seconds_until(flags).into_iter().zip(self.seconds_until(&reversed).into_iter().rev());
+        both.map(|(until, since)| until.into_iter().chain(since).fold(f32::INFINITY, f32::min)).collect()
+    }
+
     /// Each run of set `flags` as its first frame and length. One that crosses a loop's seam is
     /// given once, running past the end.
     pub fn runs(&self, flags: &[bool]) -> Vec<(usize, usize)> {

@@ -1,14 +1,19 @@
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
-use super::cycle::{period, starts_with_reference_pose};
-use super::{Cycle, Timeline};
+use super::cycle::{comes_round, likeliest_period, starts_with_reference_pose};
+use super::{Cycle, Looping, Timeline};
 use crate::base::math::horizontal;
 use crate::body::anim::Clip;
 use crate::body::rig::{Character, LegPose, Poser};
 
 /// Work that is done frame by frame is shared out between threads in stretches of this many.
 pub(crate) const STRETCH: usize = 1024;
+
+/// A loop that travels moves a foot at least this share of a leg's length against its pelvis.
+const LEAST_STRIDE: f32 = 0.1;
+/// Across its seam, its speed changes by less than this share of that speed plus a leg's length a second.
+const SEAM_SPEED_CHANGE: f32 = 0.4;
 
 /// Cuts `tracks` of `frames` values each into stretches of `len`, each with its part of every track.
 pub(crate) fn stretches_of<T>(tracks: &mut [Vec<T>], frames: usize, len: usize) -> Vec<Vec<&mut [T]>> {
@@ -34,11 +39,20 @@ pub struct LegTracks {
 impl LegTracks {
     /// Reads `clip`, and finds out whether it loops or starts with a reference pose.
     pub fn new(character: &Character, clip: &Clip) -> Self {
-        let first_frame = usize::from(starts_with_reference_pose(clip));
+        Self::with_looping(character, clip, Looping::Auto)
+    }
+
+    /// Like [`Self::new`], where the user may have said whether it loops.
+    pub fn with_looping(character: &Character, clip: &Clip, looping: Looping) -> Self {
+        let first_frame = usize::from(looping != Looping::On && starts_with_reference_pose(clip));
         let mut tracks = Self::read(character, clip, first_frame, |_| Vec3::ZERO);
-        let joints: Vec<usize> = Poser::new(character).read_joints().collect();
-        let period = period(clip, &joints).filter(|_| first_frame == 0 && !joints.is_empty());
-        tracks.cycle = period.and_then(|period| tracks.closing(period, character.leg_length));
+        let moves = |&joint: &usize| !clip.joints[joint].rotation.is_constant();
+        let joints: Vec<usize> = (0..clip.joints.len()).filter(moves).collect();
+        let may_loop = looping != Looping::Off && first_frame == 0 && !tracks.legs.is_empty();
+        tracks.cycle = likeliest_period(clip, &joints).filter(|_| may_loop).and_then(|period| {
+            let (cycle, closes) = tracks.closing(period, character.leg_length);
+            (looping == Looping::On || (closes && comes_round(clip, &joints, period))).then_some(cycle)
+        });
         tracks
     }
 
@@ -74,14 +88,23 @@ impl LegTracks {
         Self { frame_time: clip.frame_time as f32, first_frame, cycle: None, pelvis, legs }
     }
 
-    /// The cycle of a clip whose rotations repeat after `period`, unless it ends at another height.
-    fn closing(&self, period: usize, leg_length: f32) -> Option<Cycle> {
+    /// The cycle of a clip that repeats after `period`, and whether its root allows that: it must end at
+    /// the height and velocity that it began with, and travel only if its legs stride.
+    fn closing(&self, period: usize, leg_length: f32) -> (Cycle, bool) {
         let (pelvis, last) = (&self.pelvis, self.pelvis.len() - 1);
-        let seam_step = 0.5 * (pelvis[1] - pelvis[0] + pelvis[last] - pelvis[last - 1]);
-        let travel = pelvis.get(period).copied().unwrap_or(pelvis[last] + seam_step) - pelvis[0];
+        let (first_step, last_step) = (pelvis[1] - pelvis[0], pelvis[last] - pelvis[last - 1]);
+        let travel =
+            pelvis.get(period).copied().unwrap_or(pelvis[last] + first_step.midpoint(last_step)) - pelvis[0];
         let moves = horizontal(travel).length() > 0.02 * leg_length;
-        (travel.y.abs() < 0.03 * leg_length)
-            .then_some(Cycle { period, travel: if moves { horizontal(travel) } else { Vec3::ZERO } })
+        let reach = |track: &Vec<LegPose>, frame: usize| horizontal(track[frame].toe - pelvis[frame]);
+        let strides = |track: &Vec<LegPose>| {
+            (0..period).any(|frame| reach(track, frame).distance(reach(track, 0)) > LEAST_STRIDE * leg_length)
+        };
+        let keeps_pace = horizontal(last_step - first_step).length()
+            < SEAM_SPEED_CHANGE * (leg_length * self.frame_time + first_step.length());
+        let closes =
+            travel.y.abs() < 0.03 * leg_length && (!moves || (keeps_pace && self.legs.iter().any(strides)));
+        (Cycle { period, travel: if moves { horizontal(travel) } else { Vec3::ZERO } }, closes)
     }
 
     /// How many frames the clip has.
@@ -128,6 +151,16 @@ impl LegTracks {
     /// [`Self::velocities`] of the pelvis.
     pub fn pelvis_velocities(&self) -> Vec<Vec3> {
         self.velocities(|frame| self.pelvis[frame])
+    }
+
+    /// How fast the line between the first two hips turns about Y, in radians a second.
+    pub(crate) fn hip_yaw_rates(&self) -> Vec<f32> {
+        let timeline = self.timeline();
+        let [left, right, ..] = &self.legs[..] else { return vec![0.0; timeline.len] };
+        let across = |frame: usize| (left[frame].hip - right[frame].hip).normalize_or_zero();
+        // Hips that lie one above the other show no heading, and so give no rate.
+        let rate = |frame: usize| across(frame).cross(across(timeline.step(frame, 1))).y / self.frame_time;
+        (0..timeline.len).map(rate).collect()
     }
 
     /// Moves each frame by `shift`, which has one more entry than the timeline has frames.

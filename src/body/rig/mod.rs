@@ -12,7 +12,9 @@ pub use detect::{Detected, detect};
 mod character;
 mod foot;
 mod poser;
+mod sole;
 
 pub use character::{Character, REFERENCE_LEG};
 pub use foot::Foot;
 pub use poser::{LegPose, Poser, SolvedLeg};
+pub use sole::Sole;

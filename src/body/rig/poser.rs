@@ -41,6 +41,18 @@ impl LegPose {
         }
     }
 
+    /// From knee to ankle.
+    #[inline]
+    pub(crate) fn shin(&self) -> [Vec3; 2] {
+        [self.knee, self.heel]
+    }
+
+    /// The foot's own sideways unit vector, about which a positive turn lifts the heel.
+    #[inline]
+    pub(crate) fn sole_across(&self) -> Vec3 {
+        self.sole_up.cross(self.sole_forward)
+    }
+
     /// The points of the sole under the back of the heel, the ball and the tip.
     pub fn sole(&self, foot: &Foot) -> [Vec3; 3] {
         [

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::Take;
 use crate::base::math::{mean, percentile};
+use crate::body::rig::LegPose;
 use crate::contact::Contact;
 use crate::prepare::provoke::MotionSettings;
 
@@ -53,7 +54,7 @@ pub enum Cause {
     },
     /// Planted feet tremble, or wander each its own way.
     NoisyFeet,
-    /// A foot slides too far for it to be an accident, so that contact is marked as intended.
+    /// A foot slides too far for it to be an accident, so the user may want to mark it as intended.
     Glide,
     /// The clip is played under game conditions.
     GameConditions,
@@ -105,16 +106,7 @@ impl Cause {
         if rise(1.0) - rise(0.0) > 0.03 * scale {
             causes.push(Self::FloorNotLevel { degrees: take.floor.slope.length().atan().to_degrees() });
         }
-        let is_glide = |contact: &Contact| contact.intended && !contact.edited;
-        if take.contacts.legs.iter().flatten().any(is_glide)
-            && take
-                .detection
-                .contacts(&take.tracks, take.character.leg_length)
-                .legs
-                .iter()
-                .flatten()
-                .any(is_glide)
-        {
+        if has_glide(take) {
             causes.push(Self::Glide);
         }
         if take.detection.noisy {
@@ -138,6 +130,17 @@ impl Cause {
             _ => None,
         }
     }
+}
+
+/// Whether a planted toe goes further than a leg is long.
+fn has_glide(take: &Take) -> bool {
+    let glides = |(track, contacts): (&Vec<LegPose>, &Vec<Contact>)| {
+        let mut held = contacts.iter().filter(|contact| !contact.intended);
+        held.any(|contact| {
+            track[contact.start].toe.distance(track[contact.end].toe) > take.character.leg_length
+        })
+    };
+    take.provoked_velocity.is_none() && take.tracks.legs.iter().zip(&take.contacts.legs).any(glides)
 }
 
 /// The main way in which the root disagrees with the feet. One remedy serves them all.
@@ -211,7 +214,7 @@ impl fmt::Display for Cause {
                 write!(out, "The floor is not level: it slopes by {degrees:.1}°.")
             }
             Self::Glide => {
-                write!(out, "A foot slides too far for it to be an accident, so that is left as intended.")
+                write!(out, "A foot slides a long way. If that is meant, mark its contact as intended.")
             }
             Self::GameConditions => write!(out, "Game conditions are on, to provoke sliding."),
             Self::TooSteep { degrees } => {

@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Cause, Take, TakeOptions};
+use super::{Cause, Take, TakeChoices};
 use crate::base::math::{Transform, horizontal, smoothstep};
 use crate::body::anim::{Clip, JointTracks};
 use crate::body::rig::Character;
-use crate::contact::{Contacts, UnknownFoot};
+use crate::contact::{ByPart, Contacts, Part, PartMark, UnknownFoot};
 use crate::prepare::provoke::{GameSettings, travelled};
-use crate::solve::settings::Settings;
+use crate::solve::settings::{Looping, Settings};
 
 /// A loop is played for at least this many seconds.
 const LEAST_LOOP_TIME: f32 = 5.0;
@@ -34,32 +34,34 @@ pub(super) fn take(
     character: Arc<Character>,
     clip: &Clip,
     settings: &Settings,
-    options: &TakeOptions,
+    options: &TakeChoices,
 ) -> Result<Take, UnknownFoot> {
     let (game, mut plain) = (settings.game, *settings);
     (plain.game, plain.motion.root_scale) = (GameSettings::default(), 1.0);
-    let own = Take::new(character.clone(), clip, &plain, options)?;
+    let own = Take::with_choices(character.clone(), clip, &plain, options)?;
     let clips = &character.asset.clips;
     let other = clips.get(game.other_clip as usize).or(clips.last()).filter(|_| game.uses_other_clip());
-    let other =
-        other.map(|clip| Take::new(character.clone(), clip, &plain, &TakeOptions::default())).transpose()?;
-    let (played, steps) = play(&own, other.as_ref(), &game);
+    let other = other
+        .map(|clip| Take::with_choices(character.clone(), clip, &plain, &TakeChoices::default()))
+        .transpose()?;
+    let (played, marks, steps) = play(&own, other.as_ref(), &game);
 
     plain.motion = Default::default();
     plain.motion.root_scale = settings.motion.root_scale;
     let mut options = options.clone();
-    (options.contacts, options.edits, options.range) = (None, Vec::new(), None);
-    let mut take = Take::new(character, &played, &plain, &options)?;
-    take.steps = steps;
+    (options.contacts, options.edits, options.range) = (Some(marks), Vec::new(), None);
+    plain.hold.looping = Looping::Auto;
+    let mut take = Take::with_choices(character, &played, &plain, &options)?;
+    (take.steps, take.holds_soles) = (steps, own.holds_soles);
     // What the game did is no fault of the clip's, and would be misread as one.
     take.causes.retain(|cause| cause.remedy().is_some_and(|remedy| remedy.key == "motion.root_scale"));
     take.causes.push(Cause::GameConditions);
     Ok(take)
 }
 
-/// A clip that travels, marked with the contacts of whichever source had more weight, and the time
+/// A clip that travels, the contacts of whichever source had more weight, and the time
 /// that led up to each of its frames.
-fn play(own: &Take, other: Option<&Take>, game: &GameSettings) -> (Clip, Vec<f32>) {
+fn play(own: &Take, other: Option<&Take>, game: &GameSettings) -> (Clip, Vec<PartMark>, Vec<f32>) {
     let mut sources: Vec<Source> = [own].into_iter().chain(other).map(Source::new).collect();
     let gaits = match &sources[..] {
         [a, b] if game.match_phase => a.gait().zip(b.gait()),
@@ -74,7 +76,7 @@ fn play(own: &Take, other: Option<&Take>, game: &GameSettings) -> (Clip, Vec<f32
     let duration: f32 = steps.iter().sum();
 
     let (mut time, mut place) = (0.0, sources[0].root_at(sources[0].frame));
-    let (mut poses, mut planted) = (Vec::new(), vec![Vec::new(); own.planted.len()]);
+    let (mut poses, mut planted) = (Vec::new(), ByPart::from_fn(|_| vec![Vec::new(); own.planted.len()]));
     for &step in &steps {
         time += step;
         let fade = if game.cross_fade > 0.0 {
@@ -104,12 +106,18 @@ fn play(own: &Take, other: Option<&Take>, game: &GameSettings) -> (Clip, Vec<f32
         move_root(own, &mut pose, yaw, place);
         poses.push(pose);
         let leading = &sources[usize::from(weight > 0.5)];
-        planted.iter_mut().enumerate().for_each(|(leg, flags)| flags.push(leading.is_planted(leg)));
+        for part in Part::SOLE {
+            planted[part]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(leg, flags)| flags.push(leading.is_planted(part, leg)));
+        }
     }
     let mut clip = Clip::from_poses(own.clip.name.clone(), &poses, frame_time);
-    clip.marks = Some(Contacts::from_flags(&planted).to_marks(own.character.rig(), frame_time));
+    let contacts = ByPart::from_fn(|part| Contacts::from_flags(&planted[part]));
+    clip.marks = Some(contacts[Part::Toe].to_marks(own.character.rig(), frame_time));
     keep_still_joints(&mut clip, own, other);
-    (clip, steps)
+    (clip, contacts.to_marks(own.character.rig(), frame_time), steps)
 }
 
 /// The time that leads up to each frame; none for the first.
@@ -231,10 +239,10 @@ impl<'a> Source<'a> {
             .collect()
     }
 
-    /// Between two frames, a foot is planted only if it is on both.
-    fn is_planted(&self, leg: usize) -> bool {
+    /// Between two frames, a part is down only if it is on both.
+    fn is_planted(&self, part: Part, leg: usize) -> bool {
         [(self.frame + 0.01).floor(), (self.frame - 0.01).ceil()]
             .iter()
-            .all(|&place| self.take.planted[leg][self.take.wrap(place).0 as usize])
+            .all(|&place| self.take.holds[part][leg][self.take.wrap(place).0 as usize] > 0.0)
     }
 }

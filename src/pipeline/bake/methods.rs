@@ -7,11 +7,12 @@ use super::play::{Solved, play, play_legs};
 use crate::base::math::{from_plan, median};
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::ik::{Clearance, LegTargets, solve_article_leg};
-use crate::body::rig::{LegPose, Poser};
+use crate::body::rig::{LegPose, Poser, Sole};
+use crate::contact::Part;
 use crate::contact::report::{FootReport, LockState, Reason};
 use crate::solve::article::ArticleLock;
-use crate::solve::offline::{self, Problem};
-use crate::solve::runtime::{ContactInput, FootLock};
+use crate::solve::offline::{self, Problem, Soles};
+use crate::solve::runtime::FootLock;
 use crate::solve::settings::{Method, Settings};
 
 pub(super) fn solve(
@@ -51,25 +52,6 @@ fn landings(take: &Take) -> Vec<(usize, usize, Vec3)> {
 }
 
 impl Take {
-    /// What a game would tell [`FootLock`] of `leg` on each frame of the timeline.
-    pub fn contact_inputs(&self, leg: usize) -> Vec<ContactInput> {
-        let (timeline, planted) = (self.tracks.timeline(), &self.planted[leg]);
-        let mut inputs = vec![ContactInput::default(); timeline.len];
-        let mut next = None;
-        // Backwards, and twice round a loop, so that each frame knows the contact ahead of it.
-        for place in (0..timeline.len * (1 + usize::from(timeline.cyclic))).rev() {
-            let frame = place % timeline.len;
-            next = if planted[frame] { Some(place) } else { next };
-            let shift = next.and_then(|next| self.contacts.at(leg, next % timeline.len)?.landing);
-            inputs[frame] = ContactInput {
-                in_contact: planted[frame],
-                time_to_contact: next.map(|next| (next - place) as f32 * timeline.frame_time),
-                landing_offset: shift.map_or(Vec3::ZERO, from_plan),
-            };
-        }
-        inputs
-    }
-
     /// The heights of `leg`'s joints when it stands flat on each frame: on the floor, but on the
     /// step or rung of a contact that is clearly above it.
     pub(super) fn standing_heights(&self, leg: usize) -> Vec<Clearance> {
@@ -106,21 +88,40 @@ impl Take {
 }
 
 fn runtime(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
-    let inputs: Vec<Vec<ContactInput>> =
-        (0..take.planted.len()).map(|leg| take.contact_inputs(leg)).collect();
-    let (mut lock, mut contacts) = (FootLock::new(&take.character, settings.runtime), Vec::new());
-    lock.ground_settings = settings.ground;
-    play(take, true, progress, move |frame, world_from_model, pose, reports| {
-        contacts.clear();
-        contacts.extend(inputs.iter().map(|inputs| inputs[frame % inputs.len()]));
-        reports.copy_from_slice(lock.update_on(
-            pose,
-            world_from_model,
-            &contacts,
-            take.step(frame),
-            take.footing(frame),
-        ));
-    })
+    let (legs, shares) = (0..take.planted.len(), take.range_shares());
+    let mut lock = FootLock::new(&take.character, settings.runtime);
+    (lock.ground_settings, lock.shin_gap) = (settings.ground, settings.hold.shin_gap);
+    if take.holds_soles {
+        let (inputs, mut now) = (legs.map(|leg| take.sole_inputs(leg)).collect::<Vec<_>>(), Vec::new());
+        play((take, &shares), true, progress, move |frame, world_from_model, pose, reports| {
+            gather(&inputs, frame, &mut now);
+            reports.copy_from_slice(lock.update_soles(
+                pose,
+                world_from_model,
+                &now,
+                take.step(frame),
+                take.footing(frame),
+            ));
+        })
+    } else {
+        let (inputs, mut now) = (legs.map(|leg| take.contact_inputs(leg)).collect::<Vec<_>>(), Vec::new());
+        play((take, &shares), true, progress, move |frame, world_from_model, pose, reports| {
+            gather(&inputs, frame, &mut now);
+            reports.copy_from_slice(lock.update_on(
+                pose,
+                world_from_model,
+                &now,
+                take.step(frame),
+                take.footing(frame),
+            ));
+        })
+    }
+}
+
+/// Fills `now` with each leg's input on `frame`.
+fn gather<T: Copy>(inputs: &[Vec<T>], frame: usize, now: &mut Vec<T>) {
+    now.clear();
+    now.extend(inputs.iter().map(|inputs| inputs[frame % inputs.len()]));
 }
 
 fn article_runtime(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
@@ -128,20 +129,26 @@ fn article_runtime(take: &Take, settings: &Settings, progress: &Progress) -> Res
         (0..take.planted.len()).map(|leg| take.standing_heights(leg)).collect();
     let mut locks = vec![ArticleLock::default(); standing.len()];
     let crouch = |_| Vec3::NEG_Y * settings.leg.pelvis_offset;
-    play_legs(take, true, progress, crouch, move |frame, leg, input, pelvis_offset| {
-        let standing = standing[leg][frame];
-        let mut report = locks[leg].update(
-            input.toe,
-            take.planted[leg][frame],
-            standing.toe,
-            take.step(frame),
-            &settings.article_runtime,
-        );
-        let solved;
-        (solved, report.targets) =
-            solve_article_leg(input, pelvis_offset, report.targets.toe, standing, &settings.leg);
-        (solved, report)
-    })
+    play_legs(
+        (take, &take.range_shares()),
+        true,
+        progress,
+        crouch,
+        move |frame, leg, input, pelvis_offset| {
+            let standing = standing[leg][frame];
+            let mut report = locks[leg].update(
+                input.toe,
+                take.planted[leg][frame],
+                standing.toe,
+                take.step(frame),
+                &settings.article_runtime,
+            );
+            let solved;
+            (solved, report.targets) =
+                solve_article_leg(input, pelvis_offset, report.targets.toe, standing, &settings.leg);
+            (solved, report)
+        },
+    )
 }
 
 fn with_problem<T>(take: &Take, solve: impl FnOnce(&Problem) -> T) -> T {
@@ -156,6 +163,7 @@ fn with_problem<T>(take: &Take, solve: impl FnOnce(&Problem) -> T) -> T {
         floor: take.floor,
         feet: &take.character.feet,
         adaptation: None,
+        soles: None,
         can_move_pelvis: Poser::new(&take.character).can_move_pelvis(),
     })
 }
@@ -175,32 +183,61 @@ fn offline_report(take: &Take, frame: usize, leg: usize, input: &LegPose, target
     }
 }
 
+/// The take's feet seated on their surfaces, if whole soles are held.
+fn soles<'a>(take: &'a Take, settings: &Settings) -> Option<Soles<'a>> {
+    let moves_pelvis = Poser::new(&take.character).can_move_pelvis();
+    let pelvis_share = if moves_pelvis { settings.offline.pelvis_weight.min(1.0) * 1.0 } else { 0.0 };
+    let holds = Part::SOLE.map(|part| &take.holds[part][..]);
+    take.holds_soles.then(|| {
+        Soles::seat(
+            &take.character,
+            &take.tracks,
+            (&take.surfaces, holds),
+            take.range_shares(),
+            pelvis_share,
+            settings.hold.shin_gap,
+        )
+    })
+}
+
 fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
-    let (corrections, adaptation) = with_problem(take, |problem| match take.ground.as_deref() {
-        Some(ground) => {
-            let terrain =
-                offline::Terrain { ground, plane_heights: &take.plane_heights, settings: &settings.ground };
-            terrain
-                .solve(problem, &settings.offline, progress)
-                .map(|(corrections, adaptation)| (corrections, Some(adaptation)))
-        }
-        None => offline::solve(problem, &settings.offline, progress).map(|corrections| (corrections, None)),
-    })?;
-    let period = corrections.pelvis.len();
-    play_legs(
-        take,
-        false,
-        progress,
-        |frame| corrections.pelvis[frame % period],
-        |frame, leg, input, pelvis_offset| {
-            let (stance, probes) = adaptation
-                .as_ref()
-                .map(|ground| (ground.stances[leg][frame], ground.probes[leg][frame]))
-                .unzip();
-            let (solved, targets) = corrections.legs[leg][frame % period].apply(input, pelvis_offset, stance);
-            (solved, FootReport { probes, ..offline_report(take, frame, leg, input, targets) })
-        },
-    )
+    let (soles, mut shares) = (soles(take, settings), take.range_shares());
+    if soles.is_some() {
+        // The solver has already eased out of the range, without sliding a foot as a fade would.
+        shares.iter_mut().for_each(|share| *share = share.ceil());
+    }
+    with_problem(take, |problem| {
+        let problem = &Problem { soles: soles.as_ref(), ..*problem };
+        let (corrections, adaptation) = match take.ground.as_deref() {
+            Some(ground) => {
+                let terrain = offline::Terrain {
+                    ground,
+                    plane_heights: &take.plane_heights,
+                    settings: &settings.ground,
+                };
+                let (corrections, adaptation) = terrain.solve(problem, &settings.offline, progress)?;
+                (corrections, Some(adaptation))
+            }
+            None => (offline::solve_soles(problem, &settings.offline, progress)?, None),
+        };
+        let (problem, period) =
+            (Problem { adaptation: adaptation.as_ref(), ..*problem }, corrections.pelvis.len());
+        let shapes = Sole::all(&take.character);
+        let solve_leg = |frame: usize, leg: usize, input: &LegPose, pelvis_offset: Vec3| {
+            let (solved, targets) =
+                corrections.legs[leg][frame % period].apply(input, pelvis_offset, problem.stance(leg, frame));
+            let heel_anchor =
+                (take.holds[Part::Heel][leg][frame] > 0.0).then(|| shapes[leg].heel(&solved.pose));
+            let report = FootReport {
+                probes: problem.adaptation.map(|ground| ground.probes[leg][frame]),
+                heel_state: if heel_anchor.is_some() { LockState::Locked } else { LockState::Free },
+                heel_anchor,
+                ..offline_report(take, frame, leg, input, targets)
+            };
+            (solved, report)
+        };
+        play_legs((take, &shares), false, progress, |frame| corrections.pelvis[frame % period], solve_leg)
+    })
 }
 
 fn article_offline(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
@@ -216,9 +253,20 @@ fn article_offline(take: &Take, settings: &Settings, progress: &Progress) -> Res
     })?;
     let pelvis_offset =
         |frame: usize| pelvis[frame] - take.tracks.pelvis[frame] - Vec3::Y * settings.leg.pelvis_offset;
-    play_legs(take, false, progress, pelvis_offset, |frame, leg, input, pelvis_offset| {
-        let (solved, targets) =
-            solve_article_leg(input, pelvis_offset, toes[leg][frame], standing[leg][frame], &settings.leg);
-        (solved, offline_report(take, frame, leg, input, targets))
-    })
+    play_legs(
+        (take, &take.range_shares()),
+        false,
+        progress,
+        pelvis_offset,
+        |frame, leg, input, pelvis_offset| {
+            let (solved, targets) = solve_article_leg(
+                input,
+                pelvis_offset,
+                toes[leg][frame],
+                standing[leg][frame],
+                &settings.leg,
+            );
+            (solved, offline_report(take, frame, leg, input, targets))
+        },
+    )
 }

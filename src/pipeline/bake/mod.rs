@@ -6,15 +6,20 @@
 
 mod cause;
 mod chains;
+mod choices;
 mod game;
+mod inputs;
+mod label;
 mod methods;
 mod play;
 mod result;
 mod steps;
 mod take;
 mod terrain;
+mod travel;
 
 pub use cause::{Cause, Remedy};
+pub use choices::{TakeChoices, TakeOptions};
 pub use result::Bake;
 pub use steps::Step;
-pub use take::{Take, TakeOptions};
+pub use take::Take;

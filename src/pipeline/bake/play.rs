@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
 use super::Take;
-use crate::base::math::{Transform, smoothstep};
+use crate::base::math::Transform;
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::anim::{Clip, JointTracks};
 use crate::body::ik::{LegTargets, make_up_for_skew};
@@ -14,17 +14,15 @@ use crate::contact::report::FootReport;
 
 /// A lock runs over a loop for this many seconds before the pass that is kept, so that it closes.
 const WARM_UP: f32 = 4.0;
-/// A fix limited to a range fades in and out over this many seconds, inside the range.
-const RANGE_FADE: f32 = 0.3;
 
 /// A solved clip, and a report for each leg and frame.
 pub(super) type Solved = (Clip, Vec<Vec<FootReport>>);
 
 /// Plays the take through `correct`, which gets each frame's number, placement and pose, and fills
-/// in its reports. A `causal` method plays in order, after a loop's earlier passes; any other is
+/// in its reports. Each frame keeps its share of the correction. A `causal` method plays in order, after a loop's earlier passes; any other is
 /// cloned to play stretches on all cores.
 pub(super) fn play(
-    take: &Take,
+    (take, shares): (&Take, &[f32]),
     causal: bool,
     progress: &Progress,
     correct: impl FnMut(usize, Affine3A, &mut [Transform], &mut [FootReport]) + Clone + Sync,
@@ -64,7 +62,7 @@ pub(super) fn play(
             if frame.is_multiple_of(STRETCH) {
                 progress.report(progress.share().max(frame as f32 / frames as f32))?;
             }
-            let share = if is_motion { share_in_range(take, frame) } else { 0.0 };
+            let share = if is_motion { shares[frame] } else { 0.0 };
             for (locals, &joint) in locals.iter_mut().zip(&written) {
                 locals[frame - first] = match share {
                     1.0 => pose[joint],
@@ -88,22 +86,9 @@ pub(super) fn play(
     Ok((clip, reports))
 }
 
-/// How much of the fix a frame gets. There is no fade at the clip's own ends.
-fn share_in_range(take: &Take, frame: usize) -> f32 {
-    let Some([first, last]) = take.range else { return 1.0 };
-    let fade = (RANGE_FADE / take.tracks.frame_time).min(0.5 * last.abs_diff(first) as f32 + 1.0);
-    let rising = if first == 0 { 1.0 } else { smoothstep(0.0, fade, frame as f32 + 1.0 - first as f32) };
-    let falling = if last + 1 >= take.clip.frame_count {
-        1.0
-    } else {
-        smoothstep(0.0, fade, last as f32 + 1.0 - frame as f32)
-    };
-    rising * falling
-}
-
 /// [`play`] for a method that gives a pelvis offset for each frame, then solves leg by leg.
 pub(super) fn play_legs(
-    take: &Take,
+    (take, shares): (&Take, &[f32]),
     causal: bool,
     progress: &Progress,
     pelvis_offset: impl Fn(usize) -> Vec3 + Sync,
@@ -111,7 +96,7 @@ pub(super) fn play_legs(
 ) -> Result<Solved, Cancelled> {
     let (mut poser, pelvis_offset) = (Poser::new(&take.character), &pelvis_offset);
     let mut placed = vec![LegTargets::default(); take.planted.len()];
-    play(take, causal, progress, move |frame, world_from_model, pose, reports| {
+    play((take, shares), causal, progress, move |frame, world_from_model, pose, reports| {
         poser.read(|joint| pose[joint], world_from_model);
         let offset = if poser.can_move_pelvis() { pelvis_offset(frame) } else { Vec3::ZERO };
         poser.write_pelvis(offset, pose);

@@ -10,7 +10,7 @@ use crate::body::ik::{LegTargets, solve_article_leg};
 use crate::body::motion::LegTracks;
 use crate::body::rig::Poser;
 use crate::contact::report::FootReport;
-use crate::measure::Metrics;
+use crate::measure::{Flaw, Judgement, Metrics, SoleSlip, Verdict};
 use crate::solve::settings::{Method, Settings};
 
 /// One method's result on a take.
@@ -31,6 +31,12 @@ pub struct Bake {
     pub reports: Vec<Vec<FootReport>>,
     /// The figures of the solved poses.
     pub metrics: Metrics,
+    /// Each time that a heel or toe bears weight in those poses, and how far it slides; worst first.
+    pub sole_slips: Vec<SoleSlip>,
+    /// The moments at which they look wrong, worst first.
+    pub flaws: Vec<Flaw>,
+    /// What the figures and the flaws add up to.
+    pub verdict: Verdict,
     /// For each of the take's chains and each frame, what it did; or why they were all left out.
     pub chains: Result<Vec<Vec<ChainReport>>, ChainError>,
 }
@@ -46,17 +52,31 @@ impl Bake {
         let (mut clip, reports) = methods::solve(&take, method, settings, progress)?;
         let chains =
             if method == Method::None { Ok(Vec::new()) } else { chains::apply(&take, &mut clip, progress)? };
-        let (tracks, metrics) = if method == Method::None {
-            (take.tracks.clone(), Metrics::of_input(&take.yardstick()))
+        let tracks = if method == Method::None {
+            take.tracks.clone()
         } else {
             let read =
                 LegTracks::read(&take.character, &clip, take.tracks.first_frame, |frame| take.shift[frame]);
-            let tracks = LegTracks { cycle: take.tracks.cycle, ..read };
-            let has_locks = matches!(method, Method::Runtime | Method::ArticleRuntime);
-            let metrics = Metrics::of_fix(&take.yardstick(), &tracks, if has_locks { &reports } else { &[] });
-            (tracks, metrics)
+            LegTracks { cycle: take.tracks.cycle, ..read }
         };
-        Ok(Self { take, method, settings: *settings, clip, tracks, reports, metrics, chains })
+        let locks =
+            if matches!(method, Method::Runtime | Method::ArticleRuntime) { &reports[..] } else { &[] };
+        let fix = (method != Method::None).then_some((&tracks, locks));
+        let Judgement { metrics, sole_slips, flaws, verdict } =
+            Judgement::new(&take.yardstick(), fix, &|leg, frame| take.is_intended(leg, frame));
+        Ok(Self {
+            take,
+            method,
+            settings: *settings,
+            clip,
+            tracks,
+            reports,
+            metrics,
+            sole_slips,
+            flaws,
+            verdict,
+            chains,
+        })
     }
 
     /// [`Self::new`] for a caller that will not cancel.

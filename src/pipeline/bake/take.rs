@@ -2,33 +2,23 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Cause;
-use crate::base::math::{horizontal, mean};
+use super::label::Labelled;
+use super::travel::Travel;
+use super::{Cause, TakeChoices, TakeOptions};
+use crate::base::math::smoothstep;
 use crate::body::anim::{Clip, ContactMark};
 use crate::body::chain::ChainSet;
 use crate::body::motion::LegTracks;
 use crate::body::rig::Character;
 use crate::contact::{
-    ContactEdit, Contacts, Detection, Floor, UnknownFoot, detect, in_place_velocities, is_travel,
-    planted_velocities,
+    ByPart, Contacts, Detection, Floor, Part, PartCurves, PartMark, Surfaces, UnknownFoot, planted_velocities,
 };
 use crate::ground::Ground;
 use crate::measure::Yardstick;
-use crate::prepare::provoke::{root_motion, travelled};
 use crate::solve::settings::Settings;
 
-/// What the user has said of one clip.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TakeOptions {
-    /// Contacts to use as they are, in place of the clip's own marks or detection.
-    pub contacts: Option<Vec<ContactMark>>,
-    /// Painted over the contacts in order.
-    pub edits: Vec<ContactEdit>,
-    /// The first and last frame that a fix may change.
-    pub range: Option<[usize; 2]>,
-    /// IK for other bones, which runs after every method but none.
-    pub chains: ChainSet,
-}
+/// A fix limited to a range fades in and out over this many seconds, inside the range.
+const RANGE_FADE: f32 = 0.3;
 
 /// A clip ready to be solved: given travel if it plays in place, labelled, remedied and provoked.
 #[derive(Clone, Debug)]
@@ -44,7 +34,7 @@ pub struct Take {
     pub shift: Vec<Vec3>,
     /// The detector's curves, from before any provoking.
     pub detection: Detection,
-    /// The contacts in force.
+    /// The toes' contacts in force; see [`Self::contacts_of`].
     pub contacts: Contacts,
     /// For each leg and frame, whether the toe should be still.
     pub planted: Vec<Vec<bool>>,
@@ -60,6 +50,14 @@ pub struct Take {
     pub range: Option<[usize; 2]>,
     /// IK for other bones, which runs after every method but none.
     pub chains: ChainSet,
+    /// The contacts in force of every part but the toes.
+    pub(super) other_contacts: ByPart<Contacts>,
+    /// The contact model's curves, for each leg.
+    pub(super) curves: ByPart<Vec<PartCurves>>,
+    /// How firmly each part is held on each leg and frame, from 0 to 1.
+    pub(super) holds: ByPart<Vec<Vec<f32>>>,
+    pub(super) holds_soles: bool,
+    pub(super) surfaces: Surfaces,
     /// The joint that carries the travel.
     pub(super) root: Option<usize>,
     /// The part of `shift` that an export keeps.
@@ -82,83 +80,123 @@ impl Take {
         settings: &Settings,
         options: &TakeOptions,
     ) -> Result<Self, UnknownFoot> {
+        Self::with_choices(character, clip, settings, &options.clone().into())
+    }
+
+    /// Like [`Self::new`], with contacts and edits for any part.
+    pub fn with_choices(
+        character: Arc<Character>,
+        clip: &Clip,
+        settings: &Settings,
+        choices: &TakeChoices,
+    ) -> Result<Self, UnknownFoot> {
         if settings.game.is_active() {
-            return super::game::take(character, clip, settings, options);
+            return super::game::take(character, clip, settings, choices);
         }
-        let (motion, scale) = (settings.motion, character.scale());
-        let mut tracks = LegTracks::new(&character, clip);
-        let (frames, dt) = (tracks.timeline().len, tracks.frame_time);
-        let mut detection = detect(&character, &tracks, &settings.contact);
-        let contacts = contacts_in_force(&character, clip, &tracks, &detection, options)?;
-        let planted = contacts.planted(clip.frame_count);
+        let tracks = LegTracks::with_looping(&character, clip, settings.hold.looping);
+        let labelled = Labelled::new(&character, clip, &tracks, settings, choices)?;
+        let mut take = Self::moved(character, (clip.clone(), tracks), labelled, settings, choices);
+        take.causes = Cause::find(&take, &settings.motion);
+        Ok(take)
+    }
 
-        let (root, own_velocity) = root_motion(&character, clip, &tracks);
-        let travel = match detection.in_place {
-            true => in_place_velocities(&tracks, &planted, scale).into_iter().map(|belt| -belt).collect(),
-            false => vec![Vec3::ZERO; frames],
+    /// Moves a labelled clip's root as `settings` ask, and finds what its soles then stand on.
+    fn moved(
+        character: Arc<Character>,
+        (clip, mut tracks): (Clip, LegTracks),
+        labelled: Labelled,
+        settings: &Settings,
+        choices: &TakeChoices,
+    ) -> Self {
+        let (motion, frames) = (&settings.motion, clip.frame_count);
+        let holds = ByPart::from_fn(|part| labelled.holds(part, frames));
+        let Labelled { mut detection, curves, mut contacts, holds_soles, .. } = labelled;
+        let [heels, planted] = Part::SOLE.map(|part| contacts[part].planted(frames));
+        let travel = Travel::new(&character, &clip, &tracks, (&planted, detection.in_place), motion);
+        detection.in_place = travel.in_place;
+        tracks.shift(&travel.shift);
+        let floor = match motion.on_floor && character.chosen_floor.is_some() {
+            true => Floor::level(0.0),
+            false => Floor::fit(&character, &tracks, &planted),
         };
-        // The user's own contacts may show that the feet get nowhere after all.
-        detection.in_place &= is_travel(&travel, scale);
-        let source_velocity = if detection.in_place { &travel } else { &own_velocity };
-        let speed =
-            mean(tracks.timeline().smooth(source_velocity, 0.3).iter().map(|velocity| velocity.length()))
-                .unwrap_or(0.0);
-
-        let matches = motion.match_feet && !detection.in_place;
-        let mismatch =
-            if matches { planted_velocities(&tracks, &planted, scale) } else { vec![Vec3::ZERO; frames] };
-        let provoked: Vec<Vec3> = (0..frames)
-            .map(|frame| (source_velocity[frame] - mismatch[frame]) * (motion.root_scale - 1.0))
-            .collect();
-        let added: Vec<Vec3> =
-            (0..frames).map(|frame| travel[frame] - mismatch[frame] + provoked[frame]).collect();
-        let raise =
-            Vec3::Y * if motion.on_floor { -Floor::fit(&character, &tracks, &planted).height } else { 0.0 };
-        let shift_of = |velocities: &[Vec3]| -> Vec<Vec3> {
-            travelled(velocities.iter().copied(), dt).iter().map(|&place| place + raise).collect()
-        };
-        let shift = shift_of(&added);
-        tracks.shift(&shift);
-
-        let export_shift = if detection.in_place && !motion.add_travel {
-            vec![raise; frames + 1]
-        } else if motion.remove_travel && !detection.in_place {
-            let last = if tracks.cycle.is_some() { frames } else { (frames - 1).max(1) };
-            let step =
-                horizontal(tracks.continued(last as isize, |frame| tracks.pelvis[frame]) - tracks.pelvis[0])
-                    / last as f32;
-            shift.iter().enumerate().map(|(frame, &shift)| shift - step * frame as f32).collect()
-        } else {
-            shift.clone()
-        };
-
-        let mut take = Self {
-            floor: if motion.on_floor && character.chosen_floor.is_some() {
-                Floor::level(0.0)
-            } else {
-                Floor::fit(&character, &tracks, &planted)
-            },
-            ground_velocity: planted_velocities(&tracks, &planted, scale),
-            provoked_velocity: (motion.root_scale != 1.0).then_some(provoked),
-            clip: clip.clone(),
+        Self {
+            surfaces: Surfaces::for_holding(
+                &character,
+                &tracks,
+                floor,
+                [&heels, &planted],
+                settings.hold.clearance,
+            ),
+            ground_velocity: planted_velocities(&tracks, &planted, character.scale()),
+            export_shift: travel.for_export(&tracks, motion),
+            provoked_velocity: travel.provoked_velocity,
+            shift: travel.shift,
+            speed: travel.speed,
+            root: travel.root,
+            contacts: std::mem::take(&mut contacts[Part::Toe]),
+            other_contacts: contacts,
             causes: Vec::new(),
             ground: None,
             plane_heights: Vec::new(),
             steps: Vec::new(),
-            range: options.range,
-            chains: options.chains.clone(),
+            range: choices.range,
+            chains: choices.chains.clone(),
             character,
+            clip,
             tracks,
-            shift,
             detection,
-            contacts,
             planted,
-            speed,
-            root,
-            export_shift,
+            floor,
+            curves,
+            holds,
+            holds_soles,
+        }
+    }
+
+    /// Whether `offline` and `runtime` hold its whole soles, and not only its toes.
+    pub fn holds_soles(&self) -> bool {
+        self.holds_soles
+    }
+
+    /// The contacts in force of `part`. Where only toes are held, no other part has any.
+    pub fn contacts_of(&self, part: Part) -> &Contacts {
+        if part == Part::Toe { &self.contacts } else { &self.other_contacts[part] }
+    }
+
+    /// What the contact model made of `part` of `leg` before any provoking, if that ever comes near the ground.
+    pub fn curves_of(&self, part: Part, leg: usize) -> Option<&PartCurves> {
+        self.curves[part].get(leg).filter(|curves| !curves.down.is_empty())
+    }
+
+    /// The contacts in force of every part, as files store them.
+    pub fn part_marks(&self) -> Vec<PartMark> {
+        ByPart::from_fn(|part| self.contacts_of(part).clone())
+            .to_marks(self.character.rig(), self.clip.frame_time)
+    }
+
+    /// Whether a person has marked `leg` as meant to slide on `frame`.
+    pub(super) fn is_intended(&self, leg: usize, frame: usize) -> bool {
+        Part::SOLE
+            .iter()
+            .any(|&part| self.contacts_of(part).at(leg, frame).is_some_and(|contact| contact.intended))
+    }
+
+    /// How much of the fix each frame gets. There is no fade at the clip's own ends.
+    pub(super) fn range_shares(&self) -> Vec<f32> {
+        let frames = self.clip.frame_count;
+        let Some([first, last]) = self.range else { return vec![1.0; frames] };
+        let fade = (RANGE_FADE / self.tracks.frame_time).min(0.5 * last.abs_diff(first) as f32 + 1.0);
+        let share = |frame: usize| {
+            let rising =
+                if first == 0 { 1.0 } else { smoothstep(0.0, fade, frame as f32 + 1.0 - first as f32) };
+            let falling = if last + 1 >= frames {
+                1.0
+            } else {
+                smoothstep(0.0, fade, last as f32 + 1.0 - frame as f32)
+            };
+            rising * falling
         };
-        take.causes = Cause::find(&take, &motion);
-        Ok(take)
+        (0..frames).map(share).collect()
     }
 
     /// The time step that leads up to `frame`: the clip's own, but longer on a hitch.
@@ -176,7 +214,7 @@ impl Take {
         self.tracks.cycle.is_some()
     }
 
-    /// The contacts in force, as files store them.
+    /// The toes' contacts in force, as files store them.
     pub fn marks(&self) -> Vec<ContactMark> {
         self.contacts.to_marks(self.character.rig(), self.clip.frame_time)
     }
@@ -204,28 +242,4 @@ impl Take {
             None => (frame.clamp(0.0, (self.clip.frame_count - 1) as f64), Vec3::ZERO),
         }
     }
-}
-
-fn contacts_in_force(
-    character: &Character,
-    clip: &Clip,
-    tracks: &LegTracks,
-    detection: &Detection,
-    options: &TakeOptions,
-) -> Result<Contacts, UnknownFoot> {
-    let (rig, frame_time, frame_count) = (character.rig(), clip.frame_time, clip.frame_count);
-    let from_marks = |marks: &Vec<ContactMark>| Contacts::from_marks(marks, rig, frame_time, frame_count);
-    let mut contacts = match &options.contacts {
-        Some(marks) => from_marks(marks)?,
-        // Marks made for other legs than the ones now chosen say nothing of these.
-        None => clip
-            .marks
-            .as_ref()
-            .and_then(|marks| from_marks(marks).ok())
-            .unwrap_or_else(|| detection.contacts(tracks, character.leg_length)),
-    };
-    for edit in &options.edits {
-        contacts.apply(edit, rig, frame_time, frame_count);
-    }
-    Ok(contacts)
 }

@@ -155,8 +155,6 @@ pub fn solve(
             }
         }
     }
-    if let Some(adaptation) = problem.adaptation {
-        joined.pelvis.iter_mut().zip(&adaptation.pelvis_drops).for_each(|(pelvis, drop)| pelvis.y -= drop);
-    }
+    joined.pelvis.iter_mut().enumerate().for_each(|(frame, pelvis)| pelvis.y -= problem.pelvis_drop(frame));
     Ok(joined)
 }

@@ -10,11 +10,15 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 
 use super::goals::{Goal, Problem};
-use super::layout::{LEG_UNKNOWNS, Layout, PELVIS_UNKNOWNS, Smoothness};
+use super::shins::Shins;
 use super::{LegCorrection, OfflineSettings};
 use crate::base::band::Band;
+use crate::base::layout::{Layout, Smoothness};
 use crate::body::ik::{HeelLever, Hinge, LEAST_BEND};
 
+const PELVIS_UNKNOWNS: usize = 3;
+/// Toe x, toe z, lift and bend. Angles are held as arcs of the rig's scale, so all are metres.
+const LEG_UNKNOWNS: usize = 4;
 const LENGTH_STIFFNESS: f32 = 300.0 * 300.0;
 const LIMIT_WEIGHT: f32 = 60.0;
 /// Added to the angles' Hessian, to shorten steps where the model is poor.
@@ -22,6 +26,27 @@ const ANGLE_DAMPING: f32 = 0.1;
 /// A step that moves nothing further than this, in metres for the reference leg, is the last.
 const SETTLED: f32 = 0.008;
 const PIN_WEIGHT: f64 = 30.0;
+
+/// Keeps a heel that is down from lifting.
+const HEEL_DOWN_WEIGHT: f64 = 100.0;
+/// Keeps every correction at zero outside the range that may change.
+const FROZEN_WEIGHT: f64 = 1e4;
+
+/// What each correction's size, speed and acceleration cost: the pelvis's across and up, then the toe's,
+/// the heel's lift and the knee's bend.
+const TOE_COSTS: [[f32; 3]; 5] =
+    [[2.2, 0.25, 0.03], [12.0, 0.4, 0.05], [0.3, 0.25, 0.025], [1.1, 0.04, 0.003], [1.1, 0.05, 0.008]];
+/// With its heel held too a leg has less to give, so the pelvis gives more.
+const SOLE_COSTS: [[f32; 3]; 5] =
+    [[2.2, 0.25, 0.04], [5.0, 0.4, 0.06], [0.5, 0.25, 0.025], [0.8, 0.04, 0.003], [0.9, 0.05, 0.008]];
+
+/// The indices of the unknowns that one leg ties: the pelvis's three, then its own four.
+#[inline]
+fn of_leg(layout: Layout, place: usize, leg: usize) -> [usize; 7] {
+    let pelvis = place * layout.unknowns;
+    let own = pelvis + PELVIS_UNKNOWNS + LEG_UNKNOWNS * leg;
+    [pelvis, pelvis + 1, pelvis + 2, own, own + 1, own + 2, own + 3]
+}
 
 /// One leg on one frame.
 struct Link {
@@ -44,6 +69,8 @@ pub(super) struct Window {
     scale: f32,
     /// By place, then by leg.
     links: Vec<Link>,
+    /// By place, where whole soles are held and two shins are near each other.
+    shins: Vec<Option<Shins>>,
     /// The Hessian of the energy's quadratic part: each unknown with itself, and with itself at later places.
     couplings: Vec<f64>,
     /// That part's pull at zero.
@@ -64,15 +91,13 @@ impl Window {
             Layout { frames: frames.len(), unknowns: PELVIS_UNKNOWNS + LEG_UNKNOWNS * goals.len(), cyclic };
         let link = |frame: usize, leg: usize| {
             let (pose, rise) = (&problem.tracks.legs[leg][frame], goals[leg][frame].rise);
+            let stance = problem.stance(leg, frame);
             let (hinge, lever) = (
                 Hinge::new(pose.hip, pose.knee, pose.heel, pose.knee_axis),
-                HeelLever::new(
-                    &problem.adaptation.map_or(*pose, |ground| ground.stances[leg][frame].tilted(pose)),
-                ),
+                HeelLever::new(&stance.map_or(*pose, |stance| stance.tilted(pose))),
             );
-            let (drop, least_lift) = problem
-                .adaptation
-                .map_or((0.0, lever.lift_for(-rise)), |ground| (ground.pelvis_drops[frame], 0.0));
+            let least_lift = if stance.is_some() { 0.0 } else { lever.lift_for(-rise) };
+            let drop = problem.pelvis_drop(frame);
             let toe_to_hip = Vec3A::from(pose.hip - pose.toe - Vec3::Y * (rise + drop));
             // The ground's own shortening of the leg is no damage to be shared out, so the knee starts from it.
             let start_bend = problem.adaptation.map_or(hinge.bend(), |_| {
@@ -98,6 +123,7 @@ impl Window {
             layout,
             scale: problem.scale,
             links,
+            shins: (0..layout.frames).map(|place| Shins::new(problem, frames[layout.frame(place)])).collect(),
             couplings: vec![0.0; size * (layout.reach() + 1)],
             pull: vec![0.0; size],
             values: vec![0.0; size],
@@ -118,11 +144,11 @@ impl Window {
             Smoothness(weights.map(|weight| weight / freedom.max(1e-3).sqrt()))
         };
         let pelvis_freedom = if problem.can_move_pelvis { settings.pelvis_weight } else { 0.0 };
-        let sideways = stiffened([2.2, 0.25, 0.03], pelvis_freedom);
-        let vertical = stiffened([12.0, 0.4, 0.05], pelvis_freedom);
-        let toe = Smoothness([0.3, 0.25, 0.025]);
-        let lift = stiffened([1.1, 0.04, 0.003], settings.heel_weight);
-        let bend = stiffened([1.1, 0.05, 0.008], settings.knee_weight);
+        let [sideways, vertical, toe, lift, bend] =
+            if problem.soles.is_some() { SOLE_COSTS } else { TOE_COSTS };
+        let [sideways, vertical] = [sideways, vertical].map(|cost| stiffened(cost, pelvis_freedom));
+        let (toe, lift) = (Smoothness(toe), stiffened(lift, settings.heel_weight));
+        let bend = stiffened(bend, settings.knee_weight);
         let costs = [sideways, vertical, sideways]
             .into_iter()
             .chain([toe, toe, lift, bend].into_iter().cycle())
@@ -131,9 +157,15 @@ impl Window {
         for (unknown, cost) in costs.enumerate() {
             cost.for_each_entry(layout, dt, |a, b, value| self.couple(a, b, unknown, value));
         }
+        for (index, _) in frames.iter().enumerate().filter(|&(_, &frame)| problem.is_frozen(frame)) {
+            (0..layout.unknowns)
+                .for_each(|unknown| self.couple(index, index, unknown, FROZEN_WEIGHT.powi(2)));
+        }
         for (leg, goals) in goals.iter().enumerate() {
             for (frame, goal) in frames.iter().map(|&frame| goals[frame]).enumerate() {
                 let next = (frame + 1 < layout.frames || layout.cyclic).then_some(layout.after(frame, 1));
+                let heel_down = (HEEL_DOWN_WEIGHT * f64::from(goal.heel_down)).powi(2);
+                self.couple(frame, frame, PELVIS_UNKNOWNS + LEG_UNKNOWNS * leg + 2, heel_down);
                 for (unknown, axis) in [(0, 0), (1, 2)]
                     .map(|(unknown, axis)| (PELVIS_UNKNOWNS + LEG_UNKNOWNS * leg + unknown, axis))
                 {
@@ -180,6 +212,15 @@ impl Window {
             for leg in 0..legs {
                 self.add_leg(place, leg, band, solved);
             }
+            if let Some(shins) = &mut self.shins[place] {
+                let [left, right] = [0, 1].map(|leg| of_leg(layout, place, leg));
+                shins.keep_apart(
+                    [left[0], left[2], left[3], left[4], right[3], right[4]],
+                    &self.values,
+                    band,
+                    solved,
+                );
+            }
             band.eliminate(columns, solved);
         }
         band.substitute(solved);
@@ -195,9 +236,7 @@ impl Window {
             self.step(&mut band, &mut solved);
             for (place, links) in self.links.chunks_exact_mut(legs).enumerate() {
                 for (leg, link) in links.iter_mut().enumerate() {
-                    let moved = self
-                        .layout
-                        .of_leg(place, leg)
+                    let moved = of_leg(self.layout, place, leg)
                         .map(|index| (solved[index] - self.values[index]) as f32);
                     let change: f32 = zip(link.slopes, moved).map(|(slope, moved)| slope * moved).sum();
                     link.tension = LENGTH_STIFFNESS * (link.stretch + change);
@@ -218,7 +257,7 @@ impl Window {
 
     /// Adds the quadratic model of one leg's length and limits, about the present values.
     fn add_leg(&mut self, place: usize, leg: usize, band: &mut Band, pull: &mut [f64]) {
-        let (indices, scale, legs) = (self.layout.of_leg(place, leg), self.scale, self.legs());
+        let (indices, scale, legs) = (of_leg(self.layout, place, leg), self.scale, self.legs());
         let now = indices.map(|index| self.values[index]);
         let [px, py, pz, tx, tz, lift, bend] = now.map(|value| value as f32);
         let link = &mut self.links[place * legs + leg];
@@ -276,7 +315,7 @@ impl Window {
 
     pub(super) fn leg(&self, frame: usize, leg: usize) -> LegCorrection {
         let place = self.layout.place(frame);
-        let [.., x, z, lift, bend] = self.layout.of_leg(place, leg).map(|index| self.values[index] as f32);
+        let [.., x, z, lift, bend] = of_leg(self.layout, place, leg).map(|index| self.values[index] as f32);
         let link = &self.links[place * self.legs() + leg];
         LegCorrection {
             toe: Vec3::new(x, link.rise, z),

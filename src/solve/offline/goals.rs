@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::layout::{Layout, Smoothness};
-use super::{Adaptation, OfflineSettings};
+use super::{Adaptation, OfflineSettings, Soles};
 use crate::base::band::Band;
+use crate::base::layout::{Layout, Smoothness};
 use crate::base::math::{horizontal, median};
+use crate::body::ik::Stance;
 use crate::body::motion::LegTracks;
 use crate::body::rig::Foot;
 use crate::contact::{Floor, landing_frames};
@@ -33,6 +34,8 @@ pub struct Problem<'a> {
     pub can_move_pelvis: bool,
     /// What uneven ground asks for, if the clip is on any.
     pub adaptation: Option<&'a Adaptation>,
+    /// How the feet are seated and turned, if whole soles are held.
+    pub soles: Option<&'a Soles<'a>>,
 }
 
 /// The wish for one toe on one frame.
@@ -44,6 +47,8 @@ pub(super) struct Goal {
     pub pin: Option<Vec3>,
     /// The vertical correction, which is solved alone since nothing else would move it.
     pub rise: f32,
+    /// How firmly the heel is kept from lifting, from 0 to 1.
+    pub heel_down: f32,
 }
 
 const PLANTED_WEIGHT: f32 = 300.0;
@@ -54,9 +59,29 @@ const BRIEF_CONTACT: f32 = 0.25;
 const HELD_HEIGHT_WEIGHT: f64 = 1000.0;
 
 impl Problem<'_> {
+    /// How the ground and the seating change a foot, if they do.
+    pub(crate) fn stance(&self, leg: usize, frame: usize) -> Option<Stance> {
+        let stances = self.adaptation.map(|it| &it.stances).or(self.soles.map(|it| &it.stances));
+        stances.map(|stances| stances[leg][frame])
+    }
+
+    /// How far they lower the pelvis.
+    pub(super) fn pelvis_drop(&self, frame: usize) -> f32 {
+        let drops = self.adaptation.map(|it| &it.pelvis_drops).or(self.soles.map(|it| &it.pelvis_drops));
+        drops.map_or(0.0, |drops| drops[frame])
+    }
+
+    /// Whether nothing may change on `frame`.
+    pub(super) fn is_frozen(&self, frame: usize) -> bool {
+        self.soles.is_some_and(|soles| soles.shares[frame] == 0.0)
+    }
+
     /// One leg's goals for each frame of the timeline. A contact of `pin_from` frames or more
     /// is pinned where it stands on average.
     pub(super) fn goals(&self, leg: usize, pin_from: usize, settings: &OfflineSettings) -> Vec<Goal> {
+        if let Some(soles) = self.soles {
+            return soles.goals(self, leg, pin_from);
+        }
         let (tracks, timeline, planted) = (self.tracks, self.tracks.timeline(), &self.planted[leg]);
         let toe = |frame: usize| tracks.continued(frame as isize, |frame| tracks.legs[leg][frame].toe);
         let mut goals = vec![Goal::default(); timeline.len];

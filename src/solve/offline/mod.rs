@@ -3,10 +3,13 @@
 mod direct;
 mod energy;
 mod goals;
-mod layout;
+mod seating;
+mod shins;
+mod soles;
 mod terrain;
 
 pub use direct::OfflineSettings;
-pub(crate) use direct::{Corrections, LegCorrection, solve};
+pub(crate) use direct::{Corrections, LegCorrection};
 pub(crate) use goals::Problem;
+pub(crate) use soles::{Soles, solve_soles};
 pub(crate) use terrain::{Adaptation, Terrain};

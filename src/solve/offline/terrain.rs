@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
-use super::{Corrections, OfflineSettings, Problem, direct};
+use super::{Corrections, OfflineSettings, Problem, direct, solve_soles};
 use crate::base::math::{horizontal, smoothstep};
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::ik::Stance;
 use crate::body::motion::Timeline;
+use crate::body::rig::LegPose;
 use crate::ground::{Footing, Ground, GroundSettings, Plant, Probe, Surveyor, pelvis_drop};
 
 /// How far a heel lifts before the pelvis sinks, in radians.
@@ -46,11 +47,14 @@ impl Terrain<'_> {
         settings: &OfflineSettings,
         progress: &Progress,
     ) -> Result<(Corrections, Adaptation), Cancelled> {
-        let (timeline, flat) = (problem.tracks.timeline(), direct::solve(problem, settings, progress)?);
+        let (timeline, flat) = (problem.tracks.timeline(), solve_soles(problem, settings, progress)?);
         let mut landings = Vec::new();
         let mut place = |leg: usize, (start, len): (usize, usize)| {
             let frame = start + len / 4;
-            let pose = problem.tracks.legs[leg][frame].shifted(flat.legs[leg][frame].toe);
+            let pose = match problem.soles {
+                Some(_) => seated(problem, leg, frame).shifted(horizontal(flat.legs[leg][frame].toe)),
+                None => problem.tracks.legs[leg][frame].shifted(flat.legs[leg][frame].toe),
+            };
             let plant = self.surveyor(problem, leg, frame).plant(&pose, Vec3::ZERO, 0.5);
             landings.push((leg, start, pose.toe + plant.shift));
             (start, len, plant)
@@ -103,8 +107,7 @@ impl Terrain<'_> {
         paths: &Corrections,
     ) -> (Vec<Stance>, Vec<[Probe; 3]>) {
         let (timeline, planted) = (problem.tracks.timeline(), &problem.planted[leg]);
-        let pose =
-            |frame: usize| problem.tracks.legs[leg][frame].shifted(horizontal(paths.legs[leg][frame].toe));
+        let pose = |frame: usize| seated(problem, leg, frame).shifted(horizontal(paths.legs[leg][frame].toe));
         let surveyor = |frame: usize| self.surveyor(problem, leg, frame);
         // The height of the foot's own flat floor, on a frame that it stands on `plant`.
         let level = |frame: usize, plant: &Plant| {
@@ -157,10 +160,18 @@ impl Terrain<'_> {
         let stance = |frame: usize| {
             let (rise, normal, away) = carried[frame];
             let extra = (eased[frame] * smoothstep(0.0, 0.1, away)).max(lacking[frame]);
-            surveyor(frame).stance(&pose(frame), rise + extra, normal, smoothstep(0.1, 0.0, away))
+            let (stance, probes) =
+                surveyor(frame).stance(&pose(frame), rise + extra, normal, smoothstep(0.1, 0.0, away));
+            (problem.stance(leg, frame).map_or(stance, |seating| stance.after(&seating)), probes)
         };
         (0..timeline.len).map(stance).unzip()
     }
+}
+
+/// The leg with its foot on the clip's own flat floor.
+fn seated(problem: &Problem, leg: usize, frame: usize) -> LegPose {
+    let pose = &problem.tracks.legs[leg][frame];
+    problem.stance(leg, frame).map_or(*pose, |stance| stance.placed(pose))
 }
 
 /// A smooth curve that stays close above `values`, rounded over about `sigma` seconds.

@@ -14,6 +14,8 @@ const MAX_ROUNDS: usize = 3;
 const SETTLED: f32 = 1e-4;
 /// How far the pelvis may move along each axis, in metres for the reference leg.
 const PELVIS_LIMITS: Vec3A = Vec3A::new(0.15, 0.02, 0.15);
+/// Soles are raised and lowered onto the floor, and the pelvis has to go with them.
+const PELVIS_LIMITS_FOR_SOLES: Vec3A = Vec3A::new(0.2, 0.1, 0.2);
 
 /// Three critically damped springs, stepped by implicit Euler so that no time step can upset them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,6 +65,8 @@ pub(super) struct Limb {
     pub toe_to_hip: Vec3A,
     /// How firmly the toe is held, from 0 to 1.
     pub weight: f32,
+    /// How firmly the heel is held down, from 0 to 1.
+    pub heel_weight: f32,
     /// The bend that the knee's spring rests at: the animated one, or more on raised ground.
     pub start_bend: f32,
     /// The heel's lift, the knee's bend, and the slack: how far the foot falls short along the leg.
@@ -79,6 +83,11 @@ impl Limb {
     /// How much further the knee bends, in radians.
     pub(super) fn bend(&self) -> f32 {
         self.springs.value.y + self.start_bend - self.hinge.bend()
+    }
+
+    #[inline]
+    fn max_lift(&self) -> f32 {
+        MAX_LIFT * (1.0 - self.heel_weight).powi(3)
     }
 
     /// From the toe to the lifted heel.
@@ -111,15 +120,26 @@ pub(super) struct Body {
 
 impl Body {
     /// Steps every spring by `dt` and returns the pelvis's offset.
-    pub(super) fn update(&mut self, limbs: &mut [Limb], pelvis_weight: f32, scale: f32, dt: f32) -> Vec3 {
-        let pelvis_softness = Vec3A::new(1.0, 1.0 / 15.0, 1.0) * pelvis_weight;
-        self.pelvis.coast(pelvis_softness, Vec3A::new(12.0, 20.0, 12.0), dt);
+    pub(super) fn update(
+        &mut self,
+        limbs: &mut [Limb],
+        pelvis_weight: f32,
+        holds_soles: bool,
+        scale: f32,
+        dt: f32,
+    ) -> Vec3 {
+        let (limits, softness, frequency) = match holds_soles {
+            true => (PELVIS_LIMITS_FOR_SOLES, Vec3A::new(1.0, 0.3, 1.0), Vec3A::new(12.0, 16.0, 12.0)),
+            false => (PELVIS_LIMITS, Vec3A::new(1.0, 1.0 / 15.0, 1.0), Vec3A::new(12.0, 20.0, 12.0)),
+        };
+        self.pelvis.coast(softness * pelvis_weight, frequency, dt);
         // Angles count by the distance that they move the reference leg.
         let per_radian = (scale * scale).recip();
         for limb in limbs.iter_mut() {
             let slack_softness = 0.002 + 0.1 * (1.0 - limb.weight).powi(2);
             let softness = Vec3A::new(5.0 * per_radian, 10.0 * per_radian, slack_softness);
             limb.springs.coast(softness, Vec3A::new(40.0, 25.0, 100.0), dt);
+            limb.springs.value.x = limb.springs.value.x.min(limb.max_lift());
             limb.measure(self.pelvis.value);
         }
         for round in 0..MAX_ROUNDS {
@@ -128,7 +148,7 @@ impl Body {
             }
             // Measuring every leg before moving any lets the processor overlap their square roots.
             let measured_at = self.pelvis.value;
-            limbs.iter_mut().for_each(|limb| self.relax(limb, measured_at, PELVIS_LIMITS * scale));
+            limbs.iter_mut().for_each(|limb| self.relax(limb, measured_at, limits * scale));
             limbs.iter_mut().for_each(|limb| limb.measure(self.pelvis.value));
         }
         self.pelvis.settle(dt);
@@ -144,7 +164,7 @@ impl Body {
     fn relax(&mut self, limb: &mut Limb, measured_at: Vec3A, pelvis_limits: Vec3A) {
         let stretch = limb.stretch + limb.up_leg.dot(self.pelvis.value - measured_at);
         let min = Vec3A::new(0.0, (LEAST_BEND - limb.start_bend).min(0.0), f32::MIN);
-        let max = Vec3A::new(MAX_LIFT, (2.8 - limb.start_bend).max(0.0), f32::MAX);
+        let max = Vec3A::new(limb.max_lift(), (2.8 - limb.start_bend).max(0.0), f32::MAX);
         let pelvis = self.pelvis.yielding(limb.up_leg, stretch, -pelvis_limits, pelvis_limits);
         let own = limb.springs.yielding(limb.slopes, stretch, min, max);
         let force = -stretch / (pelvis * limb.up_leg + own * limb.slopes).element_sum();

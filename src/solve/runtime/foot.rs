@@ -26,6 +26,8 @@ struct Hold {
 pub(super) struct Step<'a> {
     pub leg: &'a LegPose,
     pub contact: ContactInput,
+    /// How far the toe goes on this frame by rolling about a heel that is down.
+    pub roll: Vec3,
     pub ground_velocity: Vec3,
     pub dt: f32,
     pub scale: f32,
@@ -44,6 +46,7 @@ pub(super) struct ToeLock {
     placed: Vec3,
     /// The animated toe and heel on the last frame.
     last: Option<(Vec3, Vec3)>,
+    /// Without what rolling about the heel gives it.
     toe_velocity: Vec3,
     heel_velocity: Vec3,
     /// While stepping to a new plant within one contact: why, and how high.
@@ -52,6 +55,14 @@ pub(super) struct ToeLock {
 }
 
 impl ToeLock {
+    pub(super) fn is_new(&self) -> bool {
+        self.last.is_none()
+    }
+
+    pub(super) fn is_replanting(&self) -> bool {
+        self.replant.is_some() && self.blend.share() < 0.9
+    }
+
     /// The animated toe's horizontal velocity, if it is firmly planted and so shows the ground's.
     pub(super) fn planted_velocity(&self) -> Option<Vec3> {
         (self.was_in_contact && self.hold.is_some() && !self.blend.is_blending()).then_some(self.toe_velocity)
@@ -63,7 +74,8 @@ impl ToeLock {
         let (toe, heel, is_first) = (horizontal(leg.toe), horizontal(leg.heel), self.last.is_none());
         let before = (self.last.map_or(toe, |(last_toe, _)| last_toe), self.toe_velocity);
         if let Some((last_toe, last_heel)) = self.last.filter(|_| dt > 0.0) {
-            (self.toe_velocity, self.heel_velocity) = ((toe - last_toe) / dt, (leg.heel - last_heel) / dt);
+            (self.toe_velocity, self.heel_velocity) =
+                ((toe - last_toe - step.roll) / dt, (leg.heel - last_heel) / dt);
         }
         self.last = Some((toe, heel.with_y(leg.heel.y)));
         let wants_lock =
@@ -161,6 +173,8 @@ impl ToeLock {
         wants_lock: bool,
         step: &Step,
     ) -> Option<Reason> {
+        let last_anchor = hold.anchor;
+        hold.anchor += step.roll;
         let (settings, gap) = (step.settings, hold.anchor.distance(toe));
         // A pivot on the toe turns the foot too, but leaves the anchor where it belongs.
         let is_twisted = || {
@@ -194,7 +208,7 @@ impl ToeLock {
         let swing =
             step.contact.time_to_contact.filter(|_| !wants_lock).map_or(f32::MAX, |time| time + step.dt);
         self.blend.switch(
-            hold.anchor - before.0,
+            last_anchor - before.0,
             hold.velocity - before.1,
             settings.blend_out.min(swing.max(QUICKEST_RELEASE)),
         );

@@ -4,55 +4,21 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::body::{Body, Limb};
 use super::foot::{Step, ToeLock};
+use super::shins::Parting;
+use super::sole::{SoleLock, SoleStep};
 use super::terrain::{GroundFollower, firmness};
+use super::{ContactInput, RuntimeSettings, SoleInput};
 use crate::base::math::{Transform, ease, from_plan, horizontal};
-use crate::base::params::parameters;
 use crate::body::ik::{HeelLever, Hinge, LegGoal, LegTargets, Stance, make_up_for_skew, solve_leg};
-use crate::body::rig::{Character, Foot, LegPose, Poser};
+use crate::body::rig::{Character, Foot, LegPose, Poser, Sole};
 use crate::contact::report::FootReport;
 use crate::ground::{Footing, GroundSettings, Surveyor, pelvis_drop};
-
-parameters! {
-    /// The `runtime` method.
-    RuntimeSettings in "runtime" {
-        /// How long the toe takes to come to rest on its anchor.
-        blend_in: f32 = 0.08, "Blend in", Seconds, 0.0..=0.5;
-        /// How long a released toe takes to rejoin its animation.
-        blend_out: f32 = 0.35, "Blend out", Seconds, 0.0..=1.0;
-        /// How long before a contact the lock starts, where the time to it is known.
-        lead: f32 = 0.05, "Lead", Seconds, 0.0..=0.2;
-        /// A foot locks only once its last release has brought it this near the animated toe.
-        lock_distance: f32 = 0.1, "Lock distance", Metres, 0.0..=0.3;
-        /// How far the animated toe may get from the anchor.
-        unlock_distance: f32 = 0.25, "Unlock distance", Metres, 0.0..=0.6;
-        /// Past the unlock distance, drags the anchor along. Off lets go and steps to a new one.
-        drag: bool = true, "Drag the anchor", Switch, 0.0..=1.0;
-        /// A locked foot that is carried round by more than this steps to a new anchor.
-        max_yaw: f32 = 45.0, "Yaw limit", Degrees, 5.0..=180.0;
-        /// A toe faster than this is not locked. 0 turns the gate off, as suits clips that slide.
-        plant_speed: f32 = 0.0, "Plant speed gate", MetresPerSecond, 0.0..=3.0;
-        /// How much of the heel's skid before the toe lands is taken out.
-        heel_strike: f32 = 1.0, "Heel strike", Factor, 0.0..=1.0;
-        /// How freely the pelvis moves to spare the legs. Use 0 where the game owns the pelvis.
-        pelvis_weight: f32 = 1.0, "Pelvis weight", Factor, 0.0..=2.0;
-        /// A pelvis that jumps further than this in one frame has teleported, and the lock starts afresh.
-        teleport_distance: f32 = 2.0, "Teleport distance", Metres, 0.2..=10.0;
-    }
-}
 
 /// On uneven ground, how far a heel lifts before the pelvis sinks, in radians.
 const HEEL_LIFT: f32 = 0.12;
 
-/// What a game knows of one foot's contact on this frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct ContactInput {
-    /// Whether the foot should be planted now.
-    pub in_contact: bool,
-    /// Seconds until it next is, if known. It lets the lock ease in early and still the heel.
-    pub time_to_contact: Option<f32>,
-    /// Moves this or the coming plant from where the toe would land, in world space.
-    pub landing_offset: Vec3,
-}
+/// In metres for the reference leg.
+const SHIN_GAP: f32 = 0.08;
 
 /// The apparent ground's velocity as a complex factor on the pelvis's, from a fading least-squares fit.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,6 +45,26 @@ impl GroundFit {
     }
 }
 
+/// What holding a whole sole does to a foot on one frame.
+#[derive(Clone, Copy)]
+struct Seating {
+    stance: Stance,
+    /// How far the toe goes for the heel to stay.
+    roll: Vec3,
+    /// How firmly the heel and the toe are held.
+    weights: [f32; 2],
+}
+
+/// What placing one foot needs.
+struct Placing<'a> {
+    leg: LegPose,
+    contact: ContactInput,
+    seating: Option<Seating>,
+    pelvis_velocity: Vec2,
+    dt: f32,
+    footing: Option<Footing<'a>>,
+}
+
 /// Locks one character's feet, a frame at a time. It allocates nothing once made.
 #[derive(Clone, Debug)]
 pub struct FootLock {
@@ -86,6 +72,8 @@ pub struct FootLock {
     pub settings: RuntimeSettings,
     /// For [`Self::update_on`]. May be changed between frames.
     pub ground_settings: GroundSettings,
+    /// How far apart [`Self::update_soles`] keeps the shins, in metres. May be changed between frames.
+    pub shin_gap: f32,
     poser: Poser,
     feet: Vec<Foot>,
     followers: Vec<GroundFollower>,
@@ -93,6 +81,8 @@ pub struct FootLock {
     drop: Option<[f32; 2]>,
     scale: f32,
     toes: Vec<ToeLock>,
+    soles: Vec<(Sole, SoleLock)>,
+    parting: Parting,
     limbs: Vec<Limb>,
     inputs: Vec<(LegPose, Stance)>,
     reports: Vec<FootReport>,
@@ -114,6 +104,9 @@ impl FootLock {
             poser: Poser::new(character),
             scale: character.scale(),
             toes: vec![ToeLock::default(); legs],
+            soles: Sole::all(character).into_iter().map(|sole| (sole, SoleLock::default())).collect(),
+            shin_gap: SHIN_GAP * character.scale(),
+            parting: Parting::default(),
             limbs: vec![Limb::default(); legs],
             inputs: vec![Default::default(); legs],
             ground_settings: GroundSettings::default(),
@@ -132,13 +125,16 @@ impl FootLock {
     /// Forgets every anchor, as after a cut or a short teleport.
     pub fn reset(&mut self) {
         self.toes.fill(ToeLock::default());
+        self.soles.iter_mut().for_each(|(_, lock)| *lock = SoleLock::default());
+        self.parting = Parting::default();
         self.limbs.fill(Limb::default());
         self.followers.fill(GroundFollower::default());
         self.reports.fill(FootReport::default());
         (self.body, self.ground, self.last_pelvis, self.drop) = Default::default();
     }
 
-    /// Corrects the animated `pose`, `dt` seconds after the last one, and reports on each foot.
+    /// Corrects the animated `pose`, `dt` seconds after the last one, by holding its toes, and reports on
+    /// each foot. [`Self::update_soles`] holds the heels too.
     ///
     /// `world_from_model` places the skeleton in a world of metres with Y up. `contacts` has one
     /// entry for each leg; a leg without one is free.
@@ -161,24 +157,84 @@ impl FootLock {
         dt: f32,
         footing: Option<Footing>,
     ) -> &[FootReport] {
-        let dt = if dt > 1e-5 { dt } else { 0.0 };
-        self.poser.read(|joint| pose[joint], world_from_model);
-        let pelvis_velocity = self.follow_pelvis(dt);
-        for leg in 0..self.toes.len() {
-            self.place_foot(
-                leg,
-                contacts.get(leg).copied().unwrap_or_default(),
-                pelvis_velocity,
+        let (dt, pelvis_velocity) = self.begin(pose, world_from_model, dt);
+        for index in 0..self.toes.len() {
+            let (leg, contact) = (self.poser.leg(index), contacts.get(index).copied().unwrap_or_default());
+            self.place_foot(index, Placing { leg, contact, seating: None, pelvis_velocity, dt, footing });
+        }
+        self.pose_legs(pose, world_from_model, dt, (footing.is_some(), false));
+        &self.reports
+    }
+
+    /// Like [`Self::update_on`], but it holds whole soles: a heel or toe that is down stays still and on its
+    /// surface, a flat foot does not spin, and neither goes into the floor.
+    ///
+    /// Without a `footing`, that floor is the level plane through the model's origin.
+    pub fn update_soles(
+        &mut self,
+        pose: &mut [Transform],
+        world_from_model: Affine3A,
+        soles: &[SoleInput],
+        dt: f32,
+        footing: Option<Footing>,
+    ) -> &[FootReport] {
+        let (dt, pelvis_velocity) = self.begin(pose, world_from_model, dt);
+        let is_first = self.toes.iter().any(ToeLock::is_new);
+        let plane_height = footing.map_or(world_from_model.translation.y, |footing| footing.plane_height);
+        for index in 0..self.toes.len() {
+            let (leg, input) = (self.poser.leg(index), &soles.get(index).copied().unwrap_or_default());
+            let ((sole, lock), is_replanting) = (&mut self.soles[index], self.toes[index].is_replanting());
+            let (scale, settings) = (self.scale, &self.settings);
+            let (stance, roll) = lock.update(&SoleStep {
+                leg: &leg,
+                sole,
+                input,
+                plane_height,
+                is_replanting,
                 dt,
-                footing,
+                scale,
+                settings,
+            });
+            let seating = Some(Seating { stance, roll, weights: lock.weights() });
+            self.place_foot(
+                index,
+                Placing { leg, contact: input.either(), seating, pelvis_velocity, dt, footing },
             );
         }
-        let drop = if footing.is_some() { self.follow_drop(dt) } else { 0.0 };
+        self.parting.keep_apart(&self.inputs, &mut self.reports, &mut self.limbs, self.shin_gap, dt);
+        self.pose_legs(pose, world_from_model, dt, (footing.is_some(), true));
+        for (((sole, lock), report), (leg, stance)) in
+            self.soles.iter_mut().zip(&mut self.reports).zip(&self.inputs)
+        {
+            let heel = report.targets.heel + stance.tilt * (sole.heel(leg) - leg.heel);
+            lock.report(report, heel, is_first);
+        }
+        &self.reports
+    }
+
+    /// Takes in the pose, and gives the time step to use and the pelvis's horizontal velocity.
+    #[inline]
+    fn begin(&mut self, pose: &[Transform], world_from_model: Affine3A, dt: f32) -> (f32, Vec2) {
+        let dt = if dt > 1e-5 { dt } else { 0.0 };
+        self.poser.read(|joint| pose[joint], world_from_model);
+        (dt, self.follow_pelvis(dt))
+    }
+
+    /// Steps the body's springs toward the feet's targets, and writes the result.
+    fn pose_legs(
+        &mut self,
+        pose: &mut [Transform],
+        world_from_model: Affine3A,
+        dt: f32,
+        (is_on_ground, holds_soles): (bool, bool),
+    ) {
+        let drop = if is_on_ground { self.follow_drop(dt) } else { 0.0 };
         // With no time passing, the springs stay as they are and the legs take up any change.
         if dt > 0.0 {
             let pelvis_weight = if self.poser.can_move_pelvis() { self.settings.pelvis_weight } else { 0.0 };
             self.pelvis_offset =
-                self.body.update(&mut self.limbs, pelvis_weight, self.scale, dt) - Vec3::Y * drop;
+                self.body.update(&mut self.limbs, pelvis_weight, holds_soles, self.scale, dt)
+                    - Vec3::Y * drop;
         }
 
         self.poser.write_pelvis(self.pelvis_offset, pose);
@@ -205,20 +261,14 @@ impl FootLock {
         if self.poser.is_skewed(pose) {
             make_up_for_skew(&mut self.poser, pose, world_from_model, &self.solved);
         }
-        &self.reports
     }
 
     /// Finds one toe's target, and readies its limb for the body's springs.
     #[inline]
-    fn place_foot(
-        &mut self,
-        index: usize,
-        mut contact: ContactInput,
-        pelvis_velocity: Vec2,
-        dt: f32,
-        footing: Option<Footing>,
-    ) {
-        let (leg, scale, travel) = (self.poser.leg(index), self.scale, from_plan(pelvis_velocity));
+    fn place_foot(&mut self, index: usize, placing: Placing) {
+        let Placing { leg: animated, mut contact, seating, pelvis_velocity, dt, footing } = placing;
+        let leg = seating.map_or(animated, |seating| seating.stance.placed(&animated));
+        let (scale, travel) = (self.scale, from_plan(pelvis_velocity));
         let surveyor = footing.map(|footing| Surveyor {
             footing,
             foot: &self.feet[index],
@@ -233,6 +283,7 @@ impl FootLock {
         *report = self.toes[index].update(&Step {
             leg: &leg,
             contact,
+            roll: seating.map_or(Vec3::ZERO, |seating| seating.roll),
             ground_velocity,
             dt,
             scale,
@@ -241,9 +292,15 @@ impl FootLock {
         if let Some(velocity) = self.toes[index].planted_velocity() {
             self.ground.add(pelvis_velocity, velocity.xz(), dt);
         }
-        let stance = surveyor.map_or_else(Stance::default, |surveyor| {
-            follower.follow(&surveyor, &leg, report, contact, travel, dt)
-        });
+        let [heel_weight, toe_weight] = seating.map_or([0.0, 1.0], |seating| seating.weights);
+        let fitted = surveyor
+            .map(|surveyor| follower.follow(&surveyor, (&leg, toe_weight), report, contact, travel, dt));
+        let stance = match seating {
+            Some(Seating { stance, .. }) => fitted.map_or(stance, |fitted| fitted.after(&stance)),
+            None => fitted.unwrap_or_default(),
+        };
+        let leg = animated;
+        report.animated_toe = leg.toe;
         let is_stepping_on = footing.is_some() && report.is_locked();
         let weight = if is_stepping_on { firmness(report) } else { report.weight };
         let limb = &mut self.limbs[index];
@@ -251,6 +308,7 @@ impl FootLock {
             (Hinge::new(leg.hip, leg.knee, leg.heel, leg.knee_axis), HeelLever::new(&stance.tilted(&leg)));
         (limb.toe_to_hip, limb.weight, limb.start_bend) =
             ((leg.hip - report.targets.toe).into(), weight, limb.hinge.bend());
+        limb.heel_weight = heel_weight;
         self.inputs[index] = (leg, stance);
     }
 

@@ -3,6 +3,12 @@
 mod body;
 mod foot;
 mod foot_lock;
+mod input;
+mod settings;
+mod shins;
+mod sole;
 mod terrain;
 
-pub use foot_lock::{ContactInput, FootLock, RuntimeSettings};
+pub use foot_lock::FootLock;
+pub use input::{ContactInput, PartInput, SoleInput};
+pub use settings::RuntimeSettings;

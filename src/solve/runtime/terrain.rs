@@ -89,11 +89,11 @@ impl GroundFollower {
         self.shift()
     }
 
-    /// The stance of a foot whose toe target is in `report`.
+    /// The stance of a foot whose toe target is in `report`. A foot that stands on its heel has no `toe_weight`.
     pub(super) fn follow(
         &mut self,
         surveyor: &Surveyor,
-        leg: &LegPose,
+        (leg, toe_weight): (&LegPose, f32),
         report: &mut FootReport,
         contact: ContactInput,
         pelvis_velocity: Vec3,
@@ -142,7 +142,7 @@ impl GroundFollower {
             carried.velocity += acceleration * dt.min(0.05);
             carried.height += carried.velocity * dt.min(0.05);
         }
-        carried.seating = held * surveyor.rise_onto(&moved, plane);
+        carried.seating = held * toe_weight * surveyor.rise_onto(&moved, plane);
         // Whatever was foreseen, the sole stays out of the ground. A held foot lifts its heel for the last of it.
         let lacking = plane + surveyor.least_rise(&tilted, 0.0) - carried.height - carried.seating;
         if lacking > 0.05 * surveyor.scale * held && (held < 1.0 || report.weight < 1.0) {

@@ -1,8 +1,10 @@
 //! Every parameter in one place, reached by key, and stored as presets.
 
+mod hold;
 mod method;
 mod preset;
 
+pub use hold::{Hold, HoldSettings};
 pub use method::Method;
 pub use preset::{PRESET_VERSION, Preset};
 
@@ -11,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::params::Group;
 pub use crate::base::params::{Parameter, Unit};
 use crate::body::ik::LegSettings;
+pub use crate::body::motion::Looping;
 use crate::body::rig::REFERENCE_LEG;
 use crate::contact::ContactSettings;
 use crate::ground::GroundSettings;
@@ -60,6 +63,8 @@ pub struct Settings {
     pub motion: MotionSettings,
     /// What a game does to the clip.
     pub game: GameSettings,
+    /// What is held, and whether the clip loops.
+    pub hold: HoldSettings,
     /// Contact detection.
     pub contact: ContactSettings,
     /// The `runtime` method.
@@ -82,6 +87,7 @@ impl Default for Settings {
             leg_length: REFERENCE_LEG,
             motion: MotionSettings::default(),
             game: GameSettings::default(),
+            hold: HoldSettings::default(),
             contact: ContactSettings::default(),
             runtime: RuntimeSettings::default(),
             offline: OfflineSettings::default(),
@@ -98,6 +104,7 @@ impl Settings {
     pub const GROUPS: &[(&str, &str)] = &[
         ("motion", "Root motion"),
         ("game", "Game conditions"),
+        ("hold", "Holding"),
         ("contact", "Contacts"),
         ("runtime", "Runtime lock"),
         ("offline", "Offline solver"),
@@ -111,6 +118,7 @@ impl Settings {
         [
             &mut self.motion,
             &mut self.game,
+            &mut self.hold,
             &mut self.contact,
             &mut self.runtime,
             &mut self.offline,
@@ -180,6 +188,11 @@ impl Settings {
         { *self }.locate(key).map(|(group, index)| group.get(index))
     }
 
+    /// The word for each value of the [`Unit::Choice`] with `key`, from 0. Any other parameter has none.
+    pub fn choices(key: &str) -> &'static [&'static str] {
+        Self::default().locate(key).map_or(&[], |(group, index)| group.words(index))
+    }
+
     /// Sets the parameter with `key`, if `value` is in its range.
     pub fn set(&mut self, key: &str, value: f32) -> Result<(), SettingError> {
         let Parameter { key, min, max, .. } = self.parameter(key)?;
@@ -198,7 +211,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Sets a parameter from typed text: a number, or `on`, `off`, `true` or `false` for a switch.
+    /// Sets a parameter from typed text: a number, a choice's word, or `on`, `off`, `true` or `false` for a switch.
     pub fn set_text(&mut self, key: &str, text: &str) -> Result<(), SettingError> {
         let Parameter { key, unit, .. } = self.parameter(key)?;
         let value =
@@ -206,6 +219,11 @@ impl Settings {
                 (Unit::Switch, "on" | "true" | "yes" | "1") => Ok(1.0),
                 (Unit::Switch, "off" | "false" | "no" | "0") => Ok(0.0),
                 (Unit::Switch, _) => Err("true or false".to_owned()),
+                (Unit::Choice, word) => {
+                    let words = Self::choices(key);
+                    let index = words.iter().position(|known| *known == word);
+                    index.map(|index| index as f32).ok_or_else(|| format!("one of {}", words.join(", ")))
+                }
                 (_, number) => number.strip_suffix(unit.symbol()).unwrap_or(number).trim().parse().map_err(
                     |_| match unit.symbol() {
                         "" => "a number such as 0.5".to_owned(),

@@ -10,7 +10,7 @@ use crate::base::params::Unit;
 use crate::body::rig::{REFERENCE_LEG, RigChoices};
 
 /// The version of the preset format that this release writes, and the newest that it reads.
-pub const PRESET_VERSION: u32 = 1;
+pub const PRESET_VERSION: u32 = 2;
 
 /// What a preset file holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,20 +70,17 @@ impl Preset {
 
     /// Writes the preset, with each value's help, unit and range above it.
     ///
-    /// The `motion` and `game` groups are left out: they belong to one clip, and would move the root of every
-    /// clip that the preset was used on.
+    /// The `motion` and `game` groups and `hold.looping` are left out: they belong to one clip, and would
+    /// harm every other that the preset was used on.
     pub fn to_toml(&self) -> String {
         let mut text = format!(
             "# A footlock preset.\nversion = {PRESET_VERSION}\n\n# Hip to knee plus knee to ankle, in m. Distances and speeds are rescaled for other legs.\nleg_length = {:?}\n",
             self.settings.leg_length
         );
         let mut group = "";
-        for parameter in self
-            .settings
-            .parameters()
-            .iter()
-            .filter(|parameter| !matches!(parameter.group(), "motion" | "game"))
-        {
+        for parameter in self.settings.parameters().iter().filter(|parameter| {
+            !matches!(parameter.group(), "motion" | "game") && parameter.key != "hold.looping"
+        }) {
             if std::mem::replace(&mut group, parameter.group()) != parameter.group() {
                 let _ = write!(text, "\n[{group}]");
             }
@@ -93,6 +90,10 @@ impl Preset {
                     .replace(".000", "");
             let value = match parameter.unit {
                 Unit::Switch => (value != 0.0).to_string(),
+                Unit::Choice => {
+                    let words = Settings::choices(parameter.key);
+                    format!("{:?}  # {}", words[value as usize], words.join(", "))
+                }
                 Unit::Count => format!("{value}{}", range.trim_end()),
                 _ => format!("{value:?}{}", range.trim_end()),
             };

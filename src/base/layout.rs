@@ -1,16 +1,12 @@
 //! Where the unknowns of a stretch of frames lie in a banded system, and how smoothness couples them.
 
-pub(super) const PELVIS_UNKNOWNS: usize = 3;
-/// Toe x, toe z, lift and bend. Angles are held as arcs of the rig's scale, so all are metres.
-pub(super) const LEG_UNKNOWNS: usize = 4;
-
 /// The weights on a correction's size, speed and acceleration, in metres, radians and seconds.
 #[derive(Clone, Copy)]
-pub(super) struct Smoothness(pub [f32; 3]);
+pub(crate) struct Smoothness(pub [f32; 3]);
 
 impl Smoothness {
     /// Gives `add` the lower half of this cost's Hessian, by pairs of frames.
-    pub(super) fn for_each_entry(self, layout: Layout, dt: f64, mut add: impl FnMut(usize, usize, f64)) {
+    pub(crate) fn for_each_entry(self, layout: Layout, dt: f64, mut add: impl FnMut(usize, usize, f64)) {
         let [size, speed, acceleration] = self.0.map(|weight| f64::from(weight).powi(2));
         let (speed, acceleration) = (speed / dt.powi(2), acceleration / dt.powi(4));
         for frame in 0..layout.frames {
@@ -33,7 +29,7 @@ impl Smoothness {
 
 /// Where each frame's unknowns lie in the banded system.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub frames: usize,
     pub unknowns: usize,
     pub cyclic: bool,
@@ -42,18 +38,18 @@ pub(super) struct Layout {
 impl Layout {
     /// A loop is folded in two, first frame beside last, so that its seam stays inside the band.
     #[inline]
-    pub(super) fn place(self, frame: usize) -> usize {
+    pub(crate) fn place(self, frame: usize) -> usize {
         if self.cyclic { (2 * frame).min(2 * (self.frames - frame) - 1) } else { frame }
     }
 
     /// The frame `steps` later, round the seam.
     #[inline]
-    pub(super) fn after(self, frame: usize, steps: usize) -> usize {
+    pub(crate) fn after(self, frame: usize, steps: usize) -> usize {
         if frame + steps < self.frames { frame + steps } else { (frame + steps) % self.frames }
     }
 
     /// The reverse of [`Self::place`].
-    pub(super) fn frame(self, place: usize) -> usize {
+    pub(crate) fn frame(self, place: usize) -> usize {
         match (self.cyclic, place % 2) {
             (false, _) => place,
             (true, 0) => place / 2,
@@ -62,25 +58,17 @@ impl Layout {
     }
 
     #[inline]
-    pub(super) fn index(self, frame: usize, unknown: usize) -> usize {
+    pub(crate) fn index(self, frame: usize, unknown: usize) -> usize {
         self.place(frame) * self.unknowns + unknown
-    }
-
-    /// The indices of the unknowns that one leg ties: the pelvis's three, then its own four.
-    #[inline]
-    pub(super) fn of_leg(self, place: usize, leg: usize) -> [usize; 7] {
-        let pelvis = place * self.unknowns;
-        let own = pelvis + PELVIS_UNKNOWNS + LEG_UNKNOWNS * leg;
-        [pelvis, pelvis + 1, pelvis + 2, own, own + 1, own + 2, own + 3]
     }
 
     /// How many places apart two coupled frames can be.
     #[inline]
-    pub(super) fn reach(self) -> usize {
+    pub(crate) fn reach(self) -> usize {
         if self.cyclic { 4 } else { 2 }
     }
 
-    pub(super) fn half_width(self) -> usize {
+    pub(crate) fn half_width(self) -> usize {
         self.unknowns * self.reach()
     }
 }

@@ -1,0 +1,66 @@
+//! Least squares over a few curves in time, whose terms tie only neighbouring frames.
+
+use super::band::Band;
+use super::layout::{Layout, Smoothness};
+
+/// A sum of squared terms, being built.
+#[derive(Clone)]
+pub(crate) struct Curves {
+    layout: Layout,
+    frame_time: f64,
+    band: Band,
+    pull: Vec<f64>,
+}
+
+impl Curves {
+    /// One curve for each of `costs`, which say what its size, speed and acceleration cost.
+    pub fn new(frames: usize, cyclic: bool, frame_time: f32, costs: &[Smoothness]) -> Self {
+        let (layout, frame_time) = (Layout { frames, unknowns: costs.len(), cyclic }, f64::from(frame_time));
+        let mut band = Band::new(frames * costs.len(), layout.half_width());
+        for (curve, cost) in costs.iter().enumerate() {
+            cost.for_each_entry(layout, frame_time, |a, b, value| {
+                band.add(layout.index(a, curve), layout.index(b, curve), value);
+            });
+        }
+        Self { layout, frame_time, band, pull: vec![0.0; frames * costs.len()] }
+    }
+
+    /// Asks that a sum of values, each given as its frame, curve and factor, equal `target`.
+    #[inline]
+    pub fn ask<const N: usize>(&mut self, values: [(usize, usize, f32); N], target: f32, weight: f32) {
+        let values =
+            values.map(|(frame, curve, factor)| (self.layout.index(frame, curve), f64::from(factor)));
+        let stiffness = f64::from(weight).powi(2);
+        for (place, &(a, factor)) in values.iter().enumerate() {
+            self.pull[a] += stiffness * factor * f64::from(target);
+            values[place..].iter().for_each(|&(b, other)| self.band.add(a, b, stiffness * factor * other));
+        }
+    }
+
+    /// Asks that `curve` be `target` on `frame`.
+    #[inline]
+    pub fn ask_value(&mut self, frame: usize, curve: usize, target: f32, weight: f32) {
+        self.ask([(frame, curve, 1.0)], target, weight);
+    }
+
+    /// Asks that `curve` change at `rate` a second from `frame` to the next, if there is one.
+    #[inline]
+    pub fn ask_rate(&mut self, frame: usize, curve: usize, rate: f32, weight: f32) {
+        if self.layout.cyclic || frame + 1 < self.layout.frames {
+            let per_second = self.frame_time.recip() as f32;
+            self.ask(
+                [(frame, curve, -per_second), (self.layout.after(frame, 1), curve, per_second)],
+                rate,
+                weight,
+            );
+        }
+    }
+
+    /// The values that cost least, frame by frame.
+    pub fn solve<const N: usize>(mut self) -> Vec<[f32; N]> {
+        self.band.solve(&mut self.pull);
+        let of_frame =
+            |frame: usize| std::array::from_fn(|curve| self.pull[self.layout.index(frame, curve)] as f32);
+        (0..self.layout.frames).map(of_frame).collect()
+    }
+}

@@ -1,0 +1,213 @@
+//! What each sole should rest on: the floor, or the step or rung that it stands on.
+
+use glam::Vec3;
+
+use super::Floor;
+use crate::base::math::{horizontal, median, percentile, smoothstep};
+use crate::body::motion::{LegTracks, Timeline};
+use crate::body::rig::{Character, Sole};
+
+/// A footprint this near the floor is on it; any other is on a step. In metres for the reference leg.
+const LEAST_STEP: f32 = 0.06;
+/// A part this far above the lowest of its own foot rests on something else, as on a slope or on pointe.
+const OWN_SURFACE: f32 = 0.045;
+/// The joints of a bare skeleton's two feet may stand up to this far from a common height.
+const MOST_FOOT_OFFSET: f32 = 0.015;
+/// Heights that waver by less than the first of these within a contact were chosen by an animator, and are
+/// kept. From the second they were measured, and are put on the floor.
+const WAVER: [f32; 2] = [0.0005, 0.002];
+/// A free foot gains its clearance between these speeds, in m/s for the reference leg,
+const CLEARING_SPEED: [f32; 2] = [0.15, 0.7];
+/// and over this many seconds from a contact.
+const CLEARING_TIME: f32 = 0.08;
+/// A foot is never pushed up further than this: what goes so deep is not on this floor.
+const DEEPEST: f32 = 0.2;
+/// The body's error in height is taken over about this many seconds.
+const BODY_SMOOTHING: f32 = 0.15;
+
+/// One foot on one frame, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Seat {
+    /// How far the heel and the ball are above where they rest in their present or coming contact.
+    pub above_rest: [f32; 2],
+    /// How far the heel, the ball and the tip are above the least height that they may have.
+    pub above_least: [f32; 3],
+    /// How fully a flat sole should be level here, from 0 to 1.
+    pub levelling: f32,
+}
+
+/// Differences of height, so that they hold for the clip however it is raised or carried.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Surfaces {
+    /// For each leg and frame.
+    pub seats: Vec<Vec<Seat>>,
+    /// For each frame, how far the whole body is too high.
+    pub body_error: Vec<f32>,
+}
+
+/// The heights of one foot's heel, ball and tip above the floor, and when its heel and ball are down.
+struct Heights<'a> {
+    gaps: Vec<[f32; 3]>,
+    down: [&'a [bool]; 2],
+}
+
+impl Surfaces {
+    /// The surfaces to hold the soles on. `down` has the heels, then the toes, by leg and frame.
+    pub fn for_holding(
+        character: &Character,
+        tracks: &LegTracks,
+        floor: Floor,
+        down: [&[Vec<bool>]; 2],
+        clearance: f32,
+    ) -> Self {
+        let (feet, timeline) = (Heights::all(character, tracks, floor, down), tracks.timeline());
+        let waver = percentile(feet.iter().flat_map(|foot| foot.wavers(timeline)), 0.5).unwrap_or(0.0);
+        let measured = smoothstep(WAVER[0], WAVER[1], waver / character.scale());
+        let mut surfaces = Self::of(&feet, character, tracks, measured, floor);
+        for (leg, (foot, seats)) in feet.iter().zip(&mut surfaces.seats).enumerate() {
+            let (velocities, away) = (tracks.toe_velocities(leg), timeline.seconds_from(&foot.stands()));
+            for (frame, seat) in seats.iter_mut().enumerate() {
+                let speed = horizontal(velocities[frame % timeline.len]).length() / character.scale();
+                let share = smoothstep(CLEARING_SPEED[0], CLEARING_SPEED[1], speed)
+                    * smoothstep(0.0, CLEARING_TIME, away[frame % timeline.len]);
+                let lacking = |above: f32| (clearance * share - above).min(DEEPEST * character.scale());
+                seat.above_least =
+                    seat.above_least.map(|above| -lacking(above).min(measured * lacking(above)));
+            }
+        }
+        surfaces
+    }
+
+    /// The surfaces to judge the soles against, with no allowance for keyed heights.
+    pub fn for_measuring(
+        character: &Character,
+        tracks: &LegTracks,
+        floor: Floor,
+        down: [&[Vec<bool>]; 2],
+    ) -> Self {
+        Self::of(&Heights::all(character, tracks, floor, down), character, tracks, 1.0, floor)
+    }
+
+    fn of(feet: &[Heights], character: &Character, tracks: &LegTracks, measured: f32, floor: Floor) -> Self {
+        let (timeline, scale) = (tracks.timeline(), character.scale());
+        let levelling =
+            measured * f32::from(floor.without_slight_slope(tracks, scale).slope == glam::Vec2::ZERO);
+        let mut seats: Vec<Vec<Seat>> =
+            feet.iter().map(|foot| foot.seats(timeline, scale, measured, levelling)).collect();
+        let errors = |frame: usize| -> glam::Vec2 {
+            let parts = feet
+                .iter()
+                .zip(&seats)
+                .flat_map(|(foot, seats)| foot.down.iter().zip(seats[frame].above_rest));
+            parts.filter(|(down, _)| down[frame]).map(|(_, error)| glam::Vec2::new(error, 1.0)).sum()
+        };
+        let errors = timeline.smooth(&(0..timeline.len).map(errors).collect::<Vec<_>>(), BODY_SMOOTHING);
+        // The margin lets the error die away in a long flight.
+        let mut body_error: Vec<f32> = errors.iter().map(|sum| sum.x / (sum.y + 0.02)).collect();
+        body_error.resize(tracks.frame_count(), body_error[0]);
+        seats.iter_mut().for_each(|seats| seats.resize(tracks.frame_count(), seats[0]));
+        Self { seats, body_error }
+    }
+}
+
+impl<'a> Heights<'a> {
+    fn all(character: &Character, tracks: &LegTracks, floor: Floor, down: [&'a [Vec<bool>]; 2]) -> Vec<Self> {
+        let (scale, len) = (character.scale(), tracks.timeline().len);
+        let floor = floor.without_slight_slope(tracks, scale);
+        let of_leg = |(leg, sole): (usize, Sole)| {
+            let gap = |point: Vec3| point.y - floor.height_at(point);
+            let gaps = tracks.legs[leg][..len]
+                .iter()
+                .map(|pose| [sole.heel(pose), sole.ball(pose), sole.tip(pose)].map(gap));
+            Self { gaps: gaps.collect(), down: down.map(|down| &down[leg][..len]) }
+        };
+        let mut feet: Vec<Self> = Sole::all(character).into_iter().enumerate().map(of_leg).collect();
+        let common = median(feet.iter().flat_map(|foot| foot.balls_on_floor(scale)))
+            .filter(|_| character.chosen_floor.is_none())
+            .unwrap_or(0.0);
+        for foot in &mut feet {
+            let offsets = match character.asset.model.meshes.is_empty() {
+                true => foot.own_offsets(common, scale),
+                false => [common; 3],
+            };
+            for gaps in &mut foot.gaps {
+                *gaps = std::array::from_fn(|point| gaps[point] - offsets[point]);
+            }
+        }
+        feet
+    }
+
+    fn balls_on_floor(&self, scale: f32) -> impl Iterator<Item = f32> {
+        let planted = self.gaps.iter().zip(self.down[1]).filter(|&(_, &down)| down);
+        planted.map(|(gaps, _)| gaps[1]).filter(move |gap| gap.abs() < LEAST_STEP * scale)
+    }
+
+    /// With no mesh to show the sole, the heights that this foot usually stands at define it.
+    fn own_offsets(&self, common: f32, scale: f32) -> [f32; 3] {
+        let most = MOST_FOOT_OFFSET * scale;
+        let ball = median(self.balls_on_floor(scale)).unwrap_or(common).clamp(common - most, common + most);
+        let flat = (0..self.gaps.len()).filter(|&frame| self.down[0][frame] && self.down[1][frame]);
+        let pitch =
+            percentile(flat.map(|frame| self.gaps[frame][0] - self.gaps[frame][1]), 0.5).unwrap_or(0.0);
+        [ball + pitch.clamp(-most, most), ball, ball]
+    }
+
+    fn stands(&self) -> Vec<bool> {
+        self.down[0].iter().zip(self.down[1]).map(|(heel, ball)| heel | ball).collect()
+    }
+
+    /// How far the height ranges in the middle half of each of the ball's contacts.
+    fn wavers(&self, timeline: Timeline) -> Vec<f32> {
+        let range = |(start, len): (usize, usize)| {
+            let heights =
+                (start + len / 4..start + len - len / 4).map(|frame| self.gaps[frame % timeline.len][1]);
+            heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min)
+        };
+        timeline.runs(self.down[1]).into_iter().filter(|&(_, len)| len > 1).map(range).collect()
+    }
+
+    fn seats(&self, timeline: Timeline, scale: f32, measured: f32, levelling: f32) -> Vec<Seat> {
+        let frames =
+            |(start, len): (usize, usize)| (start..start + len).map(move |frame| frame % timeline.len);
+        let lowest_down = |frame: usize| {
+            let down = (0..2).filter(|&part| self.down[part][frame]);
+            down.map(|part| self.gaps[frame][part]).fold(f32::MAX, f32::min)
+        };
+        let mut levels = vec![None; timeline.len];
+        for stance in timeline.runs(&self.stands()) {
+            let level =
+                median(frames(stance).map(lowest_down)).filter(|level| level.abs() > LEAST_STEP * scale);
+            frames(stance).for_each(|frame| levels[frame] = Some(level.unwrap_or(0.0)));
+        }
+        let rests = [0, 1].map(|part| {
+            let mut rests = vec![None; timeline.len];
+            for contact in timeline.runs(self.down[part]) {
+                let typical = |value: &dyn Fn([f32; 3]) -> f32| {
+                    median(frames(contact).map(|frame| value(self.gaps[frame]))).unwrap_or(0.0)
+                };
+                let (own, level) = (typical(&|gaps| gaps[part]), levels[contact.0].unwrap_or(0.0));
+                let over_foot = typical(&|gaps| gaps[part] - gaps[0].min(gaps[1]).min(gaps[2]));
+                let is_apart = over_foot.min(own - level) > OWN_SURFACE * scale;
+                let rest = if is_apart { own } else { own + measured * (level - own) };
+                frames(contact).for_each(|frame| rests[frame] = Some(rest));
+            }
+            timeline.next_known(&rests)
+        });
+        let (coming, past) = (timeline.next_known(&levels), timeline.last_known(&levels));
+        let seat = |frame: usize| {
+            // A foot that never lands says nothing of any floor.
+            let between = coming[frame]
+                .into_iter()
+                .chain(past[frame])
+                .reduce(f32::min)
+                .map_or(f32::MIN, |level| level.min(0.0));
+            let (gaps, least) = (self.gaps[frame], levels[frame].unwrap_or(between));
+            Seat {
+                above_rest: [0, 1].map(|part| gaps[part] - rests[part][frame].unwrap_or(gaps[part])),
+                above_least: gaps.map(|gap| (gap - least).min(scale)),
+                levelling: levelling * f32::from(least == 0.0),
+            }
+        };
+        (0..timeline.len).map(seat).collect()
+    }
+}

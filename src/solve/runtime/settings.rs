@@ -1,0 +1,29 @@
+use crate::base::params::parameters;
+
+parameters! {
+    /// The `runtime` method.
+    RuntimeSettings in "runtime" {
+        /// How long the toe takes to come to rest on its anchor.
+        blend_in: f32 = 0.08, "Blend in", Seconds, 0.0..=0.5;
+        /// How long a released toe takes to rejoin its animation.
+        blend_out: f32 = 0.35, "Blend out", Seconds, 0.0..=1.0;
+        /// How long before a contact the lock starts, where the time to it is known.
+        lead: f32 = 0.05, "Lead", Seconds, 0.0..=0.2;
+        /// A foot locks only once its last release has brought it this near the animated toe.
+        lock_distance: f32 = 0.1, "Lock distance", Metres, 0.0..=0.3;
+        /// How far the animated toe may get from the anchor.
+        unlock_distance: f32 = 0.25, "Unlock distance", Metres, 0.0..=0.6;
+        /// Past the unlock distance, drags the anchor along. Off lets go and steps to a new one.
+        drag: bool = true, "Drag the anchor", Switch, 0.0..=1.0;
+        /// A locked foot that is carried round by more than this steps to a new anchor.
+        max_yaw: f32 = 45.0, "Yaw limit", Degrees, 5.0..=180.0;
+        /// A toe faster than this is not locked. 0 turns the gate off, as suits clips that slide.
+        plant_speed: f32 = 0.0, "Plant speed gate", MetresPerSecond, 0.0..=3.0;
+        /// How much of the heel's skid before the toe lands is taken out.
+        heel_strike: f32 = 1.0, "Heel strike", Factor, 0.0..=1.0;
+        /// How freely the pelvis moves to spare the legs. Use 0 where the game owns the pelvis.
+        pelvis_weight: f32 = 1.0, "Pelvis weight", Factor, 0.0..=2.0;
+        /// A pelvis that jumps further than this in one frame has teleported, and the lock starts afresh.
+        teleport_distance: f32 = 2.0, "Teleport distance", Metres, 0.2..=10.0;
+    }
+}

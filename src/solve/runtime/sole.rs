@@ -1,0 +1,217 @@
+//! One whole foot of the `runtime` lock: how far it rises, pitches and turns, so that its heel and ball rest.
+
+use glam::{Quat, Vec3};
+
+use super::{RuntimeSettings, SoleInput};
+use crate::base::math::{Inertializer, horizontal, smoothstep};
+use crate::body::ik::Stance;
+use crate::body::rig::{LegPose, Sole};
+use crate::contact::report::{FootReport, LockState};
+
+/// A part that lands this near the model's plane rests on it, in metres for the reference leg.
+const NEAR_PLANE: f32 = 0.06;
+/// However soon the next contact comes, a part takes at least this many seconds to let go.
+const QUICKEST_RELEASE: f32 = 0.12;
+/// A part starts to settle this many leads before it is down, since it has further to come than to stop.
+const SETTLING_LEADS: f32 = 2.0;
+
+/// What a correction follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Source {
+    #[default]
+    Nothing,
+    /// The correction of the foot's other part, so that the foot pitches as it was animated.
+    OtherPart,
+    Held,
+}
+
+/// One number that follows a source, and hides each change of source.
+#[derive(Clone, Copy, Debug, Default)]
+struct Follower {
+    source: Source,
+    blend: Inertializer,
+    value: f32,
+    rate: f32,
+}
+
+impl Follower {
+    /// `wanted` is the source's value and rate. A new source is reached in `duration` seconds.
+    #[inline]
+    fn follow(&mut self, source: Source, wanted: (f32, f32), duration: f32, dt: f32) {
+        if std::mem::replace(&mut self.source, source) != source {
+            // From the last frame, so that this one already moves toward the new source.
+            self.blend = Inertializer::default();
+            let jump = self.value - (wanted.0 - wanted.1 * dt);
+            self.blend.switch(Vec3::X * jump, Vec3::X * (self.rate - wanted.1), duration + dt);
+        }
+        self.blend.advance(dt);
+        let (offset, offset_rate) = self.blend.offset();
+        (self.value, self.rate) = (wanted.0 + offset.x, wanted.1 + offset_rate.x);
+    }
+
+    fn state(&self) -> LockState {
+        match (self.source, self.blend.is_blending()) {
+            (_, true) => LockState::Blending,
+            (Source::Held, _) => LockState::Locked,
+            _ => LockState::Free,
+        }
+    }
+}
+
+/// What a whole foot is told on each frame.
+pub(super) struct SoleStep<'a> {
+    pub leg: &'a LegPose,
+    pub sole: &'a Sole,
+    pub input: &'a SoleInput,
+    /// The world height of the floor that the pose was made for.
+    pub plane_height: f32,
+    /// Whether the foot is stepping to a new plant within one contact.
+    pub is_replanting: bool,
+    pub dt: f32,
+    pub scale: f32,
+    pub settings: &'a RuntimeSettings,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SoleLock {
+    /// Of the heel and the ball.
+    rises: [Follower; 2],
+    /// How far each is above the plane where it rests, if the game does not say.
+    own_rests: [f32; 2],
+    yaw: Follower,
+    /// The yaw that keeps a flat foot's heading.
+    held_yaw: f32,
+    /// On the last frame: each part's height over its rest, and the way from heel to toe before and after the yaw.
+    last: Option<([f32; 2], Vec3, Vec3)>,
+    was_toe_locked: bool,
+}
+
+impl SoleLock {
+    /// The foot's stance, and how far its toe must go on this frame for a heel that is down alone to stay.
+    #[inline]
+    pub fn update(&mut self, step: &SoleStep) -> (Stance, Vec3) {
+        let SoleStep { leg, sole, input, plane_height, .. } = *step;
+        let (heights, [heel_rise, ball_rise]) = self.settle(step);
+        let length = leg.toe - leg.heel - sole.ankle_to_heel(leg);
+        let pitch = raising_heel(-length, horizontal(leg.sole_across()), heel_rise - ball_rise);
+        let pitched = horizontal(pitch * length);
+        let yaw = self.turn(pitched, step);
+        let turned = yaw * pitched;
+        let on_heel = input.heel.wait() < input.toe.wait();
+        let roll = self.last.filter(|_| on_heel).map_or(Vec3::ZERO, |(.., last)| turned - last);
+        self.last = Some((heights, pitched, turned));
+        let tip_above = input.tip_above_least.unwrap_or_else(|| sole.tip(leg).y - plane_height);
+        (Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: Some(leg.toe_end.y - tip_above) }, roll)
+    }
+
+    /// How far the heel and the ball are above their rests, and how far each is raised.
+    #[inline]
+    fn settle(&mut self, step: &SoleStep) -> ([f32; 2], [f32; 2]) {
+        let SoleStep { leg, sole, input, dt, settings, .. } = *step;
+        let (parts, lead) = ([&input.heel, &input.toe], SETTLING_LEADS * settings.lead);
+        let over_plane = [sole.heel(leg).y - step.plane_height, sole.ball(leg).y - step.plane_height];
+        let is_held = parts.map(|part| part.wait() <= lead && !step.is_replanting);
+        let mut heights = [0.0; 2];
+        // A part that is held comes first, since the other may follow it.
+        for index in if is_held[0] { [0, 1] } else { [1, 0] } {
+            let (part, other) = (parts[index], self.rises[1 - index]);
+            if self.rises[index].source != Source::Held {
+                self.own_rests[index] = 0.0;
+            }
+            // Far from the plane it is on something else, so it goes on as animated until it is down.
+            let is_elsewhere = part.above_rest.is_none()
+                && (over_plane[index] - self.own_rests[index]).abs() > NEAR_PLANE * step.scale;
+            if is_elsewhere && part.in_contact {
+                self.own_rests[index] = over_plane[index];
+            }
+            heights[index] = part.above_rest.unwrap_or(over_plane[index] - self.own_rests[index]);
+            let (source, wanted, duration) = if is_held[index] && (part.in_contact || !is_elsewhere) {
+                let risen = self.last.map_or(0.0, |(last, ..)| heights[index] - last[index]);
+                // A larger jump is a change of rest, not motion.
+                let is_motion = dt > 0.0 && risen.abs() < NEAR_PLANE * step.scale;
+                let duration =
+                    if self.last.is_none() { -dt } else { part.wait().max(0.5 * settings.blend_in) };
+                (Source::Held, (-heights[index], if is_motion { -risen / dt } else { 0.0 }), duration)
+            } else {
+                let duration = if self.last.is_none() {
+                    -dt
+                } else {
+                    settings.blend_out.min(part.wait().max(QUICKEST_RELEASE))
+                };
+                match other.source {
+                    Source::Held if is_held[1 - index] => {
+                        (Source::OtherPart, (other.value, other.rate), duration)
+                    }
+                    _ => (Source::Nothing, (0.0, 0.0), duration),
+                }
+            };
+            self.rises[index].follow(source, wanted, duration, dt);
+        }
+        let least = |index: usize| {
+            // What is animated far under the plane is not on it.
+            let from_plane = || {
+                over_plane[index] * smoothstep(-2.0 * NEAR_PLANE, -NEAR_PLANE, over_plane[index] / step.scale)
+            };
+            -parts[index].above_least.unwrap_or_else(from_plane)
+        };
+        (heights, [0, 1].map(|index| self.rises[index].value.max(least(index))))
+    }
+
+    /// The turn about the vertical that stops a flat foot from spinning. `heading` is from heel to toe.
+    #[inline]
+    fn turn(&mut self, heading: Vec3, step: &SoleStep) -> Quat {
+        let SoleStep { input, dt, settings, .. } = *step;
+        let wait = input.heel.wait().max(input.toe.wait());
+        if wait <= settings.lead && !step.is_replanting {
+            let last = self.last.map_or(heading, |(_, last, _)| last);
+            let back = heading.cross(last).y / (0.5 * (heading + last)).length_squared().max(1e-8);
+            let (rate, duration) =
+                (if dt > 0.0 { back / dt } else { self.yaw.rate }, wait.max(0.5 * settings.blend_in));
+            if self.yaw.source != Source::Held {
+                // Where the slowing turn comes to rest.
+                self.held_yaw = self.yaw.value + (self.yaw.rate - rate) * duration / 3.0;
+            }
+            let most = settings.max_yaw.to_radians();
+            self.held_yaw = (self.held_yaw + back).clamp(-most, most);
+            self.yaw.follow(Source::Held, (self.held_yaw, rate), duration, dt);
+        } else {
+            self.yaw.follow(Source::Nothing, (0.0, 0.0), settings.blend_out, dt);
+        }
+        Quat::from_rotation_y(self.yaw.value)
+    }
+
+    /// How firmly the heel and the ball are held on their surfaces, from 0 to 1.
+    #[inline]
+    pub fn weights(&self) -> [f32; 2] {
+        self.rises.each_ref().map(|rise| if rise.source == Source::Held { rise.blend.share() } else { 0.0 })
+    }
+
+    /// Turns the report of the foot's lock into one of its toe and its heel, which is at `heel`.
+    #[inline]
+    pub fn report(&mut self, report: &mut FootReport, heel: Vec3, is_first: bool) {
+        let [holds_heel, holds_toe] = self.rises.each_ref().map(|rise| rise.source == Source::Held);
+        if report.state == LockState::Refused {
+            report.heel_state = if holds_heel { LockState::Refused } else { LockState::Free };
+        } else if report.is_locked() {
+            (report.heel_state, report.heel_anchor) = (self.rises[0].state(), holds_heel.then_some(heel));
+            if !holds_toe {
+                (report.state, report.anchor, report.weight) = (LockState::Free, None, 0.0);
+            }
+        }
+        report.stepped = report.is_locked() && !self.was_toe_locked && !is_first;
+        self.was_toe_locked = report.is_locked();
+    }
+}
+
+/// The turn about `across` that raises the end of `arm` by `rise`. A foot too steep for that turns less.
+#[inline]
+fn raising_heel(arm: Vec3, across: Vec3, rise: f32) -> Quat {
+    let axis = across.normalize_or_zero();
+    let lever = axis.cross(arm).y;
+    let gearing =
+        smoothstep(0.0, 0.1, lever * lever.abs() * across.length_squared() / arm.length_squared().max(1e-12));
+    // The tangent of half the angle, from the quadratic that the turned arm's height gives.
+    let root = (lever * lever - rise * (2.0 * arm.y + rise)).max(0.0).sqrt();
+    let tangent = (gearing * rise / (lever + root).max(1e-6)).clamp(-0.4, 0.4);
+    Quat::from_vec4((axis * tangent).extend(1.0)).normalize()
+}
