@@ -6,7 +6,7 @@ use crate::imports::Modules;
 const ORDER: &str = "base body ground contact prepare solve measure formats pipeline viewer cli compat";
 
 /// Folders whose files still use each other in a circle. None may be added.
-const TANGLED: &str = "body/ik body/mannequin body/rig contact ground measure pipeline/bake solve/offline solve/runtime viewer/app viewer/record";
+const TANGLED: &str = "body/ik body/mannequin body/rig contact ground measure pipeline/bake solve/offline solve/runtime viewer/app";
 
 #[test]
 fn modules_import_only_from_those_before_them() {

@@ -3,74 +3,31 @@
 //! Each frame is encoded as soon as it is drawn, and the file appears only once it is whole.
 
 mod captions;
+mod error;
+mod film;
 mod gif;
 #[cfg(feature = "mp4")]
 mod mp4;
 mod options;
 mod output;
 mod palette;
-mod project;
 mod schedule;
 mod studio;
 
 use std::path::Path;
-use std::sync::Arc;
 
+pub use error::RecordError;
+pub use film::Film;
 use image::RgbaImage;
 pub use options::{Kind, Options, Shot};
 
-use crate::base::progress::{Cancelled, Progress};
-use crate::pipeline::bake::Bake;
-use crate::viewer::render::RenderError;
-use crate::viewer::scene::{Camera, Overlays};
+use crate::base::progress::Progress;
 use output::Output;
 use schedule::Schedule;
 use studio::Studio;
 
 /// A GIF's palette is made from this many of its frames.
 const PALETTE_SAMPLES: usize = 4;
-
-/// What is filmed.
-#[derive(Clone, Debug)]
-pub struct Film {
-    /// Each pane's caption and bake. The first one's frames number the recording.
-    pub panes: Vec<(String, Arc<Bake>)>,
-    /// Drawn as a ghost in every pane.
-    pub ghost: Option<Arc<Bake>>,
-    /// The camera of [`Shot::Window`].
-    pub camera: Option<Camera>,
-    /// The gizmos.
-    pub overlays: Overlays,
-}
-
-/// Why there is no recording.
-#[derive(Debug, thiserror::Error)]
-pub enum RecordError {
-    /// The options ask for something impossible.
-    #[error("{0}")]
-    Invalid(String),
-    /// The output is there already, and was not to be replaced.
-    #[error("it already exists; use --force to replace it")]
-    Exists,
-    /// There is no adapter, or it failed.
-    #[error(transparent)]
-    Render(#[from] RenderError),
-    /// The output could not be written.
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    /// An encoder refused a frame.
-    #[error("encoding failed: {0}")]
-    Encoding(String),
-    /// The user stopped it.
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
-}
-
-impl RecordError {
-    fn encoding(error: impl ToString) -> Self {
-        Self::Encoding(error.to_string())
-    }
-}
 
 /// Records `film` to `path`, whose extension gives the [`Kind`], and returns the number of pictures.
 ///

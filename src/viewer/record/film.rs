@@ -1,12 +1,28 @@
-//! Films a project as its window shows it.
+//! What is filmed, and filming a project as its window shows it.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{Film, Options};
+use super::Options;
 use crate::base::progress::Progress;
 use crate::pipeline::Pipeline;
+use crate::pipeline::bake::Bake;
 use crate::pipeline::compare::Solved;
 use crate::pipeline::project::{Arrangement, Failure, Project};
+use crate::viewer::scene::{Camera, Overlays};
+
+/// What is filmed.
+#[derive(Clone, Debug)]
+pub struct Film {
+    /// Each pane's caption and bake. The first one's frames number the recording.
+    pub panes: Vec<(String, Arc<Bake>)>,
+    /// Drawn as a ghost in every pane.
+    pub ghost: Option<Arc<Bake>>,
+    /// The camera of [`Shot::Window`](super::Shot::Window).
+    pub camera: Option<Camera>,
+    /// The gizmos.
+    pub overlays: Overlays,
+}
 
 impl Film {
     pub(crate) fn of_project(project: &Project, solved: &Solved) -> Self {
