@@ -31,9 +31,9 @@ pub use export::{Exported, export};
 pub use format::Format;
 pub use gltf::encode_glb;
 pub(crate) use pending::PendingFile;
-#[cfg(feature = "viewer")]
-pub(crate) use pending::folder_for;
 pub use pending::write_whole;
+#[cfg(feature = "viewer")]
+pub(crate) use pending::{folder_for, follow_links};
 pub use sidecar::{CONTACTS_VERSION, parse_contacts, read_contacts, read_preset, write_contacts};
 pub(crate) use sidecar::{csv_text, encode_csv};
 

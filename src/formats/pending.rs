@@ -90,7 +90,7 @@ fn claim_and_rename(file: NamedTempFile, path: &Path) -> std::io::Result<()> {
 }
 
 /// Where `path` leads, even if nothing is there yet. A rename would replace the link itself.
-fn follow_links(path: &Path) -> Result<PathBuf> {
+pub(crate) fn follow_links(path: &Path) -> Result<PathBuf> {
     let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let end = std::iter::successors(Some(path.to_owned()), target).take(MOST_LINKS).last();
     end.filter(|end| !end.is_symlink()).ok_or_else(|| Problem::Invalid("its links lead in a circle".into()))

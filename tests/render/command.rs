@@ -111,3 +111,17 @@ fn real_files_of_each_kind_show_a_body() {
         assert!((800..25_000).contains(&changed), "{file}: {changed}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_picture_goes_through_a_link_but_never_over_an_animation() {
+    let folder = tempfile::tempdir().unwrap();
+    for (link, target, is_written) in [("a.png", "old.png", true), ("b.png", "walk.bvh", false)] {
+        let [link_path, target] = [link, target].map(|name| folder.path().join(name));
+        std::fs::write(&target, "old").unwrap();
+        std::os::unix::fs::symlink(&target, &link_path).unwrap();
+        let output = render(folder.path(), &format!("-o {link} --force --size 160x120 --quality low"));
+        assert!(output.status.success() == is_written && link_path.is_symlink(), "{output:?}");
+        assert_eq!(std::fs::read(&target).unwrap().starts_with(b"\x89PNG"), is_written);
+    }
+}

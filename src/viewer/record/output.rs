@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use image::{ImageEncoder, RgbaImage};
 
 use super::{Kind, RecordError};
-use crate::formats::folder_for;
 use crate::formats::unfinished::Unfinished;
+use crate::formats::{folder_for, follow_links};
 
 const UNFINISHED_FILE: &str = "recording";
 
@@ -21,6 +21,7 @@ pub(super) struct Output {
 
 impl Output {
     pub fn new(path: &Path, kind: Kind, overwrite: bool) -> Result<Self, RecordError> {
+        let path = &follow_links(path).map_err(|problem| RecordError::Invalid(problem.to_string()))?;
         let is_taken = if path.is_dir() { !frames_in(path)?.is_empty() } else { path.exists() };
         if kind == Kind::Frames && path.is_file() {
             return Err(RecordError::Invalid("it is a file, and PNG frames need a folder".into()));
