@@ -200,3 +200,14 @@ fn a_file_dropped_during_a_slow_solve_takes_its_place() {
     assert_eq!(window.result().clip.name, "short");
     assert!(window.shows("long.bvh"));
 }
+
+#[test]
+fn a_mistyped_project_opens_and_names_what_was_meant() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = write_take(&folder.path().join("walk.bvh"), "Walk", 1.0).with_extension("footlock");
+    let text =
+        "version = 1\nfiles = ['walk.bvh']\n[setting]\n[sources.'walk.bvh'.clips.Wlak]\nrange = [0, 1]";
+    std::fs::write(&project, text).unwrap();
+    let window = Window::open(&[&project]);
+    assert!(window.shows("the nearest is \"settings\"") && window.shows("the nearest is \"walk\""));
+}
