@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::PossibleValuesParser;
+
 use super::Result;
 use super::console::notify;
 use crate::body::anim::Up;
@@ -9,10 +11,10 @@ use crate::body::rig::RigChoices;
 use crate::formats::inputs::Input;
 use crate::formats::{self, Document};
 use crate::pipeline::Pipeline;
-use crate::pipeline::project::{self, ROOT_SCALE, Work};
+use crate::pipeline::project::{self, HOLD, LOOPING, ROOT_SCALE, Work};
 use crate::pipeline::source::Reading;
 use crate::pipeline::terrain::TerrainChoice;
-use crate::solve::settings::Preset;
+use crate::solve::settings::{Preset, Settings};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Clip, rig and settings")]
@@ -35,6 +37,12 @@ pub(super) struct Options {
     /// Multiplies the root's horizontal steps, from 0 to 2, to provoke sliding.
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     pub root_scale: Option<f32>,
+    /// What `offline` and `runtime` hold: heel and toe, or the toe alone [default: sole].
+    #[arg(long, value_name = "sole|toe", value_parser = choice_of(HOLD), hide_possible_values = true, ignore_case = true)]
+    pub hold: Option<String>,
+    /// Whether the clip's end leads back into its start [default: auto].
+    #[arg(long = "loop", value_name = "auto|on|off", value_parser = choice_of(LOOPING), hide_possible_values = true, ignore_case = true)]
+    pub looping: Option<String>,
     /// Contacts to use in place of detection. A folder holds one NAME.json for each input.
     #[arg(long, value_name = "F.json|FOLDER")]
     pub contacts: Option<PathBuf>,
@@ -47,6 +55,11 @@ pub(super) struct Options {
     /// Changes one setting; `footlock settings` lists them. May be repeated.
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
     pub set: Vec<(String, String)>,
+}
+
+/// Takes the words of the setting with `key`.
+fn choice_of(key: &str) -> PossibleValuesParser {
+    PossibleValuesParser::new(Settings::choices(key))
 }
 
 pub(super) fn parse_finite(text: &str) -> Result<f32, String> {
@@ -101,8 +114,18 @@ impl Options {
         if !project::is_project(path) {
             return self.adopt(formats::open(path)?);
         }
-        self.refuse_for_project()?;
-        Ok(warn_of(path, Pipeline::open(path)?))
+        // As `--method` does, these overrule a project for one run.
+        Self { hold: None, ..self.clone() }.refuse_for_project()?;
+        let mut pipeline = Pipeline::open(path)?;
+        self.make_choices(&mut pipeline)?;
+        Ok(warn_of(path, pipeline))
+    }
+
+    fn make_choices(&self, pipeline: &mut Pipeline) -> Result<()> {
+        for (key, word) in [(HOLD, &self.hold), (LOOPING, &self.looping)] {
+            word.as_ref().map(|word| pipeline.set_text(key, word)).transpose()?;
+        }
+        Ok(())
     }
 
     pub(super) fn refuse_for_project(&self) -> Result<()> {
@@ -160,6 +183,7 @@ impl Options {
         for (key, value) in &self.set {
             pipeline.set_text(key, value)?;
         }
+        self.make_choices(&mut pipeline)?;
         if let Some(scale) = self.root_scale {
             pipeline.set(ROOT_SCALE, scale)?;
         }

@@ -67,7 +67,7 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
         let has_own = index > 0 && options.contacts.as_ref().is_some_and(|given| given.is_dir());
         if let Some(contacts) = options.contacts_of(file).filter(|_| has_own) {
             let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-            project.work.clip_mut(file, &stem).contacts = Some(crate::formats::read_contacts(contacts)?);
+            project.work.clip_mut(file, &stem).contacts = Some(crate::formats::read_part_contacts(contacts)?);
         }
     }
     project.work.prune();
@@ -85,7 +85,8 @@ fn describe(demo: &Project, out: &mut dyn Write) -> Result<()> {
             Some(value) => format!("{} {value:5.1} {}", figure.key(), figure.unit()),
             None => format!("{} not measured", figure.key()),
         };
-        writeln!(out, "  {:<14}{}   {}", pane.label, figure(Figure::Slip), figure(Figure::Slide))?;
+        let [slide, slip] = [Figure::SoleSlide, Figure::SoleSlip].map(figure);
+        writeln!(out, "  {:<14}{slide}   {slip}   {}", pane.label, pane.bake.verdict.name())?;
     }
     Ok(writeln!(out, "\nTo see it: footlock render -o demo.gif")?)
 }

@@ -2,10 +2,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::read_file;
+use super::encoded::PartMarks;
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
 use super::{borrowed, bvh, fbx, gltf, reach};
 use crate::body::anim::Asset;
+use crate::contact::PartMark;
 
 /// A file that has been read. Clones are cheap.
 #[derive(Clone, Debug)]
@@ -15,6 +17,7 @@ pub struct Document {
     /// What it holds.
     pub asset: Arc<Asset>,
     pub(super) source: Arc<Source>,
+    pub(super) part_marks: Arc<PartMarks>,
 }
 
 /// What an export in the file's own format starts from.
@@ -31,7 +34,7 @@ impl Document {
     #[cfg(feature = "viewer")]
     pub(crate) fn with_only(&self, clip: crate::body::anim::Clip) -> Self {
         let asset = Arc::new(Asset { clips: vec![clip], ..Asset::clone(&self.asset) });
-        Self { path: self.path.clone(), asset, source: Arc::new(Source::Fbx) }
+        Self { path: self.path.clone(), asset, source: Arc::new(Source::Fbx), part_marks: Arc::default() }
     }
 
     /// This document's clips on the body of `character`, another file with the same skeleton.
@@ -42,6 +45,21 @@ impl Document {
             .map_err(|problem| problem.in_file(&character.path))?;
         let asset = Asset { model: Arc::new(model), ..Asset::clone(&self.asset) };
         Ok(Self { asset: Arc::new(asset), ..self.clone() })
+    }
+
+    /// The contacts of every part that the file stores for the clip at this index. The clip's own
+    /// marks have only the toes.
+    pub fn part_marks(&self, clip: usize) -> Option<&[PartMark]> {
+        self.part_marks.get(&clip).map(Vec::as_slice)
+    }
+
+    /// The same document, whose export stores these contacts with the clips at these indices.
+    ///
+    /// A clip whose own marks are not the toes among them is stored with its own alone.
+    pub fn with_part_marks(&self, marks: impl IntoIterator<Item = (usize, Vec<PartMark>)>) -> Self {
+        let mut document = self.clone();
+        Arc::make_mut(&mut document.part_marks).extend(marks);
+        document
     }
 
     /// The extension of the export that loses least: the file's own, or `glb` for FBX.
@@ -96,5 +114,10 @@ pub(super) fn parse(path: &Path, bytes: Vec<u8>) -> Result<Document> {
         Format::Fbx => (fbx::read(&bytes, folder)?, Source::Fbx),
     };
     reach::check(&asset)?;
-    Ok(Document { path: path.to_owned(), asset: Arc::new(asset), source: Arc::new(source) })
+    let part_marks = Arc::new(if let Source::Gltf(source) = &source {
+        gltf::part_marks(source)
+    } else {
+        PartMarks::new()
+    });
+    Ok(Document { path: path.to_owned(), asset: Arc::new(asset), source: Arc::new(source), part_marks })
 }

@@ -1,11 +1,16 @@
 //! What a writer is given, and what it hands back.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A};
 
 use crate::body::anim::{Clip, Model, Skeleton};
+use crate::contact::PartMark;
+
+/// The contacts of every part, by the index of their clip, whose own marks can hold only toes.
+pub(super) type PartMarks = BTreeMap<usize, Vec<PartMark>>;
 
 /// What to write.
 #[derive(Clone, Debug, Default)]

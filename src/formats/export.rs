@@ -77,13 +77,18 @@ fn encode(document: &Document, export: &Export, path: &Path) -> Result<Encoded> 
         (Some(Format::Bvh), _) => {
             bvh::convert(&document.asset, only_clip(export)?, export.world_from_model.x_axis.length())
         }
-        (Some(format @ (Format::Gltf | Format::Glb)), Source::Gltf(source)) => {
-            gltf::patch(source, &document.asset, &export.clips, path, format == Format::Glb)
-        }
+        (Some(format @ (Format::Gltf | Format::Glb)), Source::Gltf(source)) => gltf::patch(
+            source,
+            &document.asset,
+            &export.clips,
+            &document.part_marks,
+            path,
+            format == Format::Glb,
+        ),
         (Some(Format::Glb), _)
             if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) =>
         {
-            gltf::convert(&document.asset, export)
+            gltf::convert(&document.asset, export, &document.part_marks)
         }
         (Some(Format::Fbx), _) => Err(Problem::Unsupported(
             "footlock cannot write FBX, because no mature library does: export as .glb or .bvh".into(),

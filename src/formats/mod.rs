@@ -35,6 +35,7 @@ pub use pending::write_whole;
 #[cfg(feature = "viewer")]
 pub(crate) use pending::{folder_for, follow_links};
 pub use sidecar::{CONTACTS_VERSION, parse_contacts, read_contacts, read_preset, write_contacts};
+pub use sidecar::{PART_CONTACTS_VERSION, parse_part_contacts, read_part_contacts, write_part_contacts};
 pub(crate) use sidecar::{csv_text, encode_csv};
 
 pub use crate::compat::formats::*;

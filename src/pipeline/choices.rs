@@ -7,9 +7,8 @@ use super::project::{SourceEdits, absolute};
 use super::source::Source;
 use super::stages::Pipeline;
 use super::terrain::TerrainChoice;
-use crate::body::anim::ContactMark;
 use crate::body::rig::RigChoices;
-use crate::contact::Contacts;
+use crate::contact::{ByPart, PartMark};
 use crate::formats;
 use crate::solve::settings::{Method, Preset, SettingError, Settings};
 
@@ -90,18 +89,20 @@ impl Pipeline {
     }
 
     /// Gives the chosen clip, or the file's only one, these contacts in place of detection.
-    pub fn set_contacts(&mut self, marks: Vec<ContactMark>) -> Result<&mut Self> {
-        self.give_contacts(marks, &self.document().path.clone())
+    ///
+    /// They are [`PartMark`]s, or a toe's [`ContactMark`](crate::anim::ContactMark)s. If they name only toes, only toes are held.
+    pub fn set_contacts(&mut self, marks: Vec<impl Into<PartMark>>) -> Result<&mut Self> {
+        self.give_contacts(marks.into_iter().map(Into::into).collect(), &self.document().path.clone())
     }
 
     /// Like [`Self::set_contacts`], from a contacts file.
     pub fn read_contacts(&mut self, file: impl AsRef<Path>) -> Result<&mut Self> {
-        self.give_contacts(formats::read_contacts(&file)?, file.as_ref())
+        self.give_contacts(formats::read_part_contacts(&file)?, file.as_ref())
     }
 
-    fn give_contacts(&mut self, marks: Vec<ContactMark>, blamed: &Path) -> Result<&mut Self> {
+    fn give_contacts(&mut self, marks: Vec<PartMark>, blamed: &Path) -> Result<&mut Self> {
         let (name, clip) = &self.source.clips[self.only_clip()?];
-        Contacts::from_marks(&marks, self.character().rig(), clip.frame_time, clip.frame_count)
+        ByPart::from_marks(&marks, self.character().rig(), clip.frame_time, clip.frame_count)
             .map_err(|problem| PipelineError::Contacts { file: blamed.to_owned(), problem })?;
         self.work.clip_mut(&self.source.file, name).contacts = Some(marks);
         Ok(self)

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::bake::{Bake, TakeOptions};
+use super::bake::{Bake, TakeChoices};
 use super::error::Result;
 use super::project::{Pane, Tuning, Work, file_name, shapes_take};
 use super::stages::{Pipeline, solve};
@@ -31,7 +31,7 @@ pub(crate) struct Solved {
     pub panes: [SolvedPane; 2],
     /// What could not be done as the project says.
     pub warnings: Vec<String>,
-    made_from: (Tuning, TakeOptions, TerrainChoice),
+    made_from: (Tuning, TakeChoices, TerrainChoice),
 }
 
 impl Pipeline {
@@ -60,7 +60,7 @@ impl Pipeline {
         self.chosen = Some(clip);
         progress.report(0.0)?;
         let made_from =
-            (self.tuning(clip).only(shapes_take), self.take_options(clip), self.work.terrain.clone());
+            (self.tuning(clip).only(shapes_take), self.take_choices(clip), self.work.terrain.clone());
         let same_take = earlier.filter(|it| {
             Arc::ptr_eq(&it.pipeline.source, &self.source) && it.clip == clip && it.made_from == made_from
         });
@@ -120,7 +120,7 @@ impl PaneSolver<'_> {
         let mut other = Pipeline::in_project(file, work, earlier)?.under(&Work::default());
         let (source, open) = (other.source.clone(), &self.original.take);
         let clip = source.find_clip(&open.clip.name).unwrap_or_else(|| source.best_clip());
-        other.work.clip_mut(file, &source.clips[clip].0).contacts = Some(open.marks());
+        other.work.clip_mut(file, &source.clips[clip].0).contacts = Some(open.part_marks());
         let bake = Arc::new(other.set_method(Method::None).bake(clip, self.progress)?);
         Ok(SolvedPane { label: pane.label(), bake, other: Some(other), tuning: Tuning::default() })
     }

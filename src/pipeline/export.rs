@@ -49,10 +49,20 @@ impl Pipeline {
         Ok(Fixed { bakes: clips.par_iter().map(bake).collect::<Result<_>>()?, pipeline: self.clone() })
     }
 
-    /// Writes `clip`, which is on this skeleton but not from this file, as a new file.
+    /// Writes `clip`, which is on this skeleton but not from this file, as a new file with these contacts.
     #[cfg(feature = "viewer")]
-    pub(crate) fn export_new_clip(&self, clip: Clip, path: &Path) -> Result<Exported> {
-        self.export(&self.document().with_only(clip.clone()), vec![(0, clip)], path, true)
+    pub(crate) fn export_new_clip(
+        &self,
+        clip: Clip,
+        marks: Vec<crate::contact::PartMark>,
+        path: &Path,
+    ) -> Result<Exported> {
+        self.export(
+            &self.document().with_only(clip.clone()).with_part_marks([(0, marks)]),
+            vec![(0, clip)],
+            path,
+            true,
+        )
     }
 
     /// The one place where clips are written. Each comes with the index of the one of `document` that it replaces.
@@ -97,6 +107,13 @@ impl Fixed {
 
     pub(crate) fn write(&self, path: &Path, overwrite: bool) -> Result<Exported> {
         let clips = self.pipeline.clips().into_iter().zip(self.bakes.iter().map(Bake::export_clip));
-        self.pipeline.export(self.pipeline.document(), clips.collect(), path, overwrite)
+        let marks =
+            self.pipeline.clips().into_iter().zip(self.bakes.iter().map(|bake| bake.take.part_marks()));
+        self.pipeline.export(
+            &self.pipeline.document().with_part_marks(marks),
+            clips.collect(),
+            path,
+            overwrite,
+        )
     }
 }

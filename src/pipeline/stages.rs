@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::bake::{Bake, Take, TakeOptions};
+use super::bake::{Bake, Take, TakeChoices};
 use super::error::{PipelineError, Result};
 use super::project::{self, ClipEdits, Pane, Project, Tuning, Work, shapes_take};
 use super::source::{Reading, Source};
 use crate::base::progress::{Cancelled, Progress};
+use crate::body::anim::Clip;
 use crate::body::rig::Character;
-use crate::contact::Part;
+use crate::contact::{Part, PartMark};
 use crate::formats::{self, Document};
 use crate::solve::settings::{Method, Settings};
 
@@ -196,9 +197,13 @@ impl Pipeline {
 
     /// The one place where a clip becomes a take.
     pub(crate) fn take_under(&self, clip: usize, settings: &Settings) -> Result<Arc<Take>> {
-        let (motion, options) = (&self.source.clips[clip].1, self.take_options(clip));
-        let take = Take::new(self.character().clone(), motion, settings, &options)
-            .map_err(|problem| PipelineError::Contacts { file: self.document().path.clone(), problem })?;
+        let take = Take::with_choices(
+            self.character().clone(),
+            &self.motion(clip),
+            settings,
+            &self.take_choices(clip),
+        )
+        .map_err(|problem| PipelineError::Contacts { file: self.document().path.clone(), problem })?;
         Ok(Arc::new(self.work.terrain.put_under(take, settings)?))
     }
 
@@ -216,16 +221,25 @@ impl Pipeline {
         self.tuning(clip).settings(self.character().leg_length)
     }
 
-    pub(super) fn take_options(&self, clip: usize) -> TakeOptions {
+    fn ignores_stored_contacts(&self, clip: usize) -> bool {
+        self.edits(clip).is_some_and(|edits| edits.detect_contacts)
+    }
+
+    /// The file's clip, with the contacts that it stores unless those are ignored.
+    pub(super) fn motion(&self, clip: usize) -> Clip {
+        let mut motion = self.source.clips[clip].1.clone();
+        motion.marks.take_if(|_| self.ignores_stored_contacts(clip));
+        motion
+    }
+
+    pub(super) fn take_choices(&self, clip: usize) -> TakeChoices {
         let motion = &self.source.clips[clip].1;
         let frame =
             |seconds: f64| ((seconds / motion.frame_time).round() as usize).min(motion.frame_count - 1);
-        self.edits(clip).map_or_else(TakeOptions::default, |edits| TakeOptions {
-            contacts: edits.contacts.clone(),
-            edits: edits.edits.clone(),
-            chains: edits.chains.clone(),
-            range: edits.range.map(|[from, to]| [frame(from.min(to)), frame(from.max(to))]),
-        })
+        let stored = self.document().part_marks(clip).filter(|_| !self.ignores_stored_contacts(clip));
+        let ClipEdits { contacts, edits, chains, range, .. } = self.edits(clip).cloned().unwrap_or_default();
+        let range = range.map(|[from, to]| [frame(from.min(to)), frame(from.max(to))]);
+        TakeChoices { contacts, stored: stored.map(<[PartMark]>::to_vec), edits, chains, range }
     }
 }
 

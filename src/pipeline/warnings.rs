@@ -26,7 +26,7 @@ impl Pipeline {
 
     fn unknown_feet(&self, edits: &ClipEdits) -> impl Iterator<Item = String> {
         let feet = || self.character().rig().legs.iter().map(|leg| leg.name.as_str());
-        let named: BTreeSet<&str> = edits.edits.iter().map(|edit| edit.foot.trim()).collect();
+        let named: BTreeSet<&str> = edits.edits.iter().map(|it| it.edit.foot.trim()).collect();
         let strays =
             named.into_iter().filter(move |name| !feet().any(|foot| foot.eq_ignore_ascii_case(name)));
         strays.map(move |name| unknown("foot", name, feet()))
@@ -34,8 +34,8 @@ impl Pipeline {
 }
 
 fn late_contacts(edits: &ClipEdits, clip: &Clip) -> Option<String> {
-    let given = edits.contacts.iter().flatten().map(|mark| mark.start);
-    let (starts, end) = (given.chain(edits.edits.iter().map(|edit| edit.start)), clip.duration());
+    let given = edits.contacts.iter().flatten().map(|it| it.mark.start);
+    let (starts, end) = (given.chain(edits.edits.iter().map(|it| it.edit.start)), clip.duration());
     let late = starts.filter(|&start| start > end + 0.5 * clip.frame_time).count();
     (late > 0).then(|| {
         let name = &clip.name;

@@ -11,6 +11,7 @@ mod source;
 mod uri;
 mod write;
 
+pub(super) use marks::part_marks;
 pub(super) use read::read;
 pub(super) use source::Source;
 pub use write::encode_glb;

@@ -37,7 +37,8 @@ impl Pane {
 impl Tuning {
     /// A remedy suits the clip that it was chosen for, and would harm its neighbours.
     pub fn is_for_one_clip(parameter: &Parameter) -> bool {
-        parameter.group() == "motion" && parameter.unit == crate::base::params::Unit::Switch
+        let is_remedy = parameter.group() == "motion" && parameter.unit == crate::base::params::Unit::Switch;
+        is_remedy || parameter.key == super::tuning::LOOPING
     }
 
     /// The value on legs `scale` times the reference, if it has been changed.

@@ -5,11 +5,15 @@ use std::path::{Component, Path, PathBuf};
 use serde::Deserialize;
 
 use super::model::{DEMO, Project};
+use super::tuning::HOLD;
 use super::{Failure, typos};
 use crate::formats::{FormatError, Problem};
+use crate::solve::settings::Hold;
 
 pub(crate) const EXTENSION: &str = "footlock";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// Projects of this version were made when only toes could be held.
+const TOES_ONLY_VERSION: u32 = 1;
 
 pub(crate) fn is_project(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
@@ -54,13 +58,19 @@ impl Project {
             return Err(message.into());
         }
         let mut project = Self { work: toml::from_str(text)?, ..toml::from_str(text)? };
+        let names_hold =
+            |table: &toml::Value| table.get(HOLD).or_else(|| table.get("hold")?.get("part")).is_some();
+        let document: toml::Value = toml::from_str(text)?;
+        if version <= TOES_ONLY_VERSION && !document.get("settings").is_some_and(names_hold) {
+            project.work.settings.0.insert(HOLD.to_owned(), f32::from(Hold::Toe as u8));
+        }
         if project.open.file.as_os_str().is_empty() {
             project.open.file = project.files.first().ok_or("the project lists no files")?.clone();
         }
         project.map_paths(&|path| {
             if path == Path::new(DEMO) { path.to_owned() } else { absolute(&folder.join(path)) }
         });
-        project.warnings = typos::unknown_keys(&toml::from_str(text)?);
+        project.warnings = typos::unknown_keys(&document);
         project.warnings.extend(typos::unknown_sources(&project, folder));
         Ok(project)
     }
@@ -113,7 +123,7 @@ mod tests {
     #[test]
     fn a_bad_project_names_its_fault() {
         for (text, cause) in [
-            ("version = 2\nfiles = 7", "newer footlock"),
+            ("version = 3\nfiles = 7", "newer footlock"),
             ("files = []", "version"),
             ("version = 1", "no files"),
             ("version = 1\nfiles = [\"a.bvh\"\nframe = 3", "line 3"),

@@ -21,7 +21,7 @@ pub(crate) use history::History;
 #[cfg(feature = "viewer")]
 pub(crate) use model::{Arrangement, ClipPath};
 pub(crate) use model::{ClipEdits, DEMO, Pane, Project, SourceEdits, Work};
-pub(crate) use tuning::{ROOT_SCALE, Tuning, shapes_take};
+pub(crate) use tuning::{HOLD, LOOPING, ROOT_SCALE, Tuning, shapes_take};
 
 /// An error that will only be shown.
 pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;

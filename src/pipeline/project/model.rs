@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::tuning::Tuning;
-use crate::body::anim::ContactMark;
 use crate::body::chain::ChainSet;
 use crate::body::rig::RigChoices;
-use crate::contact::ContactEdit;
+use crate::contact::{PartEdit, PartMark};
 use crate::pipeline::terrain::{Shape, TerrainChoice};
 use crate::solve::settings::Method;
 
@@ -84,10 +83,13 @@ pub(crate) struct ClipEdits {
     #[serde(skip_serializing_if = "is_default")]
     pub settings: Tuning,
     /// Loaded or borrowed contacts, used in place of detection.
-    pub contacts: Option<Vec<ContactMark>>,
+    pub contacts: Option<Vec<PartMark>>,
+    /// Whether detection is used in place of the contacts that the file stores.
+    #[serde(skip_serializing_if = "is_default")]
+    pub detect_contacts: bool,
     /// Painted over the contacts, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub edits: Vec<ContactEdit>,
+    pub edits: Vec<PartEdit>,
     #[serde(skip_serializing_if = "is_default")]
     pub chains: ChainSet,
 }

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::params::Parameter;
 use crate::solve::settings::{Method, Settings};
 
 pub(crate) const ROOT_SCALE: &str = "motion.root_scale";
+pub(crate) const HOLD: &str = "hold.part";
+pub(crate) const LOOPING: &str = "hold.looping";
 
 /// Whether a group of parameters shapes the take, and so is shared by every pane.
 pub(crate) fn shapes_take(group: &str) -> bool {
@@ -16,8 +18,27 @@ pub(crate) fn shapes_take(group: &str) -> bool {
 }
 
 /// Values by key, for the reference leg. What is absent has its default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Tuning(pub BTreeMap<String, f32>);
+
+impl Serialize for Tuning {
+    fn serialize<S: Serializer>(&self, table: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        enum Written {
+            Word(&'static str),
+            Number(f32),
+        }
+        table.collect_map(self.0.iter().map(|(key, &value)| {
+            (
+                key,
+                Settings::choices(key)
+                    .get(value as usize)
+                    .map_or(Written::Number(value), |word| Written::Word(word)),
+            )
+        }))
+    }
+}
 
 impl<'de> Deserialize<'de> for Tuning {
     fn deserialize<D: Deserializer<'de>>(table: D) -> Result<Self, D::Error> {
@@ -49,7 +70,7 @@ impl<'de> Visitor<'de> for Entry<'_> {
         formatter.write_str(if self.key.is_empty() {
             "a table of settings"
         } else {
-            "a number, true or false"
+            "a number, a word, true or false"
         })
     }
 

@@ -66,13 +66,15 @@ fn tables_at<'a>(value: &'a Value, path: &[&str]) -> Vec<&'a Table> {
 /// A warning for each key that is not read. The tables that are not listed here refuse such a key.
 pub(super) fn unknown_keys(document: &Value) -> Vec<String> {
     let top = [&["version"], keys_of::<Project>(), keys_of::<Work>()].concat();
+    let [edit, mark] =
+        [keys_of::<ContactEdit>(), keys_of::<ContactMark>()].map(|keys| [keys, &["part"]].concat());
     let places: [(&[&str], &[&str]); 6] = [
         (&[], &top),
         (&["open"], keys_of::<ClipPath>()),
         (&["view"], keys_of::<View>()),
         (&["view", "panes", "*"], keys_of::<Pane>()),
-        (&["sources", "*", "clips", "*", "edits", "*"], keys_of::<ContactEdit>()),
-        (&["sources", "*", "clips", "*", "contacts", "*"], keys_of::<ContactMark>()),
+        (&["sources", "*", "clips", "*", "edits", "*"], &edit),
+        (&["sources", "*", "clips", "*", "contacts", "*"], &mark),
     ];
     let mut warnings = Vec::new();
     for (path, known) in places {

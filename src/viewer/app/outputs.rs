@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::App;
 use super::job::{self, Job};
-use crate::body::anim::ContactMark;
 use crate::body::rig::RigChoices;
-use crate::contact::Contacts;
+use crate::contact::{ByPart, PartMark};
 use crate::formats;
 use crate::pipeline::Pipeline;
 use crate::pipeline::project::{self, Arrangement, ClipPath, Failure, Pane, file_name};
@@ -22,7 +21,7 @@ pub(super) type Report = (Vec<String>, String);
 /// What a job has made ready to join the project.
 pub(super) enum Fetched {
     /// With the clip that they are for.
-    Contacts(Vec<ContactMark>, Arc<Shown>),
+    Contacts(Vec<PartMark>, Arc<Shown>),
     /// With the open file on that body.
     Body(PathBuf, Box<Pipeline>),
     /// A drive that has been written there, and the file of the ground that it was on.
@@ -51,10 +50,10 @@ impl App {
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
             (Purpose::LoadContacts, Some(shown)) => {
-                self.give_contacts(formats::read_contacts(&path)?, &shown)?
+                self.give_contacts(formats::read_part_contacts(&path)?, &shown)?
             }
             (Purpose::SaveContacts, Some(shown)) => {
-                formats::write_contacts(&shown.take().marks(), &path, true)?;
+                formats::write_part_contacts(&shown.take().part_marks(), &path, true)?;
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
             (Purpose::SaveSteps, Some(shown)) => {
@@ -85,10 +84,11 @@ impl App {
         }
     }
 
-    fn give_contacts(&mut self, marks: Vec<ContactMark>, shown: &Shown) -> Result<(), Failure> {
+    fn give_contacts(&mut self, marks: Vec<PartMark>, shown: &Shown) -> Result<(), Failure> {
         let clip = &shown.take().clip;
-        let used =
-            Contacts::from_marks(&marks, shown.character().rig(), clip.frame_time, clip.frame_count)?.count();
+        let contacts =
+            ByPart::from_marks(&marks, shown.character().rig(), clip.frame_time, clip.frame_count)?;
+        let used: usize = contacts.iter().map(|(_, contacts)| contacts.count()).sum();
         let tone = if used < marks.len() { Tone::Warning } else { Tone::Done };
         self.state
             .tell(tone, format!("{used} of {} contacts lie in this clip, and are in use.", marks.len()));
@@ -102,7 +102,7 @@ impl App {
             let pipeline = Pipeline::in_project(&from.file, &work, Some(&shown.solved.pipeline))?;
             let named = from.clip.map(|name| pipeline.find_clip(&name)).transpose()?;
             Ok(Fetched::Contacts(
-                pipeline.take(named.unwrap_or_else(|| pipeline.source.best_clip()))?.marks(),
+                pipeline.take(named.unwrap_or_else(|| pipeline.source.best_clip()))?.part_marks(),
                 shown,
             ))
         }));
@@ -149,7 +149,7 @@ impl App {
         let is_generated = !matches!(self.state.project.work.terrain.shape, Shape::Mesh(_));
         let ground = shown.take().ground.as_ref().and_then(|ground| ground.mesh()).filter(|_| is_generated);
         self.fetching = Some(Job::start(&self.ctx, move |_| {
-            shown.solved.pipeline.export_new_clip(clip, &path)?;
+            shown.solved.pipeline.export_new_clip(clip, Vec::new(), &path)?;
             let ground = ground.map(|mesh| terrain::write_beside(&mesh, &path)).transpose()?;
             Ok(Fetched::Drive(path, ground))
         }));

@@ -3,7 +3,7 @@
 use super::shown::ContactRow;
 use super::state::Gesture;
 use super::{Command, Shown, State};
-use crate::contact::{Contact, ContactEdit, EditKind};
+use crate::contact::{Contact, ContactEdit, EditKind, PartEdit};
 
 impl Gesture {
     pub fn begin(state: &mut State, shown: &Shown, leg: usize) -> Self {
@@ -24,24 +24,26 @@ impl Gesture {
     }
 }
 
-fn edit(shown: &Shown, leg: usize, (start, end): (usize, usize), kind: EditKind) -> ContactEdit {
+fn edit(shown: &Shown, leg: usize, (start, end): (usize, usize), kind: EditKind) -> PartEdit {
     let foot = shown.character().rig().legs[leg].name.clone();
-    ContactEdit { foot, start: shown.seconds(start), end: shown.seconds(end), kind, landing: None }
+    ContactEdit { foot, start: shown.seconds(start), end: shown.seconds(end), kind, landing: None }.into()
 }
 
-fn stating(shown: &Shown, leg: usize, contact: Contact) -> ContactEdit {
+fn stating(shown: &Shown, leg: usize, contact: Contact) -> PartEdit {
     let kind = if contact.intended { EditKind::Intended } else { EditKind::Planted };
-    ContactEdit { landing: contact.landing, ..edit(shown, leg, (contact.start, contact.end), kind) }
+    let mut stated = edit(shown, leg, (contact.start, contact.end), kind);
+    stated.edit.landing = contact.landing;
+    stated
 }
 
 /// Clears halfway to the neighbours, so that looser thresholds bring back no slivers.
-fn removal(shown: &Shown, leg: usize, contact: Contact) -> ContactEdit {
+fn removal(shown: &Shown, leg: usize, contact: Contact) -> PartEdit {
     let (first, last) = shown.room_around(leg, (contact.start, contact.end));
     edit(shown, leg, (first.midpoint(contact.start), last.midpoint(contact.end)), EditKind::Free)
 }
 
 /// The edits that `command` makes of the selected contact; `None` where it does not apply.
-pub(super) fn edits_for(command: Command, state: &State, shown: &Shown) -> Option<Vec<ContactEdit>> {
+pub(super) fn edits_for(command: Command, state: &State, shown: &Shown) -> Option<Vec<PartEdit>> {
     let &ContactRow { leg, contact, .. } = state.selected(shown)?;
     let restated = |contacts: &[Contact]| contacts.iter().map(|&it| stating(shown, leg, it)).collect();
     match command {

@@ -91,9 +91,7 @@ fn contact_source(ui: &mut Ui, state: &mut State, shown: &Shown) {
     } else if shown.take().clip.marks.is_some() {
         ui.weak("This clip uses the contacts stored in its file, not these thresholds.");
         if ui.button("Use the detected contacts").clicked() {
-            let (take, detected) =
-                (shown.take(), crate::contact::Contacts::from_flags(&shown.take().detection.planted));
-            clip.contacts = Some(detected.to_marks(take.character.rig(), take.clip.frame_time));
+            clip.detect_contacts = true;
         }
     }
 }

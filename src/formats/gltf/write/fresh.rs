@@ -10,7 +10,8 @@ use super::meshes;
 use super::tracks::{Samplers, Samples, add_channel};
 use crate::base::math::Transform;
 use crate::body::anim::{Asset, Clip, JointTracks, Skeleton};
-use crate::formats::encoded::{Counterpart, Encoded, Expected, Export};
+use crate::contact::PartMark;
+use crate::formats::encoded::{Counterpart, Encoded, Expected, Export, PartMarks};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::append;
 use crate::formats::gltf::{container, marks};
@@ -20,12 +21,20 @@ use crate::formats::world_space::to_world_space;
 ///
 /// Nothing is converted, so the asset should be in metres with Y up.
 pub fn encode_glb(asset: &Asset) -> Result<Vec<u8>, Problem> {
+    encode(asset, |_| None)
+}
+
+/// `parts` gives the contacts of every part for a clip, by its index.
+fn encode<'a>(asset: &Asset, parts: impl Fn(usize) -> Option<&'a Vec<PartMark>>) -> Result<Vec<u8>> {
     let json = json!({"asset": {"version": "2.0", "generator": "footlock"}, "scene": 0, "scenes": [{}]});
     let mut builder = Builder { json, bytes: Vec::new(), buffer: 0 };
     add_joints(&mut builder.json, &asset.skeleton);
     let holders = meshes::add_model(&mut builder, &asset.model, &asset.skeleton)?;
-    for clip in &asset.clips {
-        let animation = animation(&mut builder, clip, &asset.skeleton, &holders);
+    for (index, clip) in asset.clips.iter().enumerate() {
+        let mut animation = animation(&mut builder, clip, &asset.skeleton, &holders);
+        if let Some(toes) = &clip.marks {
+            marks::write(&mut animation, toes, parts(index));
+        }
         append(&mut builder.json, "animations", animation);
     }
     if !builder.bytes.is_empty() {
@@ -35,7 +44,7 @@ pub fn encode_glb(asset: &Asset) -> Result<Vec<u8>, Problem> {
 }
 
 /// The solved clips of a source that is not glTF, as a GLB in metres with Y up.
-pub(in crate::formats) fn convert(source: &Asset, export: &Export) -> Result<Encoded> {
+pub(in crate::formats) fn convert(source: &Asset, export: &Export, parts: &PartMarks) -> Result<Encoded> {
     let fallback = export.fallback_model.as_ref().filter(|_| source.model.meshes.is_empty());
     let asset = Asset {
         skeleton: source.skeleton.clone(),
@@ -52,7 +61,9 @@ pub(in crate::formats) fn convert(source: &Asset, export: &Export) -> Result<Enc
         clips: (0..asset.clips.len()).collect(),
         in_world_space: true,
     };
-    Ok(Encoded::new(encode_glb(&to_world_space(asset, export.world_from_model))?, expected))
+    let bytes =
+        encode(&to_world_space(asset, export.world_from_model), |clip| parts.get(&export.clips[clip].0))?;
+    Ok(Encoded::new(bytes, expected))
 }
 
 fn roots(skeleton: &Skeleton) -> Vec<usize> {
@@ -116,9 +127,6 @@ fn animation(
     let mut samplers = Samplers::new(clip, 0.0);
     for (node, samples) in channels {
         add_channel(&mut animation, node, samples.path, samplers.write(builder, &samples));
-    }
-    if let Some(contacts) = &clip.marks {
-        marks::write(&mut animation, contacts);
     }
     animation
 }

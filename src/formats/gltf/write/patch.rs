@@ -9,7 +9,7 @@ use super::resources;
 use super::tracks::{Samplers, Samples, add_channel};
 use crate::base::math::Transform;
 use crate::body::anim::{Asset, Clip, JointTracks};
-use crate::formats::encoded::{Encoded, Expected};
+use crate::formats::encoded::{Encoded, Expected, PartMarks};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{append, as_index, items};
 use crate::formats::gltf::marks;
@@ -19,6 +19,7 @@ pub(in crate::formats) fn patch(
     source: &Source,
     asset: &Asset,
     clips: &[(usize, Clip)],
+    parts: &PartMarks,
     path: &Path,
     is_binary: bool,
 ) -> Result<Encoded> {
@@ -29,7 +30,8 @@ pub(in crate::formats) fn patch(
         let clip = &source.clips[*index];
         replace_tracks(&mut builder, source, asset, *index, solved);
         let animation = &mut builder.json["animations"][clip.animations[0]];
-        if solved.marks.as_ref().is_some_and(|contacts| !marks::write(animation, contacts)) {
+        if solved.marks.as_ref().is_some_and(|contacts| !marks::write(animation, contacts, parts.get(index)))
+        {
             warnings.push(format!(
                 "the contacts of \"{}\" are not stored, since its extras are not an object",
                 solved.name
