@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 use super::batch::Batch;
 use super::console::{notify, printing};
 use super::guard::Written;
+use super::summary::summary;
 use super::{Outcome, Result};
 use crate::formats::Format;
 use crate::formats::inputs::{self, Input};
-use crate::measure::Figure;
-use crate::pipeline::bake::Bake;
-use crate::pipeline::{Checked, project};
+use crate::pipeline::project;
 use crate::solve::settings::Method;
 
 #[derive(clap::Args)]
@@ -147,21 +146,5 @@ impl Fix {
             notify(format_args!("warning: {}: the source was replaced by its fix", path.display()));
         }
         Ok(format!("{}\n{summaries}", path.display()))
-    }
-}
-
-/// A line about one fixed clip.
-fn summary(bake: &Bake) -> String {
-    let before = Checked::of(bake.take.clone());
-    let (name, count) = (&bake.clip.name, before.metrics().contacts.len());
-    let contacts = if count == 1 { "1 contact".to_owned() } else { format!("{count} contacts") };
-    let slides = bake.take.contacts.legs.iter().flatten().filter(|contact| contact.intended).count();
-    let left = if slides > 0 { format!("; {slides} more left to slide, as intended") } else { String::new() };
-    match before.slip().zip(bake.metrics.get(Figure::Slip)) {
-        Some((was, now)) => format!("  {name}: slip {was:.2} -> {now:.2} cm over {contacts}{left}\n"),
-        None if bake.method == Method::None => {
-            format!("  {name}: no contacts were found, so its legs are unchanged\n")
-        }
-        None => format!("  {name}: there are no contacts to hold{left}\n"),
     }
 }

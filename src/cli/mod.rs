@@ -14,6 +14,7 @@ mod outcome;
 mod render;
 mod settings;
 mod steps;
+mod summary;
 mod trace;
 mod tune;
 #[cfg(feature = "viewer")]

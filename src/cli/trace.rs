@@ -7,11 +7,26 @@ use glam::Vec3;
 
 use super::guard::Written;
 use super::{Options, Outcome, Result};
+use crate::body::rig::Sole;
 use crate::formats::{self, csv_text, encode_csv};
 use crate::pipeline::bake::Bake;
+use crate::solve::runtime::{PartInput, SoleInput};
 use crate::solve::settings::Method;
 
 const POINTS: [&str; 8] = ["pelvis", "hip", "knee", "heel", "toe", "target", "anchor", "solved_toe"];
+/// What a lock that holds the whole sole is also told, and what it does with the heel.
+const SOLE_COLUMNS: [&str; 8] = [
+    "heel_contact",
+    "heel_time_to_contact",
+    "heel_above_rest",
+    "heel_above_least",
+    "toe_above_rest",
+    "toe_above_least",
+    "tip_above_least",
+    "heel_state",
+];
+/// The back of the sole as it was animated, where it is held, and where it ended up.
+const SOLE_POINTS: [&str; 3] = ["sole_heel", "heel_anchor", "solved_sole_heel"];
 
 #[derive(clap::Args)]
 pub(super) struct Trace {
@@ -35,10 +50,10 @@ impl Trace {
         let (pipeline, clip) = self.options.open_clip(&self.file)?;
         // A port is checked against the lock itself, so it runs even on a clip with no contacts.
         let bake = Bake::solve(pipeline.take(clip)?, self.method, &pipeline.settings_of(clip));
-        let axes: Vec<String> =
-            POINTS.iter().flat_map(|point| ["x", "y", "z"].map(|axis| format!("{point}_{axis}"))).collect();
         let plain = ["frame", "dt", "foot", "contact", "time_to_contact", "state", "reason", "weight"];
-        let header: Vec<&str> = plain.into_iter().chain(axes.iter().map(String::as_str)).collect();
+        let header: Vec<String> =
+            titles(&plain, &POINTS).chain(titles(&SOLE_COLUMNS, &SOLE_POINTS)).collect();
+        let header: Vec<&str> = header.iter().map(String::as_str).collect();
         formats::write_whole(&self.output, &encode_csv(&header, rows(&bake))?, self.force)?;
         writeln!(
             out,
@@ -50,16 +65,58 @@ impl Trace {
     }
 }
 
+fn titles<'a>(plain: &'a [&str], points: &'a [&str]) -> impl Iterator<Item = String> + 'a {
+    let axes = points.iter().flat_map(|point| ["x", "y", "z"].map(|axis| format!("{point}_{axis}")));
+    plain.iter().map(|&title| title.to_owned()).chain(axes)
+}
+
+fn cell(number: Option<f32>) -> String {
+    number.map_or(String::new(), |number| format!("{number:.6}"))
+}
+
+fn axes(point: Option<Vec3>) -> [String; 3] {
+    [0, 1, 2].map(|axis| cell(point.map(|point| point[axis])))
+}
+
+/// The cells of [`SOLE_COLUMNS`] and [`SOLE_POINTS`]. There is no `input` where only toes are held.
+fn sole_cells(
+    bake: &Bake,
+    (frame, leg): (usize, usize),
+    sole: &Sole,
+    input: Option<SoleInput>,
+) -> impl Iterator<Item = String> + use<> {
+    let (report, SoleInput { heel, toe, tip_above_least, .. }) =
+        (&bake.reports[leg][frame], input.unwrap_or_default());
+    let numbers = [
+        heel.time_to_contact,
+        heel.above_rest,
+        heel.above_least,
+        toe.above_rest,
+        toe.above_least,
+        tip_above_least,
+    ];
+    let [animated, solved] =
+        [&bake.take.tracks, &bake.tracks].map(|tracks| Some(sole.heel(&tracks.legs[leg][frame])));
+    let plain = [u8::from(heel.in_contact).to_string()].into_iter().chain(numbers.map(cell));
+    plain
+        .chain([report.heel_state.name().to_owned()])
+        .chain([animated, report.heel_anchor, solved].into_iter().flat_map(axes))
+}
+
 fn rows(bake: &Bake) -> impl Iterator<Item = Vec<String>> {
     let (take, legs) = (&bake.take, &bake.take.character.rig().legs);
-    let contacts: Vec<_> = (0..legs.len()).map(|leg| take.contact_inputs(leg)).collect();
-    let cell = |number: Option<f32>| number.map_or(String::new(), |number| format!("{number:.6}"));
+    let holds_soles =
+        take.holds_soles() && !matches!(bake.method, Method::ArticleRuntime | Method::ArticleOffline);
+    let soles = Sole::all(&take.character);
+    let inputs: Vec<_> = (0..legs.len())
+        .map(|leg| (take.contact_inputs(leg), holds_soles.then(|| take.sole_inputs(leg))))
+        .collect();
     let row = move |(frame, leg): (usize, usize)| {
-        let (input, report, contact) = (
-            &take.tracks.legs[leg][frame],
-            &bake.reports[leg][frame],
-            contacts[leg][frame % contacts[leg].len()],
-        );
+        let (input, report, (toes, whole)) =
+            (&take.tracks.legs[leg][frame], &bake.reports[leg][frame], &inputs[leg]);
+        let (toe, whole) =
+            (toes[frame % toes.len()], whole.as_ref().map(|inputs| inputs[frame % inputs.len()]));
+        let toe = whole.map_or(PartInput::new(toe.in_contact, toe.time_to_contact), |whole| whole.toe);
         let given =
             [take.tracks.pelvis[frame], input.hip, input.knee, input.heel, input.toe, report.targets.toe]
                 .map(Some);
@@ -68,14 +125,17 @@ fn rows(bake: &Bake) -> impl Iterator<Item = Vec<String>> {
             frame.to_string(),
             cell(Some(take.step(frame))),
             csv_text(&legs[leg].name),
-            u8::from(contact.in_contact).to_string(),
-            cell(contact.time_to_contact),
+            u8::from(toe.in_contact).to_string(),
+            cell(toe.time_to_contact),
             report.state.name().to_owned(),
             report.reason.map_or("", |reason| reason.name()).to_owned(),
             cell(Some(report.weight)),
         ];
-        let axes = |point: Option<Vec3>| [0, 1, 2].map(|axis| cell(point.map(|point| point[axis])));
-        plain.into_iter().chain(points.flat_map(axes)).collect()
+        plain
+            .into_iter()
+            .chain(points.flat_map(axes))
+            .chain(sole_cells(bake, (frame, leg), &soles[leg], whole))
+            .collect()
     };
     (take.tracks.first_frame..bake.clip.frame_count)
         .flat_map(move |frame| (0..legs.len()).map(move |leg| (frame, leg)))

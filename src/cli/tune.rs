@@ -44,7 +44,7 @@ pub(super) struct Tune {
     /// The same seed gives the same preset.
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// How many cm/s of slide one cm of damage to the pose is worth.
+    /// How many cm/s of sole slide one cm of damage to the pose is worth.
     #[arg(long, value_name = "W", default_value_t = 1.0, value_parser = parse_finite)]
     damage_weight: f32,
     /// In place of a search, take one setting across its range.
@@ -186,10 +186,10 @@ impl Tune {
     }
 }
 
-const FIGURES: [&str; 4] = ["slide", "damage", "toe_pop", "knee_pop"];
+const FIGURES: [&str; 5] = ["sole_slide", "slide", "damage", "toe_pop", "knee_pop"];
 
 fn figures(score: &Score) -> [f32; FIGURES.len()] {
-    [score.slide, score.damage, score.toe_pop, score.knee_pop]
+    [score.sole_slide, score.slide, score.damage, score.toe_pop, score.knee_pop]
 }
 
 fn numbers<'a>(trial: &'a Trial, keys: &'a [&str]) -> impl Iterator<Item = f32> + 'a {

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::bake::{Cause, Take};
+use super::bake::{Bake, Cause, Take};
 use super::error::Result;
 use super::stages::Pipeline;
-use crate::measure::{Figure, Metrics};
+use crate::contact::Part;
+use crate::measure::{Figure, Flaw, Metrics, SoleSlip, Verdict};
+use crate::solve::settings::{Method, Settings};
 
 /// A clip faster than this many m/s, for the usual leg, is locomotion and must have contacts.
 const TRAVELLING: f32 = 0.2;
@@ -18,55 +20,112 @@ const MEASURABLE_RATES: std::ops::RangeInclusive<f64> = 4.0..=2500.0;
 
 /// One clip, measured as it is.
 #[derive(Clone, Debug)]
-pub struct Checked {
-    take: Arc<Take>,
-    metrics: Metrics,
-}
+pub struct Checked(pub(crate) Bake);
 
 impl Checked {
     pub(crate) fn of(take: Arc<Take>) -> Self {
-        Self { metrics: Metrics::of_input(&take.yardstick()), take }
+        Self(Bake::solve(take, Method::None, &Settings::default()))
     }
 
     /// The clip's name.
     pub fn name(&self) -> &str {
-        &self.take.clip.name
+        &self.0.clip.name
+    }
+
+    /// What its figures and flaws add up to.
+    pub fn verdict(&self) -> Verdict {
+        self.0.verdict
+    }
+
+    /// The mean speed of heels and toes while they bear weight, in cm/s; `None` if none ever does.
+    pub fn sole_slide(&self) -> Option<f32> {
+        self.metrics().get(Figure::SoleSlide)
+    }
+
+    /// The furthest that a heel or toe gets from where it took weight, in centimetres; `None` if none ever does.
+    pub fn sole_slip(&self) -> Option<f32> {
+        self.metrics().get(Figure::SoleSlip)
+    }
+
+    /// Each time that a heel or toe bears weight, and how far it slides; worst first.
+    pub fn sole_slips(&self) -> &[SoleSlip] {
+        &self.0.sole_slips
+    }
+
+    /// The moments at which it looks wrong, worst first.
+    pub fn flaws(&self) -> &[Flaw] {
+        &self.0.flaws
     }
 
     /// How far a planted toe gets from where it landed, in centimetres; `None` with no contacts.
     pub fn slip(&self) -> Option<f32> {
-        self.metrics.get(Figure::Slip)
+        self.metrics().get(Figure::Slip)
     }
 
     /// Every figure, and the slip of each contact.
     pub fn metrics(&self) -> &Metrics {
-        &self.metrics
+        &self.0.metrics
     }
 
     /// Why it slides, and what else is amiss.
     pub fn causes(&self) -> &[Cause] {
-        &self.take.causes
+        &self.0.take.causes
     }
 
     /// What was measured, with its contacts.
     pub fn take(&self) -> &Arc<Take> {
-        &self.take
+        &self.0.take
     }
 
     /// Why its figures cannot be relied on, in words that follow its name, if they cannot.
     pub fn why_unjudged(&self) -> Option<String> {
-        let take = &self.take;
-        let (rate, moves) = (take.clip.fps(), take.clip.frame_count > 1);
-        if moves && !MEASURABLE_RATES.contains(&rate) {
-            let seconds = take.clip.frame_time;
-            return Some(format!("has a frame time of {seconds} s, at which slip cannot be measured"));
-        }
-        if self.slip().is_some_and(|slip| !slip.is_finite()) {
-            return Some("has a slip that is not a number".to_owned());
-        }
+        let is_absurd = self.slip().is_some_and(|slip| !slip.is_finite());
         // Slides that are marked as intended are contacts too, though they have no slip.
-        let lacks_contacts = take.contacts.count() == 0 && take.speed > TRAVELLING * take.character.scale();
-        lacks_contacts.then(|| "travels, but has no contacts to judge".to_owned())
+        let lacks_contacts = self.take().contacts.count() == 0 && self.travels();
+        (self.why_unmeasurable())
+            .or(is_absurd.then(|| "has a slip that is not a number".to_owned()))
+            .or(lacks_contacts.then(|| "travels, but has no contacts to judge".to_owned()))
+    }
+
+    fn why_unmeasurable(&self) -> Option<String> {
+        let clip = &self.take().clip;
+        (clip.frame_count > 1 && !MEASURABLE_RATES.contains(&clip.fps()))
+            .then(|| format!("has a frame time of {} s, at which slip cannot be measured", clip.frame_time))
+    }
+
+    fn travels(&self) -> bool {
+        self.take().speed > TRAVELLING * self.take().character.scale()
+    }
+
+    /// Whether a sole should be found to bear weight: one is meant to be still, or the clip travels with none meant to slide.
+    fn should_stand(&self) -> bool {
+        let contacts =
+            || Part::SOLE.into_iter().flat_map(|part| self.take().contacts_of(part).legs.iter().flatten());
+        contacts().any(|contact| !contact.intended && contact.start < contact.end)
+            || (contacts().next().is_none() && self.travels())
+    }
+
+    /// Why it fails a limit on `figure`, in words that follow its name, if it does: the figure is larger,
+    /// or cannot be measured on a clip that should have it.
+    pub fn fault_over(&self, figure: Figure, limit: f32) -> Option<String> {
+        self.fault_in(self.metrics(), figure, limit)
+    }
+
+    /// Like [`Self::fault_over`], for the `metrics` of this clip or of a fix of it.
+    pub(crate) fn fault_in(&self, metrics: &Metrics, figure: Figure, limit: f32) -> Option<String> {
+        let (key, unit) = (figure.key(), figure.unit());
+        let is_of_soles = matches!(figure, Figure::SoleSlide | Figure::SoleSlip | Figure::SoleSink);
+        self.why_unmeasurable().or_else(|| match metrics.get(figure) {
+            Some(value) if value <= limit => None,
+            Some(value) => Some(format!(
+                "has a {key} of {}, over the limit of {limit}",
+                format!("{value:.2} {unit}").trim_end()
+            )),
+            None if is_of_soles => self
+                .should_stand()
+                .then(|| format!("should stand on its feet, but its {key} cannot be measured")),
+            None => self.why_unjudged(),
+        })
     }
 
     /// Why it fails a limit on its slip in centimetres, in words that follow its name, if it does.

@@ -30,6 +30,8 @@ pub mod terrain;
 pub(crate) mod tune;
 #[cfg(feature = "files")]
 mod warnings;
+#[cfg(feature = "files")]
+pub(crate) mod words;
 
 #[cfg(feature = "files")]
 pub(crate) use stages::solve;

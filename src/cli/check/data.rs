@@ -5,11 +5,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::entry::{Entry, Report};
+use super::entry::{Entry, Judged, Report};
 use crate::cli::Result;
 use crate::cli::console::{printing, rounded};
 use crate::formats::{PendingFile, csv_text};
-use crate::measure::{ContactSlip, Figure, Metrics};
+use crate::measure::{ContactSlip, Figure, Flaw};
 use crate::pipeline::bake::Cause;
 use crate::solve::settings::Method;
 
@@ -29,18 +29,36 @@ impl<'a> Json<'a> {
 
 impl Report for Json<'_> {
     fn add_clip(&mut self, clip: &Entry) -> Result<()> {
-        let figures = |metrics: &Metrics| -> Value {
-            Figure::ALL.iter().map(|&figure| (figure.key(), metrics.get(figure).map(rounded))).collect()
+        let figures = |judged: &Judged| -> Value {
+            Figure::ALL
+                .iter()
+                .map(|&figure| (figure.key(), judged.metrics.get(figure).map(rounded)))
+                .collect()
         };
+        let flaw = |(flaw, _): &(Flaw, String)| {
+            json!({
+                "kind": flaw.kind.key(),
+                "foot": flaw.leg.map(|leg| &clip.feet[leg]),
+                "start_frame": flaw.start,
+                "end_frame": flaw.end,
+                "size": rounded(flaw.size),
+                "unit": flaw.kind.unit(),
+            })
+        };
+        let flaws = |judged: &Judged| judged.flaws.iter().map(flaw).collect::<Value>();
         let contact = |contact: &ContactSlip| json!({"foot": clip.feet[contact.leg], "start_frame": contact.start, "end_frame": contact.end, "slip": rounded(contact.slip)});
         let clip = json!({
             "file": clip.file,
             "clip": clip.name,
             "failed": clip.fault,
+            "verdict": clip.before.verdict.name(),
+            "fixed_verdict": clip.after.as_ref().map(|after| after.verdict.name()),
             "causes": clip.causes.iter().map(Cause::to_string).collect::<Value>(),
             "figures": figures(&clip.before),
             "fixed": clip.after.as_ref().map(figures),
-            "contacts": clip.before.contacts.iter().map(contact).collect::<Value>(),
+            "flaws": flaws(&clip.before),
+            "fixed_flaws": clip.after.as_ref().map(flaws),
+            "contacts": clip.before.metrics.contacts.iter().map(contact).collect::<Value>(),
         });
         let separator = std::mem::replace(&mut self.separator, ", ");
         Ok(printing(|| write!(self.out, "{separator}{clip:#}"))?)
@@ -56,37 +74,55 @@ impl Report for Json<'_> {
     }
 }
 
-/// A row for each clip as it is, and for each file that could not be checked.
+/// A row for each clip, and for each file that could not be checked.
 pub(super) struct Csv(csv::Writer<PendingFile>);
+
+/// What follows the figures of a clip as it is.
+const LATER_COLUMNS: [&str; 6] =
+    ["verdict", "flaws", "fixed_sole_slide", "fixed_sole_slip", "fixed_verdict", "fixed_flaws"];
+/// A cell lists no more flaws than this.
+const MOST_FLAWS: usize = 10;
 
 impl Csv {
     pub(super) fn create(path: &Path, overwrite: bool) -> Result<Self> {
         let mut writer = csv::Writer::from_writer(PendingFile::create(path, overwrite)?);
-        let figures = Figure::ALL.iter().map(|figure| figure.key());
-        writer.write_record(["file", "clip", "contacts"].into_iter().chain(figures).chain(["problem"]))?;
+        writer
+            .write_record(["file", "clip"].into_iter().chain(Self::measured_columns()).chain(["problem"]))?;
         Ok(Self(writer))
     }
 
-    fn write_row(&mut self, names: [&str; 2], metrics: Option<&Metrics>, problem: &str) -> Result<()> {
-        let contacts = metrics.map(|metrics| metrics.contacts.len().to_string());
-        let figures = Figure::ALL.iter().map(|&figure| Some(rounded(metrics?.get(figure)?).to_string()));
-        let numbers = [contacts].into_iter().chain(figures).map(Option::unwrap_or_default);
-        Ok(self.0.write_record(names.map(csv_text).into_iter().chain(numbers).chain([csv_text(problem)]))?)
+    fn measured_columns() -> impl Iterator<Item = &'static str> {
+        ["contacts"].into_iter().chain(Figure::ALL.iter().map(|figure| figure.key())).chain(LATER_COLUMNS)
+    }
+
+    fn write_row(
+        &mut self,
+        names: [&str; 2],
+        measured: impl Iterator<Item = String>,
+        problem: &str,
+    ) -> Result<()> {
+        Ok(self.0.write_record(names.map(csv_text).into_iter().chain(measured).chain([csv_text(problem)]))?)
     }
 }
 
 impl Report for Csv {
     fn add_clip(&mut self, clip: &Entry) -> Result<()> {
+        let cell = |value: Option<f32>| value.map(|value| rounded(value).to_string()).unwrap_or_default();
         // The figures of a fix describe its damage, so a clip as it is has none of those.
-        self.write_row(
-            [&clip.file, &clip.name],
-            Some(&clip.before),
-            clip.fault.as_deref().unwrap_or_default(),
-        )
+        let figures = Figure::ALL.iter().map(|&figure| cell(clip.before.metrics.get(figure)));
+        let [verdict, fixed_verdict] = clip.verdicts().map(str::to_owned);
+        let listed = |judged: &Judged| judged.worst_flaws(MOST_FLAWS).collect::<Vec<_>>().join("; ");
+        let [flaws, fixed_flaws] = clip.both().map(|judged| judged.map(listed).unwrap_or_default());
+        let [fixed_slide, fixed_slip] =
+            [Figure::SoleSlide, Figure::SoleSlip].map(|figure| cell(clip.figure(figure)[1]));
+        let later = [verdict, flaws, fixed_slide, fixed_slip, fixed_verdict, fixed_flaws];
+        let measured =
+            [clip.before.metrics.contacts.len().to_string()].into_iter().chain(figures).chain(later);
+        self.write_row([&clip.file, &clip.name], measured, clip.fault.as_deref().unwrap_or_default())
     }
 
     fn add_failure(&mut self, file: &Path, error: &str) -> Result<()> {
-        self.write_row([&file.to_string_lossy(), ""], None, error)
+        self.write_row([&file.to_string_lossy(), ""], Self::measured_columns().map(|_| String::new()), error)
     }
 
     fn finish(self: Box<Self>) -> Result<()> {

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::limit::Limit;
 use super::plots;
 use crate::base::progress::Progress;
 use crate::cli::Result;
-use crate::measure::{Figure, Metrics};
-use crate::pipeline::bake::{Cause, Remedy};
+use crate::measure::{Figure, Flaw, Metrics, Verdict};
+use crate::pipeline::bake::{Bake, Cause, Remedy};
 use crate::pipeline::{self, Pipeline};
 use crate::solve::settings::Method;
 
@@ -19,10 +20,44 @@ pub(super) trait Report {
 }
 
 /// What the user wants to know of each clip.
-pub(super) struct Asked {
+pub(super) struct Asked<'a> {
     pub(super) method: Method,
+    pub(super) limits: &'a [Limit],
     pub(super) max_slip: Option<f32>,
     pub(super) plots: bool,
+}
+
+/// What was measured of a clip as it is, or of its fix.
+pub(super) struct Judged {
+    pub(super) metrics: Metrics,
+    pub(super) verdict: Verdict,
+    /// Worst first, each with its description.
+    pub(super) flaws: Vec<(Flaw, String)>,
+    /// Why it has no sole figures, if it has none.
+    pub(super) why_unmeasured: Option<&'static str>,
+}
+
+impl From<&Bake> for Judged {
+    fn from(bake: &Bake) -> Self {
+        Self {
+            metrics: bake.metrics.clone(),
+            verdict: bake.verdict,
+            flaws: bake.flaws.iter().map(|flaw| (*flaw, bake.describe_flaw(flaw))).collect(),
+            why_unmeasured: (bake.verdict == Verdict::Unmeasured).then(|| bake.why_unmeasured()),
+        }
+    }
+}
+
+impl Judged {
+    /// The worst `most` flaws, and then how many more there are.
+    pub(super) fn worst_flaws(&self, most: usize) -> impl Iterator<Item = String> {
+        let more = self.flaws.len().checked_sub(most).filter(|&more| more > 0);
+        self.flaws
+            .iter()
+            .take(most)
+            .map(|(_, words)| words.clone())
+            .chain(more.map(|more| format!("and {more} more")))
+    }
 }
 
 /// All that is kept of a clip once it has been checked.
@@ -33,10 +68,10 @@ pub(super) struct Entry {
     pub(super) causes: Vec<Cause>,
     /// For each cause, the remedy that is not yet on.
     pub(super) remedies: Vec<Option<Remedy>>,
-    pub(super) before: Metrics,
+    pub(super) before: Judged,
     /// With the chosen method, where there is one and it has contacts to work on.
-    pub(super) after: Option<Metrics>,
-    /// Why it fails `--max-slip`.
+    pub(super) after: Option<Judged>,
+    /// Why it fails `--max` or `--max-slip`.
     pub(super) fault: Option<String>,
     /// Whether its figures cannot be relied on.
     is_unjudged: bool,
@@ -47,32 +82,51 @@ pub(super) struct Entry {
 impl Entry {
     pub(super) fn new(asked: &Asked, pipeline: &Pipeline, clip: usize) -> Result<Self> {
         let (checked, settings) = (pipeline::Checked::of(pipeline.take(clip)?), pipeline.settings_of(clip));
-        let (take, before) = (checked.take(), checked.metrics().clone());
+        let take = checked.take();
         let is_untried = |remedy: &Remedy| settings.get(remedy.key) != Some(remedy.value);
-        let fixed = (asked.method != Method::None && checked.slip().is_some())
+        let fixed = (asked.method != Method::None)
             .then(|| pipeline::solve(take.clone(), asked.method, &settings, &Progress::default()));
+        let fixed = fixed.transpose()?.filter(|bake| bake.method != Method::None);
+        let mut faults: Vec<_> =
+            asked.limits.iter().filter_map(|limit| limit.fault(&checked, fixed.as_ref())).collect();
+        faults.extend(asked.max_slip.and_then(|limit| checked.fault(limit)));
+        faults.dedup();
         Ok(Self {
             file: pipeline.document().path.display().to_string(),
             name: take.clip.name.clone(),
             feet: take.character.rig().legs.iter().map(|leg| leg.name.clone()).collect(),
             causes: take.causes.clone(),
             remedies: take.causes.iter().map(|cause| cause.remedy().filter(is_untried)).collect(),
-            plots: asked.plots.then(|| plots::Plots::draw(take, &before.contacts, asked.max_slip)),
-            after: fixed.transpose()?.map(|bake| bake.metrics),
-            before,
-            fault: asked.max_slip.and_then(|limit| checked.fault(limit)),
+            plots: asked.plots.then(|| plots::Plots::draw(&checked.0)),
+            after: fixed.as_ref().map(Judged::from),
+            before: Judged::from(&checked.0),
+            fault: (!faults.is_empty()).then(|| faults.join("; ")),
             is_unjudged: checked.why_unjudged().is_some(),
         })
     }
 
     /// The figure as it is, and fixed.
     pub(super) fn figure(&self, figure: Figure) -> [Option<f32>; 2] {
-        [self.before.get(figure), self.after.as_ref().and_then(|after| after.get(figure))]
+        self.both().map(|judged| judged?.metrics.get(figure))
+    }
+
+    /// The verdict as it is, and fixed; empty where there is no fix.
+    pub(super) fn verdicts(&self) -> [&'static str; 2] {
+        self.both().map(|judged| judged.map_or("", |judged| judged.verdict.name()))
+    }
+
+    /// As it is, and fixed.
+    pub(super) fn both(&self) -> [Option<&Judged>; 2] {
+        [Some(&self.before), self.after.as_ref()]
     }
 
     /// Highest first: a clip that could not be judged may be the worst of all.
     pub(super) fn rank(&self) -> f32 {
-        self.before.get(Figure::Slip).unwrap_or(if self.is_unjudged { f32::INFINITY } else { -1.0 })
+        self.before.metrics.get(Figure::SoleSlide).unwrap_or(if self.is_unjudged {
+            f32::INFINITY
+        } else {
+            -1.0
+        })
     }
 }
 

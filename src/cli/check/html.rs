@@ -14,8 +14,16 @@ use crate::measure::Figure;
 use crate::solve::settings::Method;
 
 const STYLE: &str = include_str!("report.css");
-const SHOWN_FIGURES: [Figure; 5] =
-    [Figure::Slip, Figure::Slip95, Figure::Slide, Figure::Penetration, Figure::KneePop];
+const SHOWN_FIGURES: [Figure; 6] = [
+    Figure::SoleSlide,
+    Figure::SoleSlip,
+    Figure::SoleSink,
+    Figure::Slip,
+    Figure::KneeChange,
+    Figure::KneePop,
+];
+/// How many flaws are listed for a clip as it is, and for its fix.
+const WORST_FLAWS: usize = 4;
 
 pub(super) struct Page {
     page: PendingFile,
@@ -54,8 +62,8 @@ impl Page {
             "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
              <meta name=\"generator\" content=\"footlock {}\"><title>Foot sliding report</title><style>{STYLE}</style>\n\
              <h1>Foot sliding report</h1><p class=\"counts\">{counts}</p>\
-             <p class=\"quiet\">Worst first. Slip is how far a planted toe gets from where it landed. Bars are contacts over time. \
-             Footprints are seen from above, and a <span class=\"bad\">red</span> trail is a toe sliding. Point at either for its figures.</p>\
+             <p class=\"quiet\">Worst first. Sole slide is the mean speed of heels and toes while they bear weight. Bars show when they do, with flaws underlined. \
+             Footprints are seen from above, and a <span class=\"bad\">red</span> trail is a heel or toe sliding. Point at either for its figures.</p>\
              <ul class=\"bad\">{failures}</ul><main>\n",
             env!("CARGO_PKG_VERSION")
         )
@@ -75,15 +83,30 @@ impl Page {
         let fault = clip.fault.iter().map(|fault| format!("<p class=\"bad\">It {}.</p>", encode_text(fault)));
         let causes = clip.causes.iter().map(|cause| format!("<p>{}</p>", encode_text(&cause.to_string())));
         let notes: String = fault.chain(causes).collect();
-        let slip =
-            clip.before.get(Figure::Slip).map_or("no contacts".to_owned(), |slip| format!("{slip:.1} cm"));
+        let slide = match clip.before.metrics.get(Figure::SoleSlide) {
+            Some(slide) => format!("{slide:.1} cm/s"),
+            None => format!("not measured: {}", clip.before.why_unmeasured.unwrap_or_default()),
+        };
+        let [before, after] = clip.verdicts();
+        let flaws = ["Flaws as it is", "Flaws once fixed"].into_iter().zip(clip.both()).filter_map(
+            |(title, judged)| {
+                let items: String = judged?
+                    .worst_flaws(WORST_FLAWS)
+                    .map(|flaw| format!("<li>{}</li>", encode_text(&flaw)))
+                    .collect();
+                (!items.is_empty())
+                    .then(|| format!("<div><span class=\"quiet\">{title}</span><ul>{items}</ul></div>"))
+            },
+        );
+        let flaws: String = flaws.collect();
         let method = if clip.after.is_some() { self.method.name() } else { "" };
         let (strip, footprints) =
             clip.plots.as_ref().map_or(("", ""), |plots| (&plots.strip, &plots.footprints));
         format!(
-            "<article><header><h2>{}</h2><span class=\"quiet\">{}</span><b>{slip}</b></header>\
-             <section><table><tr><th></th><th>as it is</th><th>{method}</th></tr>{rows}</table>{notes}</section>\
-             <section>{footprints}{strip}</section></article>\n",
+            "<article><header><h2>{}</h2><span class=\"quiet\">{}</span><b class=\"{before}\">{slide}</b></header>\
+             <section><table><tr><th></th><th>as it is</th><th>{method}</th></tr>\
+             <tr><th>Verdict</th><td class=\"{before}\">{before}</td><td class=\"{after}\">{after}</td></tr>{rows}</table>{notes}</section>\
+             <section>{footprints}{strip}<div class=\"flaws\">{flaws}</div></section></article>\n",
             encode_text(&clip.name),
             encode_text(&clip.file),
         )

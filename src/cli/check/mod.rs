@@ -3,6 +3,7 @@
 mod data;
 mod entry;
 mod html;
+mod limit;
 mod plots;
 mod text;
 
@@ -10,6 +11,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use entry::{Asked, Entry, Report};
+use limit::Limit;
 use rayon::prelude::*;
 
 use super::batch::Batch;
@@ -30,10 +32,14 @@ pub(super) struct Check {
     /// Also write one row for each clip to a CSV file.
     #[arg(long, value_name = "F")]
     csv: Option<PathBuf>,
-    /// Also write a page with the clips ranked by slip, their contacts and their footprints.
+    /// Also write a page with the clips ranked by sliding, their flaws, contacts and their footprints.
     #[arg(long, value_name = "F")]
     html: Option<PathBuf>,
-    /// Exit with 1 if a clip, as it is, slips further than this, travels with no contacts to judge, or has an absurd frame time.
+    /// Exit with 1 if a figure is larger than this, as in sole_slide=2, or cannot be measured on a clip that
+    /// should have it. It judges the clip as it is; fixed.KEY and the figures of damage judge its fix. May be repeated.
+    #[arg(long, value_name = "KEY=VALUE", value_parser = Limit::parse)]
+    max: Vec<Limit>,
+    /// Exit with 1 if a toe of a clip, as it is, slips further than this, or the clip travels with no contacts to judge or has an absurd frame time.
     #[arg(long, value_name = "CM", value_parser = parse_finite)]
     max_slip: Option<f32>,
     /// The fix whose figures are shown beside the clip's own; `none` shows only those.
@@ -46,6 +52,7 @@ pub(super) struct Check {
 impl Check {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
         self.batch.options.preset()?;
+        self.max.iter().try_for_each(|limit| limit.require_method(self.method))?;
         let inputs = inputs::expand(&self.paths)?;
         guard::differ(self.csv.as_deref(), self.html.as_deref())?;
         for report in self.csv.iter().chain(&self.html) {
@@ -89,8 +96,8 @@ impl Check {
         pipeline.clips().into_par_iter().map(|clip| Entry::new(&self.asked(), &pipeline, clip)).collect()
     }
 
-    fn asked(&self) -> Asked {
-        Asked { method: self.method, max_slip: self.max_slip, plots: self.html.is_some() }
+    fn asked(&self) -> Asked<'_> {
+        Asked { method: self.method, limits: &self.max, max_slip: self.max_slip, plots: self.html.is_some() }
     }
 }
 

@@ -1,16 +1,21 @@
-//! A clip's contacts over time, and its footprints from above, as SVG.
+//! When a clip's heels and toes bear weight, and its footprints from above, as SVG.
 
 use glam::{Affine2, Vec2, Vec3, Vec3Swizzles};
 use html_escape::encode_text;
 
-use crate::measure::ContactSlip;
-use crate::pipeline::bake::Take;
+use crate::body::rig::Sole;
+use crate::contact::Part;
+use crate::measure::SoleSlip;
+use crate::pipeline::bake::{Bake, Take};
 
 const WIDTH: f32 = 740.0;
 const FLOOR_HEIGHT: f32 = 150.0;
 const MARGIN: f32 = 16.0;
-const LANE_HEIGHT: usize = 15;
-const LANE_START: f32 = 64.0;
+/// Of one heel or toe.
+const ROW_HEIGHT: usize = 11;
+/// Of a foot: its two rows, and its flaws under them.
+const LANE_HEIGHT: usize = 2 * ROW_HEIGHT + 7;
+const LANE_START: f32 = 96.0;
 /// Only the worst are drawn, so that an hour's take does not swell the page.
 const MOST_CONTACTS: usize = 400;
 const PATH_POINTS: usize = 200;
@@ -26,52 +31,61 @@ pub(super) struct Plots {
 }
 
 impl Plots {
-    /// `contacts` come worst first. Those that slip more than `limit` cm are flagged.
-    pub(super) fn draw(take: &Take, contacts: &[ContactSlip], limit: Option<f32>) -> Self {
-        let contacts = &contacts[..contacts.len().min(MOST_CONTACTS)];
+    pub(super) fn draw(bake: &Bake) -> Self {
+        let (take, contacts) = (&*bake.take, &bake.sole_slips[..bake.sole_slips.len().min(MOST_CONTACTS)]);
         Self {
-            strip: strip(take, contacts, limit),
+            strip: strip(bake, contacts),
             footprints: if contacts.is_empty() { String::new() } else { footprints(take, contacts) },
         }
     }
 }
 
 /// `shapes` in the colour of the contact's leg, with its figures as a tooltip.
-fn labelled(take: &Take, contact: &ContactSlip, shapes: &str) -> String {
-    let ContactSlip { leg, start, end, slip, .. } = contact;
+fn labelled(take: &Take, contact: &SoleSlip, shapes: &str) -> String {
+    let SoleSlip { leg, part, start, end, slip, .. } = contact;
     let foot = encode_text(&take.character.rig().legs[*leg].name);
     format!(
-        "<g class=\"leg{}\"><title>{foot}, frames {start} to {end}: {slip:.2} cm</title>{shapes}</g>",
-        leg % LEG_COLORS
+        "<g class=\"leg{}\"><title>{foot} {}, frames {start} to {end}: {slip:.2} cm</title>{shapes}</g>",
+        leg % LEG_COLORS,
+        part.name()
     )
 }
 
-fn strip(take: &Take, contacts: &[ContactSlip], limit: Option<f32>) -> String {
+fn strip(bake: &Bake, contacts: &[SoleSlip]) -> String {
+    let take = &bake.take;
     let (legs, frames) = (&take.character.rig().legs, take.tracks.timeline().len);
-    let bar = |class: &str, leg: usize, from: usize, to: usize, height: usize| {
+    // What crosses a loop's seam goes on from the left.
+    let bar = |class: &str, [start, end]: [usize; 2], top: usize, height: usize| -> String {
         let per_frame = (WIDTH - LANE_START) / frames as f32;
-        let (x, width) = (LANE_START + from as f32 * per_frame, ((to - from) as f32 * per_frame).max(0.5));
-        format!(
-            "<rect class=\"{class}\" x=\"{x:.1}\" y=\"{}\" width=\"{width:.1}\" height=\"{height}\"/>",
-            leg * LANE_HEIGHT
-        )
+        let spans = [(start, (end + 1).min(frames)), (0, (end + 1).saturating_sub(frames))];
+        let rect = |(from, to): (usize, usize)| {
+            let (x, width) =
+                (LANE_START + from as f32 * per_frame, ((to - from) as f32 * per_frame).max(1.0));
+            format!(
+                "<rect class=\"{class}\" x=\"{x:.1}\" y=\"{top}\" width=\"{width:.1}\" height=\"{height}\"/>"
+            )
+        };
+        spans.into_iter().filter(|(from, to)| from < to).map(rect).collect()
     };
-    let lanes = legs.iter().enumerate().map(|(index, leg)| {
-        let label = format!("<text y=\"{}\">{}</text>", index * LANE_HEIGHT + 10, encode_text(&leg.name));
-        label + &bar("lane", index, 0, frames, LANE_HEIGHT - 3)
+    let top = |leg: usize, part: Part| leg * LANE_HEIGHT + usize::from(part.is_toe()) * ROW_HEIGHT;
+    let lanes = (0..legs.len()).flat_map(|leg| Part::SOLE.map(|part| (leg, part))).map(|(leg, part)| {
+        let label = format!(
+            "<text y=\"{}\">{} {}</text>",
+            top(leg, part) + 9,
+            encode_text(&legs[leg].name),
+            part.name()
+        );
+        label + &bar("lane", [0, frames - 1], top(leg, part), ROW_HEIGHT - 1)
     });
-    let bars = contacts.iter().map(|contact| {
-        // One that crosses a loop's seam goes on from the left.
-        let spans =
-            [(contact.start, (contact.end + 1).min(frames)), (0, (contact.end + 1).saturating_sub(frames))];
-        let is_over = limit.is_some_and(|limit| contact.slip > limit);
-        let shapes = spans.into_iter().filter(|(from, to)| from < to).map(|(from, to)| {
-            bar("contact", contact.leg, from, to, LANE_HEIGHT - 3)
-                + &if is_over { bar("over", contact.leg, from, to, 4) } else { String::new() }
-        });
-        labelled(take, contact, &shapes.collect::<String>())
+    let bars = contacts.iter().map(|it| {
+        labelled(take, it, &bar("contact", [it.start, it.end], top(it.leg, it.part), ROW_HEIGHT - 1))
     });
-    let (shapes, bottom) = (lanes.chain(bars).collect::<String>(), legs.len() * LANE_HEIGHT + 10);
+    let flaws = bake.flaws.iter().take(MOST_CONTACTS).map(|flaw| {
+        let line = bar("flaw", [flaw.start, flaw.end], top(flaw.leg.unwrap_or(0), Part::Toe) + ROW_HEIGHT, 3);
+        format!("<g><title>{}</title>{line}</g>", encode_text(&bake.describe_flaw(flaw)))
+    });
+    let (shapes, bottom) =
+        (lanes.chain(bars).chain(flaws).collect::<String>(), legs.len() * LANE_HEIGHT + 10);
     format!(
         "<svg viewBox=\"0 0 {WIDTH} {}\" role=\"img\" aria-label=\"Contacts\">{shapes}<text x=\"{LANE_START}\" y=\"{bottom}\">0</text>\
          <text x=\"{WIDTH}\" y=\"{bottom}\" text-anchor=\"end\">frame {}, {:.2} s</text></svg>",
@@ -86,16 +100,18 @@ fn thinned(first: usize, last: usize, most: usize) -> impl Iterator<Item = usize
     (first..last).step_by((last - first) / most + 1).chain([last])
 }
 
-fn footprints(take: &Take, contacts: &[ContactSlip]) -> String {
-    let tracks = &take.tracks;
+fn footprints(take: &Take, contacts: &[SoleSlip]) -> String {
+    let (tracks, soles) = (&take.tracks, Sole::all(&take.character));
     let path: Vec<Vec3> =
         thinned(0, tracks.frame_count() - 1, PATH_POINTS).map(|frame| tracks.pelvis[frame]).collect();
-    let shapes = |contact: &ContactSlip| {
-        let poses = &tracks.legs[contact.leg];
-        let toe = |frame: usize| tracks.continued(frame as isize, |frame| poses[frame].toe);
-        let trail: Vec<Vec3> = thinned(contact.start, contact.end, TRAIL_POINTS).map(toe).collect();
+    let shapes = |contact: &SoleSlip| {
+        let (poses, sole, is_toe) = (&tracks.legs[contact.leg], &soles[contact.leg], contact.part.is_toe());
+        let point = |frame: usize| if is_toe { sole.ball(&poses[frame]) } else { sole.heel(&poses[frame]) };
+        let place = |frame: usize| tracks.continued(frame as isize, point);
+        let trail: Vec<Vec3> = thinned(contact.start, contact.end, TRAIL_POINTS).map(place).collect();
         let landed = &poses[contact.start];
-        ([landed.heel, landed.toe_end], trail)
+        let front = if is_toe { sole.tip(landed) } else { sole.heel(landed).lerp(sole.ball(landed), 0.3) };
+        ([point(contact.start), front], trail)
     };
     let shapes: Vec<_> = contacts.iter().map(shapes).collect();
     let points: Vec<Vec2> = path

@@ -1,4 +1,4 @@
-//! Every figure of a single clip, or several clips ranked by slip.
+//! Every figure of a single clip, or several clips ranked by how their soles slide.
 
 use std::io::Write;
 use std::path::Path;
@@ -6,9 +6,11 @@ use std::path::Path;
 use super::entry::{Entry, Report, shown};
 use crate::cli::Result;
 use crate::measure::Figure;
+use crate::pipeline::words::counted;
 use crate::solve::settings::Method;
 
-const WORST_CONTACTS: usize = 10;
+/// How many flaws, and how many contacts, are listed.
+const WORST: usize = 10;
 
 pub(super) struct Table<'a> {
     out: &'a mut dyn Write,
@@ -30,14 +32,21 @@ impl Report for Table<'_> {
         if self.rows.is_empty() {
             write_details(clip, self.method, &mut self.details)?;
         }
-        let [slip, fixed] = clip.figure(Figure::Slip).map(shown);
-        let [slip95, slide] = [Figure::Slip95, Figure::Slide].map(|figure| shown(clip.before.get(figure)));
-        let contacts = match clip.before.contacts.len() {
+        let ([slide, fixed_slide], [verdict, fixed_verdict]) =
+            (clip.figure(Figure::SoleSlide).map(shown), clip.verdicts());
+        let [slip, toe_slip] =
+            [Figure::SoleSlip, Figure::Slip].map(|figure| shown(clip.before.metrics.get(figure)));
+        let fixed = if self.method == Method::None {
+            String::new()
+        } else {
+            format!("{fixed_slide:>10}  {fixed_verdict:12}")
+        };
+        let contacts = match clip.before.metrics.contacts.len() {
             0 => "none".to_owned(),
             count => count.to_string(),
         };
         let row = format!(
-            "{slip:>8}{slip95:>11}{slide:>12}{fixed:>12}{contacts:>10}  {}: {}",
+            "{slide:>15}{slip:>14}  {verdict:12}{fixed}{toe_slip:>11}{contacts:>10}  {}: {}",
             clip.file, clip.name
         );
         self.rows.push((clip.rank(), row.into()));
@@ -54,8 +63,8 @@ impl Report for Table<'_> {
             return Ok(self.out.write_all(&self.details)?);
         }
         self.rows.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let fixed = if self.method == Method::None { "" } else { "fixed slip" };
-        writeln!(self.out, " slip cm  slip95 cm  slide cm/s{fixed:>12}  contacts  clip")?;
+        let fixed = if self.method == Method::None { "" } else { "fixed cm/s  fixed       " };
+        writeln!(self.out, "sole_slide cm/s  sole_slip cm  verdict     {fixed}toe slip cm  contacts  clip")?;
         self.rows.iter().try_for_each(|(_, row)| writeln!(self.out, "{row}"))?;
         let failures = if self.failures > 0 {
             format!("; files that could not be checked: {}", self.failures)
@@ -72,9 +81,12 @@ impl Report for Table<'_> {
 }
 
 fn write_details(clip: &Entry, method: Method, out: &mut dyn Write) -> std::io::Result<()> {
-    match clip.before.contacts.len() {
+    match clip.before.metrics.contacts.len() {
         0 => writeln!(out, "{}: {}, no contacts found", clip.file, clip.name)?,
-        count => writeln!(out, "{}: {}, {count} contacts", clip.file, clip.name)?,
+        count => writeln!(out, "{}: {}, {}", clip.file, clip.name, counted(count, "contact"))?,
+    }
+    if let Some(why) = clip.before.why_unmeasured {
+        writeln!(out, "  Its sliding could not be measured: {why}.")?;
     }
     for (cause, remedy) in clip.causes.iter().zip(&clip.remedies) {
         let remedy = remedy.filter(|remedy| remedy.key != "motion.root_scale");
@@ -91,12 +103,19 @@ fn write_details(clip: &Entry, method: Method, out: &mut dyn Write) -> std::io::
         "as it is",
         if clip.after.is_some() { method.name() } else { "" }
     )?;
+    let [verdict, fixed_verdict] = clip.verdicts();
+    writeln!(out, "  {:16}{verdict:>10}{fixed_verdict:>17}", "verdict")?;
     for &figure in Figure::ALL.iter().filter(|&&figure| clip.figure(figure) != [None, None]) {
         let [before, after] = clip.figure(figure).map(shown);
         writeln!(out, "  {:16}{before:>10}{after:>17}  {}", figure.key(), figure.unit())?;
     }
-    for (rank, contact) in clip.before.contacts.iter().take(WORST_CONTACTS).enumerate() {
-        let (title, foot) = (if rank == 0 { "worst contacts" } else { "" }, &clip.feet[contact.leg]);
+    for (title, judged) in ["flaws as it is", "flaws once fixed"].into_iter().zip(clip.both()) {
+        for (rank, flaw) in judged.iter().flat_map(|judged| judged.worst_flaws(WORST)).enumerate() {
+            writeln!(out, "  {:18}{flaw}", if rank == 0 { title } else { "" })?;
+        }
+    }
+    for (rank, contact) in clip.before.metrics.contacts.iter().take(WORST).enumerate() {
+        let (title, foot) = (if rank == 0 { "worst toe slips" } else { "" }, &clip.feet[contact.leg]);
         writeln!(
             out,
             "  {title:16}{:>10.2} cm  {foot}, frames {} to {}",

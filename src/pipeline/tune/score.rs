@@ -14,7 +14,9 @@ const CM_PER_DEGREE: f32 = 0.1;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Score {
-    /// In cm/s.
+    /// Of heels and toes, measured afresh, in cm/s. Not a number if the lock leaves no sole to measure.
+    pub sole_slide: f32,
+    /// Of the toes, over the contacts in force, in cm/s.
     pub slide: f32,
     /// In cm.
     pub toe_pop: f32,
@@ -31,6 +33,7 @@ impl Score {
         let scores: Vec<Self> = takes.par_iter().map(|take| Self::of_take(take, method, settings)).collect();
         let average = |figure: fn(&Self) -> f32| mean(scores.iter().map(figure)).unwrap_or(f32::NAN);
         Self {
+            sole_slide: average(|score| score.sole_slide),
             slide: average(|score| score.slide),
             toe_pop: average(|score| score.toe_pop),
             knee_pop: average(|score| score.knee_pop),
@@ -46,6 +49,7 @@ impl Score {
         let lengths = length(Figure::ToePop) + length(Figure::PelvisPop) + length(Figure::PelvisDrop);
         let angles = angle(Figure::KneePop) + angle(Figure::KneeChange) + angle(Figure::FootChange);
         Self {
+            sole_slide: metrics.get(Figure::SoleSlide).unwrap_or(f32::NAN) / take.character.scale(),
             slide: length(Figure::Slide),
             toe_pop: length(Figure::ToePop),
             knee_pop: angle(Figure::KneePop),
@@ -53,8 +57,8 @@ impl Score {
         }
     }
 
-    /// What a search minimises: the slide, plus `damage_weight` cm/s for each cm of damage.
+    /// What a search minimises: the soles' slide, plus `damage_weight` cm/s for each cm of damage.
     pub fn cost(&self, damage_weight: f32) -> f32 {
-        self.slide + damage_weight * self.damage
+        self.sole_slide + damage_weight * self.damage
     }
 }

@@ -75,7 +75,7 @@ pub struct Search {
 pub struct Tuned {
     /// In the order tried; the first is the start.
     pub trials: Vec<Trial>,
-    /// The trials that no other beats on both slide and damage, least damage first.
+    /// The trials that no other beats on both sole slide and damage, least damage first.
     pub front: Vec<usize>,
     /// The trial of least cost, so never a worse one than the start or the defaults.
     pub best: usize,
@@ -180,12 +180,12 @@ fn front(trials: &[Trial]) -> Vec<usize> {
         (0..trials.len()).filter(|&trial| trials[trial].score.cost(1.0).is_finite()).collect();
     order.sort_by(|&a, &b| {
         let (a, b) = (trials[a].score, trials[b].score);
-        a.damage.total_cmp(&b.damage).then(a.slide.total_cmp(&b.slide))
+        a.damage.total_cmp(&b.damage).then(a.sole_slide.total_cmp(&b.sole_slide))
     });
     let mut least_slide = f32::INFINITY;
     order.retain(|&trial| {
-        let is_better = trials[trial].score.slide < least_slide;
-        least_slide = least_slide.min(trials[trial].score.slide);
+        let is_better = trials[trial].score.sole_slide < least_slide;
+        least_slide = least_slide.min(trials[trial].score.sole_slide);
         is_better
     });
     order

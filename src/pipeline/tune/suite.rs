@@ -130,7 +130,8 @@ fn takes(subjects: &[Subject], conditions: &[Condition]) -> Result<Vec<Vec<Arc<T
             let mut settings = subject.settings();
             changes.iter().try_for_each(|(key, value)| settings.set(key, *value))?;
             let take = subject.pipeline.take_under(subject.clip, &settings)?;
-            if Metrics::of_input(&take.yardstick()).get(Figure::Slide).is_some() {
+            let metrics = Metrics::of_input(&take.yardstick());
+            if metrics.get(Figure::SoleSlide).and(metrics.get(Figure::Slide)).is_some() {
                 takes.push(take);
             }
         }

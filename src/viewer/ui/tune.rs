@@ -127,7 +127,7 @@ fn trade_offs(
     held_out_note: &str,
 ) {
     let (keys, trials) = (searched_keys(method), &tuned.trials);
-    let place = |trial: &Trial| [f64::from(trial.score.damage), f64::from(trial.score.slide)];
+    let place = |trial: &Trial| [f64::from(trial.score.damage), f64::from(trial.score.sole_slide)];
     let dots = |name: &str, places: Vec<[f64; 2]>, color: Color32, radius: f32| {
         Points::new(name, places).color(color).radius(radius)
     };
@@ -141,7 +141,7 @@ fn trade_offs(
         .default_x_bounds(0.0, width)
         .default_y_bounds(-0.04 * height, height)
         .x_axis_label("Damage to the pose, cm")
-        .y_axis_label("Slide, cm/s")
+        .y_axis_label("Sole slide, cm/s")
         .show(ui, |plot| {
             plot.points(dots(
                 "Trials",
@@ -161,8 +161,8 @@ fn trade_offs(
     plot.response.accessible_name("Trade-offs");
     let [start, best] = tuned.held_out;
     ui.label(format!(
-        "Held out, {held_out_note}: the best takes slide from {:.2} to {:.2} cm/s, and damage from {:.2} to {:.2} cm.",
-        start.slide, best.slide, start.damage, best.damage
+        "Held out, {held_out_note}: the best takes sole slide from {:.2} to {:.2} cm/s, and damage from {:.2} to {:.2} cm.",
+        start.sole_slide, best.sole_slide, start.damage, best.damage
     ));
     ui.horizontal(|ui| {
         for (label, trial) in [("Apply the best", tuned.best), ("Back to the start", 0)] {
@@ -197,7 +197,7 @@ fn curve(
     };
     let label = format!("{}, {}", parameter.label, parameter.unit.symbol());
     let plot = plot(parameter.key).x_axis_label(label.trim_end_matches(", ").to_owned()).show(ui, |plot| {
-        plot.line(line("Slide, cm/s", |trial| trial.score.slide).color(theme::BAD));
+        plot.line(line("Sole slide, cm/s", |trial| trial.score.sole_slide).color(theme::BAD));
         plot.line(line("Damage, cm", |trial| trial.score.damage).color(theme::WARNING));
         if let Some((_, now)) = state.setting(shown, parameter.key) {
             plot.vline(VLine::new("In use", now).color(Color32::WHITE));

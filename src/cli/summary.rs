@@ -1,0 +1,58 @@
+//! What `fix` says of each clip.
+
+use crate::contact::Part;
+use crate::measure::Figure;
+use crate::pipeline::Checked;
+use crate::pipeline::bake::Bake;
+use crate::pipeline::words::counted;
+use crate::solve::settings::Method;
+
+/// How many of the flaws that remain are listed.
+const WORST_FLAWS: usize = 3;
+
+/// A line that names the clip and leads with its soles, and then the details.
+pub(super) fn summary(bake: &Bake) -> String {
+    let before = Checked::of(bake.take.clone());
+    let mut lines = vec![format!("{}: {}", bake.clip.name, soles(&before, bake)), toes(&before, bake)];
+    lines.extend(
+        bake.flaws.iter().take(WORST_FLAWS).map(|flaw| format!("flaw: {}", bake.describe_flaw(flaw))),
+    );
+    if bake.flaws.len() > WORST_FLAWS {
+        lines.push(format!("and {} more, which `footlock check` lists", bake.flaws.len() - WORST_FLAWS));
+    }
+    format!("  {}\n", lines.join("\n    "))
+}
+
+fn change(before: &Checked, bake: &Bake, figure: Figure) -> String {
+    let [was, now] = [before.metrics(), &bake.metrics]
+        .map(|metrics| metrics.get(figure).map_or("unmeasured".to_owned(), |value| format!("{value:.2}")));
+    format!("{} {was} -> {now} {}", figure.key(), figure.unit())
+}
+
+fn soles(before: &Checked, bake: &Bake) -> String {
+    if before.sole_slide().or(bake.metrics.get(Figure::SoleSlide)).is_none() {
+        return format!("its sliding could not be measured: {}", bake.why_unmeasured());
+    }
+    let [slide, slip] = [Figure::SoleSlide, Figure::SoleSlip].map(|figure| change(before, bake, figure));
+    format!("{slide}, {slip}, {} -> {}", before.verdict().name(), bake.verdict.name())
+}
+
+fn toes(before: &Checked, bake: &Bake) -> String {
+    let take = &bake.take;
+    let slides = take.contacts.legs.iter().flatten().filter(|contact| contact.intended).count();
+    let left = if slides > 0 { format!("; {slides} more left to slide, as intended") } else { String::new() };
+    let could_hold_soles = matches!(bake.method, Method::Offline | Method::Runtime);
+    let only = if could_hold_soles && !take.holds_soles() { "; only toes are held" } else { "" };
+    match before.slip() {
+        Some(_) => {
+            let contacts = counted(before.metrics().contacts.len(), "contact");
+            format!("toe {} over {contacts}{left}{only}", change(before, bake, Figure::Slip))
+        }
+        None if Part::ALL.iter().all(|&part| take.contacts_of(part).count() == 0)
+            && bake.method == Method::None =>
+        {
+            "no contacts were found, so its legs are unchanged".to_owned()
+        }
+        None => format!("there are no toe contacts to hold{left}"),
+    }
+}
