@@ -62,7 +62,7 @@ mod viewer;
 pub use base::{math, progress};
 pub use body::{anim, chain, humanoid, ik, motion, rig};
 pub use compat::{lock, metrics};
-pub use pipeline::bake;
+pub use pipeline::{Adapted, bake};
 #[cfg(feature = "files")]
 pub use pipeline::{Checked, Fixed, Pipeline, PipelineError, demo, terrain};
 pub use prepare::{retarget, speed};

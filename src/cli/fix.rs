@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::batch::Batch;
 use super::console::{notify, printing};
+use super::gather;
 use super::guard::Written;
 use super::summary::summary;
 use super::{Outcome, Result};
@@ -19,7 +20,8 @@ pub(super) struct Fix {
     /// Animation files, folders of them, or one project, whose open clip is exported with its edits and chains.
     #[arg(required = true, value_name = "FILE|FOLDER|PROJECT")]
     paths: Vec<PathBuf>,
-    /// The file to write, whose extension gives its format; for several inputs, a folder.
+    /// The file to write, whose extension gives its format; for several inputs, a folder,
+    /// or with --character one file that takes all of their clips.
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The format of the files written into a folder; by default each input's own, and GLB for FBX.
@@ -33,7 +35,7 @@ pub(super) struct Fix {
 }
 
 impl Fix {
-    pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
+    pub(super) fn run(mut self, out: &mut dyn Write) -> Result<Outcome> {
         if self.writes_folder() && self.paths.iter().any(|path| project::is_project(path)) {
             return Err("a project is fixed alone, into one file".into());
         }
@@ -41,6 +43,10 @@ impl Fix {
         let mut inputs = inputs::expand(&self.paths)?;
         if self.writes_folder() {
             if Format::of(&self.output).is_some() && !self.output.is_dir() {
+                if self.batch.options.character.is_some() {
+                    self.batch.options.joins_character = true;
+                    return gather::run(&self.batch, inputs, self.method, &self.output, summary, out);
+                }
                 return Err(format!(
                     "{}: several inputs need a folder as their output",
                     self.output.display()
@@ -74,11 +80,13 @@ impl Fix {
         self.paths.len() > 1 || self.paths[0].is_dir() || self.output.is_dir() || ends_as_folder
     }
 
-    fn output_of(&self, input: &Input) -> PathBuf {
+    /// A clip that `is_retargeted` goes into a copy of the character's file.
+    fn output_of(&self, input: &Input, is_retargeted: bool) -> PathBuf {
         if !self.writes_folder() {
             return self.output.clone();
         }
-        let extension = self.format.clone().unwrap_or_else(|| Format::export_extension(&input.path));
+        let model = self.batch.options.character.as_ref().filter(|_| is_retargeted).unwrap_or(&input.path);
+        let extension = self.format.clone().unwrap_or_else(|| Format::export_extension(model));
         self.output.join(&input.relative).with_extension(extension)
     }
 
@@ -94,7 +102,7 @@ impl Fix {
     fn check_names_differ(&self, inputs: &[Input]) -> Result<()> {
         let mut sources = HashMap::new();
         for input in inputs {
-            let output = self.output_of(input);
+            let output = self.output_of(input, true);
             // Windows and macOS ignore case.
             if let Some(other) = sources.insert(output.to_string_lossy().to_lowercase(), &input.path) {
                 let (one, other) = (other.display(), input.path.display());
@@ -112,8 +120,8 @@ impl Fix {
     fn guard_outputs(&self, inputs: &[Input]) -> Result<()> {
         let real = |path: &Path| path.canonicalize().ok();
         let sources: HashSet<PathBuf> = inputs.iter().filter_map(|input| real(&input.path)).collect();
-        for input in inputs {
-            let output = self.output_of(input);
+        for (input, is_retargeted) in inputs.iter().flat_map(|input| [(input, false), (input, true)]) {
+            let output = self.output_of(input, is_retargeted);
             self.batch.options.guard(&output, Written::Animation, [&input.path])?;
             if real(&output).is_some_and(|it| sources.contains(&it))
                 && !inputs::is_same_file(&output, &input.path)
@@ -134,7 +142,7 @@ impl Fix {
         if let Some(method) = self.method {
             pipeline.set_method(method);
         }
-        let (fixed, path) = (pipeline.fix()?, self.output_of(input));
+        let (fixed, path) = (pipeline.fix()?, self.output_of(input, pipeline.source.cast.is_some()));
         if let Some(folder) = path.parent().filter(|_| self.writes_folder()) {
             std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
         }

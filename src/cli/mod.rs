@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod contacts;
 mod fix;
+mod gather;
 mod guard;
 mod info;
 mod interrupt;

@@ -7,6 +7,7 @@ use clap::builder::PossibleValuesParser;
 use super::Result;
 use super::console::notify;
 use crate::body::anim::Up;
+use crate::body::humanoid::BoneChoices;
 use crate::body::rig::RigChoices;
 use crate::formats::inputs::Input;
 use crate::formats::{self, Document};
@@ -22,9 +23,13 @@ pub(super) struct Options {
     /// The clip to use, by name or by index from 0.
     #[arg(long, value_name = "NAME|INDEX")]
     pub clip: Option<String>,
-    /// Another file with the same skeleton, whose mesh the clips play on.
+    /// Puts the motion on the character in this file, whatever its skeleton; `fix` writes that file with the clips added.
     #[arg(long, value_name = "FILE")]
     pub character: Option<PathBuf>,
+    /// Takes a walk or a run to this speed, such as 1.8m/s. For `render`, a number with no unit is the
+    /// playback rate instead: 0.25 is slow motion.
+    #[arg(long, value_name = "M/S", value_parser = parse_speed)]
+    pub speed: Option<Speed>,
     /// The length of one unit of the file.
     #[arg(long, value_name = "METRES|m|cm|mm|in", value_parser = parse_unit)]
     pub unit: Option<f32>,
@@ -55,6 +60,27 @@ pub(super) struct Options {
     /// Changes one setting; `footlock settings` lists them. May be repeated.
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
     pub set: Vec<(String, String)>,
+    /// Whether the clips go into the character's own file even if it has their skeleton.
+    #[arg(skip)]
+    pub joins_character: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Speed {
+    pub value: f64,
+    /// Whether `m/s` was written after it.
+    pub has_unit: bool,
+}
+
+fn parse_speed(text: &str) -> Result<Speed, String> {
+    let text = text.trim().to_lowercase();
+    let number = text.strip_suffix("m/s");
+    let value =
+        number.unwrap_or(&text).trim().parse().ok().filter(|value: &f64| value.is_normal() && *value > 0.0);
+    Ok(Speed {
+        value: value.ok_or("expected a speed above zero, such as 1.8 or 1.8m/s")?,
+        has_unit: number.is_some(),
+    })
 }
 
 /// Takes the words of the setting with `key`.
@@ -107,6 +133,11 @@ impl Options {
             ..rig
         };
         Ok(Preset { settings, rig })
+    }
+
+    /// The preset's corrections to the bone maps.
+    pub(super) fn bones(&self) -> Result<BoneChoices> {
+        Ok(self.preset.as_ref().map(formats::read_bone_choices).transpose()?.unwrap_or_default())
     }
 
     /// Opens an animation file with these options, or a project, and prints its warnings.
@@ -174,9 +205,11 @@ impl Options {
         work.terrain = self.ground.clone().unwrap_or_default();
         let edits = work.source_mut(&file);
         (edits.rig, edits.character) = (rig, self.character.clone());
+        (edits.bones, edits.joins_character) = (self.bones()?, self.joins_character);
 
         // The rest is in the rig's own metres and names, so it waits until the rig is known.
         let mut pipeline = Pipeline::new(Reading::of(file, document), &work, None)?;
+        pipeline.source.require_fit()?;
         if let Some(clip) = &self.clip {
             pipeline.choose_clip(clip)?;
         }
@@ -184,6 +217,9 @@ impl Options {
             pipeline.set_text(key, value)?;
         }
         self.make_choices(&mut pipeline)?;
+        if let Some(speed) = self.speed {
+            pipeline.set_speed(speed.value as f32)?;
+        }
         if let Some(scale) = self.root_scale {
             pipeline.set(ROOT_SCALE, scale)?;
         }

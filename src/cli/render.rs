@@ -45,9 +45,9 @@ pub(super) struct Render {
     /// Pictures a second [default: 30, or 25 for a GIF].
     #[arg(long)]
     fps: Option<f64>,
-    /// The playback rate: 0.25 is slow motion [default: 1].
-    #[arg(long)]
-    speed: Option<f64>,
+    /// A `--speed` with no unit.
+    #[arg(skip)]
+    playback_rate: Option<f64>,
     /// Where the camera is [default: window].
     #[arg(long)]
     camera: Option<Shot>,
@@ -82,7 +82,8 @@ fn parse_frames(text: &str) -> Result<[usize; 2], &'static str> {
 }
 
 impl Render {
-    pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
+    pub(super) fn run(mut self, out: &mut dyn Write) -> Result<Outcome> {
+        self.playback_rate = self.options.speed.take_if(|speed| !speed.has_unit).map(|speed| speed.value);
         let path = self.output.display();
         Kind::of(&self.output).map_err(|error| format!("{path}: {error}"))?;
         self.options.guard(&self.output, Written::Picture, &self.input)?;
@@ -143,7 +144,7 @@ impl Render {
         options.size = self.size.unwrap_or(options.size);
         options.frames = self.frames.or(options.frames);
         options.fps = self.fps.or(options.fps);
-        options.speed = self.speed.unwrap_or(options.speed);
+        options.speed = self.playback_rate.unwrap_or(options.speed);
         options.shot = self.camera.unwrap_or(options.shot);
         options.quality = self.quality.or(options.quality);
         let gizmos =

@@ -11,6 +11,10 @@ use crate::body::anim::{Asset, Influences, Mesh, Model, Skeleton, SkinJoint};
 
 /// Bones of one skeleton point the same way in their parents' spaces, to within this many radians.
 const SAME_DIRECTION: f32 = 0.35;
+/// One skeleton's joints are in the same places to within this share of its longest bone,
+const SAME_MISFIT: f32 = 0.05;
+/// and past this one, a mesh that is bound to the other's visibly tears.
+const TEARING_MISFIT: f32 = 0.25;
 /// Clips often lack the fingers and face, which outnumber the rest: this many bones are a body.
 const BONES_OF_A_BODY: usize = 15;
 
@@ -20,16 +24,14 @@ pub(super) fn bind_model(character: &Asset, skeleton: &Skeleton) -> Result<Model
     if character.model.meshes.is_empty() {
         return Err(Problem::Invalid("it has no mesh to lend".into()));
     }
-    let bones = (0..skeleton.joints.len()).rev().filter(|&joint| skeleton.joints[joint].is_bone);
-    let by_name: HashMap<_, _> =
-        bones.map(|joint| (plain_name(&skeleton.joints[joint].name), joint)).collect();
-    let matches: Vec<Option<usize>> = own
-        .joints
-        .iter()
-        .map(|joint| by_name.get(&plain_name(&joint.name)).copied().filter(|_| joint.is_bone))
-        .collect();
+    let matches = namesakes(own, skeleton);
     check_names(character, &matches)?;
     let size_ratio = size_ratio(own, skeleton, &matches)?;
+    if worst_misfit(character, skeleton, &matches, size_ratio) > TEARING_MISFIT {
+        return Err(Problem::Invalid(
+            "its bones have the clip's names but another shape, so the clip needs retargeting first".into(),
+        ));
+    }
 
     let mut model = Model::clone(&character.model);
     let rest = own.world_pose(&own.rest_pose(), Affine3A::IDENTITY);
@@ -54,6 +56,43 @@ pub(super) fn bind_model(character: &Asset, skeleton: &Skeleton) -> Result<Model
     }
     scale_model(&mut model, size_ratio);
     Ok(model)
+}
+
+/// For each joint of `own`, the bone of `skeleton` with its name.
+fn namesakes(own: &Skeleton, skeleton: &Skeleton) -> Vec<Option<usize>> {
+    let bones = (0..skeleton.joints.len()).rev().filter(|&joint| skeleton.joints[joint].is_bone);
+    let by_name: HashMap<_, _> =
+        bones.map(|joint| (plain_name(&skeleton.joints[joint].name), joint)).collect();
+    own.joints
+        .iter()
+        .map(|joint| by_name.get(&plain_name(&joint.name)).copied().filter(|_| joint.is_bone))
+        .collect()
+}
+
+/// Whether the bones of `skeleton` are those of `character`, in whatever unit.
+pub(super) fn is_same_skeleton(character: &Asset, skeleton: &Skeleton) -> bool {
+    let matches = namesakes(&character.skeleton, skeleton);
+    let ratio =
+        check_names(character, &matches).and_then(|()| size_ratio(&character.skeleton, skeleton, &matches));
+    ratio.is_ok_and(|ratio| worst_misfit(character, skeleton, &matches, ratio) < SAME_MISFIT)
+}
+
+/// How far the joint that fits worst is from its namesake on their parents, as a share of the longest bone.
+/// A joint that has no one place, as a pelvis on a root has none, is left out.
+fn worst_misfit(character: &Asset, theirs: &Skeleton, matches: &[Option<usize>], size_ratio: f32) -> f32 {
+    let own = &character.skeleton;
+    let is_fixed =
+        |joint: usize| character.clips.iter().all(|clip| clip.joints[joint].translation.is_constant());
+    let offsets = |joint: usize| {
+        let parent = own.joints[joint].parent.filter(|&parent| matches[parent].is_some())?;
+        let has_body_above = own.joints[parent].parent.is_some_and(|above| matches[above].is_some());
+        let is_bone = is_fixed(joint) && (has_body_above || own.children(parent).count() > 1);
+        let namesake = &theirs.joints[matches[joint].filter(|_| is_bone)?];
+        Some((own.joints[joint].rest.translation * size_ratio, namesake.rest.translation))
+    };
+    let pairs: Vec<_> = (0..own.joints.len()).filter_map(offsets).collect();
+    let longest = pairs.iter().map(|(own, _)| own.length()).fold(f32::MIN_POSITIVE, f32::max);
+    pairs.iter().map(|(own, theirs)| own.distance(*theirs)).fold(0.0, f32::max) / longest
 }
 
 /// glTF lets a skin list a joint only once. The joint's own entry is the one kept.

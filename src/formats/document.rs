@@ -7,6 +7,7 @@ use super::error::{FormatError, Problem, Result};
 use super::format::Format;
 use super::{borrowed, bvh, fbx, gltf, reach};
 use crate::body::anim::Asset;
+use crate::body::humanoid::BoneNames;
 use crate::contact::PartMark;
 
 /// A file that has been read. Clones are cheap.
@@ -60,6 +61,19 @@ impl Document {
         let mut document = self.clone();
         Arc::make_mut(&mut document.part_marks).extend(marks);
         document
+    }
+
+    /// Whether `character` has this document's skeleton, with the same proportions, so that its clips play there as they are.
+    pub fn has_skeleton_of(&self, character: &Self) -> bool {
+        borrowed::is_same_skeleton(&character.asset, &self.asset.skeleton)
+    }
+
+    /// The file's own map of its bones, as a VRM has. Empty for any other.
+    pub fn declared_bones(&self) -> BoneNames {
+        match &*self.source {
+            Source::Gltf(source) => gltf::bone_names(source, &self.asset.skeleton),
+            _ => BoneNames::default(),
+        }
     }
 
     /// The extension of the export that loses least: the file's own, or `glb` for FBX.

@@ -15,7 +15,8 @@ pub(super) type PartMarks = BTreeMap<usize, Vec<PartMark>>;
 /// What to write.
 #[derive(Clone, Debug, Default)]
 pub struct Export {
-    /// Each solved clip, with the index of the source clip that it replaces.
+    /// Each solved clip, with the index of the source clip that it replaces. Clips whose indices
+    /// count on from the source's last are added.
     pub clips: Vec<(usize, Clip)>,
     /// Takes the file's own space to metres with Y up. A new GLB is written in that space; every
     /// other export keeps the source's units and axes.

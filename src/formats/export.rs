@@ -62,7 +62,9 @@ fn place_companions(companions: &[Companion]) -> Result<bool, FormatError> {
 fn check_clips(document: &Document, export: &Export) -> Result<()> {
     let asset = &document.asset;
     for (index, clip) in &export.clips {
-        if *index >= asset.clips.len() || clip.joints.len() != asset.skeleton.joints.len() {
+        if *index >= asset.clips.len() + export.clips.len()
+            || clip.joints.len() != asset.skeleton.joints.len()
+        {
             return Err(Problem::Invalid(format!("the clip \"{}\" is not one of the source's", clip.name)));
         }
     }

@@ -34,7 +34,9 @@ pub(crate) use pending::PendingFile;
 pub use pending::write_whole;
 #[cfg(feature = "viewer")]
 pub(crate) use pending::{folder_for, follow_links};
-pub use sidecar::{CONTACTS_VERSION, parse_contacts, read_contacts, read_preset, write_contacts};
+pub use sidecar::{
+    CONTACTS_VERSION, parse_contacts, read_bone_choices, read_contacts, read_preset, write_contacts,
+};
 pub use sidecar::{PART_CONTACTS_VERSION, parse_part_contacts, read_part_contacts, write_part_contacts};
 pub(crate) use sidecar::{csv_text, encode_csv};
 

@@ -8,6 +8,7 @@ use super::disk::read_file;
 use super::error::{FormatError, Problem, Result};
 use super::pending::write_whole;
 use crate::body::anim::ContactMark;
+use crate::body::humanoid::BoneChoices;
 use crate::contact::PartMark;
 use crate::solve::settings::Preset;
 
@@ -128,6 +129,12 @@ fn write_either(
         Err(Problem::Unsupported("contacts are written to files that end in .json or .csv".into()))
     };
     write_whole(path, &bytes.map_err(|problem| problem.in_file(path))?, overwrite)
+}
+
+/// Reads the corrections to bone maps that a preset holds.
+pub fn read_bone_choices(path: impl AsRef<Path>) -> Result<BoneChoices, FormatError> {
+    let parse = |text: String| BoneChoices::from_preset(&text).map_err(Problem::Invalid);
+    read_text(path.as_ref()).and_then(parse).map_err(|problem| problem.in_file(path.as_ref()))
 }
 
 /// Reads a preset.

@@ -7,10 +7,11 @@ use super::project::{SourceEdits, absolute};
 use super::source::Source;
 use super::stages::Pipeline;
 use super::terrain::TerrainChoice;
+use crate::body::humanoid::BoneChoices;
 use crate::body::rig::RigChoices;
 use crate::contact::{ByPart, PartMark};
 use crate::formats;
-use crate::solve::settings::{Method, Preset, SettingError, Settings};
+use crate::solve::settings::{Method, Preset, SPEED, SettingError, Settings};
 
 /// Each of these can be chained. One that fails changes nothing.
 impl Pipeline {
@@ -69,7 +70,18 @@ impl Pipeline {
         self.change_source(|edits| edits.rig = rig)
     }
 
-    /// Plays the clips on the character in another file.
+    /// Corrects the bone maps. Call it before [`Self::set_character`] for a body that is not recognised without it.
+    pub fn set_bones(&mut self, bones: BoneChoices) -> Result<&mut Self> {
+        self.change_source(|edits| edits.bones = bones)
+    }
+
+    /// Takes the clips to this speed over the ground, in m/s. Zero keeps their own.
+    pub fn set_speed(&mut self, metres_per_second: f32) -> Result<&mut Self> {
+        self.set(SPEED, metres_per_second)
+    }
+
+    /// Plays the clips on the character in another file. If it has another skeleton they are retargeted,
+    /// and saving writes that file with the clips added.
     pub fn set_character(&mut self, file: impl AsRef<Path>) -> Result<&mut Self> {
         self.change_source(|edits| edits.character = Some(absolute(file.as_ref())))
     }
@@ -77,8 +89,9 @@ impl Pipeline {
     fn change_source(&mut self, change: impl FnOnce(&mut SourceEdits)) -> Result<&mut Self> {
         let mut work = self.work.clone();
         change(work.source_mut(&self.source.file));
-        self.source = Source::new(self.source.motion.clone(), &work, Some(&self.source))?;
-        self.work = work;
+        let source = Source::new(self.source.motion.clone(), &work, Some(&self.source))?;
+        source.require_fit()?;
+        (self.source, self.work) = (source, work);
         Ok(self)
     }
 
@@ -102,7 +115,7 @@ impl Pipeline {
 
     fn give_contacts(&mut self, marks: Vec<PartMark>, blamed: &Path) -> Result<&mut Self> {
         let (name, clip) = &self.source.clips[self.only_clip()?];
-        ByPart::from_marks(&marks, self.character().rig(), clip.frame_time, clip.frame_count)
+        ByPart::from_marks(&marks, self.source.performer().rig(), clip.frame_time, clip.frame_count)
             .map_err(|problem| PipelineError::Contacts { file: blamed.to_owned(), problem })?;
         self.work.clip_mut(&self.source.file, name).contacts = Some(marks);
         Ok(self)

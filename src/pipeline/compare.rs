@@ -9,7 +9,8 @@ use super::project::{Pane, Tuning, Work, file_name, shapes_take};
 use super::stages::{Pipeline, solve};
 use super::terrain::TerrainChoice;
 use crate::base::progress::Progress;
-use crate::solve::settings::Method;
+use crate::prepare::speed::Warp;
+use crate::solve::settings::{Method, SPEED};
 
 #[derive(Clone, Debug)]
 pub(crate) struct SolvedPane {
@@ -31,6 +32,8 @@ pub(crate) struct Solved {
     pub panes: [SolvedPane; 2],
     /// What could not be done as the project says.
     pub warnings: Vec<String>,
+    /// How the clip was taken to another speed, if it was.
+    pub warp: Option<Warp>,
     made_from: (Tuning, TakeChoices, TerrainChoice),
 }
 
@@ -59,6 +62,12 @@ impl Pipeline {
         });
         self.chosen = Some(clip);
         progress.report(0.0)?;
+        warnings.extend(self.source.cast.as_ref().and_then(|cast| cast.refusal()));
+        let warp = self.warp(clip).unwrap_or_else(|error| {
+            warnings.push(format!("It keeps its own speed. {error}."));
+            self.work.retain_settings(|key| key != SPEED);
+            None
+        });
         let made_from =
             (self.tuning(clip).only(shapes_take), self.take_choices(clip), self.work.terrain.clone());
         let same_take = earlier.filter(|it| {
@@ -74,6 +83,7 @@ impl Pipeline {
         let earlier = earlier.map_or(&[][..], |it| &it.panes);
         let solver = PaneSolver { pipeline: &self, clip, original: &original, earlier, progress };
         let mut pane = |pane: &Pane| match &pane.file {
+            _ if pane.shows_source => solver.source(pane),
             None => solver.method(pane),
             Some(file) => solver.other_file(pane, file, work).or_else(|error| {
                 warnings.push(format!("Nothing to compare with: {error}"));
@@ -83,7 +93,7 @@ impl Pipeline {
         let panes = [pane(&panes[0])?, pane(&panes[1])?];
         let broken_chains = panes.iter().find_map(|pane| pane.bake.chains.as_ref().err());
         warnings.extend(broken_chains.map(|error| format!("Chains are left out: {error}.")));
-        Ok(Solved { pipeline: self, clip, original, panes, warnings, made_from })
+        Ok(Solved { pipeline: self, clip, original, panes, warnings, warp, made_from })
     }
 }
 
@@ -111,6 +121,15 @@ impl PaneSolver<'_> {
             }
         };
         Ok(SolvedPane { label: pane.label(), bake, other: None, tuning })
+    }
+
+    /// The clip as its file has it, before it was put on another character.
+    fn source(&self, pane: &Pane) -> Result<SolvedPane> {
+        let settings = self.pipeline.settings_of(self.clip);
+        let take = self.pipeline.source_take(self.clip, &settings)?;
+        let settings = settings.rescaled(take.character.leg_length);
+        let bake = Arc::new(solve(Arc::new(take), Method::None, &settings, self.progress)?);
+        Ok(SolvedPane { label: pane.label(), bake, other: None, tuning: Tuning::default() })
     }
 
     /// Another file's clip of the same name, or its best one, as it is, judged over the open clip's contacts.

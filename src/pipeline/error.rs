@@ -6,6 +6,8 @@ use crate::body::chain::ChainError;
 use crate::body::rig::RigError;
 use crate::contact::UnknownFoot;
 use crate::formats::FormatError;
+use crate::prepare::retarget::RetargetError;
+use crate::prepare::speed::SpeedError;
 use crate::solve::settings::SettingError;
 
 pub(super) type Result<T, E = PipelineError> = std::result::Result<T, E>;
@@ -34,6 +36,26 @@ pub enum PipelineError {
         file: PathBuf,
         /// What is wrong with the choice.
         problem: RigError,
+    },
+    /// The motion cannot be put on the character, since one of them is not known to be a person.
+    #[error("{}: it cannot be retargeted: {problem}. If it is a person, name its joints under [bones] in a --preset, or pick them in the window", file.display())]
+    #[non_exhaustive]
+    Retarget {
+        /// The animation file or the character's, whichever is at fault.
+        file: PathBuf,
+        /// What it lacks.
+        problem: RetargetError,
+    },
+    /// A clip cannot be taken to the speed that was asked.
+    #[error("{}: {clip}: {problem}", file.display())]
+    #[non_exhaustive]
+    Speed {
+        /// The animation file.
+        file: PathBuf,
+        /// The clip's name.
+        clip: String,
+        /// Why not.
+        problem: SpeedError,
     },
     /// Given contacts name a foot that the rig lacks.
     #[error("{}: {problem}", file.display())]

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::bake::Bake;
 use super::error::{PipelineError, Result};
+use super::gathered::Gathered;
 use super::stages::Pipeline;
 use super::terrain::Shape;
 use crate::base::progress::Progress;
@@ -78,6 +79,11 @@ impl Pipeline {
         if self.is_project && read.any(|file| formats::inputs::is_same_file(path, file)) {
             return Err(PipelineError::ReplacesSource { file: path.to_owned() });
         }
+        self.source.require_fit()?;
+        if let Some(cast) = &self.source.cast {
+            let marked = |(index, clip)| (clip, document.part_marks(index).unwrap_or_default().to_vec());
+            return Gathered::new(cast, clips.into_iter().map(marked).collect()).write(path, overwrite);
+        }
         let character = self.character();
         let needs_body = document.asset.model.meshes.is_empty() && Format::of(path) != Some(Format::Bvh);
         let export = Export {
@@ -103,6 +109,15 @@ impl Fixed {
     /// Like [`Self::save`], but replaces any file that is there. A failure leaves the old one whole.
     pub fn save_over(&self, path: impl AsRef<Path>) -> Result<Exported> {
         self.write(path.as_ref(), true)
+    }
+
+    /// The clips, to be written with those of other files, if they are on another character.
+    pub(crate) fn gathered(&self) -> Option<Gathered> {
+        let cast = self.pipeline.source.cast.as_ref()?;
+        Some(Gathered::new(
+            cast,
+            self.bakes.iter().map(|bake| (bake.export_clip(), bake.take.part_marks())).collect(),
+        ))
     }
 
     pub(crate) fn write(&self, path: &Path, overwrite: bool) -> Result<Exported> {

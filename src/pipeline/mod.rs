@@ -3,7 +3,12 @@
 //! `source` reads a file and finds its rig, `stages` makes each clip ready and solves it, and `check`
 //! and `export` turn that into figures and files. Every front end goes through [`Pipeline`].
 
+#[cfg(feature = "files")]
+mod adapt;
+mod adapted;
 pub mod bake;
+#[cfg(feature = "files")]
+pub(crate) mod cast;
 #[cfg(feature = "files")]
 mod check;
 #[cfg(feature = "files")]
@@ -16,6 +21,8 @@ pub mod demo;
 mod error;
 #[cfg(feature = "files")]
 mod export;
+#[cfg(feature = "files")]
+pub(crate) mod gathered;
 #[cfg(feature = "files")]
 pub(crate) mod project;
 #[cfg(feature = "files")]
@@ -33,6 +40,7 @@ mod warnings;
 #[cfg(feature = "files")]
 pub(crate) mod words;
 
+pub use adapted::Adapted;
 #[cfg(feature = "files")]
 pub(crate) use stages::solve;
 #[cfg(feature = "files")]

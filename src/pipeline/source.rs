@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::cast::Cast;
 use super::demo;
 use super::error::{PipelineError, Result};
 use super::project::{DEMO, Work};
 use crate::body::anim::Clip;
+use crate::body::humanoid::BoneChoices;
 use crate::body::rig::{Character, RigChoices};
 use crate::formats::{self, Document, FormatError};
+use crate::prepare::retarget::Person;
 
 /// Tells one version of a file from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,35 +61,76 @@ impl Reading {
 pub(crate) struct Source {
     /// What a project calls it.
     pub file: PathBuf,
-    /// What an export starts from.
+    /// The clips, in the mesh of a character that has their skeleton.
     pub document: Document,
+    /// Who plays the clips: the file's own character, or the one that they are retargeted to.
     pub character: Arc<Character>,
+    /// Both bodies, where the chosen character has another skeleton than the clips.
+    pub cast: Option<Cast>,
     /// Never empty, and no two share a name: a file with no motion has its rest pose.
     pub clips: Vec<(String, Clip)>,
     /// The file, then the one that lends it a body, as they were when read.
     pub stamps: Vec<(PathBuf, Stamp)>,
     pub(super) motion: Reading,
     body: Option<Reading>,
-    rig: RigChoices,
+    chosen: (RigChoices, BoneChoices),
 }
 
 impl Source {
     /// Sets `motion` up as `work` wants it, keeping what it can of `earlier`.
     pub(super) fn new(motion: Reading, work: &Work, earlier: Option<&Arc<Self>>) -> Result<Arc<Self>> {
         let edits = work.sources.get(&motion.file);
-        let rig = edits.map(|edits| edits.rig.clone()).unwrap_or_default();
+        let chosen = edits.map(|edits| (edits.rig.clone(), edits.bones.clone())).unwrap_or_default();
         let read_body = |file| Reading::from_disk(file, earlier.and_then(|earlier| earlier.body.as_ref()));
         let body = edits.and_then(|edits| edits.character.as_deref()).map(read_body).transpose()?;
         let stamps: Vec<_> =
             [&motion].into_iter().chain(&body).map(|it| (it.file.clone(), it.stamp)).collect();
-        if let Some(earlier) = earlier.filter(|earlier| earlier.stamps == stamps && earlier.rig == rig) {
+        if let Some(earlier) = earlier.filter(|earlier| earlier.stamps == stamps && earlier.chosen == chosen)
+        {
             return Ok(earlier.clone());
         }
-        let document = dress(&motion.document, body.as_ref().map(|body| &body.document))?;
-        let character = Character::new(document.asset.clone(), &rig)
-            .map_err(|problem| PipelineError::Rig { file: document.path.clone(), problem })?;
-        let (file, clips, character) = (motion.file.clone(), named_clips(&document), Arc::new(character));
-        Ok(Arc::new(Self { file, document, character, clips, stamps, motion, body, rig }))
+        let joins = edits.is_some_and(|edits| edits.joins_character);
+        let (document, cast) = match &body {
+            Some(body) => dress(&motion.document, &body.document, &chosen, joins)?,
+            None => (motion.document.clone(), None),
+        };
+        let character = match &cast {
+            Some(cast) if cast.people().is_ok() => cast.target.character.clone(),
+            Some(cast) => cast.source.character.clone(),
+            None => Character::new(document.asset.clone(), &chosen.0)
+                .map_err(|problem| PipelineError::Rig { file: document.path.clone(), problem })?
+                .into(),
+        };
+        let (file, clips) = (motion.file.clone(), named_clips(&document));
+        Ok(Arc::new(Self { file, document, character, cast, clips, stamps, motion, body, chosen }))
+    }
+
+    /// The character that the file's own clips are on.
+    pub fn performer(&self) -> &Arc<Character> {
+        self.cast.as_ref().map_or(&self.character, |cast| &cast.source.character)
+    }
+
+    /// The source and the target, if the clips are retargeted.
+    pub fn people(&self) -> Option<[&Person; 2]> {
+        self.cast.as_ref()?.people().ok()
+    }
+
+    /// Fails if the clips cannot be put on the chosen character. Only the window goes on then, with the
+    /// clips on their own skeleton, so that the bone map can be mended.
+    pub fn require_fit(&self) -> Result<()> {
+        self.cast.as_ref().map_or(Ok(()), |cast| cast.people().map(drop))
+    }
+
+    /// What its own file holds, with no other body.
+    #[cfg(feature = "viewer")]
+    pub fn motion_asset(&self) -> &crate::body::anim::Asset {
+        &self.motion.document.asset
+    }
+
+    /// The file that an export starts from.
+    #[cfg(feature = "viewer")]
+    pub fn output_document(&self) -> &Document {
+        self.cast.as_ref().map_or(&self.document, |cast| &cast.document)
     }
 
     /// The clip with this name or index. A name wins, since clips may be called "1" or "2".
@@ -103,9 +147,23 @@ impl Source {
     }
 }
 
-/// The clips of `motion` on the character of `body`, or on their own.
-fn dress(motion: &Document, body: Option<&Document>) -> Result<Document, FormatError> {
-    body.map_or_else(|| Ok(motion.clone()), |body| motion.with_character(body))
+/// The clips of `motion` in the mesh of `body` if that has their skeleton; else as they are, with a cast for retargeting.
+fn dress(
+    motion: &Document,
+    body: &Document,
+    (rig, bones): &(RigChoices, BoneChoices),
+    joins: bool,
+) -> Result<(Document, Option<Cast>)> {
+    if body.asset.model.meshes.is_empty() || (!joins && motion.has_skeleton_of(body)) {
+        return Ok((motion.with_character(body)?, None));
+    }
+    let cast = Cast::new(motion, rig, body, bones)?;
+    // Two creatures of one kind cannot be retargeted, but may be near enough alike to share a mesh.
+    let are_creatures = !joins && cast.source.person.is_err() && cast.target.person.is_err();
+    match are_creatures.then(|| motion.with_character(body)) {
+        Some(Ok(dressed)) => Ok((dressed, None)),
+        _ => Ok((motion.clone(), Some(cast))),
+    }
 }
 
 fn named_clips(document: &Document) -> Vec<(String, Clip)> {

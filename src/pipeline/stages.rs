@@ -10,7 +10,7 @@ use super::source::{Reading, Source};
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::anim::Clip;
 use crate::body::rig::Character;
-use crate::contact::{Part, PartMark};
+use crate::contact::{Part, PartMark, UnknownFoot};
 use crate::formats::{self, Document};
 use crate::solve::settings::{Method, Settings};
 
@@ -97,6 +97,7 @@ impl Pipeline {
     /// The clip that `project` has open.
     pub(crate) fn of_open_clip(project: &Project) -> Result<Self> {
         let pipeline = Self::in_project(&project.open.file, &project.work, None)?;
+        pipeline.source.require_fit()?;
         let named = project.open.clip.as_deref().map(|name| pipeline.find_clip(name)).transpose()?;
         let chosen = Some(named.unwrap_or_else(|| pipeline.source.best_clip()));
         Ok(Self { chosen, project_warnings: project.warnings.clone(), ..pipeline })
@@ -122,7 +123,7 @@ impl Pipeline {
         &self.source.document
     }
 
-    /// The skeleton, with its legs found and measured.
+    /// The skeleton that plays the clips, with its legs found and measured.
     pub fn character(&self) -> &Arc<Character> {
         &self.source.character
     }
@@ -184,10 +185,13 @@ impl Pipeline {
 
     /// The clip at this index made ready to solve: with its contacts and edits, on its ground.
     pub fn take(&self, clip: usize) -> Result<Arc<Take>> {
-        if clip >= self.source.clips.len() {
-            return Err(self.no_such_clip(&clip.to_string()));
-        }
-        self.take_under(clip, &self.settings_of(clip))
+        self.take_under(self.find_clip_at(clip)?, &self.settings_of(clip))
+    }
+
+    pub(super) fn find_clip_at(&self, index: usize) -> Result<usize> {
+        (index < self.source.clips.len())
+            .then_some(index)
+            .ok_or_else(|| self.no_such_clip(&index.to_string()))
     }
 
     /// The clip at this index, solved by the chosen method.
@@ -197,14 +201,21 @@ impl Pipeline {
 
     /// The one place where a clip becomes a take.
     pub(crate) fn take_under(&self, clip: usize, settings: &Settings) -> Result<Arc<Take>> {
-        let take = Take::with_choices(
-            self.character().clone(),
-            &self.motion(clip),
-            settings,
-            &self.take_choices(clip),
-        )
-        .map_err(|problem| PipelineError::Contacts { file: self.document().path.clone(), problem })?;
+        let take = match self.adapted_take(clip, settings)? {
+            Some(take) => take,
+            None => Take::with_choices(
+                self.character().clone(),
+                &self.motion(clip),
+                settings,
+                &self.take_choices(clip),
+            )
+            .map_err(|problem| self.blame_contacts(problem))?,
+        };
         Ok(Arc::new(self.work.terrain.put_under(take, settings)?))
+    }
+
+    pub(super) fn blame_contacts(&self, problem: UnknownFoot) -> PipelineError {
+        PipelineError::Contacts { file: self.document().path.clone(), problem }
     }
 
     pub(super) fn edits(&self, clip: usize) -> Option<&ClipEdits> {
@@ -233,7 +244,11 @@ impl Pipeline {
     }
 
     pub(super) fn take_choices(&self, clip: usize) -> TakeChoices {
-        let motion = &self.source.clips[clip].1;
+        self.choices_for(clip, &self.source.clips[clip].1)
+    }
+
+    /// The edits of a clip that has become `motion`.
+    pub(super) fn choices_for(&self, clip: usize, motion: &Clip) -> TakeChoices {
         let frame =
             |seconds: f64| ((seconds / motion.frame_time).round() as usize).min(motion.frame_count - 1);
         let stored = self.document().part_marks(clip).filter(|_| !self.ignores_stored_contacts(clip));

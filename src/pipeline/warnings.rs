@@ -10,9 +10,17 @@ use crate::body::anim::Clip;
 impl Pipeline {
     /// What was left out of the file, what was doubtful about its rig, and choices that can have no effect.
     pub fn warnings(&self) -> Vec<String> {
-        let found = self.document().asset.warnings.iter().chain(&self.character().detected.warnings);
+        let found = self.document().asset.warnings.iter().chain(&self.source.performer().detected.warnings);
         let mut warnings: Vec<String> = self.project_warnings.iter().chain(found).cloned().collect();
+        if let Some(cast) = &self.source.cast {
+            let of_body = cast.document.asset.warnings.iter().chain(&cast.target.character.detected.warnings);
+            warnings.extend(of_body.map(|warning| format!("the character: {warning}")).chain(cast.doubts()));
+        }
         let clips = &self.source.clips;
+        for clip in self.clips() {
+            let warning = self.warp(clip).ok().flatten().and_then(|warp| warp.warning());
+            warnings.extend(warning.map(|warning| format!("{}: {warning}", clips[clip].0)));
+        }
         for (name, edits) in self.work.sources.values().flat_map(|source| &source.clips) {
             match clips.iter().find(|(own, _)| own == name) {
                 Some((_, clip)) => {

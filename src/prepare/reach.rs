@@ -6,7 +6,7 @@ use crate::base::math::{Transform, smoothstep};
 use crate::body::anim::{Clip, JointTracks, Track};
 use crate::body::ik::Hinge;
 use crate::body::motion::LegTracks;
-use crate::body::rig::{Character, Foot, LegPose, Poser, SolvedLeg};
+use crate::body::rig::{Character, LegPose, Poser, Sole, SolvedLeg};
 
 /// A leg is not asked for more than this share of its full length, which leaves the knee 16° bent.
 const LONGEST_REACH: f32 = 0.99;
@@ -46,21 +46,21 @@ pub(crate) fn place_joint(
     clip.joints[joint].translation = Track::new((0..clip.frame_count).map(moved).collect());
 }
 
-/// For each leg and frame, the height of the sole's lowest point.
+/// For each leg and frame, the height of the lower of the heel and the ball.
 pub(crate) fn sole_heights(character: &Character, tracks: &LegTracks) -> Vec<Vec<f32>> {
-    let lowest =
-        |pose: &LegPose, foot: &Foot| pose.sole(foot).iter().fold(f32::MAX, |low, point| low.min(point.y));
-    let heights = |(track, foot): (&Vec<LegPose>, _)| track.iter().map(|pose| lowest(pose, foot)).collect();
-    tracks.legs.iter().zip(&character.feet).map(heights).collect()
+    let heights = |(track, sole): (&Vec<LegPose>, Sole)| {
+        track.iter().map(|pose| sole.heel(pose).y.min(sole.ball(pose).y)).collect()
+    };
+    tracks.legs.iter().zip(Sole::all(character)).map(heights).collect()
 }
 
 /// Shifts each foot of `clip`, whose legs are `tracks`, by `shift(leg, frame)`, and raises the hips by
-/// `lift` metres. The hips then sink as far as the feet on the ground need.
+/// `lift(frame)` metres. The hips then sink as far as the feet on the ground need.
 pub(crate) fn shift_feet(
     character: &Character,
     clip: &mut Clip,
     tracks: &LegTracks,
-    lift: f32,
+    lift: impl Fn(usize) -> f32,
     shift: impl Fn(usize, usize) -> Vec3,
 ) {
     let (timeline, heights) = (tracks.timeline(), sole_heights(character, tracks));
@@ -69,15 +69,15 @@ pub(crate) fn shift_feet(
         .collect();
     let ground = timeline.least_nearby(&lowest, NEARBY);
     let [low, high] = BEARING_HEIGHTS.map(|height| height * character.scale());
-    let highest = |frame: usize| {
+    let sinking = |frame: usize| {
         let of_leg = |(leg, track): (usize, &Vec<LegPose>)| {
             let bearing = 1.0 - smoothstep(low, high, heights[leg][frame] - ground[frame]);
-            (highest_rise(&track[frame], shift(leg, frame)) - lift).min(0.0) * bearing
+            (highest_rise(&track[frame], shift(leg, frame)) - lift(frame)).min(0.0) * bearing
         };
-        lift + tracks.legs.iter().enumerate().map(of_leg).fold(0.0, f32::min)
+        tracks.legs.iter().enumerate().map(of_leg).fold(0.0, f32::min)
     };
-    let highest: Vec<f32> = (0..timeline.len).map(highest).collect();
-    let rises = timeline.smooth(&timeline.least_nearby(&highest, SINKING_TIME), SINKING_TIME / 2.0);
+    let needed: Vec<f32> = (0..timeline.len).map(sinking).collect();
+    let sinkings = timeline.smooth(&timeline.least_nearby(&needed, SINKING_TIME), SINKING_TIME / 2.0);
 
     let mut poser = Poser::new(character);
     let written: Vec<usize> = poser.written_joints().collect();
@@ -87,9 +87,13 @@ pub(crate) fn shift_feet(
         poser.read_joints().for_each(|joint| pose[joint] = clip.joints[joint].at(frame));
         if frame >= tracks.first_frame {
             poser.read(|joint| pose[joint], character.world_from_model);
-            reach(&poser, character.feet.len(), &mut pose, rises[frame % timeline.len], |leg| {
-                shift(leg, frame)
-            });
+            reach(
+                &poser,
+                character.feet.len(),
+                &mut pose,
+                lift(frame) + sinkings[frame % timeline.len],
+                |leg| shift(leg, frame),
+            );
         }
         locals.iter_mut().zip(&written).for_each(|(track, &joint)| track.push(pose[joint]));
     }

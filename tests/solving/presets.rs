@@ -4,12 +4,9 @@ use footlock::settings::{Preset, Settings};
 fn every_setting_survives_a_preset() {
     let mut preset = Preset { settings: Settings::for_leg(0.4), ..Default::default() };
     preset.rig.pelvis = Some("Hips \"x\"".into());
-    for parameter in preset
-        .settings
-        .parameters()
-        .iter()
-        .filter(|parameter| !["motion", "game"].contains(&parameter.group()))
-    {
+    for parameter in preset.settings.parameters().iter().filter(|parameter| {
+        !["motion", "game"].contains(&parameter.group()) && parameter.key != "speed.wanted"
+    }) {
         preset
             .settings
             .set(

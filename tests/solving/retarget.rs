@@ -110,9 +110,11 @@ fn limbs_point_as_the_source_s_do_and_the_travel_scales_with_the_legs() {
             let bone = |act: &Act, frame| {
                 act.place(frame, Role::on(side, to)) - act.place(frame, Role::on(side, from))
             };
+            // A leg gives a little, to keep its sole at the source's height.
+            let limit = if matches!(from, Limb::Hip | Limb::Knee) { 0.03 } else { 1e-3 };
             assert_under!(
                 result.worst(|frame| angle_between(bone(&source, frame), bone(&result, frame))),
-                1e-3
+                limit
             );
         }
     }

@@ -9,7 +9,7 @@ mod role;
 use std::collections::BTreeMap;
 
 use chains::{branch, finger_from};
-pub use role::{BoneNames, Limb, Mapped, Role};
+pub use role::{BoneChoices, BoneNames, Limb, Mapped, Role};
 
 use crate::body::rig::{Basis, Body, Character, RigError, find_joint, not_under};
 
@@ -124,6 +124,11 @@ impl Humanoid {
     /// The roles that a body needs and this one lacks.
     pub fn missing(&self) -> Vec<Role> {
         Role::all().filter(|&role| role.is_needed() && self.get(role).is_none()).collect()
+    }
+
+    /// The roles that a person should check.
+    pub fn doubtful(&self) -> impl Iterator<Item = Role> + '_ {
+        Role::all().filter(|&role| self.get(role).is_some_and(|mapped| mapped.doubt.is_some()))
     }
 
     /// Why the joints that were given cannot be one body. Empty if they can.

@@ -207,3 +207,39 @@ impl FromIterator<(Role, String)> for BoneNames {
         Self(names.into_iter().collect())
     }
 }
+
+/// A user's corrections to both bone maps of a retarget.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BoneChoices {
+    /// For the skeleton that the motion comes on.
+    #[serde(skip_serializing_if = "BoneNames::is_empty")]
+    pub source: BoneNames,
+    /// For the character that plays it.
+    #[serde(skip_serializing_if = "BoneNames::is_empty")]
+    pub character: BoneNames,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct PresetTable {
+    bones: BoneChoices,
+}
+
+impl BoneChoices {
+    /// Reads the `bones` tables of a preset's text.
+    pub fn from_preset(text: &str) -> Result<Self, String> {
+        let table: PresetTable =
+            toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?;
+        Ok(table.bones)
+    }
+
+    /// The text to add to a preset's; empty if nothing is chosen.
+    pub fn to_preset(&self) -> String {
+        if *self == Self::default() {
+            return String::new();
+        }
+        format!("\n{}", toml::to_string(&PresetTable { bones: self.clone() }).unwrap_or_default())
+    }
+}

@@ -12,7 +12,7 @@ mod uri;
 mod write;
 
 pub(super) use marks::part_marks;
-pub(super) use read::read;
+pub(super) use read::{bone_names, read};
 pub(super) use source::Source;
 pub use write::encode_glb;
 pub(super) use write::{convert, patch};

@@ -25,8 +25,14 @@ pub(crate) fn sources_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
 }
 
 impl Pane {
+    /// Shows the open clip on its own skeleton.
+    pub fn source() -> Self {
+        Self { shows_source: true, ..Method::None.into() }
+    }
+
     pub fn label(&self) -> String {
         match (&self.file, &self.pinned) {
+            _ if self.shows_source => "Source".to_owned(),
             (Some(file), _) => file_name(file),
             (None, Some(_)) => format!("{}, pinned", self.method.label()),
             (None, None) => self.method.label().to_owned(),
@@ -38,7 +44,7 @@ impl Tuning {
     /// A remedy suits the clip that it was chosen for, and would harm its neighbours.
     pub fn is_for_one_clip(parameter: &Parameter) -> bool {
         let is_remedy = parameter.group() == "motion" && parameter.unit == crate::base::params::Unit::Switch;
-        is_remedy || parameter.key == super::tuning::LOOPING
+        is_remedy || [super::tuning::LOOPING, crate::solve::settings::SPEED].contains(&parameter.key)
     }
 
     /// The value on legs `scale` times the reference, if it has been changed.
@@ -86,6 +92,18 @@ impl Project {
         project.work.settings.0.insert(ROOT_SCALE.to_owned(), demo::ROOT_SCALE);
         project.work.clip_mut(Path::new(DEMO), demo::CARRY).chains = demo::chains(demo::CARRY);
         project
+    }
+
+    /// Plays the clips of `file` on another character, or on their own. A bone map belongs to one character.
+    pub fn set_character(&mut self, file: &Path, character: Option<PathBuf>) {
+        let edits = self.work.source_mut(file);
+        if edits.character.is_some() && edits.character != character {
+            edits.bones.character = Default::default();
+        }
+        if character.is_none() {
+            self.view.panes.iter_mut().for_each(|pane| pane.shows_source = false);
+        }
+        edits.character = character;
     }
 
     /// Replaces the file at `old` by the one at `new`, keeping its edits.

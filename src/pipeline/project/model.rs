@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tuning::Tuning;
 use crate::body::chain::ChainSet;
+use crate::body::humanoid::BoneChoices;
 use crate::body::rig::RigChoices;
 use crate::contact::{PartEdit, PartMark};
 use crate::pipeline::terrain::{Shape, TerrainChoice};
@@ -69,6 +70,12 @@ pub(crate) struct SourceEdits {
     pub character: Option<PathBuf>,
     #[serde(skip_serializing_if = "is_default")]
     pub rig: RigChoices,
+    /// Corrections to the bone maps, where that character has another skeleton.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bones: BoneChoices,
+    /// Whether the clips go into the character's own file even if it has their skeleton.
+    #[serde(skip)]
+    pub joins_character: bool,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub clips: BTreeMap<String, ClipEdits>,
 }
@@ -120,11 +127,14 @@ pub(crate) struct Pane {
     pub file: Option<PathBuf>,
     /// Used in place of the project's solver settings.
     pub pinned: Option<Tuning>,
+    /// Shows the open clip on its own skeleton, from before it was put on another character.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shows_source: bool,
 }
 
 impl From<Method> for Pane {
     fn from(method: Method) -> Self {
-        Self { method, file: None, pinned: None }
+        Self { method, file: None, pinned: None, shows_source: false }
     }
 }
 

@@ -6,7 +6,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::params::Parameter;
-use crate::solve::settings::{Method, Settings};
+use crate::solve::settings::{Method, SPEED, Settings};
 
 pub(crate) const ROOT_SCALE: &str = "motion.root_scale";
 pub(crate) const HOLD: &str = "hold.part";
@@ -117,7 +117,8 @@ impl Tuning {
 
     /// Takes a preset's settings. What is done to the root stays, unless the preset changes it too.
     pub fn adopt(&mut self, preset: &Settings) {
-        *self = self.only(|group| matches!(group, "motion" | "game")).with(&Self::from(preset));
+        self.0.retain(|key, _| matches!(Self::group_of(key), "motion" | "game") || key == SPEED);
+        *self = self.with(&Self::from(preset));
     }
 
     /// `parameter` and `value` are both for legs `scale` times the reference.

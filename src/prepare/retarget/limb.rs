@@ -118,7 +118,7 @@ pub(super) fn arm_bones(survey: &Survey, side: usize, arm: Arm) -> LimbBones {
     let straight = match neutral.is_authored {
         true => aimed(attitude(posed.span(arm.shoulder, arm.elbow), ahead), forearm * Vec3::Y),
         false if !arm.has_hand => forearm,
-        false if knuckles.is_empty() => survey.onward(arm.wrist).map_or(forearm, |tip| aimed(forearm, tip)),
+        false if knuckles.is_empty() => survey.toward_tip(forearm, arm.wrist),
         false => aimed(forearm, knuckles.iter().map(|&knuckle| knuckle - posed.places[arm.wrist]).sum()),
     };
     let hand = match knuckles[..] {

@@ -110,6 +110,11 @@ impl Person {
         &self.humanoid
     }
 
+    /// The quarter turn about Y from +Z to the way that it faces at rest.
+    pub fn facing(&self) -> Quat {
+        self.facing
+    }
+
     /// Every bone that gives or takes motion.
     pub(super) fn bones(&self) -> impl Iterator<Item = Bone> + '_ {
         let columns = self.spine.iter().chain(&self.neck).map(|&(_, bone)| bone);

@@ -1,14 +1,21 @@
 //! What a character is measured from, and the measures of its spine and neck.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::neutral::Neutral;
 use super::orient::{Bone, Posed, aimed};
+use crate::base::math::{angle_between, median};
 use crate::body::humanoid::Humanoid;
 use crate::body::rig::Character;
 
 /// A joint that is nearer to another than this share of a leg gives no direction from it.
 const SHORTEST_BONE: f32 = 0.004;
+/// No head or hand is bent by more than this many radians on average.
+const MOST_TIP_ANGLE: f32 = 1.1;
+/// A chest within this many radians of the vertical is upright.
+const UPRIGHT: f32 = 0.35;
+/// A head that is raised by more than this many radians really looks up.
+const MOST_FALSE_GAZE: f32 = 0.45;
 
 /// The bones of a spine or a neck, each with how far along it its middle is, from 0 to 1.
 pub(super) type Column = Vec<(f32, Bone)>;
@@ -47,17 +54,38 @@ impl Survey<'_> {
     pub fn neck(&self) -> Column {
         let (Neutral { posed, upright, is_authored, .. }, joints) = (self.neutral, self.humanoid.neck());
         let Some(&head) = joints.last() else { return Vec::new() };
-        let middles = middles(joints.iter().map(|&joint| posed.places[joint]));
         let length: f32 = joints.windows(2).map(|pair| posed.span(pair[0], pair[1]).length()).sum();
-        let bone = |(&joint, &middle): (&usize, &f32)| {
-            (middle / length.max(f32::MIN_POSITIVE), Bone::new(joint, *upright, posed))
-        };
+        let middles = middles(joints.iter().map(|&joint| posed.places[joint]));
+        let shares = middles.into_iter().map(|middle| middle / length.max(f32::MIN_POSITIVE)).chain([1.0]);
         // On average a head may be bowed, but its tip still shows where its crown is.
         let has_crown =
             !is_authored && joints.len() > 1 && self.character.skeleton().children(head).count() == 1;
-        let crown = self.onward(head).filter(|_| has_crown);
-        let head = Bone::new(head, crown.map_or(*upright, |crown| aimed(*upright, crown)), posed);
-        joints.iter().zip(&middles).map(bone).chain([(1.0, head)]).collect()
+        let level = match has_crown {
+            true => self.toward_tip(*upright, head),
+            false => *upright * Quat::from_rotation_x(self.false_gaze(head)),
+        };
+        let bone = |(share, &joint)| (share, Bone::new(joint, upright.slerp(level, share), posed));
+        shares.zip(joints).map(bone).collect()
+    }
+
+    /// `attitude`, aimed along the tip of `joint`. Some files point every tip along one axis, which says nothing.
+    pub fn toward_tip(&self, attitude: Quat, joint: usize) -> Quat {
+        let tip = self.onward(joint).filter(|&tip| angle_between(tip, attitude * Vec3::Y) < MOST_TIP_ANGLE);
+        tip.map_or(attitude, |tip| aimed(attitude, tip))
+    }
+
+    /// How much higher than a person does a captured head looks while its body is upright, in radians.
+    /// Markers sit on a head at any angle, and a capture's rest pose does not make up for that.
+    fn false_gaze(&self, head: usize) -> f32 {
+        let Neutral { posed, upright, .. } = self.neutral;
+        let is_capture =
+            self.character.asset.model.meshes.is_empty() && self.character.asset.declared_unit.is_none();
+        let (Some(&chest), true) = (self.humanoid.spine().last(), is_capture) else { return 0.0 };
+        let [chest, head] = [chest, head].map(|joint| Bone::new(joint, *upright, posed));
+        let is_upright = |posed: &&Posed| angle_between(chest.attitude(posed) * Vec3::Y, Vec3::Y) < UPRIGHT;
+        let gaze = |posed: &Posed| (head.attitude(posed) * Vec3::Z).y.clamp(-1.0, 1.0).asin();
+        median(self.samples.iter().filter(is_upright).map(gaze))
+            .map_or(0.0, |gaze| gaze.clamp(0.0, MOST_FALSE_GAZE))
     }
 }
 

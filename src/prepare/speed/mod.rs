@@ -60,6 +60,8 @@ pub enum SpeedError {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Warp {
+    /// The speed that the clip had, in m/s.
+    pub own_speed: f32,
     /// Multiplies the length of its steps.
     pub stride: f32,
     /// Multiplies its steps a second. The clip keeps its frame rate, and has a whole number of frames.
@@ -67,6 +69,11 @@ pub struct Warp {
 }
 
 impl Warp {
+    /// The speeds that a clip can be taken to from its `own`, in m/s.
+    pub fn reach(own: f32) -> std::ops::RangeInclusive<f32> {
+        own * POSSIBLE_RATIOS[0]..=own * POSSIBLE_RATIOS[1]
+    }
+
     /// The change that takes a clip with the legs `tracks` from its `own` speed to the one in `settings`.
     pub fn to_speed(
         character: &Character,
@@ -78,12 +85,12 @@ impl Warp {
         if tracks.legs.is_empty() || steps < FEWEST_STEPS || own < SLOWEST_GAIT * character.scale() {
             return Err(SpeedError::NoGait);
         }
-        if !(POSSIBLE_RATIOS[0]..=POSSIBLE_RATIOS[1]).contains(&ratio) {
+        if !Self::reach(own).contains(&settings.wanted) {
             return Err(SpeedError::OutOfReach { own, wanted: settings.wanted });
         }
         let cadence =
             steps as f32 / (steps as f32 / ratio.powf(settings.cadence)).round().max(FEWEST_STEPS as f32);
-        Ok(Self { stride: ratio / cadence, cadence })
+        Ok(Self { own_speed: own, stride: ratio / cadence, cadence })
     }
 
     /// What to tell the user, if the change is more than a gait takes well.
@@ -123,9 +130,13 @@ impl Warp {
             .collect();
 
         let mut clip = clip.clone();
-        shift_feet(character, &mut clip, travelling, 0.0, |leg, frame| {
-            ahead(frame) * (lead(leg, frame) - usual[leg] * ahead(frame).length()) * extra
-        });
+        shift_feet(
+            character,
+            &mut clip,
+            travelling,
+            |_| 0.0,
+            |leg, frame| ahead(frame) * (lead(leg, frame) - usual[leg] * ahead(frame).length()) * extra,
+        );
         if let (false, Some(root)) = (in_place, root_motion(character, &clip, travelling).0) {
             let first = travelling.first_frame;
             place_joint(character, &mut clip, root, |frame, was| {

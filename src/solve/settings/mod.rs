@@ -6,6 +6,8 @@ mod preset;
 
 pub use hold::{Hold, HoldSettings};
 pub use method::Method;
+#[cfg(feature = "files")]
+pub(crate) use preset::SPEED;
 pub use preset::{PRESET_VERSION, Preset};
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +20,8 @@ use crate::body::rig::REFERENCE_LEG;
 use crate::contact::ContactSettings;
 use crate::ground::GroundSettings;
 pub use crate::prepare::provoke::{GameSettings, MotionSettings};
+pub use crate::prepare::retarget::RetargetSettings;
+pub use crate::prepare::speed::SpeedSettings;
 use crate::solve::article::ArticleLockSettings;
 pub use crate::solve::article::ArticleOfflineSettings;
 pub use crate::solve::offline::OfflineSettings;
@@ -79,6 +83,10 @@ pub struct Settings {
     pub leg: LegSettings,
     /// Uneven ground.
     pub ground: GroundSettings,
+    /// How a clip is put on another character.
+    pub retarget: RetargetSettings,
+    /// The speed that a gait is taken to.
+    pub speed: SpeedSettings,
 }
 
 impl Default for Settings {
@@ -95,6 +103,8 @@ impl Default for Settings {
             article_offline: ArticleOfflineSettings::default(),
             leg: LegSettings::default(),
             ground: GroundSettings::default(),
+            retarget: RetargetSettings::default(),
+            speed: SpeedSettings::default(),
         }
     }
 }
@@ -112,6 +122,8 @@ impl Settings {
         ("article_offline", "Article's offline solver"),
         ("leg", "Article's leg IK"),
         ("ground", "Feet on uneven ground"),
+        ("retarget", "On another character"),
+        ("speed", "Speed"),
     ];
 
     fn groups(&mut self) -> [&mut dyn Group; Self::GROUPS.len()] {
@@ -126,6 +138,8 @@ impl Settings {
             &mut self.article_offline,
             &mut self.leg,
             &mut self.ground,
+            &mut self.retarget,
+            &mut self.speed,
         ]
     }
 

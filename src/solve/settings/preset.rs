@@ -12,6 +12,9 @@ use crate::body::rig::{REFERENCE_LEG, RigChoices};
 /// The version of the preset format that this release writes, and the newest that it reads.
 pub const PRESET_VERSION: u32 = 2;
 
+/// The key of the wanted speed, which belongs to one clip and so is in no preset.
+pub(crate) const SPEED: &str = "speed.wanted";
+
 /// What a preset file holds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Preset {
@@ -27,6 +30,9 @@ struct Stored {
     leg_length: Option<f32>,
     #[serde(default)]
     rig: RigChoices,
+    /// Read by `BoneChoices::from_preset`.
+    #[serde(rename = "bones")]
+    _bones: Option<Table>,
     #[serde(flatten)]
     groups: Table,
 }
@@ -70,7 +76,7 @@ impl Preset {
 
     /// Writes the preset, with each value's help, unit and range above it.
     ///
-    /// The `motion` and `game` groups and `hold.looping` are left out: they belong to one clip, and would
+    /// The `motion` and `game` groups, `hold.looping` and the speed are left out: they belong to one clip, and would
     /// harm every other that the preset was used on.
     pub fn to_toml(&self) -> String {
         let mut text = format!(
@@ -79,7 +85,8 @@ impl Preset {
         );
         let mut group = "";
         for parameter in self.settings.parameters().iter().filter(|parameter| {
-            !matches!(parameter.group(), "motion" | "game") && parameter.key != "hold.looping"
+            !matches!(parameter.group(), "motion" | "game")
+                && !["hold.looping", SPEED].contains(&parameter.key)
         }) {
             if std::mem::replace(&mut group, parameter.group()) != parameter.group() {
                 let _ = write!(text, "\n[{group}]");

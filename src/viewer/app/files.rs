@@ -9,7 +9,7 @@ use crate::pipeline::Pipeline;
 use crate::pipeline::project::{
     self, ClipPath, DEMO, Failure, History, Project, ROOT_SCALE, Work, file_name,
 };
-use crate::viewer::ui::{Action, Command, Dialog, Purpose, Tone};
+use crate::viewer::ui::{Action, Command, Dialog, Purpose, Shown, Tone};
 
 /// What the user asked to open: the files, and the first that could be read.
 pub(super) struct Found {
@@ -38,6 +38,14 @@ fn find(asked: Vec<PathBuf>, work: &Work) -> Result<Found, Failure> {
     Err(first_error.map_or_else(|| "there is nothing to open".into(), Failure::from))
 }
 
+/// Whether a dropped file is meant to play the open clip: it has a body, and either it has no motion or the clip has no body.
+fn is_character_for(dropped: &Pipeline, shown: &Shown) -> bool {
+    let (own, open) = (&dropped.document().asset, shown.source().motion_asset());
+    let has_body = !own.model.meshes.is_empty() && !dropped.character().feet.is_empty();
+    let is_playing = !open.clips.is_empty() && !shown.feet.is_empty();
+    has_body && is_playing && (own.clips.is_empty() || open.model.meshes.is_empty())
+}
+
 impl App {
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
         let paths: Vec<_> = paths.iter().map(|path| project::absolute(path)).collect();
@@ -57,6 +65,15 @@ impl App {
             Some(Err(error)) => return self.state.tell(Tone::Error, error),
             None => return,
         };
+        if std::mem::take(&mut self.dropped) == files
+            && let ([file], Some(shown)) = (&files[..], self.shown.clone())
+            && is_character_for(&first, &shown)
+        {
+            let listed = &mut self.state.project.files;
+            // Its own clips stay a click away.
+            listed.extend((!first.clip_names().is_empty() && !listed.contains(file)).then(|| file.clone()));
+            return self.try_character(shown, file.clone());
+        }
         asked.iter().take(3).for_each(|path| self.remember(path));
         if self.state.project.files == [Path::new(DEMO)] && self.state.project_path.is_none() {
             self.leave_demo();

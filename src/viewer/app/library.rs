@@ -105,7 +105,9 @@ fn measure(
     open: Option<&Pipeline>,
     progress: &Progress,
 ) -> Result<Vec<ListedClip>, Failure> {
-    let pipeline = Pipeline::in_project(file, work, open)?;
+    let mut pipeline = Pipeline::in_project(file, work, open)?;
+    // Not every clip can take a speed.
+    pipeline.set_speed(0.0)?;
     let clips = pipeline.source.clips.iter().enumerate().map(|(index, (name, _))| {
         progress.report(0.0)?;
         let slip = Checked::of(pipeline.take(index)?).slip();

@@ -53,6 +53,8 @@ pub struct App {
     abandoned: Option<store::Recovery>,
     solver: solver::Solver,
     library: library::Library,
+    /// What was last dropped on the window, until it has been read.
+    dropped: Vec<PathBuf>,
     opening: Option<Job<files::Found>>,
     fetching: Option<Job<outputs::Fetched>>,
     writing: Option<(Activity, Job<outputs::Report>)>,
@@ -84,6 +86,7 @@ impl App {
             store,
             solver: solver::Solver::default(),
             library: library::Library::default(),
+            dropped: Vec::new(),
             opening: None,
             fetching: None,
             writing: None,
@@ -149,6 +152,7 @@ impl App {
             )
         });
         if !dropped.is_empty() {
+            self.dropped = dropped.iter().map(|path| crate::pipeline::project::absolute(path)).collect();
             self.state.actions.push(Action::Open(dropped));
         }
         if is_closing && !self.may_close && self.has_unsaved_work() {

@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use super::App;
 use super::job::{self, Job};
+use crate::body::humanoid::{BoneChoices, Humanoid};
 use crate::body::rig::RigChoices;
 use crate::contact::{ByPart, PartMark};
 use crate::formats;
 use crate::pipeline::Pipeline;
-use crate::pipeline::project::{self, Arrangement, ClipPath, Failure, Pane, file_name};
+use crate::pipeline::cast::Member;
+use crate::pipeline::project::{self, Arrangement, ClipPath, Failure, Pane, SourceEdits, file_name};
 use crate::pipeline::terrain::{self, Shape};
 use crate::solve::settings::{Method, Preset};
 use crate::viewer::record::{self, Film, Kind};
-use crate::viewer::ui::{Action, Activity, ExportChoices, Purpose, Shown, Tone};
+use crate::viewer::ui::{Action, Activity, CHARACTER_TAB, ExportChoices, Purpose, Shown, Tone};
 
 /// What to say once a file is written: its warnings, then the news.
 pub(super) type Report = (Vec<String>, String);
@@ -41,12 +43,16 @@ impl App {
             (Purpose::Export(choices), Some(shown)) => self.export(&shown, choices, path),
             (Purpose::KeepDrive, Some(shown)) => self.keep_drive(shown, path)?,
             (Purpose::Record, Some(shown)) => self.record(&shown, path),
-            (Purpose::LoadPreset, Some(shown)) => self.load_preset(&shown, formats::read_preset(&path)?),
+            (Purpose::LoadPreset, Some(shown)) => {
+                self.load_preset(&shown, formats::read_preset(&path)?);
+                self.load_bones(&shown, formats::read_bone_choices(&path)?);
+            }
             (Purpose::SavePreset, Some(shown)) => {
                 let work = &self.state.project.work;
-                let rig = work.sources.get(shown.file()).map(|source| source.rig.clone()).unwrap_or_default();
+                let SourceEdits { rig, bones, .. } =
+                    work.sources.get(shown.file()).cloned().unwrap_or_default();
                 let preset = Preset { settings: work.settings.settings(shown.character().leg_length), rig };
-                formats::write_whole(&path, preset.to_toml().as_bytes(), true)?;
+                formats::write_whole(&path, (preset.to_toml() + &bones.to_preset()).as_bytes(), true)?;
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
             (Purpose::LoadContacts, Some(shown)) => {
@@ -77,10 +83,27 @@ impl App {
     fn load_preset(&mut self, shown: &Shown, Preset { settings, rig }: Preset) {
         let work = &mut self.state.project.work;
         work.settings.adopt(&settings);
-        match crate::body::rig::detect(&shown.character().asset, &rig) {
+        match crate::body::rig::detect(&shown.performer().asset, &rig) {
             _ if rig == RigChoices::default() => {}
             Ok(_) => work.source_mut(shown.file()).rig = rig,
             Err(error) => self.state.tell(Tone::Warning, format!("The preset's rig was left out: {error}")),
+        }
+    }
+
+    /// And its bone maps only if both skeletons have their joints.
+    fn load_bones(&mut self, shown: &Shown, bones: BoneChoices) {
+        let fits = |member: &Member, names| Humanoid::new(&member.character, &Default::default(), names);
+        let checked = shown
+            .source()
+            .cast
+            .as_ref()
+            .map(|cast| fits(&cast.source, &bones.source).and(fits(&cast.target, &bones.character)));
+        match checked {
+            _ if bones == BoneChoices::default() => {}
+            Some(Err(error)) => {
+                self.state.tell(Tone::Warning, format!("The preset's bone map was left out: {error}"))
+            }
+            _ => self.state.project.work.source_mut(shown.file()).bones = bones,
         }
     }
 
@@ -108,10 +131,11 @@ impl App {
         }));
     }
 
-    /// The project takes the character only once the clip is known to fit it.
-    fn try_character(&mut self, shown: Arc<Shown>, body: PathBuf) {
-        let mut work = self.state.project.work.clone();
-        work.source_mut(shown.file()).character = Some(body.clone());
+    /// The project takes the character only once the clip is known to be readable with it.
+    pub(super) fn try_character(&mut self, shown: Arc<Shown>, body: PathBuf) {
+        let mut project = self.state.project.clone();
+        project.set_character(shown.file(), Some(body.clone()));
+        let work = project.work;
         self.fetching = Some(Job::start(&self.ctx, move |_| {
             Ok(Fetched::Body(
                 body,
@@ -191,7 +215,12 @@ impl App {
         match job::finished(&mut self.fetching).transpose()? {
             Some(Fetched::Contacts(marks, shown)) => self.give_contacts(marks, &shown)?,
             Some(Fetched::Body(body, pipeline)) => {
-                self.state.project.work.source_mut(&pipeline.source.file).character = Some(body);
+                self.state.project.set_character(&pipeline.source.file, Some(body));
+                if pipeline.source.cast.is_some() {
+                    let view = &mut self.state.project.view;
+                    (view.arrangement, view.panes[0]) = (Arrangement::Split, Pane::source());
+                    self.state.tab = CHARACTER_TAB;
+                }
                 self.solver.read_ahead = Some(*pipeline);
             }
             Some(Fetched::Drive(path, ground)) => {

@@ -152,10 +152,10 @@ impl App {
         );
         if earlier.as_ref().is_none_or(|earlier| earlier.clip_path() != shown.clip_path()) {
             state.begin_clip(&shown, earlier.as_deref());
-        } else if earlier
-            .as_ref()
-            .is_some_and(|it| it.character().world_from_model != shown.character().world_from_model)
-        {
+        } else if earlier.as_ref().is_some_and(|it| {
+            (it.character().world_from_model, it.scale())
+                != (shown.character().world_from_model, shown.scale())
+        }) {
             state.frame_character(&shown);
         }
         if let Some((frame, camera)) = self.solver.saved_view.take() {

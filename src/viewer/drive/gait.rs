@@ -26,7 +26,8 @@ pub(crate) struct Gait {
 impl Gait {
     /// Fails, naming the clip, unless it loops.
     pub fn new(pipeline: &Pipeline, clip: usize) -> Result<Self, String> {
-        let mut settings = Settings { motion: Default::default(), ..pipeline.settings_of(clip) };
+        let mut settings =
+            Settings { motion: Default::default(), speed: Default::default(), ..pipeline.settings_of(clip) };
         settings.motion.remove_travel = true;
         let take = pipeline.take_under(clip, &settings).map_err(|error| error.to_string())?;
         let clip = &pipeline.source.clips[clip].1;

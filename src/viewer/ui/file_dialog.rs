@@ -72,7 +72,9 @@ impl Purpose {
         let name = file_name(source);
         let stem = Path::new(&name).file_stem().unwrap_or_default().display();
         match self {
-            Self::Export(_) => Some(format!("{stem}_fixed.{}", shown?.source().document.export_extension())),
+            Self::Export(_) => {
+                Some(format!("{stem}_fixed.{}", shown?.source().output_document().export_extension()))
+            }
             Self::SaveSteps => Some(format!("{stem}_steps.json")),
             Self::KeepDrive => Some(format!("{stem}_drive.glb")),
             Self::SaveProject(_) | Self::Record | Self::SavePreset | Self::SaveContacts => {
@@ -168,14 +170,14 @@ fn export_options(
     state: &State,
     shown: &Shown,
 ) {
-    let own = shown.source().document.export_extension().to_lowercase();
+    let own = shown.source().output_document().export_extension().to_lowercase();
     let mut formats = vec![own.as_str()];
     formats.extend(["glb", "bvh"].into_iter().filter(|&format| format != own));
     ui.horizontal(|ui| {
         ui.label("Format");
         formats.iter().for_each(|&format| field.extension_button(ui, &format.to_uppercase(), format));
     });
-    let count = shown.character().asset.clips.len();
+    let count = shown.performer().asset.clips.len();
     let holds_many = count > 1 && Format::of(&field.path()) != Some(Format::Bvh);
     choices.all_clips &= holds_many;
     if holds_many {

@@ -13,6 +13,7 @@ const TABS: &[(&str, Contents)] = &[
     ("Settings", settings::show),
     ("Figures", figures::table),
     (RIG, rig::show),
+    (super::character::TAB, super::character::show),
     (chains::TAB, chains::show),
     ("Gizmos", |ui, state, _| gizmos(ui, state)),
     (super::drive::TAB, super::drive::tab),

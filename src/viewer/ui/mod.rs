@@ -3,6 +3,7 @@
 mod axis;
 mod canvas;
 mod chains;
+mod character;
 mod clips;
 mod clock;
 mod command;
@@ -24,6 +25,7 @@ mod record_options;
 mod rig;
 mod settings;
 mod shown;
+mod speed;
 mod state;
 mod theme;
 mod timeline;
@@ -35,6 +37,7 @@ mod words;
 use egui::{Align2, Area, CentralPanel, Id, Panel, RichText, Ui};
 
 pub(crate) use canvas::Canvas;
+pub(crate) use character::TAB as CHARACTER_TAB;
 pub(crate) use command::Command;
 pub(crate) use shown::Shown;
 pub(crate) use state::{

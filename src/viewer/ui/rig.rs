@@ -3,26 +3,17 @@
 use egui::{Button, ComboBox, DragValue, Grid, RichText, Ui};
 
 use super::state::JointPicker;
-use super::{Command, Dialog, Shown, State, theme, widgets, words};
+use super::{Dialog, Shown, State, theme, widgets, words};
 use crate::body::anim::{LegNames, Skeleton, Up};
 use crate::body::rig::{Basis, Character, RigChoices};
-use crate::pipeline::project::file_name;
 
 const UNITS: [(&str, f32); 4] = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254)];
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
-    let character = shown.character();
+    let character = shown.performer();
     let source = state.project.work.source_mut(shown.file());
     space(ui, &mut source.rig, shown);
     let choices = source.rig.clone();
-    if let Some(body) = source.character.as_deref().map(file_name) {
-        ui.horizontal_wrapped(|ui| {
-            ui.label(format!("Plays on {body}"));
-            if ui.small_button("Remove").clicked() {
-                source.character = None;
-            }
-        });
-    }
     let detected = &character.detected;
     let name = |joint: usize| character.skeleton().joints[joint].name.as_str();
     if let Some(pelvis) = character.rig().pelvis {
@@ -40,9 +31,6 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     ui.horizontal_wrapped(|ui| {
         if ui.button("Pick joints…").clicked() {
             state.dialog = Some(Dialog::Joints(JointPicker::new(character, choices)));
-        }
-        if character.asset.model.meshes.is_empty() {
-            widgets::button(ui, state, Some(shown), "Character…", Command::ChooseCharacter);
         }
     });
 }
@@ -72,7 +60,7 @@ fn guess<T>(
 }
 
 fn space(ui: &mut Ui, choices: &mut RigChoices, shown: &Shown) {
-    let detected = &shown.character().detected;
+    let detected = &shown.performer().detected;
     let mut unit = choices.unit.unwrap_or(detected.unit);
     guess(ui, "Unit", detected.unit_basis, &mut choices.unit, |ui| {
         let speed = unit * 0.005;
@@ -124,7 +112,7 @@ impl JointPicker {
     /// Returns whether the dialog is done.
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut State, shown: &Shown) -> bool {
         ui.weak("These joints serve every clip of the file, and are saved with a preset.");
-        self.grid(ui, shown.character().skeleton());
+        self.grid(ui, shown.performer().skeleton());
         if let Some(error) = &self.error {
             ui.colored_label(theme::BAD, error);
         }
@@ -143,7 +131,7 @@ impl JointPicker {
         });
         let Some(choices) = buttons.inner else { return false };
         self.error =
-            crate::body::rig::detect(&shown.character().asset, &choices).err().map(|error| error.to_string());
+            crate::body::rig::detect(&shown.performer().asset, &choices).err().map(|error| error.to_string());
         if self.error.is_none() {
             state.project.work.source_mut(shown.file()).rig = choices;
         }
@@ -185,7 +173,17 @@ pub(super) fn joint_menu(
     skeleton: &Skeleton,
     choice: &mut Option<String>,
 ) {
-    let menu = ComboBox::from_id_salt(title).width(140.0).height(380.0);
+    sized_joint_menu(ui, (title, 140.0), unset, skeleton, choice);
+}
+
+pub(super) fn sized_joint_menu(
+    ui: &mut Ui,
+    (title, width): (&str, f32),
+    unset: &str,
+    skeleton: &Skeleton,
+    choice: &mut Option<String>,
+) {
+    let menu = ComboBox::from_id_salt(title).width(width).height(380.0);
     let menu = menu.selected_text(choice.as_deref().unwrap_or(unset).to_owned()).show_ui(ui, |ui| {
         ui.selectable_value(choice, None, unset);
         for (index, joint) in skeleton.joints.iter().enumerate() {

@@ -5,7 +5,7 @@ use egui::{DragValue, Label, RichText, Slider, SliderClamping, Ui};
 use super::{Command, Shown, State, theme, widgets};
 use crate::base::params::{Parameter, Unit};
 use crate::pipeline::project::{Arrangement, Tuning, shapes_take};
-use crate::solve::settings::Settings;
+use crate::solve::settings::{SPEED, Settings};
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     ui.spacing_mut().item_spacing.y = 3.0;
@@ -14,6 +14,18 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     let live = view.panes.iter().skip(usize::from(view.arrangement == Arrangement::Single));
     let live: Vec<_> = live.filter(|pane| pane.pinned.is_none() && pane.file.is_none()).collect();
     for &(group, title) in Settings::GROUPS.iter().filter(|_| !shown.feet.is_empty()) {
+        if group == "speed" {
+            widgets::section(ui, title, true, |ui| {
+                super::speed::field(ui, state, shown);
+                for parameter in shown.parameters.iter().filter(|it| it.group() == group && it.key != SPEED) {
+                    row(ui, parameter, state, shown);
+                }
+                super::speed::outcome(ui, shown);
+            });
+        }
+        if matches!(group, "speed" | "retarget") {
+            continue;
+        }
         if group == "ground" {
             widgets::section(ui, "Ground", shown.take().ground.is_some(), |ui| {
                 super::ground::show(ui, state, shown)

@@ -217,6 +217,11 @@ impl Shown {
         &self.source().character
     }
 
+    /// The character of the open file, which is not the one shown if the clip is retargeted.
+    pub fn performer(&self) -> &Character {
+        self.source().performer()
+    }
+
     pub fn scale(&self) -> f32 {
         self.character().scale()
     }

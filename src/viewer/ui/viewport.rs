@@ -9,7 +9,7 @@ use super::command::SHOW_ORIGINAL;
 use super::shown::position_in;
 use super::widgets::to_glam;
 use super::{Canvas, Command, Shown, State, chains, drive, figures, handles, theme, widgets};
-use crate::pipeline::project::Arrangement;
+use crate::pipeline::project::{Arrangement, Pane};
 use crate::solve::settings::Method;
 use crate::viewer::scene::Frame;
 
@@ -138,6 +138,9 @@ fn caption(ui: &mut Ui, rect: Rect, pane: Option<usize>, state: &mut State, show
 fn pane_menu(ui: &mut Ui, pane: usize, state: &mut State, shown: &Shown) {
     for method in Method::ALL {
         ui.selectable_value(&mut state.project.view.panes[pane], method.into(), method.label());
+    }
+    if pane == 0 && shown.source().cast.is_some() {
+        ui.selectable_value(&mut state.project.view.panes[pane], Pane::source(), "Source");
     }
     ui.separator();
     for command in [Command::PinSettings, Command::CompareWithFile] {

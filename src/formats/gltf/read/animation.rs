@@ -95,17 +95,17 @@ fn groups(animations: &[Value]) -> Vec<Vec<usize>> {
             .filter_map(|channel| channel["target"]["node"].as_u64())
             .collect()
     };
-    let mut seen = HashSet::new();
-    let are_disjoint = animations.iter().flat_map(nodes).all(|node| seen.insert(node));
-    let are_unnamed = animations.iter().all(|animation| animation["name"].as_str().is_none_or(str::is_empty));
+    // Whole clips may have been added after such a motion.
+    let leading = |is_part: &dyn Fn(&Value) -> bool| animations.iter().take_while(|it| is_part(it)).count();
+    let unnamed = leading(&|animation| animation["name"].as_str().is_none_or(str::is_empty));
+    let per_joint = leading(&|animation| nodes(animation).len() == 1);
     // A leg takes three joints, so named one-joint animations are merged only in numbers.
-    let are_per_joint =
-        animations.len() > 12 && animations.iter().all(|animation| nodes(animation).len() == 1);
-    if animations.len() > 1 && are_disjoint && (are_unnamed || are_per_joint) {
-        vec![(0..animations.len()).collect()]
-    } else {
-        (0..animations.len()).map(|index| vec![index]).collect()
-    }
+    let parts = unnamed.max(if per_joint > 12 { per_joint } else { 0 });
+    let mut seen = HashSet::new();
+    let are_disjoint = animations[..parts].iter().flat_map(nodes).all(|node| seen.insert(node));
+    let merged = if are_disjoint { parts } else { 0 };
+    let whole = (merged..animations.len()).map(|index| vec![index]);
+    (merged > 0).then(|| (0..merged).collect()).into_iter().chain(whole).collect()
 }
 
 /// Ten morph weights take the memory of one joint.

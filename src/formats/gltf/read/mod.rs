@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use accessor::Accessors;
 use serde_json::Value;
+pub(in crate::formats) use vrm::bone_names;
 
 use super::json::items;
 use super::source::Source;

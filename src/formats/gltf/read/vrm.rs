@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use crate::body::anim::{LegNames, RigNames};
+use crate::body::anim::{LegNames, RigNames, Skeleton};
+use crate::body::humanoid::{BoneNames, Limb, Role};
 use crate::formats::gltf::json::{as_index, items};
+use crate::formats::gltf::source::Source;
 
 /// Each mapped bone's standard name, and its node.
 pub(super) fn human_bones(json: &Value) -> Vec<(&str, usize)> {
@@ -30,4 +32,29 @@ pub(super) fn humanoid(json: &Value, name_of_node: impl Fn(usize) -> Option<Stri
         Some(LegNames { name: side.to_owned(), hip, knee, heel, toe: part("Toes"), toe_end: None })
     };
     Some(RigNames { pelvis: name("hips"), legs: vec![leg("left")?, leg("right")?] })
+}
+
+/// The joints that the map gives for a body's roles.
+pub(in crate::formats) fn bone_names(source: &Source, skeleton: &Skeleton) -> BoneNames {
+    let bones = human_bones(&source.json);
+    let name = |bone: &str| {
+        let &(_, node) = bones.iter().find(|(name, _)| *name == bone)?;
+        Some(skeleton.joints[source.nodes.iter().position(|&own| own == node)?].name.clone())
+    };
+    let sided = |side: &str, limb: Limb| match limb {
+        Limb::Collar => name(&format!("{side}Shoulder")),
+        Limb::Shoulder => name(&format!("{side}UpperArm")),
+        Limb::Elbow => name(&format!("{side}LowerArm")),
+        Limb::Wrist => name(&format!("{side}Hand")),
+        // VRM 1 starts a thumb at its metacarpal, which VRM 0 calls proximal. Legs are read with the file.
+        limb => ["Metacarpal", "Proximal"].iter().find_map(|part| name(&format!("{side}{limb:?}{part}"))),
+    };
+    let joint = |role| match role {
+        Role::Pelvis => None,
+        Role::Chest => ["upperChest", "chest", "spine"].into_iter().find_map(name),
+        Role::Head => name("head"),
+        Role::Left(limb) => sided("left", limb),
+        Role::Right(limb) => sided("right", limb),
+    };
+    Role::all().filter_map(|role| Some((role, joint(role)?))).collect()
 }

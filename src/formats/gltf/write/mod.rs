@@ -1,3 +1,4 @@
+mod added;
 mod binary;
 mod fresh;
 mod meshes;

@@ -26,9 +26,16 @@ pub(in crate::formats) fn patch(
     check_extension(source, path)?;
     let mut builder = resources::start(source, is_binary);
     let mut warnings = Vec::new();
+    let (mut written, mut clip_count) = (Vec::new(), source.clips.len());
     for (index, solved) in clips {
-        let clip = &source.clips[*index];
-        replace_tracks(&mut builder, source, asset, *index, solved);
+        let is_new = *index >= source.clips.len();
+        let new = is_new.then(|| super::added::empty_animation(&mut builder, &asset.skeleton, solved));
+        let (clip, original) = new
+            .as_ref()
+            .map_or_else(|| (&source.clips[*index], &asset.clips[*index]), |new| (&new.0, &new.1));
+        written.push(if is_new { clip_count } else { *index });
+        clip_count += usize::from(is_new);
+        replace_tracks(&mut builder, source, asset, (clip, original), solved);
         let animation = &mut builder.json["animations"][clip.animations[0]];
         if solved.marks.as_ref().is_some_and(|contacts| !marks::write(animation, contacts, parts.get(index)))
         {
@@ -39,7 +46,7 @@ pub(in crate::formats) fn patch(
         }
     }
     let (bytes, companions) = resources::finish(builder, source, path, is_binary, &mut warnings)?;
-    let expected = Expected::unchanged(&asset.skeleton, clips.iter().map(|(index, _)| *index).collect());
+    let expected = Expected::unchanged(&asset.skeleton, written);
     Ok(Encoded { bytes, companions, expected, warnings })
 }
 
@@ -59,8 +66,13 @@ fn check_extension(source: &Source, path: &Path) -> Result<()> {
     )))
 }
 
-fn replace_tracks(builder: &mut Builder, source: &Source, asset: &Asset, index: usize, solved: &Clip) {
-    let (original, clip) = (&asset.clips[index], &source.clips[index]);
+fn replace_tracks(
+    builder: &mut Builder,
+    source: &Source,
+    asset: &Asset,
+    (clip, original): (&ClipSource, &Clip),
+    solved: &Clip,
+) {
     let is_retimed = (original.frame_count, original.frame_time) != (solved.frame_count, solved.frame_time);
     let mut changes: Vec<(usize, Samples)> = Vec::new();
     for (joint, tracks) in solved.joints.iter().enumerate() {

@@ -1,0 +1,68 @@
+//! `footlock fix` of several files onto one character, into one file.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::batch::Batch;
+use super::console::notify;
+use super::guard::Written;
+use super::outcome::{Outcome, Result};
+use crate::formats::inputs::{Input, is_same_file};
+use crate::pipeline::bake::Bake;
+use crate::pipeline::gathered::Gathered;
+use crate::solve::settings::Method;
+
+/// Nothing is written unless every input could be fixed, since a missing clip would go unnoticed.
+pub(super) fn run(
+    batch: &Batch,
+    mut inputs: Vec<Input>,
+    method: Option<Method>,
+    output: &Path,
+    summary: fn(&Bake) -> String,
+    out: &mut dyn Write,
+) -> Result<Outcome> {
+    batch.options.guard(output, Written::Animation, inputs.iter().map(|input| &input.path))?;
+    // The character and an earlier result often lie in the folder of the clips.
+    let is_no_clip = |path: &Path| {
+        batch.options.character.as_deref().into_iter().chain([output]).any(|it| is_same_file(path, it))
+    };
+    inputs.retain(|input| !(input.is_from_folder && is_no_clip(&input.path)));
+    if inputs.iter().any(|input| is_same_file(&input.path, output)) {
+        return Err(format!("{}: this input would be replaced; choose another name", output.display()).into());
+    }
+    let fix = |input: &Input| -> Result<Option<(Gathered, String)>> {
+        let Some(mut pipeline) = batch.options.open_input(input)? else { return Ok(None) };
+        let fixed = pipeline.set_method(method.unwrap_or_default()).fix()?;
+        Ok(fixed.gathered().map(|gathered| (gathered, fixed.bakes().iter().map(summary).collect())))
+    };
+    let (mut all, mut summaries, mut failures) = (None::<Gathered>, String::new(), 0);
+    batch.run(&inputs, fix, |_, result| {
+        match (result, &mut all) {
+            (Ok(Some((gathered, summary))), Some(all)) => {
+                all.join(gathered);
+                summaries += &summary;
+            }
+            (Ok(Some((gathered, summary))), None) => (all, summaries) = (Some(gathered), summary),
+            (Ok(None), _) => {}
+            (Err(error), _) => {
+                notify(format_args!("error: {error}"));
+                failures += 1;
+            }
+        }
+        Ok(())
+    })?;
+    let path = output.display();
+    if failures > 0 {
+        return Err(format!(
+            "{path} was not written, since {failures} of {} files could not be fixed",
+            inputs.len()
+        )
+        .into());
+    }
+    for warning in all.ok_or("there is no clip to put on the character")?.write(output, batch.force)?.warnings
+    {
+        notify(format_args!("warning: {path}: {warning}"));
+    }
+    write!(out, "{path}\n{summaries}")?;
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,75 @@
+//! The stages between a file's clip and its take: onto another character, then to another speed.
+
+use super::adapted::Adapted;
+use super::bake::{Take, TakeChoices};
+use super::error::{PipelineError, Result};
+use super::stages::Pipeline;
+use crate::prepare::speed::Warp;
+use crate::solve::settings::Settings;
+
+/// Without what is done to the root, which belongs to the last take alone.
+fn plain(settings: &Settings) -> Settings {
+    Settings { motion: Default::default(), game: Default::default(), ..*settings }
+}
+
+impl Pipeline {
+    /// How the clip at this index is taken to the speed in its settings. `None` if it keeps its own.
+    pub fn warp(&self, clip: usize) -> Result<Option<Warp>> {
+        let settings = self.settings_of(self.find_clip_at(clip)?);
+        if settings.speed.wanted == 0.0 {
+            return Ok(None);
+        }
+        Ok(Some(self.at_speed(clip, &settings)?.1))
+    }
+
+    /// The take of a clip that changes its character or its speed. `None` for any other.
+    pub(super) fn adapted_take(&self, clip: usize, settings: &Settings) -> Result<Option<Take>> {
+        let mut settings = *settings;
+        let Some(mut adapted) = self.adapted(clip, &settings)? else { return Ok(None) };
+        // A blend is with another clip of the source, which has to be on the same character.
+        let other = (settings.game.other_clip as usize).min(self.source.clips.len() - 1);
+        if settings.game.uses_other_clip()
+            && let Some(other) = self.retargeted(other, &settings)?
+        {
+            (adapted, settings.game.other_clip) = adapted.beside(other);
+        }
+        let take = adapted.take_with(&settings, self.choices_for(clip, adapted.clip()));
+        Ok(Some(take.map_err(|problem| self.blame_contacts(problem))?))
+    }
+
+    fn adapted(&self, clip: usize, settings: &Settings) -> Result<Option<Adapted>> {
+        if settings.speed.wanted == 0.0 {
+            return self.retargeted(clip, settings);
+        }
+        Ok(Some(self.at_speed(clip, settings)?.0))
+    }
+
+    /// The clip as its file has it, with any contacts that were given for it.
+    pub(super) fn source_take(&self, clip: usize, settings: &Settings) -> Result<Take> {
+        let character = self.source.performer().clone();
+        let TakeChoices { contacts, stored, .. } = self.take_choices(clip);
+        let choices = TakeChoices { contacts, stored, ..TakeChoices::default() };
+        let settings = plain(settings).rescaled(character.leg_length);
+        Take::with_choices(character, &self.motion(clip), &settings, &choices)
+            .map_err(|problem| self.blame_contacts(problem))
+    }
+
+    fn retargeted(&self, clip: usize, settings: &Settings) -> Result<Option<Adapted>> {
+        let Some([source, target]) = self.source.people() else { return Ok(None) };
+        Ok(Some(Adapted::retargeted(&self.source_take(clip, settings)?, source, target, &settings.retarget)))
+    }
+
+    fn at_speed(&self, clip: usize, settings: &Settings) -> Result<(Adapted, Warp)> {
+        let take = match self.retargeted(clip, settings)? {
+            Some(retargeted) => {
+                retargeted.take(&plain(settings)).map_err(|problem| self.blame_contacts(problem))?
+            }
+            None => self.source_take(clip, settings)?,
+        };
+        Adapted::at_speed(&take, &settings.speed).map_err(|problem| PipelineError::Speed {
+            file: self.document().path.clone(),
+            clip: self.source.clips[clip].0.clone(),
+            problem,
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! A take on another character or at another speed, with the contacts that were found before the change.
+//!
+//! Contacts are cleanest on the source. Both changes make the feet slide a little, which would hide them.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::bake::{Take, TakeChoices};
+use crate::body::anim::Clip;
+use crate::body::motion::{Cycle, LegTracks};
+use crate::body::rig::Character;
+use crate::contact::{PartMark, UnknownFoot};
+use crate::prepare::retarget::{Person, RetargetSettings, retarget_read};
+use crate::prepare::speed::{SpeedError, SpeedSettings, Warp};
+use crate::solve::settings::{Looping, Settings};
+
+/// A changed clip that still has to be solved, with the contacts to solve it by.
+#[derive(Clone, Debug)]
+pub struct Adapted {
+    character: Arc<Character>,
+    clip: Clip,
+    contacts: Vec<PartMark>,
+    loops: bool,
+}
+
+impl Adapted {
+    /// `take`, which is of the character `source`, on the character `target`.
+    pub fn retargeted(take: &Take, source: &Person, target: &Person, settings: &RetargetSettings) -> Self {
+        let mut contacts = take.part_marks();
+        let legs = || std::iter::zip(&source.character().rig().legs, &target.character().rig().legs);
+        for PartMark { mark, .. } in &mut contacts {
+            if let Some((_, counterpart)) = legs().find(|(leg, _)| leg.name == mark.foot) {
+                mark.foot.clone_from(&counterpart.name);
+            }
+        }
+        let clip =
+            retarget_read(source, (&take.clip, &own_tracks(take)), take.floor.height, target, settings);
+        Self { character: target.character().clone(), clip, contacts, loops: take.loops() }
+    }
+
+    /// `take` at the speed that `settings` want, and how it was taken there.
+    pub fn at_speed(take: &Take, settings: &SpeedSettings) -> Result<(Self, Warp), SpeedError> {
+        let warp = Warp::to_speed(&take.character, &take.tracks, take.speed, settings)?;
+        let mut contacts = take.part_marks();
+        for PartMark { mark, .. } in &mut contacts {
+            [mark.start, mark.end] = warp.contact_times([mark.start, mark.end], take.clip.frame_time);
+        }
+        let clip = warp.apply(&take.character, &take.clip, &take.tracks, take.in_place());
+        Ok((Self { character: take.character.clone(), clip, contacts, loops: take.loops() }, warp))
+    }
+
+    /// The changed clip, whose feet are not planted yet.
+    pub fn clip(&self) -> &Clip {
+        &self.clip
+    }
+
+    /// Made ready to solve.
+    pub fn take(&self, settings: &Settings) -> Result<Take, UnknownFoot> {
+        self.take_with(settings, TakeChoices::default())
+    }
+
+    /// With a user's edits, range and chains. Its own contacts are used in place of any in `choices`.
+    pub(super) fn take_with(
+        &self,
+        settings: &Settings,
+        mut choices: TakeChoices,
+    ) -> Result<Take, UnknownFoot> {
+        choices.contacts = Some(self.contacts.clone());
+        let mut settings = *settings;
+        settings.hold.looping = if self.loops { Looping::On } else { Looping::Off };
+        Take::with_choices(self.character.clone(), &self.clip, &settings, &choices)
+    }
+
+    /// The same, where its character's file is taken to hold `other` too, and the index that it has there.
+    #[cfg(feature = "files")]
+    pub(super) fn beside(mut self, other: Self) -> (Self, u32) {
+        let asset = Arc::make_mut(&mut Arc::make_mut(&mut self.character).asset);
+        let index = asset.clips.len() as u32;
+        asset.clips.push(other.clip);
+        (self, index)
+    }
+}
+
+/// The legs of `take` where its clip has them, without the travel that was added to solve it.
+fn own_tracks(take: &Take) -> LegTracks {
+    let mut tracks = take.tracks.clone();
+    tracks.shift(&take.shift.iter().map(|&shift| -shift).collect::<Vec<Vec3>>());
+    tracks.cycle =
+        tracks.cycle.map(|cycle| if take.in_place() { Cycle { travel: Vec3::ZERO, ..cycle } } else { cycle });
+    tracks
+}

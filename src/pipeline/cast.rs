@@ -1,0 +1,112 @@
+//! The two bodies of a retarget: whose motion it is, and who plays it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::Affine3A;
+
+use super::error::{PipelineError, Result};
+use crate::body::humanoid::{BoneChoices, BoneNames, Humanoid};
+use crate::body::rig::{Character, RigChoices};
+use crate::formats::Document;
+use crate::prepare::retarget::{Person, RetargetError};
+
+/// A body with its bone map, whether or not that is whole.
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub file: PathBuf,
+    pub character: Arc<Character>,
+    pub humanoid: Humanoid,
+    pub person: Result<Person, RetargetError>,
+}
+
+impl Member {
+    fn new(document: &Document, rig: &RigChoices, chosen: &BoneNames) -> Result<Self> {
+        let blame = |problem| PipelineError::Rig { file: document.path.clone(), problem };
+        let mut character = Character::new(document.asset.clone(), rig).map_err(blame)?;
+        let with_chosen_legs = chosen.rig_choices(&character, rig);
+        if with_chosen_legs != *rig {
+            character = Character::new(document.asset.clone(), &with_chosen_legs).map_err(blame)?;
+        }
+        let humanoid = Humanoid::new(&character, &document.declared_bones(), chosen).map_err(blame)?;
+        Ok(Self::measured(document.path.clone(), character, humanoid))
+    }
+
+    fn measured(file: PathBuf, character: Character, humanoid: Humanoid) -> Self {
+        let character = Arc::new(character);
+        Self { file, person: Person::new(character.clone(), humanoid.clone()), character, humanoid }
+    }
+
+    /// Turned in the world to face as `other` does. What is written to its file does not change.
+    fn facing_as(self, other: &Self) -> Self {
+        match (&self.person, &other.person) {
+            (Ok(own), Ok(theirs)) if own.facing() != theirs.facing() => {
+                let turn = Affine3A::from_quat(theirs.facing() * own.facing().conjugate());
+                let world_from_model = turn * self.character.world_from_model;
+                Self::measured(
+                    self.file,
+                    Character { world_from_model, ..(*self.character).clone() },
+                    self.humanoid,
+                )
+            }
+            _ => self,
+        }
+    }
+
+    fn person(&self) -> Result<&Person> {
+        let blame = |problem: &RetargetError| PipelineError::Retarget {
+            file: self.file.clone(),
+            problem: problem.clone(),
+        };
+        self.person.as_ref().map_err(blame)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Cast {
+    pub source: Member,
+    pub target: Member,
+    /// The target's file, which new clips are written into.
+    pub document: Document,
+}
+
+impl Cast {
+    /// `rig` is what was chosen for the file of the `motion`.
+    pub(super) fn new(
+        motion: &Document,
+        rig: &RigChoices,
+        body: &Document,
+        bones: &BoneChoices,
+    ) -> Result<Self> {
+        let source = Member::new(motion, rig, &bones.source)?;
+        let target = Member::new(body, &RigChoices::default(), &bones.character)?.facing_as(&source);
+        Ok(Self { source, target, document: body.clone() })
+    }
+
+    /// The source and the target, or what one of them lacks.
+    pub fn people(&self) -> Result<[&Person; 2]> {
+        Ok([self.source.person()?, self.target.person()?])
+    }
+
+    /// What the window says while it shows the clip on its own skeleton, if it has to.
+    #[cfg(feature = "viewer")]
+    pub(super) fn refusal(&self) -> Option<String> {
+        [&self.source, &self.target].into_iter().find_map(|member| {
+            let (file, problem) = (super::project::file_name(&member.file), member.person.as_ref().err()?);
+            Some(format!(
+                "{file} cannot be retargeted: {problem}. If it is a person, pick its joints under Character."
+            ))
+        })
+    }
+
+    /// For each body that has any, its doubtful roles and what to do about them.
+    pub(super) fn doubts(&self) -> impl Iterator<Item = String> + '_ {
+        [&self.source, &self.target].into_iter().filter_map(|member| {
+            let roles: Vec<String> = member.humanoid.doubtful().map(|role| role.to_string()).collect();
+            let file = member.file.file_name().unwrap_or_default().to_string_lossy();
+            (!roles.is_empty()).then(|| {
+                format!("check the bone map of {file}, where these are only guessed: {}", roles.join(", "))
+            })
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! The clips of any number of files, on one character and in its own file.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use glam::Affine3A;
+
+use super::cast::Cast;
+use super::error::Result;
+use crate::body::anim::Clip;
+use crate::contact::PartMark;
+use crate::formats::{self, Document, Export, Exported};
+
+/// Solved clips that wait to be added to a character's file.
+#[derive(Clone, Debug)]
+pub(crate) struct Gathered {
+    character: Document,
+    world_from_model: Affine3A,
+    /// Each with the contacts of every part.
+    clips: Vec<(Clip, Vec<PartMark>)>,
+}
+
+impl Gathered {
+    pub(super) fn new(cast: &Cast, clips: Vec<(Clip, Vec<PartMark>)>) -> Self {
+        Self {
+            character: cast.document.clone(),
+            world_from_model: cast.target.character.world_from_model,
+            clips,
+        }
+    }
+
+    /// Takes the clips of `other`, which are on the same character.
+    pub fn join(&mut self, other: Self) {
+        self.clips.extend(other.clips);
+    }
+
+    /// Writes the character with the clips added. None replaces a clip that it has: a name that is taken gets a number.
+    pub fn write(self, path: &Path, overwrite: bool) -> Result<Exported> {
+        let own = &self.character.asset.clips;
+        let mut taken: HashSet<String> = own.iter().map(|clip| clip.name.clone()).collect();
+        let mut renamed = Vec::new();
+        let (mut clips, marks): (Vec<Clip>, Vec<_>) = self.clips.into_iter().unzip();
+        for clip in &mut clips {
+            let numbered = (2..).map(|number| format!("{} {number}", clip.name));
+            let name = [clip.name.clone()].into_iter().chain(numbered).find(|name| !taken.contains(name));
+            let name = name.unwrap_or_default();
+            if name != clip.name {
+                renamed
+                    .push(format!("there is already a clip \"{}\", so the new one is \"{name}\"", clip.name));
+            }
+            taken.insert(name.clone());
+            clip.name = name;
+        }
+        let clips = (own.len()..).zip(clips).collect();
+        let export = Export { clips, world_from_model: self.world_from_model, fallback_model: None };
+        let mut exported = formats::export(
+            &self.character.with_part_marks((own.len()..).zip(marks)),
+            &export,
+            path,
+            overwrite,
+        )?;
+        exported.warnings.extend(renamed);
+        Ok(exported)
+    }
+}
