@@ -128,8 +128,12 @@ impl Render {
             [] => &[Method::None, Method::Offline][..],
             given => given,
         };
-        let bake =
-            |method| pipeline::solve(take.clone(), method, &settings, &Progress::default()).map(Arc::new);
+        let bake = |method| -> Result<_> {
+            Ok(Arc::new(match pipeline.without_remedies(clip).filter(|_| method == Method::None) {
+                Some(original) => original.bake(clip, &Progress::default())?,
+                None => pipeline::solve(take.clone(), method, &settings, &Progress::default())?,
+            }))
+        };
         let pane = |&method: &Method| Ok((method.label().to_owned(), bake(method)?));
         Ok(Film {
             panes: methods.iter().map(pane).collect::<Result<_>>()?,

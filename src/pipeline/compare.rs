@@ -28,6 +28,9 @@ pub(crate) struct Solved {
     pub pipeline: Pipeline,
     /// Index into the source's clips.
     pub clip: usize,
+    /// With its remedies and no fix. Every method solves this one's take.
+    pub prepared: Arc<Bake>,
+    /// Without the remedies too.
     pub original: Arc<Bake>,
     pub panes: [SolvedPane; 2],
     /// What could not be done as the project says.
@@ -41,6 +44,17 @@ impl Pipeline {
     /// The same file and rig under a later revision of its project's settings and edits.
     pub(crate) fn under(&self, work: &Work) -> Self {
         Self { work: work.of_file(&self.source.file), ..self.clone() }
+    }
+
+    /// What gives the clip at this index as it came, with no fix. `None` if no remedy is on, so that this one's take is that.
+    ///
+    /// The root scale and game conditions stay, since they stand for a file that came sliding.
+    pub(crate) fn without_remedies(&self, clip: usize) -> Option<Self> {
+        self.tuning(clip).0.keys().any(|key| Tuning::is_remedy(key)).then(|| {
+            let mut plain = self.clone();
+            plain.set_method(Method::None).work.retain_settings(|key| !Tuning::is_remedy(key));
+            plain
+        })
     }
 
     /// Solves the clip called `wanted` for each pane, keeping what it can of the `earlier` result.
@@ -73,15 +87,17 @@ impl Pipeline {
         let same_take = earlier.filter(|it| {
             Arc::ptr_eq(&it.pipeline.source, &self.source) && it.clip == clip && it.made_from == made_from
         });
-        let original = match same_take {
-            Some(earlier) => earlier.original.clone(),
+        let (prepared, original) = match same_take {
+            Some(earlier) => (earlier.prepared.clone(), earlier.original.clone()),
             None => {
                 let settings = made_from.0.settings(self.character().leg_length);
-                Arc::new(solve(self.take(clip)?, Method::None, &settings, progress)?)
+                let prepared = Arc::new(solve(self.take(clip)?, Method::None, &settings, progress)?);
+                let original = self.without_remedies(clip).map(|it| it.bake(clip, progress)).transpose()?;
+                (prepared.clone(), original.map_or(prepared, Arc::new))
             }
         };
         let earlier = earlier.map_or(&[][..], |it| &it.panes);
-        let solver = PaneSolver { pipeline: &self, clip, original: &original, earlier, progress };
+        let solver = PaneSolver { pipeline: &self, clip, prepared: &prepared, earlier, progress };
         let mut pane = |pane: &Pane| match &pane.file {
             _ if pane.shows_source => solver.source(pane),
             None => solver.method(pane),
@@ -90,30 +106,37 @@ impl Pipeline {
                 solver.method(&Method::None.into())
             }),
         };
-        let panes = [pane(&panes[0])?, pane(&panes[1])?];
+        let mut panes = [pane(&panes[0])?, pane(&panes[1])?];
+        // A remedy acts on the result alone, which then cannot be called the original.
+        if Arc::ptr_eq(&panes[0].bake, &prepared) {
+            panes[0].bake = original.clone();
+        }
+        if Arc::ptr_eq(&panes[1].bake, &prepared) && !Arc::ptr_eq(&original, &prepared) {
+            "Remedies only".clone_into(&mut panes[1].label);
+        }
         let broken_chains = panes.iter().find_map(|pane| pane.bake.chains.as_ref().err());
         warnings.extend(broken_chains.map(|error| format!("Chains are left out: {error}.")));
-        Ok(Solved { pipeline: self, clip, original, panes, warnings, warp, made_from })
+        Ok(Solved { pipeline: self, clip, prepared, original, panes, warnings, warp, made_from })
     }
 }
 
 struct PaneSolver<'a> {
     pipeline: &'a Pipeline,
     clip: usize,
-    original: &'a Arc<Bake>,
+    prepared: &'a Arc<Bake>,
     earlier: &'a [SolvedPane],
     progress: &'a Progress,
 }
 
 impl PaneSolver<'_> {
     fn method(&self, pane: &Pane) -> Result<SolvedPane> {
-        let (take, tuning) = (&self.original.take, self.pipeline.clone().as_in(pane).tuning(self.clip));
+        let (take, tuning) = (&self.prepared.take, self.pipeline.clone().as_in(pane).tuning(self.clip));
         let tuning = tuning.only(|group| pane.method.uses(group) || group == "leg");
         let is_same = |it: &&SolvedPane| {
             Arc::ptr_eq(&it.bake.take, take) && it.bake.method == pane.method && it.tuning == tuning
         };
         let bake = match self.earlier.iter().find(is_same) {
-            _ if pane.method == Method::None => self.original.clone(),
+            _ if pane.method == Method::None => self.prepared.clone(),
             Some(earlier) => earlier.bake.clone(),
             None => {
                 let settings = tuning.settings(take.character.leg_length);
@@ -137,7 +160,7 @@ impl PaneSolver<'_> {
         let earlier =
             self.earlier.iter().filter_map(|it| it.other.as_ref()).find(|it| it.source.file == file);
         let mut other = Pipeline::in_project(file, work, earlier)?.under(&Work::default());
-        let (source, open) = (other.source.clone(), &self.original.take);
+        let (source, open) = (other.source.clone(), &self.prepared.take);
         let clip = source.find_clip(&open.clip.name).unwrap_or_else(|| source.best_clip());
         other.work.clip_mut(file, &source.clips[clip].0).contacts = Some(open.part_marks());
         let bake = Arc::new(other.set_method(Method::None).bake(clip, self.progress)?);

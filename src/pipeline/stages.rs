@@ -218,7 +218,7 @@ impl Pipeline {
         PipelineError::Contacts { file: self.document().path.clone(), problem }
     }
 
-    pub(super) fn edits(&self, clip: usize) -> Option<&ClipEdits> {
+    pub(crate) fn edits(&self, clip: usize) -> Option<&ClipEdits> {
         self.work.clip(&self.source.file, &self.source.clips[clip].0)
     }
 
@@ -243,7 +243,7 @@ impl Pipeline {
         motion
     }
 
-    pub(super) fn take_choices(&self, clip: usize) -> TakeChoices {
+    pub(crate) fn take_choices(&self, clip: usize) -> TakeChoices {
         self.choices_for(clip, &self.source.clips[clip].1)
     }
 

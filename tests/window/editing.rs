@@ -5,7 +5,7 @@ use footlock::settings::Method;
 
 use crate::driver::Window;
 
-const LANE: &str = "Left contacts";
+const LANE: &str = "Left toe contacts";
 
 fn drag_frames(window: &mut Window, from: usize, to: usize) {
     window.drag(window.on(LANE, from as f32), window.on(LANE, to as f32));

@@ -29,7 +29,7 @@ fn drop_file(window: &mut Window, path: &Path) {
 /// Deletes the left foot's second contact, and returns those that remain.
 fn make_an_edit(window: &mut Window) -> Vec<(usize, usize)> {
     let before = window.contacts();
-    window.click_at(window.on("Left contacts", before[1].0 as f32 + 10.0));
+    window.click_at(window.on("Left toe contacts", before[1].0 as f32 + 10.0));
     window.key(Key::Delete);
     assert_eq!(window.contacts().len(), before.len() - 1);
     window.contacts()

@@ -37,7 +37,7 @@ fn find_correct_compare_export_record_and_reopen() {
 
     // Correct a label, think better of a second change, and export.
     let (start, end) = window.contacts()[1];
-    window.drag(window.on("Left contacts", end as f32), window.on("Left contacts", end as f32 - 5.0));
+    window.drag(window.on("Left toe contacts", end as f32), window.on("Left contacts", end as f32 - 5.0));
     window.key(Key::Delete);
     window.undo();
     assert_eq!(window.contacts()[1], (start, end - 5));

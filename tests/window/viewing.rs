@@ -211,5 +211,5 @@ fn a_contact_that_starts_on_a_loops_seam_is_listed_once() {
                    contacts = [{ foot = 'left', start = 0.0, end = 0.5 }, { foot = 'left', start = 4.4, end = 4.4 }]";
     std::fs::write(folder.path().join("seam.footlock"), project).unwrap();
     let window = Window::open(&[&folder.path().join("seam.footlock")]);
-    assert!(window.shows("Left contact 0–30") && !window.shows("Left contact 264–264"));
+    assert!(window.shows("Left toe contact 0–30") && !window.shows("Left toe contact 264–264"));
 }

@@ -41,10 +41,15 @@ impl Pane {
 }
 
 impl Tuning {
-    /// A remedy suits the clip that it was chosen for, and would harm its neighbours.
+    /// Whether the setting with `key` moves a clip's root to remove a cause of sliding.
+    pub fn is_remedy(key: &str) -> bool {
+        Self::group_of(key) == "motion" && key != ROOT_SCALE
+    }
+
+    /// What suits the clip that it was chosen for, and would harm its neighbours.
     pub fn is_for_one_clip(parameter: &Parameter) -> bool {
-        let is_remedy = parameter.group() == "motion" && parameter.unit == crate::base::params::Unit::Switch;
-        is_remedy || [super::tuning::LOOPING, crate::solve::settings::SPEED].contains(&parameter.key)
+        Self::is_remedy(parameter.key)
+            || [super::tuning::LOOPING, crate::solve::settings::SPEED].contains(&parameter.key)
     }
 
     /// The value on legs `scale` times the reference, if it has been changed.

@@ -63,6 +63,7 @@ impl Project {
         let document: toml::Value = toml::from_str(text)?;
         if version <= TOES_ONLY_VERSION && !document.get("settings").is_some_and(names_hold) {
             project.work.settings.0.insert(HOLD.to_owned(), f32::from(Hold::Toe as u8));
+            project.predates_soles = true;
         }
         if project.open.file.as_os_str().is_empty() {
             project.open.file = project.files.first().ok_or("the project lists no files")?.clone();

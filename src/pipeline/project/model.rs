@@ -39,6 +39,9 @@ pub(crate) struct Project {
     /// What the file that it was read from said in vain.
     #[serde(skip)]
     pub warnings: Vec<String>,
+    /// Whether that file is from before heels could be held.
+    #[serde(skip)]
+    pub predates_soles: bool,
 }
 
 /// One clip of one file.

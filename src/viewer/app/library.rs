@@ -10,7 +10,7 @@ use super::job::Job;
 use crate::base::progress::Progress;
 use crate::pipeline::project::{Failure, SourceEdits, Tuning, Work, shapes_take};
 use crate::pipeline::{Checked, Pipeline};
-use crate::viewer::ui::{ListedClip, Listing, Shown, State};
+use crate::viewer::ui::{ListedClip, Listing, Shown, Sliding, State};
 
 /// All that a file's figures depend on, besides the file.
 type Basis = (Tuning, Option<SourceEdits>, crate::pipeline::terrain::TerrainChoice);
@@ -53,7 +53,7 @@ impl Library {
         self.complete_for = None;
         if let Some(shown) = shown.filter(|shown| !state.library.contains_key(shown.file())) {
             let names =
-                shown.source().clips.iter().map(|(name, _)| ListedClip { name: name.clone(), slip: None });
+                shown.source().clips.iter().map(|(name, _)| ListedClip { name: name.clone(), sliding: None });
             state.library.insert(shown.file().to_owned(), Ok(names.collect()));
             state.clip_list.refresh();
             ctx.request_repaint();
@@ -110,8 +110,10 @@ fn measure(
     pipeline.set_speed(0.0)?;
     let clips = pipeline.source.clips.iter().enumerate().map(|(index, (name, _))| {
         progress.report(0.0)?;
-        let slip = Checked::of(pipeline.take(index)?).slip();
-        Ok(ListedClip { name: name.clone(), slip: Some(slip) })
+        let checked =
+            Checked::of(pipeline.without_remedies(index).as_ref().unwrap_or(&pipeline).take(index)?);
+        let figures = checked.sole_slide().zip(checked.sole_slip()).ok_or(checked.0.why_unmeasured());
+        Ok(ListedClip { name: name.clone(), sliding: Some(Sliding { figures, verdict: checked.verdict() }) })
     });
     clips.collect()
 }

@@ -168,12 +168,14 @@ impl App {
         if formats::inputs::is_same_file(&path, shown.file()) {
             return Err("That would replace the clips that were driven. Keep it under another name.".into());
         }
-        let Some(clip) = self.state.drive.session.as_ref().map(|drive| drive.clip()) else { return Ok(()) };
+        let Some((clip, marks)) = self.state.drive.session.as_ref().map(|drive| drive.clip()) else {
+            return Ok(());
+        };
         // Generated ground is laid along each clip's own path, so the one that was driven on is kept too.
         let is_generated = !matches!(self.state.project.work.terrain.shape, Shape::Mesh(_));
         let ground = shown.take().ground.as_ref().and_then(|ground| ground.mesh()).filter(|_| is_generated);
         self.fetching = Some(Job::start(&self.ctx, move |_| {
-            shown.solved.pipeline.export_new_clip(clip, Vec::new(), &path)?;
+            shown.solved.pipeline.export_new_clip(clip, marks, &path)?;
             let ground = ground.map(|mesh| terrain::write_beside(&mesh, &path)).transpose()?;
             Ok(Fetched::Drive(path, ground))
         }));

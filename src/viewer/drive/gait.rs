@@ -6,7 +6,7 @@ use crate::base::math::{Transform, horizontal};
 use crate::body::anim::Clip;
 use crate::pipeline::Pipeline;
 use crate::pipeline::bake::Bake;
-use crate::solve::runtime::ContactInput;
+use crate::solve::runtime::{PartInput, SoleInput};
 use crate::solve::settings::{Method, Settings};
 
 pub(crate) struct Gait {
@@ -16,7 +16,9 @@ pub(crate) struct Gait {
     /// The frames on which the first foot lands, and the first of them again one pass later.
     landings: Vec<usize>,
     /// For each leg and frame.
-    contacts: Vec<Vec<ContactInput>>,
+    soles: Vec<Vec<SoleInput>>,
+    /// Whether it has contacts for its heels.
+    pub holds_soles: bool,
     /// In m/s.
     pub velocity: Vec3,
     /// The ground under the pelvis.
@@ -45,7 +47,8 @@ impl Gait {
         Ok(Self {
             period: cycle.period,
             landings,
-            contacts: (0..take.planted.len()).map(|leg| take.contact_inputs(leg)).collect(),
+            soles: (0..take.planted.len()).map(|leg| take.sole_inputs(leg)).collect(),
+            holds_soles: take.holds_soles(),
             velocity: horizontal(cycle.travel) / (cycle.period as f32 * clip.frame_time as f32),
             center: take.tracks.pelvis[0].with_y(take.floor.height),
             clip: Bake::solve(take, Method::None, &settings).export_clip(),
@@ -68,7 +71,25 @@ impl Gait {
         tracks.at(before).lerp(&tracks.at((before + 1) % self.period), frame.fract() as f32)
     }
 
-    pub fn contact(&self, leg: usize, frame: f64) -> ContactInput {
-        self.contacts[leg][frame.round() as usize % self.period]
+    /// The contacts of the nearest frame, with the heights between frames, as the pose is.
+    pub fn sole(&self, leg: usize, frame: f64) -> SoleInput {
+        let at = |frame: f64| self.soles[leg][frame as usize % self.period];
+        with_heights(at(frame.round()), [at(frame), at(frame + 1.0)], frame.fract() as f32)
+    }
+}
+
+/// The contacts of `sole`, with the heights of a pose that is `share` of the way between two others.
+pub(super) fn with_heights(sole: SoleInput, [from, to]: [SoleInput; 2], share: f32) -> SoleInput {
+    let mix = |from: Option<f32>, to: Option<f32>| Some(from? + (to? - from?) * share);
+    let part = |own: PartInput, from: PartInput, to: PartInput| PartInput {
+        above_rest: mix(from.above_rest, to.above_rest),
+        above_least: mix(from.above_least, to.above_least),
+        ..own
+    };
+    SoleInput {
+        heel: part(sole.heel, from.heel, to.heel),
+        toe: part(sole.toe, from.toe, to.toe),
+        tip_above_least: mix(from.tip_above_least, to.tip_above_least),
+        landing_offset: Vec3::ZERO,
     }
 }

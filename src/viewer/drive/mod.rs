@@ -9,12 +9,12 @@ use glam::{Affine3A, Quat, Vec3};
 
 use crate::base::math::{Transform, ease, horizontal, mean};
 use crate::body::anim::Clip;
-use crate::body::rig::{Character, Poser};
-use crate::contact::Contacts;
+use crate::body::rig::{Character, Poser, Sole};
 use crate::contact::report::FootReport;
+use crate::contact::{ByPart, Contacts, Part, PartMark};
 use crate::ground::{Footing, Ground};
-use crate::solve::runtime::{ContactInput, FootLock};
-use crate::solve::settings::Settings;
+use crate::solve::runtime::{ContactInput, FootLock, SoleInput};
+use crate::solve::settings::{Hold, Settings};
 pub(crate) use gait::Gait;
 
 /// The game's fixed time step, in seconds.
@@ -43,14 +43,14 @@ pub(crate) struct Steering {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outcome {
     pub pose: Vec<Transform>,
-    /// For each leg, its toe on recent steps and whether it should have been still.
-    pub trails: Vec<VecDeque<(Vec3, bool)>>,
+    /// For each leg, its heel and its toe on recent steps, and whether each should have been still.
+    pub trails: Vec<[VecDeque<(Vec3, bool)>; 2]>,
 }
 
 impl Outcome {
-    /// The mean speed of planted toes on recent steps, in cm/s.
+    /// The mean speed of planted heels and toes on recent steps, in cm/s.
     pub fn slide(&self) -> Option<f32> {
-        let steps = self.trails.iter().flat_map(|trail| trail.iter().zip(trail.iter().skip(1)));
+        let steps = self.trails.iter().flatten().flat_map(|trail| trail.iter().zip(trail.iter().skip(1)));
         mean(steps.filter(|(a, b)| a.1 && b.1).map(|(a, b)| 100.0 * horizontal(b.0 - a.0).length() / STEP))
     }
 }
@@ -61,6 +61,7 @@ pub(crate) struct Drive {
     gaits: Vec<Gait>,
     lock: FootLock,
     poser: Poser,
+    soles: Vec<Sole>,
     /// 0 is idle, 1 walk and 2 run.
     blend: f32,
     turning: f32,
@@ -72,11 +73,13 @@ pub(crate) struct Drive {
     /// How far uneven ground has raised that floor.
     lift: f32,
     pub is_locking: bool,
+    /// Whether the lock holds heels too, as it does when the gaits have their contacts.
+    pub holds_soles: bool,
     /// As animated, then as locked.
     pub outcomes: [Outcome; 2],
     pub reports: Vec<FootReport>,
-    /// The animated pose on each step, and whether each foot was planted.
-    history: VecDeque<(Vec<Transform>, Vec<bool>)>,
+    /// The animated pose on each step, and whether each heel and toe was down.
+    history: VecDeque<(Vec<Transform>, Vec<[bool; 2]>)>,
 }
 
 impl Drive {
@@ -84,10 +87,12 @@ impl Drive {
         if gaits.get(1).is_none_or(|walk| walk.velocity.length() < 0.05 * character.scale()) {
             return Err("The walk does not get anywhere, so it cannot be driven.".to_owned());
         }
-        let outcome = Outcome { pose: Vec::new(), trails: vec![VecDeque::new(); character.feet.len()] };
+        let outcome = Outcome { pose: Vec::new(), trails: vec![Default::default(); character.feet.len()] };
         let mut drive = Self {
             lock: FootLock::new(&character, settings.runtime),
             poser: Poser::new(&character),
+            soles: Sole::all(&character),
+            holds_soles: false,
             position: gaits[0].center,
             character,
             gaits,
@@ -121,23 +126,49 @@ impl Drive {
     pub fn step(&mut self, steering: Steering, settings: &Settings, ground: Option<&dyn Ground>) {
         let stride_seconds = self.steer(steering, settings.motion.root_scale);
         self.follow_ground(ground);
-        let (mut pose, contacts) = self.animate(stride_seconds);
-        self.record(0, &pose, &contacts);
+        let (mut pose, soles) = self.animate(stride_seconds);
+        let down: Vec<_> = soles.iter().map(|it| [it.heel.in_contact, it.toe.in_contact]).collect();
+        self.record(0, &pose, &down);
         if self.history.len() == MAX_FRAMES {
             self.history.pop_front();
         }
-        self.history.push_back((pose.clone(), contacts.iter().map(|it| it.in_contact).collect()));
+        self.history.push_back((pose.clone(), down.clone()));
 
         (self.lock.settings, self.lock.ground_settings) = (settings.runtime, settings.ground);
+        self.lock.shin_gap = settings.hold.shin_gap;
+        let holds_soles = settings.hold.part == Hold::Sole && self.knows_heels();
+        if std::mem::replace(&mut self.holds_soles, holds_soles) != holds_soles {
+            self.lock.reset();
+        }
         self.reports.clear();
         if self.is_locking {
             let (placed, plane_height) = (self.world_from_model(), self.place().y);
             let footing = ground.map(|ground| Footing { ground, plane_height });
-            self.reports.extend(self.lock.update_on(&mut pose, placed, &contacts, STEP, footing));
+            self.reports.extend(if holds_soles {
+                self.lock.update_soles(&mut pose, placed, &soles, STEP, footing)
+            } else {
+                let toe = |SoleInput { toe, .. }| ContactInput {
+                    in_contact: toe.in_contact,
+                    time_to_contact: toe.time_to_contact,
+                    landing_offset: Vec3::ZERO,
+                };
+                self.lock.update_on(
+                    &mut pose,
+                    placed,
+                    &soles.into_iter().map(toe).collect::<Vec<_>>(),
+                    STEP,
+                    footing,
+                )
+            });
         } else {
             self.lock.reset();
         }
-        self.record(1, &pose, &contacts);
+        self.record(1, &pose, &down);
+    }
+
+    /// Whether every gait has contacts for its heels.
+    pub fn knows_heels(&self) -> bool {
+        self.gaits.iter().all(|gait| gait.holds_soles)
     }
 
     /// The ground under the character.
@@ -184,7 +215,7 @@ impl Drive {
     }
 
     /// The blended pose, with the root's place in it, and the contacts of the gait that dominates.
-    fn animate(&self, stride_seconds: f32) -> (Vec<Transform>, Vec<ContactInput>) {
+    fn animate(&self, stride_seconds: f32) -> (Vec<Transform>, Vec<SoleInput>) {
         let (pair, share) = self.blended();
         let [(lower, from), (upper, to)] = pair.map(|gait| (&self.gaits[gait], self.frame_of(gait)));
         let (skeleton, world_from_model) = (self.character.skeleton(), self.character.world_from_model);
@@ -204,36 +235,49 @@ impl Drive {
         // Even a small part of a walk lifts the feet.
         let (gait, frame) =
             if share > if pair[0] == 0 { 0.15 } else { 0.5 } { (upper, to) } else { (lower, from) };
-        let contacts = (0..self.character.feet.len()).map(|leg| {
-            let contact = gait.contact(leg, frame);
-            let time_to_contact =
-                contact.time_to_contact.map(|time| time * stride_seconds / gait.stride_seconds());
-            ContactInput { time_to_contact, landing_offset: Vec3::ZERO, ..contact }
+        let soles = (0..self.character.feet.len()).map(|leg| {
+            let mut sole = gait::with_heights(
+                gait.sole(leg, frame),
+                [lower.sole(leg, from), upper.sole(leg, to)],
+                share,
+            );
+            for part in [&mut sole.heel, &mut sole.toe] {
+                part.time_to_contact =
+                    part.time_to_contact.map(|time| time * stride_seconds / gait.stride_seconds());
+            }
+            sole
         });
-        (pose, contacts.collect())
+        (pose, soles.collect())
     }
 
-    fn record(&mut self, outcome: usize, pose: &[Transform], contacts: &[ContactInput]) {
+    fn record(&mut self, outcome: usize, pose: &[Transform], down: &[[bool; 2]]) {
         let (world_from_model, outcome) = (self.world_from_model(), &mut self.outcomes[outcome]);
         pose.clone_into(&mut outcome.pose);
         self.poser.read(|joint| pose[joint], world_from_model);
-        for (leg, trail) in outcome.trails.iter_mut().enumerate() {
-            if trail.len() == RECENT_FRAMES {
-                trail.pop_front();
+        for (leg, trails) in outcome.trails.iter_mut().enumerate() {
+            let pose = self.poser.leg(leg);
+            for ((trail, place), is_down) in
+                trails.iter_mut().zip([self.soles[leg].heel(&pose), pose.toe]).zip(down[leg])
+            {
+                if trail.len() == RECENT_FRAMES {
+                    trail.pop_front();
+                }
+                trail.push_back((place, is_down));
             }
-            trail.push_back((self.poser.leg(leg).toe, contacts[leg].in_contact));
         }
     }
 
     /// What was driven, before the lock, with the contacts that the lock was given.
-    pub fn clip(&self) -> Clip {
+    pub fn clip(&self) -> (Clip, Vec<PartMark>) {
         let poses: Vec<_> = self.history.iter().map(|(pose, _)| pose.clone()).collect();
-        let planted = |leg: usize| self.history.iter().map(|(_, planted)| planted[leg]).collect();
-        let contacts = Contacts::from_flags(&(0..self.character.feet.len()).map(planted).collect::<Vec<_>>());
-        let frame_time = 1.0 / f64::from(STEP.recip().round());
-        Clip {
-            marks: Some(contacts.to_marks(self.character.rig(), frame_time)),
-            ..Clip::from_poses("Drive", &poses, frame_time)
+        let mut contacts = ByPart::<Contacts>::default();
+        for (index, part) in Part::SOLE.into_iter().enumerate() {
+            let down = |leg: usize| self.history.iter().map(|(_, down)| down[leg][index]).collect();
+            contacts[part] =
+                Contacts::from_flags(&(0..self.character.feet.len()).map(down).collect::<Vec<_>>());
         }
+        let (rig, frame_time) = (self.character.rig(), 1.0 / f64::from(STEP.recip().round()));
+        let marks = Some(contacts[Part::Toe].to_marks(rig, frame_time));
+        (Clip { marks, ..Clip::from_poses("Drive", &poses, frame_time) }, contacts.to_marks(rig, frame_time))
     }
 }

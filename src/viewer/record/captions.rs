@@ -7,22 +7,17 @@ use glam::UVec2;
 
 use super::Options;
 use crate::base::math::smoothstep;
-use crate::measure::Figure;
+use crate::measure::{Figure, FlawKind};
 use crate::pipeline::bake::Bake;
 use crate::viewer::render::{Gpu, Viewport};
 use crate::viewer::scene::Color;
 
 const PLATE: Color32 = Color32::from_rgb(32, 35, 42);
 const QUIET_TEXT: Color32 = Color32::from_rgb(196, 202, 212);
-const SLIDING_TEXT: Color32 = Color32::from_rgb(255, 128, 128);
-const DOUBTFUL_TEXT: Color32 = Color32::from_rgb(245, 205, 90);
-const STILL_TEXT: Color32 = Color32::from_rgb(130, 228, 156);
-/// A slip of this many centimetres, on a person, can be seen.
-const VISIBLE_SLIP: f32 = 1.0;
-/// One of this many is hard to miss.
-const GLARING_SLIP: f32 = 3.0;
 const MARGIN: f32 = 10.0;
-const LANE_HEIGHT: f32 = 13.0;
+/// Of a leg: a bar for its heel over one for its toe.
+const LANE_HEIGHT: f32 = 15.0;
+const BAR_HEIGHT: f32 = 5.5;
 
 /// What is said of one pane.
 pub(super) struct Caption<'a> {
@@ -102,19 +97,13 @@ impl Captions {
 }
 
 fn heading(painter: &Painter, pane: Rect, caption: &Caption) {
-    let metrics = &caption.bake.metrics;
-    let (figures, color) = match (metrics.get(Figure::Slip), metrics.get(Figure::Slide)) {
-        (Some(slip), Some(slide)) => {
-            let color = match slip {
-                ..VISIBLE_SLIP => STILL_TEXT,
-                VISIBLE_SLIP..GLARING_SLIP => DOUBTFUL_TEXT,
-                _ => SLIDING_TEXT,
-            };
-            (format!("slip {slip:.1} cm   slide {slide:.1} cm/s"), color)
+    let bake = caption.bake;
+    let color = Color::of_verdict(bake.verdict).into();
+    let figures = match bake.metrics.get(Figure::SoleSlide).zip(bake.metrics.get(Figure::SoleSlip)) {
+        Some((slide, slip)) => {
+            format!("sole slide {slide:.1} cm/s   slip {slip:.1} cm   {}", bake.verdict.name())
         }
-        _ if caption.bake.tracks.legs.is_empty() => ("no legs found".to_owned(), QUIET_TEXT),
-        _ if !metrics.contacts.is_empty() => ("too short to measure".to_owned(), QUIET_TEXT),
-        _ => ("no contacts found".to_owned(), QUIET_TEXT),
+        None => format!("not measured: {}", bake.why_unmeasured()),
     };
     let title = painter.layout_no_wrap(caption.label.to_owned(), FontId::proportional(19.0), Color32::WHITE);
     let figures = painter.layout_no_wrap(figures, FontId::proportional(15.0), color);
@@ -132,7 +121,7 @@ fn heading(painter: &Painter, pane: Rect, caption: &Caption) {
     painter.galley(plate.min + padding, title, Color32::WHITE);
 }
 
-/// A lane for each leg, with its contacts in its own hue, underlined red where they slip.
+/// A lane for each leg, with bars in its own hue while its heel and its toe bear weight, underlined red where they slip.
 fn contact_strip(painter: &Painter, pane: Rect, caption: &Caption) {
     let (bake, legs) = (caption.bake, &caption.bake.take.character.rig().legs);
     if legs.is_empty() {
@@ -161,14 +150,14 @@ fn contact_strip(painter: &Painter, pane: Rect, caption: &Caption) {
     let period = bake.tracks.cycle.map_or(0.0, |cycle| cycle.period as f64);
     let passes = if period > 0.0 { (from / period).floor() as i64 - 1..=(to / period) as i64 } else { 0..=0 };
     for offset in passes.take(pane.width() as usize).map(|pass| pass as f64 * period) {
-        for contact in &bake.metrics.contacts {
+        for contact in &bake.sole_slips {
             let (left, right) =
                 (x(contact.start as f64 + offset - 0.5), x(contact.end as f64 + offset + 0.5));
-            let bar =
-                Rect::from_x_y_ranges(left..=right, middle(contact.leg) - 4.5..=middle(contact.leg) + 4.5);
+            let top = middle(contact.leg) + if contact.part.is_toe() { 0.5 } else { -0.5 - BAR_HEIGHT };
+            let bar = Rect::from_x_y_ranges(left..=right, top..=top + BAR_HEIGHT);
             if left < right {
                 let slipping =
-                    smoothstep(0.5, 1.0, contact.slip / (VISIBLE_SLIP * bake.take.character.scale()));
+                    smoothstep(0.5, 1.0, contact.slip / FlawKind::Slip.limit(bake.take.character.scale()));
                 painter.rect_filled(bar, 0.0, Color::of_leg(contact.leg));
                 painter.rect_filled(bar.with_min_y(bar.center().y), 0.0, Color::SLIDING.faded(slipping));
             }

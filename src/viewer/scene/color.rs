@@ -1,3 +1,5 @@
+use crate::measure::Verdict;
+
 /// sRGB with straight alpha. The constants are the palette of the viewport and the panels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(pub [u8; 4]);
@@ -38,6 +40,16 @@ impl Color {
             Color::rgb(140, 176, 40),
         ];
         HUES[leg % HUES.len()]
+    }
+
+    /// The colour of text about a result, on a dark panel. Nothing else that is measured is green.
+    pub fn of_verdict(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Good => Self::rgb(126, 211, 139),
+            Verdict::Flawed => Self::rgb(240, 198, 90),
+            Verdict::Poor => Self::rgb(255, 115, 107),
+            Verdict::Unmeasured => Self::rgb(176, 181, 190),
+        }
     }
 
     /// The same colour with its alpha multiplied by `opacity`.

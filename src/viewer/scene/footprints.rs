@@ -1,11 +1,12 @@
-//! Marks where each foot landed, smeared red as far as it then slid.
+//! Marks where each heel and toe landed, smeared red as far as it then slid.
 
 use glam::{Vec2, Vec3};
 
-use super::{Color, Overlay, Pen, ground};
+use super::stays::point_of;
+use super::{Color, Overlay, Pen, Stay, ground};
 use crate::base::math::{horizontal, smoothstep};
-use crate::contact::Floor;
-use crate::measure::ContactSlip;
+use crate::body::rig::Sole;
+use crate::contact::{Floor, Part};
 use crate::pipeline::bake::Bake;
 
 /// Seconds that a footprint stays after the foot has left it.
@@ -22,34 +23,47 @@ const OUTLINE: [(f32, f32); 9] = [
     (0.032, 0.066),
     (0.012, 0.077),
 ];
+/// The same for the front of the shoe alone,
+const FOREFOOT: [(f32, f32); 6] =
+    [(0.028, -0.075), (0.046, -0.055), OUTLINE[5], OUTLINE[6], OUTLINE[7], OUTLINE[8]];
+/// and for its heel alone, ahead of the point that the heel rolls about.
+const HEEL: [(f32, f32); 5] = [(0.012, -0.032), (0.031, -0.02), (0.04, 0.008), (0.039, 0.045), (0.03, 0.055)];
+/// How much of its colour a print keeps once its part has lifted.
+const LIFTED: f32 = 0.35;
 
-/// One contact, as it lies on the ground.
+/// One contact of a heel or a toe, as it lies on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Footprint {
     /// The contact and its slip, in the clip's own frames and first pass.
-    pub contact: ContactSlip,
-    /// The ground under the toe as it landed, in the pass that is on show.
+    pub contact: Stay,
+    /// The ground under the part as it landed, in the pass that is on show.
     pub ball: Vec3,
-    /// From there to where the toe has slid so far.
+    /// Whether the part is still down.
+    pub is_down: bool,
+    /// Half of its outline. A toe has the whole shoe's where heels have no contacts.
+    half: &'static [(f32, f32)],
+    /// From there to where the part has slid so far.
     slid: Vec3,
     /// Unit vectors: from heel to toe, and out of the ground.
     ahead: Vec3,
     up: Vec3,
-    /// How much [`OUTLINE`] is stretched: across, behind the ball and ahead of it.
+    /// How much the outline is stretched: across, behind the part and ahead of it.
     stretch: Vec3,
     scale: f32,
     opacity: f32,
 }
 
 impl Footprint {
-    /// The middle of the sole.
+    /// Its middle.
     pub fn center(&self) -> Vec3 {
-        self.ball - self.ahead * 0.06 * self.stretch.y
+        let [back, front] =
+            [self.half[0].1 * self.stretch.y, self.half[self.half.len() - 1].1 * self.stretch.z];
+        self.ball + self.ahead * back.midpoint(front)
     }
 
     pub(super) fn draw(&self, overlay: &mut Overlay) {
-        let mirrored = OUTLINE.iter().rev().map(|&(across, ahead)| Vec2::new(-across, ahead));
-        let outline = OUTLINE.into_iter().map(Vec2::from).chain(mirrored);
+        let mirrored = self.half.iter().rev().map(|&(across, ahead)| Vec2::new(-across, ahead));
+        let outline = self.half.iter().copied().map(Vec2::from).chain(mirrored);
         let place = |point: Vec2| {
             let along = point.y * if point.y < 0.0 { self.stretch.y } else { self.stretch.z };
             self.ball + self.up.cross(self.ahead) * point.x * self.stretch.x + self.ahead * along
@@ -57,8 +71,10 @@ impl Footprint {
         let points: Vec<Vec3> = outline.map(place).collect();
         let hue = Color::of_leg(self.contact.leg).faded(self.opacity);
         self.draw_smear(&points, overlay);
-        overlay.fill(&points, hue.faded(0.6));
-        overlay.outline(&points, Pen::new(hue, 1.5).behind_meshes(0.0));
+        overlay.fill(&points, hue.faded(if self.is_down { 0.9 } else { LIFTED }));
+        // The shoe hides the print that it stands on, so that one's outline shows through.
+        let (width, through) = if self.is_down { (2.0, 0.75) } else { (1.5, 0.0) };
+        overlay.outline(&points, Pen::new(hue, width).behind_meshes(through));
     }
 
     /// Each edge of `outline` that leads the slide sweeps a strip, and together they make the smear.
@@ -81,27 +97,29 @@ impl Footprint {
     }
 }
 
-/// A bake's contacts for each leg, in order of time.
+/// A bake's contacts for each leg and each part of [`Part::SOLE`], in order of time.
 #[derive(Debug)]
-pub(super) struct Footprints(Vec<Vec<ContactSlip>>);
+pub(super) struct Footprints(Vec<[Vec<Stay>; 2]>);
 
 impl Footprints {
     pub fn new(bake: &Bake) -> Self {
-        let mut legs = vec![Vec::new(); bake.tracks.legs.len()];
-        for &contact in &bake.metrics.contacts {
-            legs[contact.leg].push(contact);
-        }
-        legs.iter_mut().for_each(|contacts| contacts.sort_by_key(|contact| contact.start));
-        Self(legs)
+        Self(
+            (0..bake.tracks.legs.len())
+                .map(|leg| Part::SOLE.map(|part| Stay::all(bake, leg, part)))
+                .collect(),
+        )
     }
 
     /// The contacts of `leg` that overlap a span of playback positions, each with the frames that
     /// its pass of a loop adds.
-    fn within(&self, bake: &Bake, leg: usize, [from, to]: [f64; 2]) -> Vec<(ContactSlip, f64)> {
+    fn within(&self, bake: &Bake, leg: usize, span: [f64; 2]) -> impl Iterator<Item = (Stay, f64)> {
+        self.0.get(leg).into_iter().flatten().flat_map(move |contacts| Self::among(contacts, bake, span))
+    }
+
+    fn among(contacts: &[Stay], bake: &Bake, [from, to]: [f64; 2]) -> Vec<(Stay, f64)> {
         let period = bake.tracks.cycle.map(|cycle| cycle.period as f64);
         let passes =
             period.map_or(0..=0, |period| (from / period).floor() as i64 - 1..=(to / period).floor() as i64);
-        let contacts = self.0.get(leg).map_or(&[][..], Vec::as_slice);
         let in_pass = |pass: i64| {
             let offset = pass as f64 * period.unwrap_or(0.0);
             let first = contacts.partition_point(|contact| contact.end as f64 + offset < from);
@@ -115,7 +133,7 @@ impl Footprints {
     /// The playback position in the middle of the contact of `leg` that is nearest to `frame`.
     pub fn nearest_middle(&self, bake: &Bake, leg: usize, frame: f64) -> Option<f64> {
         let reach = 2.0 * bake.clip.fps();
-        let spans = self.within(bake, leg, [frame - reach, frame + reach]).into_iter();
+        let spans = self.within(bake, leg, [frame - reach, frame + reach]);
         let spans =
             spans.map(|(contact, offset)| (contact.start as f64 + offset, contact.end as f64 + offset));
         let gap = |&(start, end): &(f64, f64)| (start - frame).max(frame - end);
@@ -132,29 +150,35 @@ impl Footprints {
     }
 }
 
-fn footprint(bake: &Bake, contact: ContactSlip, offset: f64, frame: f64, floor: Floor) -> Footprint {
-    let (track, foot, scale) =
-        (&bake.tracks.legs[contact.leg], &bake.take.character.feet[contact.leg], bake.take.character.scale());
-    let toe = |frame: f64| bake.tracks.continued(frame as isize, |frame| track[frame].toe);
+fn footprint(bake: &Bake, contact: Stay, offset: f64, frame: f64, floor: Floor) -> Footprint {
+    let (character, track) = (&bake.take.character, &bake.tracks.legs[contact.leg]);
+    let (foot, sole, scale) =
+        (&character.feet[contact.leg], Sole::all(character)[contact.leg], character.scale());
+    let point = |frame: usize| point_of(contact.part, &sole, &track[frame]).unwrap_or(track[frame].toe);
+    let place = |frame: f64| bake.tracks.continued(frame as isize, point);
     let (start, end) = (contact.start as f64 + offset, contact.end as f64 + offset);
-    // The heel is still down early in a contact.
-    let flat = &track[bake.take.wrap(start + 0.2 * (end - start)).0 as usize];
+    // The foot lies flat early in its toe's contact, and late in its heel's.
+    let flat_share = if contact.part.is_toe() { 0.2 } else { 0.6 };
+    let flat = &track[bake.take.wrap(start + flat_share * (end - start)).0 as usize];
     let ahead = horizontal(flat.sole_forward).normalize_or(Vec3::Z);
     let length = (horizontal(flat.toe - flat.heel).length() + foot.heel_overhang).max(0.12 * scale);
-    let sole = toe(start.midpoint(end)).y - foot.toe_height;
-    let (ball, up) = ground::surface(bake, floor, toe(start).with_y(sole));
+    let (width, toes) = (scale.max(length / 0.24), scale.max(flat.toe.distance(flat.toe_end) / 0.07));
+    let (half, stretch): (&[_], _) = match contact.part {
+        Part::Toe if bake.take.holds_soles() => (&FOREFOOT, Vec3::new(width, width, toes)),
+        Part::Toe => (&OUTLINE, Vec3::new(width, length / 0.185, toes)),
+        _ => (&HEEL, Vec3::splat(width)),
+    };
+    let (ball, up) = ground::surface(bake, floor, place(start).with_y(place(start.midpoint(end)).y));
     let age = (frame - end) as f32 * bake.tracks.frame_time;
     Footprint {
         contact,
         ball,
-        slid: horizontal(toe(frame.floor().min(end)) - toe(start)).reject_from_normalized(up),
+        is_down: frame.round() <= end,
+        half,
+        slid: horizontal(place(frame.floor().min(end)) - place(start)).reject_from_normalized(up),
         ahead: ahead.reject_from_normalized(up).normalize(),
         up,
-        stretch: Vec3::new(
-            scale.max(length / 0.24),
-            length / 0.185,
-            scale.max(flat.toe.distance(flat.toe_end) / 0.07),
-        ),
+        stretch,
         scale,
         opacity: 1.0 - smoothstep(0.6 * LIFETIME, LIFETIME, age),
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Color, Overlay, Pen};
 use crate::base::math::{horizontal, smoothstep};
 use crate::body::ik::LegTargets;
+use crate::body::rig::Sole;
 use crate::contact::report::{FootReport, LockState};
 use crate::pipeline::bake::Bake;
 use crate::solve::settings::Method;
@@ -45,13 +46,13 @@ macro_rules! overlays {
 overlays! {
     /// The skinned mesh or the mannequin.
     body = true, "Body";
-    /// Where each foot landed, smeared red as far as it then slid.
+    /// Where each heel and toe landed, bright while it is down, and smeared red as far as it slid.
     footprints = true, "Footprints";
     /// Each toe's recent path, red where it slides.
     trails = true, "Toe trails";
-    /// The anchor, coloured by its lock: grey free, yellow blending, green locked, magenta refused.
+    /// The anchors of heel and ball, each coloured by its lock: grey free, yellow blending, green locked, magenta refused.
     locks = true, "Anchor and lock state";
-    /// Rings for the heel, toe and toe-end targets, and dots for the solved joints.
+    /// Rings for the ankle, ball and toe-end targets and for the heel's anchor, and dots for the solved joints.
     targets = false, "Targets";
     /// The toe before any correction, tied to the solved one.
     animated_toe = false, "Animated toe";
@@ -80,6 +81,13 @@ impl Color {
             LockState::Locked => Self::LOCKED,
             LockState::Refused => Self::REFUSED,
         }
+    }
+}
+
+impl Overlay {
+    /// A dot that shows a lock's state.
+    pub fn lock(&mut self, place: Vec3, state: LockState) {
+        self.dot(place, Pen::new(Color::of_lock(state), if state == LockState::Free { 4.0 } else { 8.0 }));
     }
 }
 
@@ -116,8 +124,10 @@ impl Gizmos<'_> {
                 overlay.dot(report.animated_toe, Pen::new(Color::WHITE, 7.0));
             }
             if shown.locks && self.bake.method != Method::None {
-                let width = if report.state == LockState::Free { 4.0 } else { 8.0 };
-                overlay.dot(report.anchor.unwrap_or(chain[3]), Pen::new(Color::of_lock(report.state), width));
+                overlay.lock(report.anchor.unwrap_or(chain[3]), report.state);
+                if self.bake.take.holds_soles() {
+                    overlay.lock(report.heel_anchor.unwrap_or(self.heel(leg, chain[2])), report.heel_state);
+                }
             }
             if shown.targets {
                 let LegTargets { heel, toe, toe_end } = report.targets;
@@ -126,6 +136,11 @@ impl Gizmos<'_> {
                     overlay.ring(target, 16.0, Pen::new(Color::INK, 4.0));
                     overlay.ring(target, 14.0, Pen::new(hue, 2.0));
                     overlay.dot(*solved, Pen::new(hue, 3.0));
+                }
+                if let Some(anchor) = report.heel_anchor.filter(|_| self.dragged.is_none()) {
+                    overlay.line(anchor, self.heel(leg, chain[2]), Pen::new(Color::SLIDING, 1.5));
+                    overlay.ring(anchor, 16.0, Pen::new(Color::INK, 4.0));
+                    overlay.ring(anchor, 14.0, Pen::new(Color::of_lock(report.heel_state), 2.0));
                 }
             }
         }
@@ -158,8 +173,14 @@ impl Gizmos<'_> {
             return report;
         }
         let mut carried = report.shifted(toe - self.toe(leg, self.frame.round() as isize));
-        carried.anchor = report.anchor;
+        (carried.anchor, carried.heel_anchor) = (report.anchor, report.heel_anchor);
         carried
+    }
+
+    /// The back of the sole, under an ankle that is at `ankle`.
+    fn heel(&self, leg: usize, ankle: Vec3) -> Vec3 {
+        let pose = &self.bake.tracks.legs[leg][self.bake.take.wrap(self.frame.round()).0 as usize];
+        ankle + Sole::all(&self.bake.take.character)[leg].heel(pose) - pose.heel
     }
 
     fn toe(&self, leg: usize, frame: isize) -> Vec3 {

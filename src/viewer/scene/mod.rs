@@ -12,6 +12,7 @@ mod gizmos;
 mod ground;
 mod overlay;
 mod stage;
+mod stays;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Ray, View};
@@ -21,3 +22,4 @@ pub use gizmos::Overlays;
 pub(crate) use overlay::Stroke;
 pub use overlay::{Overlay, Pen};
 pub use stage::Stage;
+pub use stays::Stay;

@@ -1,10 +1,10 @@
-//! The list of every clip in the open files, with how much each one slips.
+//! The list of every clip in the open files, with how much each one slides.
 
 use std::path::Path;
 
 use egui::{Button, Label, RichText, ScrollArea, TextEdit, Ui};
 
-use super::state::{ListedClip, Row};
+use super::state::{ListedClip, Row, Sliding};
 use super::{Action, Command, Shown, State, theme, widgets};
 use crate::pipeline::project::{ClipPath, file_name};
 
@@ -15,10 +15,10 @@ impl Row {
 }
 
 fn rows_of(file: &Path, state: &State) -> Vec<Row> {
-    let row = |clip: Option<&String>, title, slip| Row {
+    let row = |clip: Option<&String>, title, sliding| Row {
         path: ClipPath { file: file.to_owned(), clip: clip.cloned() },
         title,
-        slip,
+        sliding,
     };
     let name = file_name(file);
     match state.library.get(file) {
@@ -30,7 +30,7 @@ fn rows_of(file: &Path, state: &State) -> Vec<Row> {
                 (_, 1) => clip.name.clone(),
                 _ => format!("{} ({name})", clip.name),
             };
-            clips.iter().map(|clip| row(Some(&clip.name), title(clip), clip.slip.map(Ok))).collect()
+            clips.iter().map(|clip| row(Some(&clip.name), title(clip), clip.sliding.map(Ok))).collect()
         }
     }
 }
@@ -40,9 +40,11 @@ fn take_rows(state: &mut State) -> Vec<Row> {
         let search = state.clip_list.search.to_lowercase();
         let mut rows: Vec<_> = state.project.files.iter().flat_map(|file| rows_of(file, state)).collect();
         rows.retain(|row| search.split_whitespace().all(|word| row.title.to_lowercase().contains(word)));
-        if state.clip_list.by_slip {
-            let slip = |row: &Row| if let Some(Ok(Some(slip))) = row.slip { slip } else { -1.0 };
-            rows.sort_by(|a, b| slip(b).total_cmp(&slip(a)));
+        if state.clip_list.by_slide {
+            let slide = |row: &Row| {
+                if let Some(Ok(Sliding { figures: Ok((slide, _)), .. })) = row.sliding { slide } else { -1.0 }
+            };
+            rows.sort_by(|a, b| slide(b).total_cmp(&slide(a)));
         }
         rows
     })
@@ -56,7 +58,7 @@ pub(super) fn step(state: &mut State, by: isize) {
         at.checked_add_signed(by)
     })
     .map_while(|at| rows.get(at));
-    if let Some(row) = order.find(|row| !matches!(row.slip, Some(Err(_)))) {
+    if let Some(row) = order.find(|row| !matches!(row.sliding, Some(Err(_)))) {
         state.project.open = row.path.clone();
     }
 }
@@ -108,7 +110,7 @@ fn header(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
             .desired_width(ui.available_width() - 84.0);
         let searched = ui.add(field).accessible_name("Search clips").changed();
         let sorted =
-            ui.toggle_value(&mut list.by_slip, "Worst first").on_hover_text("Sort by the worst slip, in cm");
+            ui.toggle_value(&mut list.by_slide, "Worst first").on_hover_text("Sort by sole slide, in cm/s");
         if searched || sorted.changed() {
             list.refresh();
         }
@@ -116,11 +118,19 @@ fn header(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
 }
 
 fn show_row(ui: &mut Ui, row: &Row, state: &mut State, shown: Option<&Shown>) {
-    let (figure, note) = match &row.slip {
-        None => (RichText::new("…").weak(), "Not measured yet"),
-        Some(Ok(None)) => (widgets::slip_text(None), "No contacts found"),
-        Some(Ok(slip)) => (widgets::slip_text(*slip), "The worst slip before any fix, in cm"),
-        Some(Err(error)) => (RichText::new("⚠").color(theme::BAD), error.as_str()),
+    let (figure, note) = match &row.sliding {
+        None => (RichText::new("…").weak(), "Not measured yet".to_owned()),
+        Some(Ok(Sliding { figures: Err(why), .. })) => {
+            (RichText::new("–").weak(), format!("Not measured: {why}"))
+        }
+        Some(Ok(Sliding { figures: Ok((slide, slip)), verdict })) => (
+            RichText::new(format!("{slide:.1}")).color(theme::verdict_color(*verdict)),
+            format!(
+                "Before any fix it is {}: its soles slide at {slide:.1} cm/s, and slip by up to {slip:.1} cm",
+                verdict.name()
+            ),
+        ),
+        Some(Err(error)) => (RichText::new("⚠").color(theme::BAD), error.clone()),
     };
     let is_open = row.is(&state.project.open);
     let figure = if is_open { figure.color(egui::Color32::WHITE) } else { figure };

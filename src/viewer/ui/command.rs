@@ -60,6 +60,7 @@ commands! {
         ToggleIntended "Slide is intended" [NONE I],
         ResetLanding "Reset landing spot" [],
         ClearEdits "Clear contact edits" [],
+        HoldWholeFoot "Hold the whole foot" [],
         LimitFix "Fix only the marked range" [],
         FixWholeClip "Fix the whole clip" [],
         ResetSettings "Reset all settings" [],

@@ -6,6 +6,7 @@ use super::canvas::Picture;
 use super::state::DriveMode;
 use super::{Command, Shown, State, Tone, theme, widgets};
 use crate::base::math::{horizontal, smoothstep};
+use crate::pipeline::project::{HOLD, ROOT_SCALE};
 use crate::pipeline::source::Source;
 use crate::solve::settings::Settings;
 use crate::viewer::drive::{Drive, Gait, STEP, Steering};
@@ -103,10 +104,8 @@ pub(super) fn tab(ui: &mut Ui, state: &mut State, shown: &Shown) {
     ui.weak("W or Up goes, Shift runs, A and D or Left and Right turn.");
     ui.checkbox(&mut drive.is_locking, "Lock the feet (L)");
     ui.separator();
-    for parameter in shown
-        .parameters
-        .iter()
-        .filter(|it| it.key == crate::pipeline::project::ROOT_SCALE || it.group() == "runtime")
+    for parameter in
+        shown.parameters.iter().filter(|it| [ROOT_SCALE, HOLD].contains(&it.key) || it.group() == "runtime")
     {
         super::settings::row(ui, parameter, state, shown);
     }
@@ -159,7 +158,9 @@ pub(super) fn frame(drive: &Drive, picture: &Picture, shown: &Shown) -> Frame {
             crate::viewer::scene::Figure { world_from_joint: pose(0), ..frame.figures[0].clone() }.ghost(),
         );
     }
-    for (leg, trail) in drive.outcomes[pane].trails.iter().enumerate().filter(|_| picture.overlays.trails) {
+    for (leg, [_, trail]) in
+        drive.outcomes[pane].trails.iter().enumerate().filter(|_| picture.overlays.trails)
+    {
         for (index, (from, to)) in trail.iter().zip(trail.iter().skip(1)).enumerate() {
             let speed = horizontal(to.0 - from.0).length() / (STEP * character.scale());
             let age = 1.0 - index as f32 / trail.len() as f32;
@@ -169,10 +170,13 @@ pub(super) fn frame(drive: &Drive, picture: &Picture, shown: &Shown) -> Frame {
             frame.overlay.line(from.0, to.0, Pen::new(color, 1.5 + 2.0 * sliding));
         }
     }
-    for report in drive.reports.iter().filter(|_| pane == 1 && picture.overlays.locks) {
-        frame
-            .overlay
-            .dot(report.anchor.unwrap_or(report.targets.toe), Pen::new(Color::of_lock(report.state), 8.0));
+    for (report, [heel, _]) in
+        drive.reports.iter().zip(&drive.outcomes[1].trails).filter(|_| pane == 1 && picture.overlays.locks)
+    {
+        frame.overlay.lock(report.anchor.unwrap_or(report.targets.toe), report.state);
+        if let Some(&(heel, _)) = heel.back().filter(|_| drive.holds_soles) {
+            frame.overlay.lock(report.heel_anchor.unwrap_or(heel), report.heel_state);
+        }
     }
     frame
 }
@@ -185,6 +189,10 @@ pub(super) fn caption(ui: &mut Ui, rect: Rect, pane: usize, drive: &Drive) {
             .color(Color32::WHITE),
     );
     if let Some(slide) = drive.outcomes[pane].slide() {
-        ui.colored_label(theme::slip_color(slide / 3.0), format!("slide {slide:.1} cm/s over the last 3 s"));
+        let parts = if drive.knows_heels() { "sole" } else { "toe" };
+        ui.colored_label(
+            theme::slip_color(slide / 3.0),
+            format!("{parts} slide {slide:.1} cm/s over the last 3 s"),
+        );
     }
 }

@@ -49,6 +49,14 @@ impl Envelope {
         Self { blocks: blocks.collect(), values }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
     pub fn at(&self, frame: usize) -> f32 {
         self.values.get(frame).copied().unwrap_or(0.0)
     }

@@ -2,9 +2,11 @@
 
 use egui::{Align2, Button, FontId, Grid, Label, RichText, ScrollArea, Sense, Ui};
 
-use super::shown::{ContactRow, ShownPane};
-use super::{Shown, State, theme, widgets};
+use super::lane::ContactRow;
+use super::shown::ShownPane;
+use super::{Shown, State, theme, widgets, words};
 use crate::measure::Figure;
+use crate::pipeline::words::counted;
 
 fn number(figure: Figure, value: f32) -> String {
     if figure.unit().is_empty() { format!("{value:.0}") } else { format!("{value:.2}") }
@@ -16,6 +18,14 @@ pub(super) fn table(ui: &mut Ui, state: &mut State, shown: &Shown) {
         ui.label("");
         for pane in &shown.panes {
             widgets::left_aligned(ui, 66.0, Label::new(RichText::new(&pane.label).small().weak()).truncate());
+        }
+        ui.end_row();
+        ui.label("Verdict");
+        for pane in &shown.panes {
+            ui.colored_label(
+                theme::verdict_color(pane.bake.verdict),
+                format!("  {}", pane.bake.verdict.name()),
+            );
         }
         ui.end_row();
         for &figure in Figure::ALL {
@@ -45,26 +55,34 @@ pub(super) fn table(ui: &mut Ui, state: &mut State, shown: &Shown) {
     });
 }
 
-/// The figure that a pane leads with.
+/// The figure that a pane leads with, in the colour of its verdict.
 pub(super) fn headline(ui: &mut Ui, pane: &ShownPane) {
-    match pane.bake.metrics.get(Figure::Slip) {
-        Some(slip) => {
-            let text = RichText::new(format!("slip {slip:.1} cm")).size(17.0).color(theme::slip_color(slip));
-            ui.label(text).on_hover_text(Figure::Slip.help());
-        }
-        None if pane.bake.reports.is_empty() => _ = ui.colored_label(theme::WARNING, "No legs found"),
-        None => _ = ui.colored_label(theme::WARNING, "No contacts found"),
-    }
+    let (bake, color) = (&pane.bake, theme::verdict_color(pane.bake.verdict));
+    let Some(slide) = bake.metrics.get(Figure::SoleSlide) else {
+        ui.colored_label(theme::WARNING, format!("Not measured: {}", bake.why_unmeasured()));
+        return;
+    };
+    ui.label(RichText::new(format!("sole slide {slide:.1} cm/s")).size(17.0).color(color))
+        .on_hover_text(Figure::SoleSlide.help());
+    let flaws = if bake.flaws.is_empty() {
+        String::new()
+    } else {
+        format!(", {}", counted(bake.flaws.len(), "flaw"))
+    };
+    ui.colored_label(color, format!("{}{flaws}", bake.verdict.name())).on_hover_ui(|ui| {
+        ui.label("A result is good only if its soles hardly slide, and it has no flaw.");
+        bake.flaws.iter().take(5).for_each(|flaw| _ = ui.weak(bake.describe_flaw(flaw)));
+    });
 }
 
 /// The rest of a pane's sliding, and beside it the damage done to remove it.
 pub(super) fn byline(ui: &mut Ui, pane: &ShownPane) {
     ui.spacing_mut().interact_size.y = 0.0;
     ui.horizontal(|ui| {
-        for figure in [Figure::Slide, Figure::KneeChange, Figure::PelvisShift] {
+        for figure in [Figure::SoleSlip, Figure::KneeChange, Figure::PelvisShift] {
             if let Some(value) = pane.bake.metrics.get(figure) {
                 let text = format!("{} {value:.1} {}", figure.label().to_lowercase(), figure.unit());
-                let color = if figure == Figure::Slide { theme::TEXT } else { theme::FAINT };
+                let color = if figure == Figure::SoleSlip { theme::TEXT } else { theme::FAINT };
                 ui.label(RichText::new(text.replace(" °", "°")).size(12.0).color(color))
                     .on_hover_text(figure.help());
             }
@@ -73,7 +91,7 @@ pub(super) fn byline(ui: &mut Ui, pane: &ShownPane) {
 }
 
 /// Distances of the two columns of slips from the right edge.
-const COLUMNS: [f32; 2] = [46.0, 6.0];
+const COLUMNS: [f32; 2] = [40.0, 4.0];
 
 pub(super) fn ranked_contacts(ui: &mut Ui, state: &mut State, shown: &Shown) {
     ui.strong("Worst contacts");
@@ -107,14 +125,18 @@ pub(super) fn ranked_contacts(ui: &mut Ui, state: &mut State, shown: &Shown) {
 }
 
 fn ranked_row(ui: &mut Ui, row: &ContactRow, state: &mut State, shown: &Shown) {
-    let (foot, contact) = (&shown.feet[row.leg], row.contact);
+    let (foot, contact) = (&shown.feet[row.lane.leg], row.contact);
     let is_selected = state.selected(shown).is_some_and(|selected| selected.place() == row.place());
     let frames = format!("{}–{}{}", contact.start, contact.end, if contact.edited { " *" } else { "" });
-    let initials: String = foot.title.split([' ', '_']).filter_map(|word| word.chars().next()).collect();
+    let (part, initials) = (row.lane.part.name(), words::initials(&foot.title));
     let button = Button::selectable(
         is_selected,
         (
-            RichText::new(initials.to_uppercase()).color(if is_selected { theme::TEXT } else { foot.color }),
+            RichText::new(format!("{initials} {part}")).color(if is_selected {
+                theme::TEXT
+            } else {
+                foot.color
+            }),
             frames.as_str(),
         ),
     );
@@ -131,7 +153,7 @@ fn ranked_row(ui: &mut Ui, row: &ContactRow, state: &mut State, shown: &Shown) {
             if is_selected { theme::TEXT } else { color },
         );
     }
-    let response = response.accessible_name(format!("{} contact {frames}", foot.title));
+    let response = response.accessible_name(format!("{} {part} contact {frames}", foot.title));
     if response
         .on_hover_ui(|ui| _ = ui.label(format!("{}\nClick to loop it close up", shown.describe(row))))
         .clicked()

@@ -4,7 +4,8 @@ use egui::{Color32, CursorIcon, Painter, PointerButton, Pos2, Rect, Response, St
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::clock::Clock;
-use super::shown::{ContactRow, position_in};
+use super::lane::{ContactRow, LaneId};
+use super::shown::position_in;
 use super::state::{Gesture, HandleDrag, Handles};
 use super::widgets::to_glam;
 use super::{Shown, State};
@@ -16,7 +17,7 @@ use crate::viewer::scene::{Camera, Ray, Stage};
 /// In points.
 const RING_RADIUS: f32 = 9.0;
 /// How far from its middle a footprint can be picked, in metres for the reference leg.
-const FOOTPRINT_REACH: f32 = 0.13;
+const FOOTPRINT_REACH: f32 = 0.11;
 /// The furthest that a landing can be moved, likewise.
 const MAX_LANDING: f32 = 0.6;
 
@@ -79,7 +80,8 @@ impl<'a> Lens<'a> {
         let footprints = self.stage.footprints(self.at).into_iter().filter(|_| state.overlays.footprints);
         let nearest = footprints.min_by(|a, b| away(a.center()).total_cmp(&away(b.center())))?;
         let is_hit = away(nearest.center()) < FOOTPRINT_REACH * shown.scale();
-        let row = shown.contact_at(nearest.contact.leg, nearest.contact.start).filter(|_| is_hit)?;
+        let lane = LaneId { leg: nearest.contact.leg, part: nearest.contact.part };
+        let row = shown.contact_at(lane, nearest.contact.start).filter(|_| is_hit)?;
         Some((row, nearest.center()))
     }
 }
@@ -100,8 +102,9 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
     if response.drag_started() {
         let toe = lens.toe_at(origin, pane, state).map(|(leg, from)| HandleDrag::Toe { leg, from });
         let footprint = lens.footprint_at(origin, state, shown).filter(|_| can_land);
+        let footprint = footprint.and_then(|(row, from)| Some((shown.landing_of(row)?, from)));
         let footprint = footprint.map(|(row, from)| HandleDrag::Footprint {
-            gesture: Gesture::begin(state, shown, row.leg),
+            gesture: Gesture::begin(state, shown, row.lane),
             contact: row.contact,
             landing: present_landing(row, lens.stage.bake()),
             from,
@@ -133,7 +136,7 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
 }
 
 /// Where a drag starts from. The offline solver plants a foot where it likes until told otherwise.
-fn present_landing(&ContactRow { leg, contact, .. }: &ContactRow, bake: &Bake) -> Vec2 {
+fn present_landing(&ContactRow { lane: LaneId { leg, .. }, contact, .. }: &ContactRow, bake: &Bake) -> Vec2 {
     let moved = bake.tracks.legs[leg][contact.start].toe - bake.take.tracks.legs[leg][contact.start].toe;
     contact.landing.unwrap_or(if bake.method == Method::Offline { moved.xz() } else { Vec2::ZERO })
 }
@@ -145,7 +148,11 @@ fn point(response: &Response, lens: &Lens, pane: usize, can_land: bool, state: &
         response.on_hover_text_at_pointer("Drag to try the leg solver. Nothing is changed.");
     } else if let Some((row, center)) = lens.footprint_at(pointer, state, shown) {
         state.handles.pointed = Some((pane, center));
-        let hint = if can_land { "\nDrag it to where the foot should land" } else { "" };
+        let hint = if can_land && shown.landing_of(row).is_some() {
+            "\nDrag it to where the foot should land"
+        } else {
+            ""
+        };
         let response = response.clone().on_hover_text_at_pointer(format!("{}{hint}", shown.describe(row)));
         if response.clicked() {
             state.selection = Some(row.place());

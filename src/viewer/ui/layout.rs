@@ -69,9 +69,9 @@ impl Default for Layout {
             gap_plot: false,
             knee_plot: false,
             quality: None,
-            clips: open(216.0),
+            clips: open(228.0),
             settings: open(300.0),
-            timeline: open(224.0),
+            timeline: open(262.0),
         }
     }
 }

@@ -93,7 +93,7 @@ pub(super) fn contact_items(ui: &mut Ui, state: &mut State, shown: Option<&Shown
     use Command::*;
     items(ui, state, shown, &[SplitContact, MergeContact, DeleteContact, ToggleIntended, ResetLanding]);
     ui.separator();
-    items(ui, state, shown, &[ClearEdits]);
+    items(ui, state, shown, &[ClearEdits, HoldWholeFoot]);
 }
 
 fn edit(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {

@@ -13,10 +13,13 @@ mod drive;
 mod envelope;
 mod figures;
 mod file_dialog;
+mod flaws;
 mod ground;
 mod handles;
 mod help;
+mod holding;
 mod inspector;
+mod lane;
 mod layout;
 mod menu;
 mod path_field;
@@ -41,7 +44,7 @@ pub(crate) use character::TAB as CHARACTER_TAB;
 pub(crate) use command::Command;
 pub(crate) use shown::Shown;
 pub(crate) use state::{
-    Action, Activity, Dialog, ExportChoices, ListedClip, Listing, Purpose, State, Tone, TuneOutcome,
+    Action, Activity, Dialog, ExportChoices, ListedClip, Listing, Purpose, Sliding, State, Tone, TuneOutcome,
     TuneRequest,
 };
 pub(crate) use theme::apply as apply_theme;
@@ -82,8 +85,9 @@ pub(crate) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, canvas
 
 fn browse(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     let Some(shown) = shown else { return clips::show(ui, state, None, ui.available_height()) };
-    clips::show(ui, state, Some(shown), 0.45 * ui.available_height());
+    clips::show(ui, state, Some(shown), 0.4 * ui.available_height());
     ui.separator();
+    flaws::list(ui, state, shown, 0.4 * ui.available_height());
     figures::ranked_contacts(ui, state, shown);
 }
 

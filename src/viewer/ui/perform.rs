@@ -1,8 +1,8 @@
 //! Carries out the commands that need no file or job, and says when each command applies.
 
 use super::contact_edits::edits_for;
-use super::shown::ContactRow;
-use super::{Command, Dialog, Purpose, Shown, State, clips};
+use super::lane::ContactRow;
+use super::{Command, Dialog, Purpose, Shown, State, clips, holding};
 use crate::pipeline::project::{Arrangement, DEMO, Pane};
 use crate::viewer::scene::View;
 
@@ -33,7 +33,10 @@ impl State {
             (SplitContact | MergeContact | DeleteContact | ToggleIntended | ResetLanding, Some(shown)) => {
                 edits_for(command, self, shown).is_some()
             }
-            (ClearEdits, _) => edits.is_some_and(|edits| !edits.edits.is_empty() || edits.contacts.is_some()),
+            (ClearEdits, _) => edits.is_some_and(|edits| {
+                !edits.edits.is_empty() || edits.contacts.is_some() || edits.detect_contacts
+            }),
+            (HoldWholeFoot, Some(shown)) => holding::why_toes_only(shown).is_some(),
             (LimitFix, Some(shown)) => self.clock.range.is_some() && self.clock.range != shown.fixed_frames(),
             (FixWholeClip, _) => edits.is_some_and(|edits| edits.range.is_some()),
             (PreviousContact | NextContact | WorstContact | HoldOnFoot, Some(shown)) => {
@@ -67,15 +70,16 @@ impl State {
     fn edit(&mut self, command: Command, shown: &Shown) {
         if let Some(edits) = edits_for(command, self, shown) {
             // The first half of a split stays selected, so that Merge puts it back.
-            let first = self.selected(shown).map(|row| (row.leg, row.contact.start));
+            let first = self.selected(shown).map(|row| (row.lane, row.contact.start));
             self.selection = if command == Command::SplitContact { first } else { self.selection };
             self.clip_edits(shown).edits.extend(edits);
         }
         match command {
             Command::ClearEdits => {
                 let clip = self.clip_edits(shown);
-                (clip.edits, clip.contacts) = (Vec::new(), None);
+                (clip.edits, clip.contacts, clip.detect_contacts) = (Vec::new(), None, false);
             }
+            Command::HoldWholeFoot => holding::hold_whole_foot(self, shown),
             Command::LimitFix => {
                 let range = self.clock.range.map(|(first, last)| [first, last].map(|at| shown.seconds(at)));
                 self.clip_edits(shown).range = range;
@@ -187,11 +191,12 @@ impl State {
         self.camera_before_close_up = None;
     }
 
-    /// Goes to the neighbouring contact of any foot; in a close-up, the camera and the loop go too.
+    /// Goes to the neighbouring contact of the same part, on any foot; in a close-up, the camera and the loop go too.
     fn step_contact(&mut self, shown: &Shown, forward: bool) {
-        let order = |row: &&ContactRow| (row.contact.start, row.leg);
+        let order = |row: &&ContactRow| (row.contact.start, row.lane.leg);
         let here = self.selected(shown).map_or((self.clock.frame(), 0), |row| order(&row));
-        let rows = shown.ranked.iter();
+        let part = self.part_in_focus(shown);
+        let rows = shown.ranked.iter().filter(|row| row.lane.part == part);
         let next = match forward {
             true => rows.filter(|row| order(row) > here).min_by_key(order),
             false => rows.filter(|row| order(row) < here).max_by_key(order),
@@ -219,6 +224,6 @@ impl State {
         self.selection = Some(row.place());
         self.timeline.axis.focus(first, last);
         self.camera_before_close_up.get_or_insert(self.camera);
-        self.camera = shown.panes[1].stage.close_up(row.leg, row.place().1 as f64);
+        self.camera = shown.panes[1].stage.close_up(row.lane.leg, row.place().1 as f64);
     }
 }

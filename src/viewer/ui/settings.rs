@@ -86,6 +86,7 @@ fn causes(ui: &mut Ui, state: &mut State, shown: &Shown) {
             state.set(shown, &parameter, remedy.value);
         }
     }
+    super::holding::offer(&mut block, state, shown);
     room.set_height(held_height.unwrap_or(block.min_rect().height()));
     ui.data_mut(|data| data.insert_temp(id, room.height()));
     ui.advance_cursor_after_rect(room);
@@ -105,6 +106,8 @@ fn contact_source(ui: &mut Ui, state: &mut State, shown: &Shown) {
         if ui.button("Use the detected contacts").clicked() {
             clip.detect_contacts = true;
         }
+    } else if clip.detect_contacts && ui.button("Use the contacts stored in the file").clicked() {
+        clip.detect_contacts = false;
     }
 }
 
@@ -123,6 +126,9 @@ pub(super) fn row(ui: &mut Ui, parameter: &Parameter, state: &mut State, shown: 
             let mut is_on = value != 0.0;
             ui.checkbox(&mut is_on, parameter.label).on_hover_ui(help);
             value = f32::from(is_on);
+        } else if parameter.unit == Unit::Choice {
+            widgets::left_aligned(ui, 100.0, Label::new(parameter.label)).on_hover_ui(help);
+            choice(ui, parameter, &mut value);
         } else if parameter.key == "game.other_clip" {
             widgets::left_aligned(ui, 100.0, Label::new(parameter.label)).on_hover_ui(help);
             let (clips, list) =
@@ -150,6 +156,13 @@ pub(super) fn row(ui: &mut Ui, parameter: &Parameter, state: &mut State, shown: 
     });
     if value != old {
         state.set(shown, parameter, value);
+    }
+}
+
+fn choice(ui: &mut Ui, parameter: &Parameter, value: &mut f32) {
+    for (index, word) in Settings::choices(parameter.key).iter().enumerate() {
+        ui.selectable_value(value, index as f32, super::words::sentence_case(word))
+            .accessible_name(format!("{}: {word}", parameter.label));
     }
 }
 

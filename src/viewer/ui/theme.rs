@@ -2,6 +2,9 @@
 
 use egui::{Color32, Context, Frame, Margin, Stroke, TextStyle, Theme, Visuals, vec2};
 
+use crate::measure::Verdict;
+use crate::viewer::scene::Color;
+
 pub(crate) const PANEL: Color32 = Color32::from_rgb(0x21, 0x23, 0x27);
 pub(crate) const WELL: Color32 = Color32::from_rgb(0x17, 0x18, 0x1b);
 pub(crate) const LINE: Color32 = Color32::from_rgb(0x36, 0x39, 0x3f);
@@ -12,10 +15,14 @@ pub(crate) const GOOD: Color32 = Color32::from_rgb(0x7e, 0xd3, 0x8b);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(0xf0, 0xc6, 0x5a);
 pub(crate) const BAD: Color32 = Color32::from_rgb(0xff, 0x73, 0x6b);
 
-/// Green for a slip that nobody sees, red for one that everybody does.
+pub(crate) fn verdict_color(verdict: Verdict) -> Color32 {
+    Color::of_verdict(verdict).into()
+}
+
+/// Plain for a slip that nobody sees, red for one that everybody does. Only a verdict is green.
 pub(crate) fn slip_color(centimetres: f32) -> Color32 {
     match centimetres {
-        ..1.0 => GOOD,
+        ..1.0 => TEXT,
         ..3.0 => WARNING,
         _ => BAD,
     }

@@ -4,15 +4,7 @@ use egui::{
     Align, Button, Color32, Layout, Rect, Response, RichText, Role, Sense, Ui, Widget, WidgetInfo, vec2,
 };
 
-use super::{Command, Shown, State, theme};
-
-/// A slip in the colour of how bad it is, or a dash where there is none to measure.
-pub(super) fn slip_text(slip: Option<f32>) -> RichText {
-    match slip {
-        Some(slip) => RichText::new(format!("{slip:.1}")).color(theme::slip_color(slip)),
-        None => RichText::new("–").weak(),
-    }
-}
+use super::{Command, Shown, State};
 
 /// A part of a drawing that takes the pointer, and has a name for screen readers and tests.
 pub(super) fn region(ui: &Ui, rect: Rect, name: &str, sense: Sense) -> Response {

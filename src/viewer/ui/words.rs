@@ -9,3 +9,8 @@ pub(super) fn sentence_case(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+/// Such as "L" for "left", or "FL" for "front_left".
+pub(super) fn initials(name: &str) -> String {
+    name.split([' ', '_']).filter_map(|word| word.chars().next()).flat_map(char::to_uppercase).collect()
+}

@@ -1,5 +1,6 @@
 //! What the clip list remembers.
 
+use crate::measure::Verdict;
 use crate::pipeline::project::ClipPath;
 
 /// One file's clips, or why it could not be read.
@@ -8,14 +9,22 @@ pub(crate) type Listing = Result<Vec<ListedClip>, String>;
 #[derive(Clone, Debug)]
 pub(crate) struct ListedClip {
     pub name: String,
-    /// Once measured: the worst slip in centimetres, if there are contacts.
-    pub slip: Option<Option<f32>>,
+    /// Once measured.
+    pub sliding: Option<Sliding>,
+}
+
+/// How a clip slides before any fix.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sliding {
+    /// Its soles' slide in cm/s and worst slip in cm, or why they could not be measured.
+    pub figures: Result<(f32, f32), &'static str>,
+    pub verdict: Verdict,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct ClipList {
     pub search: String,
-    pub by_slip: bool,
+    pub by_slide: bool,
     /// In the order shown; rebuilt only when something has changed.
     pub rows: Option<Vec<Row>>,
     /// The row that was last brought into view.
@@ -34,5 +43,5 @@ pub(crate) struct Row {
     pub path: ClipPath,
     pub title: String,
     /// `None` until the file has been measured.
-    pub slip: Option<Result<Option<f32>, String>>,
+    pub sliding: Option<Result<Sliding, String>>,
 }

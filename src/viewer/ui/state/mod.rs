@@ -11,16 +11,17 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub(crate) use action::{Action, Activity, ExportChoices, Purpose};
-pub(crate) use clip_list::{ClipList, ListedClip, Listing, Row};
+pub(crate) use clip_list::{ClipList, ListedClip, Listing, Row, Sliding};
 pub(crate) use dialog::{Dialog, FileDialog, JointPicker};
 pub(crate) use pointer::{BarDrag, Gesture, Grip, HandleDrag, Handles, Timeline};
 pub(crate) use tools::{DriveMode, TuneOutcome, TunePanel, TuneRequest};
 
 use super::clock::Clock;
+use super::lane::{ContactRow, LaneId};
 use super::layout::Layout;
-use super::shown::ContactRow;
 use super::{Command, Shown};
 use crate::base::params::Parameter;
+use crate::contact::Part;
 use crate::pipeline::project::{ClipEdits, Project, Tuning};
 use crate::viewer::scene::{Camera, Overlays};
 
@@ -48,8 +49,8 @@ pub(crate) struct State {
     pub record: crate::viewer::record::Options,
     /// Changing it makes egui forget the panels' sizes, and take those of `layout`.
     pub layout_generation: u32,
-    /// A leg and a frame inside one of its contacts, which outlasts small changes to the contact.
-    pub selection: Option<(usize, usize)>,
+    /// A lane and a frame inside one of its contacts, which outlasts small changes to the contact.
+    pub selection: Option<(LaneId, usize)>,
     /// The camera to go back to after a close-up.
     pub camera_before_close_up: Option<Camera>,
     /// Width over height of a pane.
@@ -104,7 +105,12 @@ impl State {
     }
 
     pub fn selected<'a>(&self, shown: &'a Shown) -> Option<&'a ContactRow> {
-        self.selection.and_then(|(leg, frame)| shown.contact_at(leg, frame))
+        self.selection.and_then(|(lane, frame)| shown.contact_at(lane, frame))
+    }
+
+    /// The part that the plots show and the keys step through: the selected contact's, or the toe.
+    pub fn part_in_focus(&self, shown: &Shown) -> Part {
+        self.selected(shown).map_or(Part::Toe, |row| row.lane.part)
     }
 
     /// A parameter, scaled to the open rig, and its value for the open clip.

@@ -5,11 +5,12 @@ use glam::{Vec2, Vec3};
 use crate::contact::Contact;
 use crate::viewer::ui::axis::TimeAxis;
 use crate::viewer::ui::clock::Frames;
+use crate::viewer::ui::lane::LaneId;
 
-/// One change to a foot's contacts, which may be restated while a drag goes on.
+/// One change to a lane's contacts, which may be restated while a drag goes on.
 #[derive(Debug)]
 pub(crate) struct Gesture {
-    pub leg: usize,
+    pub lane: LaneId,
     /// How many edits the clip had before.
     pub earlier: usize,
 }

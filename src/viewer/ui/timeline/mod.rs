@@ -1,5 +1,7 @@
-//! The transport, the ruler, each foot's contacts, and the plots that share their playhead.
+//! The transport, the ruler, the flaws, each part's contacts, and the plots that share their playhead.
 
+mod bars;
+mod flaws;
 mod gutter;
 mod lanes;
 mod plots;
@@ -26,13 +28,17 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     navigate(ui, state, area);
 
     let (ruler, below) = area.split_top_bottom_at_y(area.top() + RULER_HEIGHT);
-    let lanes_bottom = below.top() + lanes::HEIGHT * shown.feet.len() as f32;
+    let (flaws, below) = below.split_top_bottom_at_y(below.top() + flaws::HEIGHT);
+    let lanes_bottom = below.top() + (lanes::HEIGHT * shown.lanes.len() as f32).min(below.height()).max(0.0);
     let (lanes, plots) = below.split_top_bottom_at_y(lanes_bottom);
     scrub(&widgets::region(ui, area, "Ruler", Sense::click_and_drag()), state);
     ui.painter().rect_filled(ruler, 3, theme::WELL);
     draw_ruler(ui, ruler, area, &state.timeline.axis);
     plots::show(ui, plots, state, shown);
     lanes::show(ui, lanes, state, shown);
+    if !shown.lanes.is_empty() {
+        flaws::show(ui, flaws, state, shown);
+    }
     draw_ranges(ui, area, state, shown);
     draw_playhead(ui, area, state);
 }

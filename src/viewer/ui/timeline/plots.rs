@@ -5,7 +5,8 @@ use egui::{Color32, CursorIcon, Painter, Rangef, Rect, Sense, Shape, Stroke, Ui,
 use super::gutter::gutter_text;
 use crate::viewer::ui::axis::TimeAxis;
 use crate::viewer::ui::envelope::Envelope;
-use crate::viewer::ui::{Shown, State, theme, widgets};
+use crate::viewer::ui::lane::Lane;
+use crate::viewer::ui::{Shown, State, theme, widgets, words};
 
 /// A plot lower than this, in points, is left out.
 const MIN_HEIGHT: f32 = 22.0;
@@ -80,21 +81,39 @@ pub(super) fn show(ui: &Ui, area: Rect, state: &mut State, shown: &Shown) {
     }
 }
 
+/// The name of the part whose speed and height are plotted, and its lanes.
+fn in_focus<'a>(state: &State, shown: &'a Shown) -> (String, Vec<&'a Lane>) {
+    let part = state.part_in_focus(shown);
+    (words::sentence_case(part.name()), shown.lanes.iter().filter(|lane| lane.id.part == part).collect())
+}
+
 fn speed(ui: &Ui, area: Rect, state: &mut State, shown: &Shown) {
     let (plot, frame) = (Plot::new(ui, area, state, 1.6 * shown.scale()), state.clock.frame());
-    plot.title(ui, "Toe speed, m/s", shown.feet.iter().map(|foot| (foot.speed.at(frame), foot.color)), 2);
-    for foot in &shown.feet {
+    let (part, lanes) = in_focus(state, shown);
+    plot.title(
+        ui,
+        &format!("{part} speed, m/s"),
+        lanes.iter().map(|lane| (lane.speed.at(frame), lane.color)),
+        2,
+    );
+    for lane in lanes {
         // The limit in force, which rises above the threshold in a run.
-        plot.curve(&foot.speed_limit, 1.0, foot.color.gamma_multiply(0.25));
-        plot.curve(&foot.speed, 1.3, foot.color);
+        plot.curve(&lane.speed_limit, 1.0, lane.color.gamma_multiply(0.25));
+        plot.curve(&lane.speed, 1.3, lane.color);
     }
     plot.threshold(ui, "contact.speed", "", state, shown);
 }
 
 fn height(ui: &Ui, area: Rect, state: &mut State, shown: &Shown) {
     let (plot, frame) = (Plot::new(ui, area, state, 0.22 * shown.scale()), state.clock.frame());
-    plot.title(ui, "Toe height, m", shown.feet.iter().map(|foot| (foot.height.at(frame), foot.color)), 3);
-    shown.feet.iter().for_each(|foot| plot.curve(&foot.height, 1.3, foot.color));
+    let (part, lanes) = in_focus(state, shown);
+    plot.title(
+        ui,
+        &format!("{part} height, m"),
+        lanes.iter().map(|lane| (lane.height.at(frame), lane.color)),
+        3,
+    );
+    lanes.iter().for_each(|lane| plot.curve(&lane.height, 1.3, lane.color));
     plot.threshold(ui, "contact.height", "", state, shown);
 }
 

@@ -1,0 +1,51 @@
+//! The moments at which the result looks wrong, as a list.
+
+use egui::{Button, Color32, RichText, ScrollArea, Ui};
+
+use super::{Shown, State, theme, words};
+use crate::measure::{Flaw, Verdict};
+use crate::pipeline::bake::Bake;
+
+/// Those of a poor result are red.
+pub(super) fn color(bake: &Bake) -> Color32 {
+    theme::verdict_color(bake.verdict.clamp(Verdict::Flawed, Verdict::Poor))
+}
+
+/// Stops on the middle of `flaw`, which is the result's.
+pub(super) fn go_to(flaw: &Flaw, state: &mut State, shown: &Shown) {
+    let bake = &shown.panes[1].bake;
+    let middle = bake.take.wrap(flaw.start.midpoint(flaw.end) as f64).0 * bake.clip.frame_time;
+    state.clock.pause();
+    state.clock.seek((middle / shown.take().clip.frame_time).round() as usize);
+}
+
+pub(super) fn list(ui: &mut Ui, state: &mut State, shown: &Shown, max_height: f32) {
+    let bake = &shown.panes[1].bake;
+    if bake.flaws.is_empty() {
+        return;
+    }
+    ui.scope(|ui| {
+        ui.strong(format!("Flaws in the result: {}", bake.flaws.len()));
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let area = ScrollArea::vertical().id_salt("flaws").max_height(max_height).min_scrolled_height(0.0);
+        area.show_rows(ui, ui.spacing().interact_size.y, bake.flaws.len(), |ui, rows| {
+            bake.flaws[rows].iter().for_each(|flaw| row(ui, flaw, state, shown));
+        });
+    });
+    ui.separator();
+}
+
+fn row(ui: &mut Ui, flaw: &Flaw, state: &mut State, shown: &Shown) {
+    let bake = &shown.panes[1].bake;
+    let foot = flaw.leg.and_then(|leg| shown.feet.get(leg));
+    let initials =
+        foot.map(|foot| RichText::new(words::initials(&foot.title)).color(foot.color)).unwrap_or_default();
+    let is_here = !state.clock.is_playing() && (flaw.start..=flaw.end).contains(&state.clock.frame());
+    let button = Button::selectable(is_here, (initials, flaw.to_string()))
+        .right_text(RichText::new(flaw.start.to_string()).weak());
+    let response = ui.add(button.truncate().min_size([ui.available_width(), 0.0].into()));
+    let description = bake.describe_flaw(flaw);
+    if response.accessible_name(&description).on_hover_text(description).clicked() {
+        go_to(flaw, state, shown);
+    }
+}

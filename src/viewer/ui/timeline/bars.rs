@@ -1,0 +1,133 @@
+//! Draws one lane: the detector's confidence, the contacts, and the lock.
+
+use egui::{Align2, Color32, FontId, Mesh, Painter, Rangef, Rect, Stroke, StrokeKind, pos2};
+
+use crate::contact::Contact;
+use crate::contact::report::Reason;
+use crate::viewer::scene::Color;
+use crate::viewer::ui::axis::TimeAxis;
+use crate::viewer::ui::clock::Frames;
+use crate::viewer::ui::lane::Lane;
+use crate::viewer::ui::{Shown, State, theme, words};
+
+/// The width, in points, of the columns that confidence is drawn in.
+const COLUMN: f32 = 2.0;
+
+/// Those of `items`, sorted by time, that are on screen, less any that would hide in a neighbour's pixel.
+fn visible<'a, T>(
+    items: &'a [T],
+    axis: &'a TimeAxis,
+    lane: Rect,
+    frames: impl Fn(&T) -> Frames + 'a,
+) -> impl Iterator<Item = (&'a T, Rangef)> {
+    let span = move |item: &T| axis.span(frames(item).0, frames(item).1);
+    let (mut rest, mut drawn_to) = (items, lane.left() - 1.0);
+    std::iter::from_fn(move || {
+        let (item, later) =
+            rest[rest.partition_point(|item| span(item).max < drawn_to + 1.0)..].split_first()?;
+        let Rangef { min, max } = span(item);
+        (rest, drawn_to) = (later, max.max(min + 1.0));
+        (min < lane.right())
+            .then(|| (item, Rangef::new(min.max(lane.left() - 9.0), drawn_to.min(lane.right() + 9.0))))
+    })
+}
+
+pub(super) fn draw_locks(painter: &Painter, strip: Rect, lane: &Lane, axis: &TimeAxis, shown: &Shown) {
+    for (run, span) in visible(&lane.locks, axis, strip, |run| run.frames) {
+        painter.rect_filled(Rect::from_x_y_ranges(span, strip.y_range()), 0, Color::of_lock(run.state));
+    }
+    let steps = if lane.id.part.is_toe() { &shown.feet[lane.id.leg].steps[..] } else { &[] };
+    for (_, span) in visible(steps, axis, strip, |&frame| (frame, frame)) {
+        painter.vline(span.min, strip.y_range().expand(1.0), Stroke::new(2.0, Color32::WHITE));
+    }
+    // A release that was not the contact's own end is worth a look.
+    for (run, span) in visible(&lane.locks, axis, strip, |run| run.frames) {
+        if run.reason.is_some_and(|reason| reason != Reason::ContactEnded) {
+            painter.circle(
+                pos2(span.min + 2.0, strip.center().y - 1.0),
+                3.0,
+                Color32::WHITE,
+                Stroke::new(1.0, theme::WELL),
+            );
+        }
+    }
+}
+
+/// Fills `area` from `edge`, which is its top or its bottom, to a curve that rises with the lane's confidence.
+fn draw_confidence(painter: &Painter, area: Rect, edge: f32, lane: &Lane, axis: &TimeAxis, color: Color32) {
+    if lane.confidence.is_empty() {
+        return;
+    }
+    let columns = (0..(area.width() / COLUMN).ceil() as usize).map(|column| {
+        let x = area.left() + COLUMN * column as f32;
+        let share = lane.confidence.at(axis.whole_frame_at(x + 0.5 * COLUMN) % lane.confidence.len());
+        (x, (area.bottom() - share * area.height()).round())
+    });
+    let mut mesh = Mesh::default();
+    for run in columns.collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
+        let ((left, y), right) = (run[0], (run[run.len() - 1].0 + COLUMN).min(area.right()));
+        mesh.add_colored_rect(Rect::from_two_pos(pos2(left, y), pos2(right, edge)), color);
+    }
+    painter.add(mesh);
+}
+
+pub(super) fn draw_contacts(painter: &Painter, area: Rect, lane: &Lane, state: &State, shown: &Shown) {
+    let axis = &state.timeline.axis;
+    draw_confidence(painter, area, area.bottom(), lane, axis, lane.color.gamma_multiply(0.25));
+    let dragged = state.timeline.drag.as_ref().filter(|drag| drag.gesture.lane == lane.id);
+    for (row, span) in visible(&lane.contacts, axis, area, |row| (row.contact.start, row.contact.end)) {
+        if dragged.is_none_or(|drag| !(drag.room.0..=drag.room.1).contains(&row.contact.start)) {
+            let is_selected = state.selected(shown).is_some_and(|selected| selected.place() == row.place());
+            draw_bar(
+                painter,
+                Rect::from_x_y_ranges(span, area.y_range()),
+                (lane, axis),
+                row.contact,
+                row.before,
+                is_selected,
+            );
+        }
+    }
+    if let Some(contact) = dragged.and_then(|drag| drag.now) {
+        let bar = Rect::from_x_y_ranges(axis.span(contact.start, contact.end), area.y_range());
+        draw_bar(painter, bar, (lane, axis), contact, None, true);
+    }
+}
+
+/// A detected contact is solid and darker where the detector doubts it, an edited one is paler and striped, and an intended slide is hollow.
+fn draw_bar(
+    painter: &Painter,
+    bar: Rect,
+    (lane, axis): (&Lane, &TimeAxis),
+    contact: Contact,
+    slip: Option<f32>,
+    is_selected: bool,
+) {
+    let (hue, radius) = (lane.color, if bar.width() > 8.0 { 3 } else { 0 });
+    if contact.intended {
+        painter.rect_stroke(bar, radius, Stroke::new(1.5, hue), StrokeKind::Inside);
+    } else {
+        painter.rect_filled(bar, radius, hue);
+    }
+    if !contact.edited && !contact.intended {
+        draw_confidence(painter, bar, bar.top(), lane, axis, Color32::from_black_alpha(90));
+    } else if !contact.intended {
+        let stripes = painter.with_clip_rect(bar.intersect(painter.clip_rect()));
+        let count = ((bar.width() + bar.height()) / 9.0) as usize;
+        for x in (0..=count).map(|stripe| bar.left() + 9.0 * stripe as f32) {
+            let ends = [pos2(x, bar.top()), pos2(x - bar.height(), bar.bottom())];
+            stripes.line_segment(ends, Stroke::new(3.0, Color32::from_white_alpha(90)));
+        }
+    }
+    if is_selected {
+        painter.rect_stroke(bar, radius, Stroke::new(2.0, Color32::WHITE), StrokeKind::Inside);
+    }
+    let text = if contact.intended { Some("intended".to_owned()) } else { slip.map(words::centimetres) };
+    if let Some(text) = text.filter(|_| bar.width() > 52.0 && bar.height() > 10.0) {
+        let color = if contact.intended { hue } else { theme::WELL };
+        if contact.edited && !contact.intended {
+            painter.rect_filled(Rect::from_center_size(bar.center(), [46.0, 12.0].into()), 3, hue);
+        }
+        painter.text(bar.center(), Align2::CENTER_CENTER, text, FontId::proportional(11.0), color);
+    }
+}
