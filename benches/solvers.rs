@@ -2,16 +2,20 @@
 
 #[path = "../tests/support/allocations.rs"]
 mod allocations;
+#[path = "../tests/support/people.rs"]
+mod people;
 
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
 
+use footlock::Adapted;
 use footlock::anim::{Clip, Joint, JointTracks, Skeleton};
 use footlock::bake::{Bake, Take, TakeOptions};
 use footlock::glam::Affine3A;
 use footlock::lock::{ContactInput, FootLock};
 use footlock::math::Transform;
+use footlock::retarget::Person;
 use footlock::rig::{Character, RigChoices};
 use footlock::settings::{Method, Settings};
 use footlock::terrain::{Shape, TerrainChoice};
@@ -196,6 +200,35 @@ fn crowd(character: &Arc<Character>) {
     }
 }
 
+/// Between two people of 50 joints or more, with every finger moving.
+fn retarget(demo: &Arc<Character>) {
+    let person = |spine: usize| {
+        let asset = people::skinned(people::person(people::MIXAMO, spine));
+        let character = Character::new(Arc::new(asset), &RigChoices::default()).expect("it has legs");
+        Person::guess(Arc::new(character)).expect("it is a person")
+    };
+    let (source, target, settings) = (person(3), person(5), Settings::default());
+    let performer = Person::guess(demo.clone()).expect("the demo is a person");
+    let walk = Adapted::retargeted(&walk(demo, 600).0, &performer, &source, &settings.retarget);
+    let read = || {
+        Take::new(source.character().clone(), walk.clip(), &settings, &TakeOptions::default())
+            .expect("no contacts are named")
+    };
+    let solve = |take: Take| drop(black_box(Bake::solve(Arc::new(take), Method::Offline, &settings)));
+    let onto_target = || {
+        let adapted = Adapted::retargeted(&read(), &source, &target, &settings.retarget);
+        adapted.take(&settings).expect("both have two legs")
+    };
+    let [alone, with_retarget] =
+        one_thread(|| least(50, || [seconds(|| solve(read())), seconds(|| solve(onto_target()))]));
+    println!(
+        "10 s clip, one thread: finding contacts and solving {:.1} ms, with a retarget between them {:.1} ms: {:.2}x (target under 2)",
+        alone * 1e3,
+        with_retarget * 1e3,
+        with_retarget / alone
+    );
+}
+
 type Part = fn(&Arc<Character>);
 
 fn main() {
@@ -204,8 +237,13 @@ fn main() {
     );
     // `cargo bench --bench solvers -- crowd` runs one part.
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let parts: [(&str, Part); 4] =
-        [("runtime", runtime), ("crowd", crowd), ("offline", offline), ("length", length)];
+    let parts: [(&str, Part); 5] = [
+        ("runtime", runtime),
+        ("crowd", crowd),
+        ("offline", offline),
+        ("length", length),
+        ("retarget", retarget),
+    ];
     for (name, part) in parts {
         if wanted.as_deref().is_none_or(|wanted| wanted == name) {
             part(&character);

@@ -4,7 +4,7 @@ use super::adapted::Adapted;
 use super::bake::{Take, TakeChoices};
 use super::error::{PipelineError, Result};
 use super::stages::Pipeline;
-use crate::prepare::speed::Warp;
+use crate::prepare::speed::{SpeedError, Warp};
 use crate::solve::settings::Settings;
 
 /// Without what is done to the root, which belongs to the last take alone.
@@ -13,13 +13,15 @@ fn plain(settings: &Settings) -> Settings {
 }
 
 impl Pipeline {
-    /// How the clip at this index is taken to the speed in its settings. `None` if it keeps its own.
+    /// How the clip at this index is taken to the speed in its settings, before its stride is tried out and corrected. `None` if it keeps its own.
     pub fn warp(&self, clip: usize) -> Result<Option<Warp>> {
         let settings = self.settings_of(self.find_clip_at(clip)?);
         if settings.speed.wanted == 0.0 {
             return Ok(None);
         }
-        Ok(Some(self.at_speed(clip, &settings)?.1))
+        let take = self.gait(clip, &settings)?;
+        let warp = Warp::to_speed(&take.character, &take.tracks, take.speed, &settings.speed);
+        warp.map(Some).map_err(|problem| self.blame_speed(clip, problem))
     }
 
     /// The take of a clip that changes its character or its speed. `None` for any other.
@@ -41,7 +43,8 @@ impl Pipeline {
         if settings.speed.wanted == 0.0 {
             return self.retargeted(clip, settings);
         }
-        Ok(Some(self.at_speed(clip, settings)?.0))
+        let adapted = Adapted::at_speed(&self.gait(clip, settings)?, &plain(settings), self.method);
+        adapted.map(Some).map_err(|problem| self.blame_speed(clip, problem))
     }
 
     /// The clip as its file has it, with any contacts that were given for it.
@@ -59,17 +62,21 @@ impl Pipeline {
         Ok(Some(Adapted::retargeted(&self.source_take(clip, settings)?, source, target, &settings.retarget)))
     }
 
-    fn at_speed(&self, clip: usize, settings: &Settings) -> Result<(Adapted, Warp)> {
-        let take = match self.retargeted(clip, settings)? {
+    /// The take whose speed is changed: on the chosen character, at its own speed.
+    fn gait(&self, clip: usize, settings: &Settings) -> Result<Take> {
+        match self.retargeted(clip, settings)? {
             Some(retargeted) => {
-                retargeted.take(&plain(settings)).map_err(|problem| self.blame_contacts(problem))?
+                retargeted.take(&plain(settings)).map_err(|problem| self.blame_contacts(problem))
             }
-            None => self.source_take(clip, settings)?,
-        };
-        Adapted::at_speed(&take, &settings.speed).map_err(|problem| PipelineError::Speed {
+            None => self.source_take(clip, settings),
+        }
+    }
+
+    fn blame_speed(&self, clip: usize, problem: SpeedError) -> PipelineError {
+        PipelineError::Speed {
             file: self.document().path.clone(),
             clip: self.source.clips[clip].0.clone(),
             problem,
-        })
+        }
     }
 }

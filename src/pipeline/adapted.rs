@@ -6,14 +6,20 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::bake::{Take, TakeChoices};
+use super::bake::{Bake, Take, TakeChoices};
 use crate::body::anim::Clip;
 use crate::body::motion::{Cycle, LegTracks};
 use crate::body::rig::Character;
 use crate::contact::{PartMark, UnknownFoot};
 use crate::prepare::retarget::{Person, RetargetSettings, retarget_read};
-use crate::prepare::speed::{SpeedError, SpeedSettings, Warp};
-use crate::solve::settings::{Looping, Settings};
+use crate::prepare::speed::{SpeedError, Warp, mean_speed};
+use crate::solve::settings::{Looping, Method, Settings};
+
+/// A speed is tried out at most this often, until it is within this share of the one that is wanted.
+const SPEED_TRIALS: usize = 2;
+const SPEED_TOLERANCE: f32 = 0.005;
+/// A trial that misses by more than this share has lost its contacts, and says nothing of the stride.
+const MOST_CORRECTION: f32 = 0.4;
 
 /// A changed clip that still has to be solved, with the contacts to solve it by.
 #[derive(Clone, Debug)]
@@ -39,15 +45,33 @@ impl Adapted {
         Self { character: target.character().clone(), clip, contacts, loops: take.loops() }
     }
 
-    /// `take` at the speed that `settings` want, and how it was taken there.
-    pub fn at_speed(take: &Take, settings: &SpeedSettings) -> Result<(Self, Warp), SpeedError> {
-        let warp = Warp::to_speed(&take.character, &take.tracks, take.speed, settings)?;
+    /// `take` changed so that, once `method` has solved it, it has the speed that `settings` want.
+    ///
+    /// A solver moves the body to where its feet take it, so the stride is tried out and corrected.
+    pub fn at_speed(take: &Take, settings: &Settings, method: Method) -> Result<Self, SpeedError> {
+        let mut warp = Warp::to_speed(&take.character, &take.tracks, take.speed, &settings.speed)?;
+        let mut adapted = Self::warped(take, &warp);
+        for _ in 0..SPEED_TRIALS {
+            let Ok(trial) = adapted.take(settings) else { break };
+            let solved = Bake::solve(Arc::new(trial), method, settings);
+            let reached = solved.take.speed * mean_speed(&solved.tracks) / mean_speed(&solved.take.tracks);
+            let correction = settings.speed.wanted / reached;
+            if !(SPEED_TOLERANCE..MOST_CORRECTION).contains(&(correction - 1.0).abs()) {
+                break;
+            }
+            warp.stride *= correction;
+            adapted = Self::warped(take, &warp);
+        }
+        Ok(adapted)
+    }
+
+    fn warped(take: &Take, warp: &Warp) -> Self {
         let mut contacts = take.part_marks();
         for PartMark { mark, .. } in &mut contacts {
             [mark.start, mark.end] = warp.contact_times([mark.start, mark.end], take.clip.frame_time);
         }
         let clip = warp.apply(&take.character, &take.clip, &take.tracks, take.in_place());
-        Ok((Self { character: take.character.clone(), clip, contacts, loops: take.loops() }, warp))
+        Self { character: take.character.clone(), clip, contacts, loops: take.loops() }
     }
 
     /// The changed clip, whose feet are not planted yet.

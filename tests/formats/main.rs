@@ -4,6 +4,7 @@
 
 mod bvh_read;
 mod bvh_write;
+mod character;
 mod commands;
 mod convert;
 mod corpus;
@@ -17,6 +18,8 @@ mod limits;
 mod mutation;
 mod one_pipeline;
 mod outputs;
+#[path = "../support/people.rs"]
+mod people;
 mod pipeline;
 mod projects;
 mod rigs;

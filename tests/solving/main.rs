@@ -10,9 +10,12 @@ mod figures;
 mod humanoid;
 mod imports;
 mod layers;
+#[path = "../support/people.rs"]
+mod people;
 mod presets;
 mod properties;
 mod retarget;
 mod scenarios;
+mod speed;
 mod subject;
 mod terrain;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footlock::anim::{Asset, Clip, Influences, JointTracks, Mesh, Model, Skeleton, SkinJoint};
+use footlock::anim::{Asset, Clip, JointTracks, Skeleton};
 use footlock::glam::{Affine3A, EulerRot, Quat, Vec3};
 use footlock::humanoid::{Limb, Role};
 use footlock::math::{Transform, angle_between};
@@ -10,7 +10,7 @@ use footlock::retarget::{Person, RetargetSettings, retarget};
 use footlock::rig::{Character, RigChoices};
 
 use crate::assert_under;
-use crate::humanoid::{MIXAMO, add, person};
+use crate::people::{MIXAMO, add, person, skinned};
 use crate::subject::Subject;
 
 /// A clip with the person that it is on.
@@ -162,21 +162,6 @@ fn a_source_whose_rest_pose_is_folded_up_is_measured_on_its_motion() {
     }
 }
 
-/// `skeleton` with a vertex on each joint, bound as it stands.
-fn skinned(skeleton: Skeleton) -> Asset {
-    let rest = skeleton.world_pose(&skeleton.rest_pose(), Affine3A::IDENTITY);
-    let mesh = Mesh {
-        positions: rest.iter().map(|joint| joint.translation.into()).collect(),
-        normals: vec![Vec3::Y; rest.len()],
-        influences: (0..rest.len()).map(|joint| Influences::from_pairs([(joint as u16, 1.0)])).collect(),
-        skin: (0..rest.len())
-            .map(|joint| SkinJoint { joint, joint_from_mesh: rest[joint].inverse() })
-            .collect(),
-        ..Mesh::default()
-    };
-    Asset { model: Arc::new(Model { meshes: vec![mesh], ..Model::default() }), ..bare(skeleton) }
-}
-
 #[test]
 fn a_character_that_was_saved_in_a_pose_takes_motion_from_its_bind_pose() {
     let (source, bound) = (Act::demo("Walk"), skinned(person(MIXAMO, 3)));
@@ -266,4 +251,37 @@ fn the_travel_can_be_kept() {
     let result = source.on(bare(tall), settings);
     let toe = Role::Left(Limb::Toe);
     assert_under!(result.worst(|frame| (result.place(frame, toe) - source.place(frame, toe)).z.abs()), 0.04);
+}
+
+#[test]
+fn a_tip_that_points_anywhere_does_not_tilt_the_head() {
+    let mut skeleton = person(MIXAMO, 3);
+    add(&mut skeleton, "Head_End", "Head", [0.2, 0.0, 0.0]);
+    let source = Act::demo("Walk").onto(skeleton.clone());
+    skeleton.joints.iter_mut().for_each(|joint| joint.rest.rotation = Quat::from_rotation_z(1.0));
+    let result = Act::of(Asset { clips: vec![source.1], ..bare(skeleton) }).onto(person(MIXAMO, 3));
+    assert_under!(
+        result.worst(|frame| angle_between(result.named(frame, "Head").transform_vector3(Vec3::Y), Vec3::Y)),
+        0.2
+    );
+}
+
+#[test]
+fn a_captured_head_that_always_looks_up_is_levelled_and_a_bowed_one_is_not() {
+    for (pitch, wanted) in [(-0.3, 0.0), (0.3, 0.3)] {
+        let skeleton = person(MIXAMO, 3);
+        let (mut clip, head) = (Clip::at_rest("stand", &skeleton, 9, 0.1), skeleton.find("Head").unwrap());
+        clip.joints[head] = JointTracks::constant(Transform {
+            rotation: Quat::from_rotation_x(pitch),
+            ..clip.joints[head].at(0)
+        });
+        let result = Act::of(Asset { clips: vec![clip], ..bare(skeleton) }).onto(person(MIXAMO, 3));
+        assert_under!(
+            result
+                .named(4, "Head")
+                .transform_vector3(Vec3::Z)
+                .distance(Quat::from_rotation_x(wanted) * Vec3::Z),
+            1e-3
+        );
+    }
 }

@@ -3,6 +3,7 @@
 #![cfg(feature = "viewer")]
 
 mod chains;
+mod character;
 mod corpus;
 mod driver;
 mod driving;
@@ -10,5 +11,7 @@ mod editing;
 mod files;
 mod ground;
 mod job;
+#[path = "../support/people.rs"]
+mod people;
 mod tuning;
 mod viewing;

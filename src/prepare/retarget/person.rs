@@ -11,7 +11,7 @@ use super::neutral::{Landmarks, Neutral, sample_poses};
 use super::orient::{Bone, Posed};
 use super::survey::{Column, Survey};
 use crate::base::math::Transform;
-use crate::body::humanoid::{Humanoid, Limb, Role};
+use crate::body::humanoid::Humanoid;
 use crate::body::rig::{Basis, Character};
 
 /// A root bone stands no higher than this share of a leg above the ankles.
@@ -90,7 +90,7 @@ impl Person {
             hips: upright(fork.filter(|_| !is_named).unwrap_or(pelvis)),
             spine: survey.spine(hips, shoulders),
             neck: survey.neck(),
-            collars: [0, 1].map(|side| humanoid.joint(Role::on(side, Limb::Collar)).map(upright)),
+            collars: [0, 1].map(|side| survey.collar(side, [left, right][side])),
             arms,
             legs,
             pose: neutral.pose,

@@ -1,15 +1,19 @@
 //! What a character is measured from, and the measures of its spine and neck.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Quat, Vec3};
 
 use super::neutral::Neutral;
 use super::orient::{Bone, Posed, aimed};
 use crate::base::math::{angle_between, median};
-use crate::body::humanoid::Humanoid;
+use crate::body::humanoid::{Arm, Humanoid, Limb, Role};
 use crate::body::rig::Character;
 
 /// A joint that is nearer to another than this share of a leg gives no direction from it.
 const SHORTEST_BONE: f32 = 0.004;
+/// The share of an arm's droop that its collarbone has.
+const COLLAR_SHARE: f32 = 0.1;
 /// No head or hand is bent by more than this many radians on average.
 const MOST_TIP_ANGLE: f32 = 1.1;
 /// A chest within this many radians of the vertical is upright.
@@ -37,6 +41,14 @@ impl Survey<'_> {
         let spans = children.map(|child| self.neutral.posed.span(joint, child));
         let longest = spans.max_by(|a, b| a.length().total_cmp(&b.length()));
         longest.filter(|span| span.length() > SHORTEST_BONE * self.character.leg_length)
+    }
+
+    /// A collarbone keeps its own slope. It rises a little with its arm, so it is level only in a T-pose.
+    pub fn collar(&self, side: usize, arm: Arm) -> Option<Bone> {
+        let Neutral { posed, upright, .. } = self.neutral;
+        let droop = angle_between(posed.span(arm.shoulder, arm.elbow), *upright * Vec3::Y) - FRAC_PI_2;
+        let attitude = *upright * Quat::from_rotation_z(COLLAR_SHARE * droop * [-1.0, 1.0][side]);
+        Some(Bone::new(self.humanoid.joint(Role::on(side, Limb::Collar))?, attitude, posed))
     }
 
     /// The pelvis is at 0 and the chest at 1.

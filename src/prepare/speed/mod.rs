@@ -110,10 +110,7 @@ impl Warp {
     /// plays `in_place` does not have itself. Such a clip stays in place, and a loop stays one.
     pub fn apply(&self, character: &Character, clip: &Clip, travelling: &LegTracks, in_place: bool) -> Clip {
         let timeline = travelling.timeline();
-        let velocities: Vec<Vec3> = travelling.pelvis_velocities().into_iter().map(horizontal).collect();
-        let velocities = timeline.smooth(&velocities, TRAVEL_SMOOTHING);
-        let standing =
-            STANDING_SHARE * mean(velocities.iter().map(|velocity| velocity.length())).unwrap_or(0.0);
+        let (velocities, standing) = (travel_velocities(travelling), STANDING_SHARE * mean_speed(travelling));
         let path = travelled(velocities.iter().copied(), timeline.frame_time);
         let extra = self.stride - 1.0;
 
@@ -146,4 +143,15 @@ impl Warp {
         let steps = (steps_of(travelling) as f32 / self.cadence).round() as usize;
         retimed(&clip, travelling, in_place, steps)
     }
+}
+
+/// The body's velocity over the ground on each frame of the timeline, without the sway of its steps.
+fn travel_velocities(tracks: &LegTracks) -> Vec<Vec3> {
+    let velocities: Vec<Vec3> = tracks.pelvis_velocities().into_iter().map(horizontal).collect();
+    tracks.timeline().smooth(&velocities, TRAVEL_SMOOTHING)
+}
+
+/// The body's mean speed over the ground, in m/s.
+pub(crate) fn mean_speed(tracks: &LegTracks) -> f32 {
+    mean(travel_velocities(tracks).iter().map(|velocity| velocity.length())).unwrap_or(0.0)
 }

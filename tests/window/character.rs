@@ -1,0 +1,71 @@
+//! Dropping a character on a clip, correcting its bone map, and changing the speed.
+
+use std::path::{Path, PathBuf};
+
+use egui::Key;
+use footlock::Pipeline;
+use footlock::anim::Skeleton;
+use footlock::formats::{self, encode_glb};
+use footlock::humanoid::Role;
+
+use crate::driver::{Window, write_take};
+use crate::files::drop_file;
+use crate::people::{MIXAMO, person, skinned};
+
+fn write_character(path: &Path, skeleton: Skeleton) -> PathBuf {
+    std::fs::write(path, encode_glb(&skinned(skeleton)).unwrap()).unwrap();
+    path.to_owned()
+}
+
+#[test]
+fn a_dropped_character_plays_beside_the_source_and_its_fit_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let mut window = Window::open(&[&write_take(&at("walk.bvh"), "Walk", 1.0)]);
+    drop_file(&mut window, &write_character(&at("hero.glb"), person(MIXAMO, 4)));
+    let is_hero = |bake: &footlock::bake::Bake| bake.take.character.skeleton().find("LeftPinky2").is_some();
+    assert!(is_hero(&window.result()) && !is_hero(&window.left()) && window.shows("Plays on hero.glb"));
+
+    let height = window.result().tracks.pelvis[9].y;
+    window.set_slider("Hip height", -0.1);
+    assert!((height - window.result().tracks.pelvis[9].y - 0.1).abs() < 0.02);
+    window.click("Head");
+    window.click("Neck");
+    let head = window.result().take.character.skeleton().find("Head").unwrap();
+    assert!(window.result().clip.joints[head].rotation.is_constant());
+
+    window.command_on("Save preset", &at("hero.toml"));
+    assert_eq!(formats::read_bone_choices(at("hero.toml")).unwrap().character.get(Role::Head), Some("Neck"));
+    assert!((formats::read_preset(at("hero.toml")).unwrap().settings.retarget.hip_height + 0.1).abs() < 1e-3);
+    window.command_on("Save project as", &at("hero.footlock"));
+    assert_eq!(
+        Pipeline::open(at("hero.footlock")).unwrap().fix().unwrap().bakes()[0].clip,
+        window.result().clip
+    );
+}
+
+#[test]
+fn a_map_that_is_not_whole_leaves_the_clip_on_its_own_body_until_it_is_mended() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::demo();
+    drop_file(&mut window, &write_character(&folder.path().join("hero.glb"), person(MIXAMO, 4)));
+    let joints = |window: &Window| window.result().take.character.skeleton().joints.len();
+    let on_hero = joints(&window);
+    window.click("Left elbow");
+    window.click("None");
+    assert!(window.shows("Left elbow !") && window.shows("hero.glb cannot be retargeted"));
+    assert_eq!(joints(&window), footlock::demo::open().asset.skeleton.joints.len());
+    window.click("Reset left elbow");
+    assert_eq!(joints(&window), on_hero);
+}
+
+#[test]
+fn a_typed_speed_changes_the_open_clip_alone() {
+    let mut window = Window::demo();
+    window.click("Wanted speed");
+    window.type_text("1.7");
+    window.key(Key::Enter);
+    assert!((window.result().take.speed / 1.7 - 1.0).abs() < 0.02 && window.shows("stride ×"));
+    window.click("Run");
+    assert!(window.result().take.speed > 2.0 && !window.shows("stride ×"));
+}
