@@ -18,6 +18,8 @@ pub(crate) struct SolvedPane {
     pub bake: Arc<Bake>,
     /// The other file that it shows, if it does.
     pub other: Option<Pipeline>,
+    /// Whether it shows the clip from before its character or speed was changed.
+    pub is_source: bool,
     /// The settings that its method reads.
     tuning: Tuning,
 }
@@ -143,7 +145,7 @@ impl PaneSolver<'_> {
                 Arc::new(solve(take.clone(), pane.method, &settings, self.progress)?)
             }
         };
-        Ok(SolvedPane { label: pane.label(), bake, other: None, tuning })
+        Ok(SolvedPane { label: pane.label(), bake, other: None, is_source: false, tuning })
     }
 
     /// The clip as its file has it, before it was put on another character.
@@ -152,7 +154,7 @@ impl PaneSolver<'_> {
         let take = self.pipeline.source_take(self.clip, &settings)?;
         let settings = settings.rescaled(take.character.leg_length);
         let bake = Arc::new(solve(Arc::new(take), Method::None, &settings, self.progress)?);
-        Ok(SolvedPane { label: pane.label(), bake, other: None, tuning: Tuning::default() })
+        Ok(SolvedPane { label: pane.label(), bake, other: None, is_source: true, tuning: Tuning::default() })
     }
 
     /// Another file's clip of the same name, or its best one, as it is, judged over the open clip's contacts.
@@ -164,6 +166,12 @@ impl PaneSolver<'_> {
         let clip = source.find_clip(&open.clip.name).unwrap_or_else(|| source.best_clip());
         other.work.clip_mut(file, &source.clips[clip].0).contacts = Some(open.part_marks());
         let bake = Arc::new(other.set_method(Method::None).bake(clip, self.progress)?);
-        Ok(SolvedPane { label: pane.label(), bake, other: Some(other), tuning: Tuning::default() })
+        Ok(SolvedPane {
+            label: pane.label(),
+            bake,
+            other: Some(other),
+            is_source: false,
+            tuning: Tuning::default(),
+        })
     }
 }

@@ -135,8 +135,11 @@ fn axes_mirroring_units_and_an_a_pose_change_nothing() {
     assert_under!(source.onto(with_other_axes(&plain)).distance_to(&wanted), 1e-3);
 
     let mut a_pose = plain.clone();
-    rest_of(&mut a_pose, "LeftArm").rotation = Quat::from_rotation_z(-0.9);
-    rest_of(&mut a_pose, "RightArm").rotation = Quat::from_rotation_z(0.9);
+    for (name, droop) in
+        [("LeftShoulder", -0.09), ("LeftArm", -0.81), ("RightShoulder", 0.09), ("RightArm", 0.81)]
+    {
+        rest_of(&mut a_pose, name).rotation = Quat::from_rotation_z(droop);
+    }
     assert_under!(source.onto(a_pose).distance_to(&wanted), 1e-3);
 
     let mut z_up_centimetres = plain;

@@ -113,6 +113,7 @@ impl Settings {
     /// Each group's key and title, in the order of [`Self::parameters`].
     pub const GROUPS: &[(&str, &str)] = &[
         ("motion", "Root motion"),
+        ("speed", "Speed"),
         ("game", "Game conditions"),
         ("hold", "Holding"),
         ("contact", "Contacts"),
@@ -123,12 +124,12 @@ impl Settings {
         ("leg", "Article's leg IK"),
         ("ground", "Feet on uneven ground"),
         ("retarget", "On another character"),
-        ("speed", "Speed"),
     ];
 
     fn groups(&mut self) -> [&mut dyn Group; Self::GROUPS.len()] {
         [
             &mut self.motion,
+            &mut self.speed,
             &mut self.game,
             &mut self.hold,
             &mut self.contact,
@@ -139,7 +140,6 @@ impl Settings {
             &mut self.leg,
             &mut self.ground,
             &mut self.retarget,
-            &mut self.speed,
         ]
     }
 

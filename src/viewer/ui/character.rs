@@ -72,7 +72,8 @@ fn bone_map(ui: &mut Ui, state: &mut State, shown: &Shown, cast: &Cast) {
 
 /// A role, marked if it is missing or doubtful, and the menu of joints that could have it.
 fn row(ui: &mut Ui, role: Role, member: &Member, names: &mut BoneNames) {
-    const LABEL_WIDTH: f32 = 92.0;
+    const LABEL_WIDTH: f32 = 100.0;
+    const RESET_WIDTH: f32 = 32.0;
     let (skeleton, mapped) = (member.character.skeleton(), member.humanoid.get(role));
     let title = sentence_case(&role.to_string());
     let (label, help) = match mapped.map(|mapped| (mapped.doubt, mapped.basis)) {
@@ -91,7 +92,7 @@ fn row(ui: &mut Ui, role: Role, member: &Member, names: &mut BoneNames) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         widgets::left_aligned(ui, LABEL_WIDTH, Label::new(label).truncate()).on_hover_text(help);
-        let width = ui.available_width() - 24.0;
+        let width = ui.available_width() - RESET_WIDTH;
         ui.allocate_ui(egui::vec2(width, ui.spacing().interact_size.y), |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
             sized_joint_menu(ui, (&title, width), "None", skeleton, &mut choice);

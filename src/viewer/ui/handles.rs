@@ -49,7 +49,7 @@ impl<'a> Lens<'a> {
     pub fn new(pane: usize, rect: Rect, state: &State, shown: &'a Shown) -> Self {
         let (stage, at) =
             (&shown.panes[pane].stage, position_in(&shown.panes[pane], state.clock.unwrapped(), shown));
-        Self { stage, at, camera: state.camera.placed(stage.subject(at)), rect }
+        Self { stage, at, camera: shown.panes[pane].camera(state.camera).placed(stage.subject(at)), rect }
     }
 
     pub fn project(&self, point: Vec3) -> Option<Pos2> {

@@ -20,7 +20,7 @@ use crate::pipeline::compare::Solved;
 use crate::pipeline::project::ClipPath;
 use crate::pipeline::source::Source;
 use crate::solve::settings::Method;
-use crate::viewer::scene::{Color, Stage};
+use crate::viewer::scene::{Camera, Color, Stage};
 
 pub(crate) struct Shown {
     pub solved: Solved,
@@ -41,6 +41,16 @@ pub(crate) struct ShownPane {
     pub label: String,
     pub bake: Arc<Bake>,
     pub stage: Stage,
+    /// How large it is and how fast it plays, against the result. They differ from 1 for a retarget's source.
+    size: f32,
+    rate: f64,
+}
+
+impl ShownPane {
+    /// The shared camera, nearer or further so that this pane's legs look as long as the result's.
+    pub fn camera(&self, shared: Camera) -> Camera {
+        Camera { target: shared.target * self.size, distance: shared.distance * self.size, ..shared }
+    }
 }
 
 /// What the timeline draws for one foot.
@@ -90,10 +100,17 @@ impl Shown {
                 label: label.to_owned(),
                 bake: bake.clone(),
                 stage: stage.unwrap_or_else(|| Stage::new(bake.clone())),
+                size: 1.0,
+                rate: 1.0,
             }
         };
         let original = pane(Method::None.label(), &solved.original, None);
-        let panes = solved.panes.each_ref().map(|it| pane(&it.label, &it.bake, Some(&original)));
+        let panes = solved.panes.each_ref().map(|it| {
+            let pane = pane(&it.label, &it.bake, Some(&original));
+            let size = it.bake.take.character.scale() / original.bake.take.character.scale();
+            let rate = solved.warp.map_or(1.0, |warp| warp.cadence.into());
+            if it.is_source { ShownPane { size, rate, ..pane } } else { pane }
+        });
         let legs = 0..solved.pipeline.source.character.rig().legs.len();
         let feet: Vec<_> = legs.map(|leg| ShownFoot::new(leg, &original.bake, &panes[1].bake)).collect();
         let edits = solved.pipeline.edits(solved.clip).map_or(&[][..], |clip| &clip.edits);
@@ -211,5 +228,5 @@ impl Shown {
 
 /// The clock's position in the frames of `pane`, which differ where it shows another file.
 pub(super) fn position_in(pane: &ShownPane, position: f64, shown: &Shown) -> f64 {
-    position * (shown.take().clip.frame_time / pane.bake.clip.frame_time)
+    position * pane.rate * (shown.take().clip.frame_time / pane.bake.clip.frame_time)
 }

@@ -83,9 +83,10 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut C
 fn frame(picture: &Picture, shown: &Shown) -> Frame {
     let pane = picture.pane.map_or(&shown.original, |pane| &shown.panes[pane]);
     let at = position_in(pane, picture.position, shown);
+    let camera = pane.camera(picture.camera);
     let mut frame = match picture.tried_toe {
-        Some(toe) => pane.stage.dragged_frame(at, toe, &picture.camera, &picture.overlays),
-        None => pane.stage.frame(at, &picture.camera, &picture.overlays),
+        Some(toe) => pane.stage.dragged_frame(at, toe, &camera, &picture.overlays),
+        None => pane.stage.frame(at, &camera, &picture.overlays),
     };
     if picture.with_ghost {
         let ghost = &shown.panes[0];
