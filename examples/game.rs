@@ -44,11 +44,11 @@ fn play_footstep(foot: &str, seconds: f32, position: Vec3) {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    // At load time: the rig, and the clip's contacts.
+    // At load time: the rig, and when each heel and toe is down.
     let character = Arc::new(Character::new(footlock::demo::open().asset, &Default::default())?);
     let (walk, settings) = (&character.asset.clips[0], Settings::default());
     let take = Take::new(character.clone(), walk, &settings, &Default::default())?;
-    let curves = [take.contact_inputs(0), take.contact_inputs(1)];
+    let curves = [take.sole_inputs(0), take.sole_inputs(1)];
 
     let (level, mut lock) = (Level::with_steps(), FootLock::new(&character, settings.runtime));
     let (dt, mut pose, mut root_height) = (1.0 / 60.0, walk.pose(0), 0.0);
@@ -63,11 +63,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 
         let world_from_model =
             Affine3A::from_translation(travel.with_y(root_height)) * character.world_from_model;
-        let contacts = curves.each_ref().map(|curve| curve[frame as usize]);
+        let soles = curves.each_ref().map(|curve| curve[frame as usize]);
         let footing = Footing { ground: &level, plane_height: root_height };
-        let reports = lock.update_on(&mut pose, world_from_model, &contacts, dt, Some(footing));
+        let reports = lock.update_soles(&mut pose, world_from_model, &soles, dt, Some(footing));
         for (leg, report) in character.rig().legs.iter().zip(reports) {
-            if let Some(anchor) = report.anchor.filter(|_| report.stepped) {
+            if let Some(anchor) = report.heel_anchor.or(report.anchor).filter(|_| report.stepped) {
                 play_footstep(&leg.name, seconds, anchor);
             }
         }

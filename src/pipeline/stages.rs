@@ -23,7 +23,7 @@ use crate::solve::settings::{Method, Settings};
 /// # let folder = tempfile::tempdir()?;
 /// # let (input, output) = ("assets/demo.glb", folder.path().join("fixed.glb"));
 /// let pipeline = footlock::Pipeline::open(input)?;
-/// pipeline.check()?.iter().for_each(|clip| println!("{}: {:?} cm", clip.name(), clip.slip()));
+/// pipeline.check()?.iter().for_each(|clip| println!("{}: {:?} cm/s", clip.name(), clip.sole_slide()));
 /// let fixed = pipeline.fix()?;
 /// fixed.save(&output)?;
 /// # assert!(output.exists());

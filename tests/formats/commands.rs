@@ -69,7 +69,7 @@ impl Folder {
     }
 
     #[track_caller]
-    fn json(&self, line: &str, exit_code: i32) -> Value {
+    pub fn json(&self, line: &str, exit_code: i32) -> Value {
         serde_json::from_str(&self.run(line, exit_code).0).unwrap()
     }
 }
@@ -136,7 +136,7 @@ fn check_ranks_a_folder_and_goes_on_past_a_bad_file() {
     let rows: Vec<_> =
         csv::Reader::from_path(folder.at("r.csv")).unwrap().into_records().map(Result::unwrap).collect();
     assert_eq!((rows.len(), &rows[2][1]), (3, format!("'{HOSTILE_NAME}").as_str()));
-    assert_eq!(report["clips"][1]["figures"]["slip"], rows[2][3].parse::<f64>().unwrap());
+    assert_eq!(report["clips"][1]["figures"]["sole_slide"], rows[2][3].parse::<f64>().unwrap());
     assert!(folder.run("check in --html r.html", 2).1.contains("already exists"));
 }
 

@@ -20,6 +20,7 @@ mod one_pipeline;
 mod outputs;
 #[path = "../support/people.rs"]
 mod people;
+mod parts;
 mod pipeline;
 mod projects;
 mod rigs;

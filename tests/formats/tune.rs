@@ -40,7 +40,7 @@ fn a_search_depends_on_its_seed_and_not_on_the_threads() {
 fn the_front_is_unbeaten_and_the_held_out_clip_is_unseen() {
     let suite = demo_suite();
     let tuned = search(Method::ArticleRuntime, 60, 0).run(&suite, &Progress::default()).unwrap();
-    let beats = |a: Score, b: Score| a.slide < b.slide && a.damage < b.damage;
+    let beats = |a: Score, b: Score| a.sole_slide < b.sole_slide && a.damage < b.damage;
     assert!(tuned.trials.len() == 60 && tuned.front.len() > 2 && tuned.front.contains(&tuned.best));
     assert!(
         tuned

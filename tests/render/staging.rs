@@ -1,5 +1,6 @@
 //! Bakes as the window and recordings show them.
 
+use footlock::contact::Part;
 use footlock::glam::{Vec2, Vec3};
 use footlock::internals::render::Quality;
 use footlock::internals::scene::{Overlays, Stage, View};
@@ -87,4 +88,21 @@ fn a_dragged_target_takes_the_toe_with_it() {
     let frame = stage.dragged_frame(0.0, (0, target), &stage.close_up(0, 0.0), &Overlays::default());
     let toe = stage.bake().take.character.rig().legs[0].toe.unwrap();
     assert!(target.distance(frame.figures[0].world_from_joint[toe].translation.into()) < 0.001);
+}
+
+#[test]
+fn footprints_show_which_part_is_down() {
+    let stage = Stage::new(bake("Walk", 1.0, Method::None));
+    let [heel, toe] = Part::SOLE.map(|part| stage.bake().take.contacts_of(part).legs[0][1]);
+    let down = |frame: usize| -> Vec<_> {
+        let prints = stage.footprints(frame as f64).into_iter();
+        prints.filter(|print| print.is_down && print.contact.leg == 0).collect()
+    };
+    let parts = |frame: usize| down(frame).iter().map(|print| print.contact.part).collect::<Vec<_>>();
+    assert_eq!(
+        [heel.start, toe.start, toe.end, toe.end + 1].map(parts),
+        [&[Part::Heel][..], &Part::SOLE, &[Part::Toe], &[]]
+    );
+    let flat = down(toe.start);
+    assert!((0.13..0.2).contains(&(flat[1].ball.z - flat[0].ball.z)), "{flat:?}");
 }

@@ -60,6 +60,6 @@ fn files_with_no_legs_no_motion_or_four_legs_take_every_key() {
             window.key(key);
         }
         window.click("Figures");
-        assert_eq!(window.shows("No legs found"), window.result().tracks.legs.is_empty(), "{name}");
+        assert_eq!(window.shows("no legs found"), window.result().tracks.legs.is_empty(), "{name}");
     }
 }

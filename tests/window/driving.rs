@@ -9,7 +9,7 @@ use crate::driver::Window;
 /// The running figure of each pane, in cm/s.
 fn slides(window: &Window) -> Vec<f32> {
     let captions = window.harness.get_all_by_label_contains("over the last");
-    captions.map(|it| it.value().unwrap().split(' ').nth(1).unwrap().parse().unwrap()).collect()
+    captions.map(|it| it.value().unwrap().split(' ').nth(2).unwrap().parse().unwrap()).collect()
 }
 
 #[test]
@@ -35,6 +35,7 @@ fn a_drive_is_locked_live_and_kept_as_a_clip() {
         kept.clip.name == "Drive" && kept.clip.frame_count > 290 && kept.settings.motion.root_scale == 1.0
     );
     assert!(before > 15.0 && after < before / 5.0, "{before} to {after} cm/s");
+    assert!(kept.take.holds_soles() && window.figures(Figure::SoleSlide)[1] < before / 5.0);
     let velocity = |frame: usize| (kept.tracks.pelvis[frame + 10] - kept.tracks.pelvis[frame]) * 6.0;
     let (walking, running) = (velocity(190), velocity(280));
     assert!(running.length() > 1.8 * walking.length() && running.angle_between(walking) > 1.0);

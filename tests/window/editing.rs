@@ -92,9 +92,12 @@ fn a_dragged_footprint_moves_the_landing() {
     window.seek(end);
     window.key(Key::Num7);
     let footprints = footlock::internals::scene::Stage::new(window.result()).footprints(end as f64);
-    let footprint = footprints.iter().find(|it| it.contact.leg == 0 && it.contact.start == start).unwrap();
-    // By the heel, clear of the toe's ring.
-    let (held, by) = (footprint.center().lerp(footprint.ball, -1.0), footlock::glam::Vec3::X * 0.1);
+    // By the heel's print, clear of the toe's ring.
+    let footprint = footprints
+        .iter()
+        .find(|it| it.contact.leg == 0 && (it.contact.start + 1..it.contact.end).contains(&start))
+        .unwrap();
+    let (held, by) = (footprint.center(), footlock::glam::Vec3::X * 0.1);
     let toe = |window: &Window| window.result().tracks.legs[0][start + 10].toe;
     let before = toe(&window);
     window.drag(window.on_screen(held), window.on_screen(held + by));

@@ -13,5 +13,6 @@ mod ground;
 mod job;
 #[path = "../support/people.rs"]
 mod people;
+mod soles;
 mod tuning;
 mod viewing;

@@ -32,8 +32,8 @@ fn a_search_s_best_trial_can_be_applied_and_undone() {
     let [unseen_start, unseen_best] = tuned.held_out;
     assert!(unseen_best.cost(1.0) < unseen_start.cost(1.0), "{:?}", tuned.held_out);
     assert!(window.shows(&format!(
-        "the same clip under other conditions: the best takes slide from {:.2} to {:.2} cm/s",
-        unseen_start.slide, unseen_best.slide
+        "the same clip under other conditions: the best takes sole slide from {:.2} to {:.2} cm/s",
+        unseen_start.sole_slide, unseen_best.sole_slide
     )));
 
     window.click("Apply the best");

@@ -12,9 +12,9 @@ fn first_launch_plays_one_walk_sliding_and_locked() {
     let mut window = Window::launch(&[], None);
     assert_eq!([window.left().method, window.result().method], [Method::None, Method::Runtime]);
     assert_eq!(window.result().settings.motion.root_scale, 1.25);
-    let [before, after] = window.figures(Figure::Slide);
+    let [before, after] = window.figures(Figure::SoleSlide);
     assert!(before > 15.0 && after < before / 5.0, "{before} to {after} cm/s");
-    assert!(window.shows(&format!("slide {before:.1} cm/s")) && window.shows("too fast by 25%"));
+    assert!(window.shows(&format!("sole slide {before:.1} cm/s")) && window.shows("too fast by 25%"));
     let playhead = window.app().playhead();
     window.harness.step();
     assert_ne!(window.app().playhead(), playhead);
@@ -59,7 +59,7 @@ fn a_paused_window_stops_painting_and_typing_does_not_start_it() {
 pub fn idle_sliders(window: &mut Window, groups: &[&str]) -> Vec<&'static str> {
     let start = window.result();
     let mut sliders = start.settings.parameters();
-    sliders.retain(|it| groups.contains(&it.group()) && it.unit != Unit::Switch);
+    sliders.retain(|it| groups.contains(&it.group()) && !matches!(it.unit, Unit::Switch | Unit::Choice));
     assert!(!sliders.is_empty());
     sliders.retain(|parameter| {
         let low = parameter.min + 0.05 * (parameter.max - parameter.min);
@@ -125,10 +125,12 @@ fn the_original_shows_while_b_is_held_or_as_a_ghost() {
     let mut window = Window::demo();
     window.seek(100);
     window.click("Single");
-    let result = window.pixels("Right picture");
+    let (result, slip) =
+        (window.pixels("Right picture"), format!("sole slip {:.1} cm", window.figures(Figure::SoleSlip)[0]));
+    assert!(!window.shows(&slip));
     window.harness.key_down(Key::B);
     window.settle();
-    assert!(window.pixels("Right picture") != result && window.shows("slip 15."));
+    assert!(window.pixels("Right picture") != result && window.shows(&slip));
     window.harness.key_up(Key::B);
     window.settle();
     assert!(window.pixels("Right picture") == result);

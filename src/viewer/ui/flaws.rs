@@ -40,8 +40,7 @@ fn row(ui: &mut Ui, flaw: &Flaw, state: &mut State, shown: &Shown) {
     let foot = flaw.leg.and_then(|leg| shown.feet.get(leg));
     let initials =
         foot.map(|foot| RichText::new(words::initials(&foot.title)).color(foot.color)).unwrap_or_default();
-    let is_here = !state.clock.is_playing() && (flaw.start..=flaw.end).contains(&state.clock.frame());
-    let button = Button::selectable(is_here, (initials, flaw.to_string()))
+    let button = Button::selectable(false, (initials, flaw.to_string()))
         .right_text(RichText::new(flaw.start.to_string()).weak());
     let response = ui.add(button.truncate().min_size([ui.available_width(), 0.0].into()));
     let description = bake.describe_flaw(flaw);
