@@ -5,10 +5,13 @@ use super::disk::read_file;
 use super::encoded::PartMarks;
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
-use super::{borrowed, bvh, fbx, gltf, reach};
-use crate::body::anim::Asset;
+use super::{borrowed, bvh, fbx, gltf, limits, numpy, reach};
+use crate::body::anim::{Asset, Clip};
 use crate::body::humanoid::BoneNames;
 use crate::contact::PartMark;
+
+/// Every doubt about a frame rate names this flag, and is settled by it.
+const RATE_FLAG: &str = "--fps";
 
 /// A file that has been read. Clones are cheap.
 #[derive(Clone, Debug)]
@@ -26,16 +29,27 @@ pub struct Document {
 pub(super) enum Source {
     Bvh(bvh::Source),
     Gltf(gltf::Source),
-    /// Nothing to start from: the source is FBX, or was made here.
-    Fbx,
+    Fbx(fbx::Source),
+    Numpy(numpy::Source),
+    /// Nothing to start from, since it was made here.
+    #[cfg(feature = "viewer")]
+    Made,
+}
+
+/// How [`open_with`] reads a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// As [`Document::with_frame_rate`], and also opens a BVH file whose own frame time is impossible.
+    pub frame_rate: Option<f64>,
 }
 
 impl Document {
     /// The same character with `clip` alone, which an export writes as a new file.
     #[cfg(feature = "viewer")]
-    pub(crate) fn with_only(&self, clip: crate::body::anim::Clip) -> Self {
+    pub(crate) fn with_only(&self, clip: Clip) -> Self {
         let asset = Arc::new(Asset { clips: vec![clip], ..Asset::clone(&self.asset) });
-        Self { path: self.path.clone(), asset, source: Arc::new(Source::Fbx), part_marks: Arc::default() }
+        Self { path: self.path.clone(), asset, source: Arc::new(Source::Made), part_marks: Arc::default() }
     }
 
     /// This document's clips on the body of `character`, another file with the same skeleton.
@@ -76,7 +90,28 @@ impl Document {
         }
     }
 
-    /// The extension of the export that loses least: the file's own, or `glb` for FBX.
+    /// The same document with every clip's frames played at `rate` a second, whatever the file says.
+    pub fn with_frame_rate(&self, rate: f64) -> Result<Self, FormatError> {
+        Ok(self.with_frame_time(limits::frame_time(rate).map_err(|problem| problem.in_file(&self.path))?))
+    }
+
+    fn with_frame_time(&self, frame_time: f64) -> Self {
+        let mut document = self.clone();
+        let (asset, parts) = (Arc::make_mut(&mut document.asset), Arc::make_mut(&mut document.part_marks));
+        for (index, clip) in asset.clips.iter_mut().enumerate() {
+            set_frame_time(clip, parts.get_mut(&index), frame_time);
+        }
+        asset.warnings.retain(|warning| !warning.contains(RATE_FLAG));
+        document
+    }
+
+    /// Whether the file gives no frame rate, or one that is hard to believe.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn is_rate_in_doubt(&self) -> bool {
+        self.asset.warnings.iter().any(|warning| warning.contains(RATE_FLAG))
+    }
+
+    /// The extension that an export has by default: the file's own, or `glb` for FBX.
     pub fn export_extension(&self) -> String {
         Format::export_extension(&self.path)
     }
@@ -84,11 +119,16 @@ impl Document {
 
 /// Reads the file at `path`, in the format that its extension names.
 pub fn open(path: impl AsRef<Path>) -> Result<Document, FormatError> {
+    open_with(path, ReadOptions::default())
+}
+
+/// Like [`open`], with choices.
+pub fn open_with(path: impl AsRef<Path>, options: ReadOptions) -> Result<Document, FormatError> {
     let path = path.as_ref();
     let read = || {
         std::fs::metadata(path)?;
         readable_format(path)?;
-        parse(path, read_file(path)?)
+        parse(path, read_file(path)?, options)
     };
     read().map_err(|problem| problem.in_file(path))
 }
@@ -96,7 +136,8 @@ pub fn open(path: impl AsRef<Path>) -> Result<Document, FormatError> {
 /// Reads a file that is already in memory. `name` gives its format, and its place for any files
 /// that it refers to.
 pub fn from_bytes(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Result<Document, FormatError> {
-    parse(name.as_ref(), bytes.into()).map_err(|problem| problem.in_file(name.as_ref()))
+    parse(name.as_ref(), bytes.into(), ReadOptions::default())
+        .map_err(|problem| problem.in_file(name.as_ref()))
 }
 
 fn readable_format(path: &Path) -> Result<Format> {
@@ -106,11 +147,14 @@ fn readable_format(path: &Path) -> Result<Format> {
         ));
     }
     Format::of(path).ok_or_else(|| {
-        Problem::Unsupported(format!("footlock reads files that end in .{}", Format::EXTENSIONS.join(", .")))
+        Problem::Unsupported(format!(
+            "footlock reads files that end in .{}",
+            Format::ALL_EXTENSIONS.join(", .")
+        ))
     })
 }
 
-pub(super) fn parse(path: &Path, bytes: Vec<u8>) -> Result<Document> {
+pub(super) fn parse(path: &Path, bytes: Vec<u8>, options: ReadOptions) -> Result<Document> {
     let format = readable_format(path)?;
     if bytes.is_empty() {
         return Err(Problem::Invalid("the file is empty".into()));
@@ -120,18 +164,32 @@ pub(super) fn parse(path: &Path, bytes: Vec<u8>) -> Result<Document> {
     }
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let folder = path.parent().unwrap_or(Path::new(""));
+    let frame_time = options.frame_rate.map(limits::frame_time).transpose()?;
     let (asset, source) = match format {
-        Format::Bvh => bvh::read(bytes, &stem).map(|(asset, source)| (asset, Source::Bvh(source)))?,
+        Format::Bvh => {
+            bvh::read(bytes, &stem, frame_time).map(|(asset, source)| (asset, Source::Bvh(source)))?
+        }
         Format::Gltf | Format::Glb => {
             gltf::read(&bytes, folder).map(|(asset, source)| (asset, Source::Gltf(source)))?
         }
-        Format::Fbx => (fbx::read(&bytes, folder)?, Source::Fbx),
+        Format::Fbx => fbx::read(bytes, folder).map(|(asset, source)| (asset, Source::Fbx(source)))?,
+        Format::Npy | Format::Npz => {
+            numpy::read(bytes, &stem).map(|(asset, source)| (asset, Source::Numpy(source)))?
+        }
     };
     reach::check(&asset)?;
-    let part_marks = Arc::new(if let Source::Gltf(source) = &source {
-        gltf::part_marks(source)
-    } else {
-        PartMarks::new()
-    });
-    Ok(Document { path: path.to_owned(), asset: Arc::new(asset), source: Arc::new(source), part_marks })
+    let part_marks =
+        if let Source::Gltf(source) = &source { gltf::part_marks(source) } else { PartMarks::new() };
+    let (asset, source, part_marks) = (Arc::new(asset), Arc::new(source), Arc::new(part_marks));
+    let document = Document { path: path.to_owned(), asset, source, part_marks };
+    Ok(frame_time.map(|frame_time| document.with_frame_time(frame_time)).unwrap_or(document))
+}
+
+/// Its marks stay on their frames.
+fn set_frame_time(clip: &mut Clip, parts: Option<&mut Vec<PartMark>>, frame_time: f64) {
+    let stretch = frame_time / std::mem::replace(&mut clip.frame_time, frame_time);
+    for mark in clip.marks.iter_mut().flatten().chain(parts.into_iter().flatten().map(|part| &mut part.mark))
+    {
+        (mark.start, mark.end) = (stretch * mark.start, stretch * mark.end);
+    }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A};
 
+use super::contact_curves::{self, ContactCurve};
 use crate::body::anim::{Clip, Model, Skeleton};
 use crate::contact::PartMark;
 
@@ -18,11 +19,33 @@ pub struct Export {
     /// Each solved clip, with the index of the source clip that it replaces. Clips whose indices
     /// count on from the source's last are added.
     pub clips: Vec<(usize, Clip)>,
-    /// Takes the file's own space to metres with Y up. A new GLB is written in that space; every
-    /// other export keeps the source's units and axes.
+    /// Takes the file's own space to metres with Y up. A new GLB, FBX or NumPy file is written in
+    /// that space, FBX in its centimetres; every other export keeps the source's units and axes.
     pub world_from_model: Affine3A,
-    /// The body that a new GLB gets when the source has no mesh.
+    /// The body that a new GLB or FBX gets when the source has no mesh.
     pub fallback_model: Option<Arc<Model>>,
+}
+
+/// What a writer must know of the options that shaped its clips.
+#[derive(Default)]
+pub(super) struct Shaping {
+    /// How many of the source's frames come before the first that is written.
+    pub(super) skipped_frames: usize,
+    pub(super) has_contact_curves: bool,
+    /// On the frames that are written.
+    pub(super) parts: PartMarks,
+}
+
+impl Shaping {
+    /// Those to write for `clip`, which has this index in the source; usually none.
+    pub(super) fn contact_curves(&self, index: usize, clip: &Clip) -> Vec<ContactCurve> {
+        if self.has_contact_curves { contact_curves::of(clip, self.parts.get(&index)) } else { Vec::new() }
+    }
+
+    /// Whether `solved` has other frames than the keys in the source file, so that none of those fits.
+    pub(super) fn retimes(&self, frame_count: usize, frame_time: f64, solved: &Clip) -> bool {
+        (self.skipped_frames, solved.frame_count, solved.frame_time) != (0, frame_count, frame_time)
+    }
 }
 
 /// The bytes of an export, and how to recognise the clips in them.
@@ -50,11 +73,18 @@ pub(super) struct Expected {
     pub(super) joints: Vec<Counterpart>,
     /// The export's index of each solved clip.
     pub(super) clips: Vec<usize>,
-    /// Whether the export is in world space rather than the source's own.
-    pub(super) in_world_space: bool,
+    /// Takes the export to metres with Y up, unless it is in the source's own space.
+    pub(super) world_from_file: Option<Affine3A>,
+    /// Where a reader puts joints in an order of its own: the names that [`Counterpart::written`] counts.
+    pub(super) names: Option<Vec<String>>,
+    /// False for arrays that do not say.
+    pub(super) has_frame_rate: bool,
+    /// False for arrays of positions alone.
+    pub(super) has_rotations: bool,
 }
 
 /// A source joint, and the joint of the export that stands for it.
+#[derive(Clone, Copy)]
 pub(super) struct Counterpart {
     pub(super) source: usize,
     pub(super) written: usize,
@@ -73,6 +103,18 @@ impl Expected {
     pub(super) fn unchanged(skeleton: &Skeleton, clips: Vec<usize>) -> Self {
         let joints =
             (0..skeleton.joints.len()).map(|joint| Counterpart::with_same_axes(joint, joint)).collect();
-        Self { joints, clips, in_world_space: false }
+        Self::in_source_space(joints, clips)
+    }
+
+    pub(super) fn in_source_space(joints: Vec<Counterpart>, clips: Vec<usize>) -> Self {
+        Self { joints, clips, world_from_file: None, names: None, has_frame_rate: true, has_rotations: true }
+    }
+
+    /// A new file with just the solved clips, whose joints are still to be listed.
+    pub(super) fn in_space(world_from_file: Affine3A, clip_count: usize) -> Self {
+        Self {
+            world_from_file: Some(world_from_file),
+            ..Self::in_source_space(Vec::new(), (0..clip_count).collect())
+        }
     }
 }

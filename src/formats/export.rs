@@ -1,11 +1,13 @@
 use std::path::Path;
 
-use super::document::{Document, Source, parse};
-use super::encoded::{Companion, Encoded, Export};
+use super::details::Details;
+use super::document::{Document, ReadOptions, Source, parse};
+use super::encoded::{Companion, Encoded, Export, PartMarks, Shaping};
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
 use super::pending::{PendingFile, write_whole};
-use super::{bvh, gltf, verify};
+use super::shaping::{ContactsAs, ExportOptions, events_json};
+use super::{bvh, fbx, gltf, numpy, verify};
 use crate::body::anim::Clip;
 
 /// What a finished export has to report.
@@ -27,22 +29,60 @@ pub fn export(
     path: impl AsRef<Path>,
     overwrite: bool,
 ) -> Result<Exported, FormatError> {
+    export_with(document, export, &ExportOptions::default(), path, overwrite)
+}
+
+/// Like [`export`], with a choice of frames, of their rate, and of contacts for an engine.
+pub fn export_with(
+    document: &Document,
+    export: &Export,
+    options: &ExportOptions,
+    path: impl AsRef<Path>,
+    overwrite: bool,
+) -> Result<Exported, FormatError> {
     let path = path.as_ref();
     let blame = |problem: Problem| problem.in_file(path);
     check_clips(document, export).map_err(blame)?;
-    let mut encoded = encode(document, export, path).map_err(blame)?;
+    let mut parts = PartMarks::clone(&document.part_marks);
+    let shaped =
+        export.clips.iter().map(|(index, clip)| Ok((*index, options.shape(clip, parts.get_mut(index))?)));
+    let mut export = Export { clips: shaped.collect::<Result<_>>().map_err(blame)?, ..export.clone() };
+    let events = (options.contacts == Some(ContactsAs::Events)).then(|| events_json(&export.clips, &parts));
+    add_other_takes(document, &mut export, path);
+    let has_contact_curves = options.contacts == Some(ContactsAs::Curves);
+    let shaping = &Shaping { skipped_frames: options.first_frame(), has_contact_curves, parts };
+
+    let mut encoded = encode(document, &export, shaping, path).map_err(blame)?;
     let mut file = PendingFile::create(path, overwrite)?;
+    let events_file = events
+        .as_ref()
+        .map(|_| PendingFile::create(&path.with_extension("events.json"), overwrite))
+        .transpose()?;
     // Encoding again finds the name taken, and embeds that file, so each round has one fewer.
     while !place_companions(&encoded.companions)? {
-        encoded = encode(document, export, path).map_err(blame)?;
+        encoded = encode(document, &export, shaping, path).map_err(blame)?;
     }
     let Encoded { bytes, expected, warnings, .. } = encoded;
     file.append(&bytes)?;
-    let reloaded = parse(path, bytes).map_err(|problem| blame(Problem::Mismatch(problem.to_string())))?;
+    let reloaded = parse(path, bytes, ReadOptions::default())
+        .map_err(|problem| blame(Problem::Mismatch(problem.to_string())))?;
     let largest_error =
-        verify::compare(&document.asset, export, &reloaded.asset, &expected).map_err(blame)?;
+        verify::compare(&document.asset, &export, &reloaded.asset, &expected).map_err(blame)?;
     file.keep()?;
+    events_file.zip(events).map(|(file, text)| file.keep_with(text.as_bytes())).transpose()?;
     Ok(Exported { largest_error, warnings })
+}
+
+/// An FBX file that cannot be patched is made anew, and still keeps the takes that were not solved.
+fn add_other_takes(document: &Document, export: &mut Export, path: &Path) {
+    if matches!((Format::of(path), &*document.source), (Some(Format::Fbx), Source::Fbx(source)) if !source.can_be_patched())
+    {
+        let clips = document.asset.clips.iter().cloned().enumerate();
+        let others: Vec<_> =
+            clips.filter(|(index, _)| export.clips.iter().all(|(solved, _)| solved != index)).collect();
+        export.clips.extend(others);
+        export.clips.sort_by_key(|(index, _)| *index);
+    }
 }
 
 /// False where another export has taken one of their names in the meantime.
@@ -71,43 +111,64 @@ fn check_clips(document: &Document, export: &Export) -> Result<()> {
     Ok(())
 }
 
-fn encode(document: &Document, export: &Export, path: &Path) -> Result<Encoded> {
-    match (Format::of(path), &*document.source) {
+fn encode(document: &Document, export: &Export, shaping: &Shaping, path: &Path) -> Result<Encoded> {
+    let (asset, format) = (&*document.asset, Format::of(path));
+    if shaping.has_contact_curves && matches!(format, Some(Format::Bvh | Format::Npy | Format::Npz)) {
+        return Err(Problem::Unsupported(
+            "only FBX and glTF hold contacts as curves; write them as events".into(),
+        ));
+    }
+    let as_new_scene = |convert: fn(_, _, &Details, _) -> Result<Encoded>| {
+        let details = match &*document.source {
+            Source::Gltf(source) => gltf::details(source),
+            Source::Fbx(source) => source.details.clone(),
+            _ => Details::default(),
+        };
+        let mut encoded = convert(asset, export, &details, shaping)?;
+        encoded.warnings.extend(details.loss_warning());
+        Ok(encoded)
+    };
+    match (format, &*document.source) {
         (Some(Format::Bvh), Source::Bvh(source)) => {
-            Ok(bvh::rewrite(source, &document.asset, only_clip(export)?))
+            Ok(bvh::rewrite(source, asset, only_clip(export, "a BVH file")?))
         }
         (Some(Format::Bvh), _) => {
-            bvh::convert(&document.asset, only_clip(export)?, export.world_from_model.x_axis.length())
+            bvh::convert(asset, only_clip(export, "a BVH file")?, export.world_from_model.x_axis.length())
         }
-        (Some(format @ (Format::Gltf | Format::Glb)), Source::Gltf(source)) => gltf::patch(
-            source,
-            &document.asset,
-            &export.clips,
-            &document.part_marks,
-            path,
-            format == Format::Glb,
-        ),
+        (Some(format @ (Format::Gltf | Format::Glb)), Source::Gltf(source)) => {
+            gltf::patch(source, asset, &export.clips, shaping, path, format == Format::Glb)
+        }
         (Some(Format::Glb), _)
             if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) =>
         {
-            gltf::convert(&document.asset, export, &document.part_marks)
+            as_new_scene(gltf::convert)
         }
-        (Some(Format::Fbx), _) => Err(Problem::Unsupported(
-            "footlock cannot write FBX, because no mature library does: export as .glb or .bvh".into(),
-        )),
+        (Some(Format::Fbx), Source::Fbx(source)) if source.can_be_patched() => {
+            fbx::patch(source, asset, &export.clips, shaping)
+        }
+        (Some(Format::Fbx), _) => as_new_scene(fbx::convert),
+        (Some(format @ (Format::Npy | Format::Npz)), Source::Numpy(source))
+            if source.is_zip() == (format == Format::Npz) =>
+        {
+            numpy::patch(source, asset, &export.clips)
+        }
+        (Some(Format::Npz), _) => {
+            numpy::convert(asset, only_clip(export, "a new .npz")?, export.world_from_model)
+        }
         _ => Err(Problem::Unsupported(
-            "export as .glb or .bvh; .gltf, .vrm and .vrma are written only from a source of that kind"
+            "export as .glb or .bvh, or as .fbx or .npz; .gltf, .vrm, .vrma and .npy are written \
+             only from a source of that kind"
                 .into(),
         )),
     }
 }
 
-fn only_clip(export: &Export) -> Result<&Clip> {
+fn only_clip<'a>(export: &'a Export, file: &str) -> Result<&'a Clip> {
     match &export.clips[..] {
         [(_, clip)] => Ok(clip),
-        [] => Err(Problem::Unsupported("a BVH file needs a clip, and there is none".into())),
+        [] => Err(Problem::Unsupported(format!("{file} needs a clip, and there is none"))),
         clips => Err(Problem::Unsupported(format!(
-            "a BVH file holds one clip, not {}: choose one with --clip, or export as .glb",
+            "{file} holds one clip, not {}: choose one with --clip, or export as .glb or .fbx",
             clips.len()
         ))),
     }

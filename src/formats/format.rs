@@ -10,18 +10,24 @@ pub enum Format {
     Gltf,
     /// glTF 2.0 as one binary file, which VRM and VRMA also are.
     Glb,
-    /// Autodesk FBX, which is read but not written.
+    /// Autodesk FBX.
     Fbx,
+    /// One NumPy array, or a pickled dictionary of them.
+    Npy,
+    /// A zip of NumPy arrays.
+    Npz,
 }
 
 impl Format {
-    /// The file name extensions that [`open`] reads.
+    /// The file name extensions that [`open`](super::open) reads.
+    pub const ALL_EXTENSIONS: &[&str] = &["bvh", "glb", "gltf", "vrm", "vrma", "fbx", "npy", "npz"];
+    /// Those of the formats that hold nothing but scenes and animation, as NumPy's need not.
     pub const EXTENSIONS: [&str; 6] = ["bvh", "glb", "gltf", "vrm", "vrma", "fbx"];
 
-    /// The extension of the export that loses least of the file at `path`: its own, or `glb` for FBX.
+    /// The extension that an export of the file at `path` has by default: its own, or `glb` for FBX.
     pub(crate) fn export_extension(path: &Path) -> String {
         match (Self::of(path), path.extension()) {
-            (Some(Self::Bvh | Self::Gltf | Self::Glb), Some(extension)) => {
+            (Some(Self::Bvh | Self::Gltf | Self::Glb | Self::Npy | Self::Npz), Some(extension)) => {
                 extension.to_string_lossy().into_owned()
             }
             _ => "glb".to_owned(),
@@ -35,6 +41,8 @@ impl Format {
             "gltf" => Some(Self::Gltf),
             "glb" | "vrm" | "vrma" => Some(Self::Glb),
             "fbx" => Some(Self::Fbx),
+            "npy" => Some(Self::Npy),
+            "npz" => Some(Self::Npz),
             _ => None,
         }
     }

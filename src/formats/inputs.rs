@@ -43,7 +43,7 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<Input>, Box<dyn std::error
             return Err(format!(
                 "{}: no file in this folder ends in .{}",
                 path.display(),
-                Format::EXTENSIONS.join(", .")
+                Format::ALL_EXTENSIONS.join(", .")
             )
             .into());
         }

@@ -33,6 +33,18 @@ pub const VALUES: Limit = Limit { what: "numbers", most: 1_000_000_000 };
 /// The size of a number in a BVH row, and how far from the origin a bone may get in the file's
 /// units. It is 1,000 km in millimetres; beyond it, products of lengths overflow single precision.
 pub const MAGNITUDE: Limit = Limit { what: "units from the origin", most: 1_000_000_000 };
+/// Arrays in a NumPy file.
+pub const ARRAYS: Limit = Limit { what: "arrays", most: 10_000 };
+/// Frames a second that a clip can be given.
+pub const FRAME_RATES: std::ops::RangeInclusive<f64> = 1.0..=1000.0;
+
+/// The seconds between frames at `rate`, if that is one of [`FRAME_RATES`].
+pub(super) fn frame_time(rate: f64) -> Result<f64> {
+    let (least, most) = FRAME_RATES.into_inner();
+    let refusal =
+        || Problem::Invalid(format!("a frame rate must be {least} to {most} frames a second, not {rate}"));
+    FRAME_RATES.contains(&rate).then(|| 1.0 / rate).ok_or_else(refusal)
+}
 
 impl Limit {
     pub(super) fn check(self, found: usize) -> Result<()> {

@@ -3,8 +3,11 @@
 //! [`open`] gives a [`Document`]: the [`Asset`](crate::body::anim::Asset) that the rest of the crate works on, and what
 //! [`export`] needs to write the file again with only the solved tracks changed.
 
+mod bones;
 mod borrowed;
 mod bvh;
+mod contact_curves;
+mod details;
 mod disk;
 mod document;
 mod encoded;
@@ -16,24 +19,29 @@ mod format;
 mod gltf;
 pub(crate) mod inputs;
 pub mod limits;
+mod names;
+mod numpy;
 mod pending;
 mod reach;
+mod shaping;
 mod sidecar;
 mod textures;
 pub(crate) mod unfinished;
 mod verify;
 mod world_space;
+mod wrap;
 
-pub use document::{Document, from_bytes, open};
+pub use document::{Document, ReadOptions, from_bytes, open, open_with};
 pub use encoded::Export;
 pub use error::{FormatError, Problem};
-pub use export::{Exported, export};
+pub use export::{Exported, export, export_with};
 pub use format::Format;
 pub use gltf::encode_glb;
 pub(crate) use pending::PendingFile;
 pub use pending::write_whole;
 #[cfg(feature = "viewer")]
 pub(crate) use pending::{folder_for, follow_links};
+pub use shaping::{ContactsAs, ExportOptions};
 pub use sidecar::{
     CONTACTS_VERSION, parse_contacts, read_bone_choices, read_contacts, read_preset, write_contacts,
 };

@@ -1,9 +1,10 @@
-//! Decoding the pictures that materials use.
+//! The pictures that materials use.
 
 use std::collections::HashMap;
 use std::io::Cursor;
 
-use image::ImageReader;
+use image::codecs::png::PngEncoder;
+use image::{ImageEncoder, ImageReader};
 
 use super::error::{Problem, Result};
 use super::limits;
@@ -58,4 +59,12 @@ impl Textures {
         let picture = reader()?.decode().map_err(unreadable)?.into_rgba8();
         Ok(Texture { width: picture.width(), height: picture.height(), rgba: picture.into_raw() })
     }
+}
+
+pub(super) fn encode_png(texture: &Texture) -> Result<Vec<u8>> {
+    let mut png = Vec::new();
+    PngEncoder::new(&mut png)
+        .write_image(&texture.rgba, texture.width, texture.height, image::ExtendedColorType::Rgba8)
+        .map_err(|error| Problem::Invalid(format!("a texture cannot be encoded: {error}")))?;
+    Ok(png)
 }

@@ -1,5 +1,7 @@
 //! Compares an export, read back, with the clips that it was made from.
 
+use std::collections::HashMap;
+
 use glam::{Affine3A, Mat3A};
 use rayon::prelude::*;
 
@@ -18,11 +20,13 @@ const FRAMES_PER_JOB: usize = 128;
 
 /// The largest distance between the two in metres, or an error that names the worst joint.
 pub(super) fn compare(source: &Asset, export: &Export, reloaded: &Asset, expected: &Expected) -> Result<f32> {
-    let world_from_export =
-        if expected.in_world_space { Affine3A::IDENTITY } else { export.world_from_model };
+    let world_from_export = expected.world_from_file.unwrap_or(export.world_from_model);
+    let joints = counterparts(expected, &reloaded.skeleton)?;
+    let lever = if expected.has_rotations { LEVER } else { 0.0 };
     let mut largest = 0.0_f32;
     for ((_, solved), &index) in export.clips.iter().zip(&expected.clips) {
-        let written = reloaded.clips.get(index).filter(|written| same_timing(solved, written));
+        let written =
+            reloaded.clips.get(index).filter(|written| same_timing(solved, written, expected.has_frame_rate));
         let Some(written) = written else {
             return Err(Problem::Mismatch(format!("\"{}\" has other frames", solved.name)));
         };
@@ -35,7 +39,7 @@ pub(super) fn compare(source: &Asset, export: &Export, reloaded: &Asset, expecte
         let errors = (0..solved.frame_count).into_par_iter().with_min_len(FRAMES_PER_JOB).map_init(
             start,
             |(preview, file), frame| {
-                worst_joint(preview.pose(frame), file.pose(frame), &expected.joints).map_err(|(joint, error)| {
+                worst_joint(preview.pose(frame), file.pose(frame), &joints, lever).map_err(|(joint, error)| {
                     Problem::Mismatch(format!(
                         "the format cannot hold the motion of \"{}\", which is {:.1} mm off on frame {frame} of \"{}\"",
                         source.skeleton.joints[joint].name,
@@ -50,17 +54,40 @@ pub(super) fn compare(source: &Asset, export: &Export, reloaded: &Asset, expecte
     Ok(largest)
 }
 
-fn same_timing(solved: &Clip, written: &Clip) -> bool {
+fn counterparts(expected: &Expected, written: &Skeleton) -> Result<Vec<Counterpart>> {
+    let by_name: HashMap<&str, usize> =
+        written.joints.iter().enumerate().map(|(index, joint)| (joint.name.as_str(), index)).collect();
+    let find = |joint: &Counterpart| {
+        let index = expected
+            .names
+            .as_ref()
+            .map_or(Some(joint.written), |names| by_name.get(names[joint.written].as_str()).copied());
+        Some(Counterpart { written: index.filter(|&index| index < written.joints.len())?, ..*joint })
+    };
+    expected
+        .joints
+        .iter()
+        .map(find)
+        .collect::<Option<_>>()
+        .ok_or_else(|| Problem::Mismatch("a joint is missing".into()))
+}
+
+fn same_timing(solved: &Clip, written: &Clip, has_frame_rate: bool) -> bool {
     solved.frame_count == written.frame_count
-        && (solved.duration() - written.duration()).abs() < 0.1 * solved.frame_time
+        && (!has_frame_rate || (solved.duration() - written.duration()).abs() < 0.1 * solved.frame_time)
 }
 
 /// The largest error on one frame, or the first joint that is out of tolerance.
-fn worst_joint(preview: &[Affine3A], file: &[Affine3A], joints: &[Counterpart]) -> Result<f32, (usize, f32)> {
+fn worst_joint(
+    preview: &[Affine3A],
+    file: &[Affine3A],
+    joints: &[Counterpart],
+    lever: f32,
+) -> Result<f32, (usize, f32)> {
     joints.iter().try_fold(0.0_f32, |largest, joint| {
         let (ours, theirs) = (&preview[joint.source], &file[joint.written]);
         let moved = ours.translation.distance(theirs.translation);
-        let turned = LEVER * turn_between(ours.matrix3, theirs.matrix3 * joint.axes);
+        let turned = lever * turn_between(ours.matrix3, theirs.matrix3 * joint.axes);
         let allowed = TOLERANCE + RELATIVE_TOLERANCE * ours.translation.length();
         if moved <= allowed && turned <= allowed {
             Ok(largest.max(moved))

@@ -4,10 +4,23 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::encoded::Export;
 use crate::body::anim::{Asset, JointTracks, Model, Track};
 
+/// What a new file holds: the source's skeleton, its body or the stand-in, and the solved clips.
+pub(super) fn exported_asset(source: &Asset, export: &Export, file_from_world: Affine3A) -> Asset {
+    let fallback = export.fallback_model.as_ref().filter(|_| source.model.meshes.is_empty());
+    let asset = Asset {
+        skeleton: source.skeleton.clone(),
+        model: Arc::clone(fallback.unwrap_or(&source.model)),
+        clips: export.clips.iter().map(|(_, clip)| clip.clone()).collect(),
+        ..Asset::default()
+    };
+    to_world_space(asset, file_from_world * export.world_from_model)
+}
+
 /// `world_from_model` must scale all axes alike.
-pub(super) fn to_world_space(mut asset: Asset, world_from_model: Affine3A) -> Asset {
+fn to_world_space(mut asset: Asset, world_from_model: Affine3A) -> Asset {
     let (scale, turn, _) = world_from_model.to_scale_rotation_translation();
     let unit = scale.x;
     for (index, joint) in asset.skeleton.joints.iter_mut().enumerate() {

@@ -49,13 +49,13 @@ fn shape_alone_finds_the_same_legs_wherever_the_feet_hang_from_the_shins() {
 
 #[test]
 #[ignore = "needs ../shared/corpus"]
-fn every_file_exports_as_glb_and_bvh_with_its_legs() {
+fn every_file_exports_in_every_format_with_its_legs() {
     for (name, _, document) in files().filter(|(_, _, document)| !document.asset.clips.is_empty()) {
         let legs = guess(&document.asset).rig.legs;
         let solved = turned(&document.asset.clips[0], legs.first().map_or(0, |leg| leg.knee), |frame| {
             Quat::from_rotation_x(0.002 * (frame % 9) as f32)
         });
-        for out in ["out.glb", "out.bvh"] {
+        for out in ["out.glb", "out.bvh", "out.fbx", "out.npz"] {
             let reloaded = load(out, exported(&document, solved.clone(), out)).asset;
             assert_eq!(
                 (reloaded.clips[0].frame_count, guess(&reloaded).rig.legs.len()),

@@ -167,7 +167,8 @@ fn formats_that_cannot_be_written_say_so() {
     let folder = tempfile::tempdir().unwrap();
     let twice = export_of(&document, vec![(0, document.asset.clips[0].clone()); 2]);
     for (name, cause) in [
-        ("a.fbx", "cannot write FBX"),
+        ("a.npy", "only from a source of that kind"),
+        ("a.npz", "one clip, not 2"),
         ("a.vrm", "only a .vrm source"),
         ("a.obj", "export as .glb or .bvh"),
         ("a.bvh", "one clip, not 2"),

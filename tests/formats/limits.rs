@@ -8,10 +8,11 @@ use serde_json::json;
 
 use crate::support::biped::walker;
 use crate::support::gltf::{Glb, UNSIGNED_BYTE};
+use crate::support::numpy::{floats, npz};
 
 /// `footlock check` on such a file, with 1 GB of address space, must end with the error.
 #[track_caller]
-pub fn assert_refused_within_a_gigabyte(name: &str, bytes: &[u8], cause: &str) {
+fn assert_refused_within_a_gigabyte(name: &str, bytes: &[u8], cause: &str) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, bytes).unwrap();
@@ -53,5 +54,18 @@ fn vertices_and_indices_that_primitives_share_are_counted_before_any_is_read() {
     ] {
         glb.json["meshes"][0]["primitives"] = vec![primitive; 1000].into();
         assert_refused_within_a_gigabyte("a.glb", &glb.bytes(), cause);
+    }
+}
+
+#[test]
+fn a_zip_bomb_is_refused_whether_or_not_it_admits_its_size() {
+    let bomb = npz(&[("joints", floats(&[300_000, 22, 3], &vec![0.0; 300_000 * 66]))]);
+    assert_refused_within_a_gigabyte("a.npz", &bomb, "bytes when unpacked");
+    // The directory's record gives the size 24 bytes after its signature.
+    let size = bomb.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap() + 24;
+    for (claimed, cause) in [(1000_u32, "cut off or damaged"), (4_000_000_000, "bytes when unpacked")] {
+        let mut lying = bomb.clone();
+        lying[size..][..4].copy_from_slice(&claimed.to_le_bytes());
+        assert_refused_within_a_gigabyte("a.npz", &lying, cause);
     }
 }

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "files")]
 
+mod arrays;
 mod bvh_read;
 mod bvh_write;
 mod character;
@@ -9,6 +10,7 @@ mod commands;
 mod convert;
 mod corpus;
 mod fbx;
+mod fbx_write;
 mod game;
 mod gltf_bad;
 mod gltf_clips;
@@ -24,6 +26,8 @@ mod parts;
 mod pipeline;
 mod projects;
 mod rigs;
+mod shaping;
 mod shell;
+mod small_print;
 mod support;
 mod tune;

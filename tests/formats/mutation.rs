@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 use crate::gltf_meshes::{meshopt_packed, morphing, textured};
 use crate::support::biped::{PLAIN, Style, bvh, walker};
 use crate::support::gltf::{Glb, picture};
+use crate::support::numpy::npz;
 use crate::support::{assert_sound, corpus, export_of, turned};
 
 const ROUNDS: u64 = 1500;
@@ -66,7 +67,8 @@ fn fuzz(name: &str, damaged: impl Fn(&mut Rng) -> Vec<u8>) {
         let mut rng = Rng::with_seed(rounds);
         let bytes = damaged(&mut rng);
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            use_file(name, bytes, &folder.path().join(["a.glb", "a.bvh", "a.gltf"][rng.usize(..3)]))
+            let outputs = ["a.glb", "a.bvh", "a.gltf", "a.fbx", "a.npz", name];
+            use_file(name, bytes, &folder.path().join(outputs[rng.usize(..outputs.len())]))
         }));
         loaded += u64::from(outcome.unwrap_or_else(|_| panic!("{name} with seed {rounds}")));
         rounds += 1;
@@ -222,4 +224,49 @@ fn damaged_gltf() {
 fn damaged_fbx() {
     let samples = [crate::fbx::PIVOTS.into()];
     fuzz("a.fbx", |rng| damage_text(rng, &samples));
+}
+
+/// One of `samples`, damaged in a place or two.
+fn damaged_sample(rng: &mut Rng, samples: &[Vec<u8>]) -> Vec<u8> {
+    let mut bytes = samples[rng.usize(..samples.len())].clone();
+    (0..rng.usize(1..3)).for_each(|_| damage_bytes(rng, &mut bytes));
+    bytes
+}
+
+#[test]
+fn damaged_binary_fbx() {
+    let walk = Glb::of(&walker()).load();
+    let mut samples = vec![
+        crate::support::fbx::binary(&crate::fbx_write::with_custom_curve(), 7700),
+        crate::support::exported(&walk, walk.asset.clips[0].clone(), "a.fbx"),
+    ];
+    samples.extend(real_files(&["fbx/pab_walk.fbx", "fbx/kenney_character.fbx"]));
+    fuzz("a.fbx", |rng| damaged_sample(rng, &samples));
+}
+
+#[test]
+fn damaged_npy() {
+    let mut samples = vec![crate::arrays::mdm()];
+    samples.extend(real_files(&["arrays/mdm_results.npy", "arrays/omnicontrol_joints.npy"]));
+    fuzz("a.npy", |rng| {
+        let mut bytes = samples[rng.usize(..samples.len())].clone();
+        // The header and the pickle's instructions are at the two ends.
+        let mut rest = bytes.split_off([400, bytes.len() - 300][rng.usize(..2)]);
+        let part = if rng.bool() { &mut bytes } else { &mut rest };
+        damage_bytes(rng, part);
+        [bytes, rest].concat()
+    });
+}
+
+#[test]
+fn damaged_npz() {
+    let samples = [crate::arrays::amass(), crate::arrays::kimodo(&walker())];
+    fuzz("a.npz", |rng| {
+        let mut members = samples[rng.usize(..samples.len())].clone();
+        // A zip's checksums would stop nearly all damage from reaching the arrays.
+        let index = rng.usize(..members.len());
+        let member = [std::mem::take(&mut members[index].1)];
+        members[index].1 = if rng.bool() { damaged_sample(rng, &member) } else { damage_text(rng, &member) };
+        if rng.u8(..5) == 0 { damaged_sample(rng, &[npz(&members)]) } else { npz(&members) }
+    });
 }

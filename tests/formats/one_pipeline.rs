@@ -57,7 +57,7 @@ fn a_distance_is_in_the_rig_s_own_metres() {
 #[test]
 fn a_clip_with_nothing_to_hold_is_left_alone() {
     let mut pipeline = demo();
-    pipeline.choose_clip("Walk").unwrap().set_contacts(Vec::new()).unwrap();
+    pipeline.choose_clip("Walk").unwrap().set_contacts(Vec::<footlock::anim::ContactMark>::new()).unwrap();
     assert_eq!(pipeline.fix().unwrap().bakes()[0].method, Method::None);
     pipeline.set_ground("stairs".parse().unwrap());
     assert_eq!(pipeline.fix().unwrap().bakes()[0].method, Method::Offline);

@@ -11,27 +11,19 @@ use glam::{Affine3A, Mat3A, Quat, Vec3};
 use super::channels::{Channel, Channels, Part};
 use super::write::{JointWriter, push_rows};
 use crate::base::math::Transform;
-use crate::body::anim::{Asset, Clip, JointTracks, Skeleton};
+use crate::body::anim::{Asset, Clip, Joint, JointTracks, Skeleton};
+use crate::formats::bones::{self, Bone, rotation_of};
 use crate::formats::encoded::{Counterpart, Encoded, Expected};
-use crate::formats::error::{Problem, Result};
+use crate::formats::error::Result;
+use crate::formats::names::unique_name;
 
 /// A joint that strays from its offset by less than this many metres needs no position channels.
 const STILL: f32 = 1e-5;
 
-/// A bone of the source, in the order of the file.
-struct Bone {
-    joint: usize,
-    /// Among the bones.
-    parent: Option<usize>,
-    depth: usize,
-}
-
 pub(in crate::formats) fn convert(asset: &Asset, clip: &Clip, unit: f32) -> Result<Encoded> {
-    let skeleton = &asset.skeleton;
-    let bones = bones_depth_first(skeleton);
-    if bones.is_empty() {
-        return Err(Problem::Unsupported("the source has no bones to write as BVH".into()));
-    }
+    let (mut skeleton, mut clip) = (asset.skeleton.clone(), clip.clone());
+    let mut bones = bones::depth_first(&skeleton)?;
+    add_shared_root(&mut bones, &mut skeleton, &mut clip);
     let rest = skeleton.world_pose(&skeleton.rest_pose(), Affine3A::IDENTITY);
     let poses: Vec<_> = (0..clip.frame_count)
         .map(|frame| local_pose(&bones, &rest, &skeleton.world_pose(&clip.pose(frame), Affine3A::IDENTITY)))
@@ -40,7 +32,7 @@ pub(in crate::formats) fn convert(asset: &Asset, clip: &Clip, unit: f32) -> Resu
     let channels: Vec<_> =
         bones.iter().zip(&tracks).map(|(bone, tracks)| channels_for(bone, tracks, STILL / unit)).collect();
 
-    let (hierarchy, written_joints) = hierarchy_text(skeleton, &bones, &tracks, &channels);
+    let (hierarchy, written_joints) = hierarchy_text(&skeleton, &bones, &tracks, &channels);
     let mut bytes =
         format!("{hierarchy}MOTION\nFrames: {}\nFrame Time: {:.10}\n", clip.frame_count, clip.frame_time)
             .into_bytes();
@@ -55,41 +47,34 @@ pub(in crate::formats) fn convert(asset: &Asset, clip: &Clip, unit: f32) -> Resu
         written,
         axes: Mat3A::from_quat(rotation_of(&rest[bone.joint])),
     };
-    let joints = bones.iter().zip(written_joints).map(counterpart).collect();
-    let mut encoded = Encoded::new(bytes, Expected { joints, clips: vec![0], in_world_space: false });
+    let joints = bones
+        .iter()
+        .zip(written_joints)
+        .filter(|(bone, _)| bone.joint < asset.skeleton.joints.len())
+        .map(counterpart)
+        .collect();
+    let mut encoded = Encoded::new(bytes, Expected::in_source_space(joints, vec![0]));
     if !asset.model.meshes.is_empty() {
         encoded.warnings.push("BVH holds the bones and their motion, but no mesh".into());
     }
     Ok(encoded)
 }
 
-/// Nodes that are not bones are folded into the bones under them.
-fn bones_depth_first(skeleton: &Skeleton) -> Vec<Bone> {
-    let mut children = vec![Vec::new(); skeleton.joints.len()];
-    let mut waiting = Vec::new();
-    for joint in (0..skeleton.joints.len()).rev().filter(|&joint| skeleton.joints[joint].is_bone) {
-        match skeleton.lineage(joint).skip(1).find(|&above| skeleton.joints[above].is_bone) {
-            Some(parent) => children[parent].push(joint),
-            None => waiting.push(Bone { joint, parent: None, depth: 0 }),
-        }
+/// Most readers take only one root, so several get a still one above them.
+fn add_shared_root(bones: &mut Vec<Bone>, skeleton: &mut Skeleton, clip: &mut Clip) {
+    if bones.iter().filter(|bone| bone.parent.is_none()).count() < 2 {
+        return;
     }
-    let mut bones = Vec::new();
-    while let Some(bone) = waiting.pop() {
-        waiting.extend(children[bone.joint].iter().map(|&joint| Bone {
-            joint,
-            parent: Some(bones.len()),
-            depth: bone.depth + 1,
-        }));
-        bones.push(bone);
+    for bone in bones.iter_mut() {
+        (bone.parent, bone.depth) = (Some(bone.parent.map_or(0, |parent| parent + 1)), bone.depth + 1);
     }
-    bones
+    bones.insert(0, Bone { joint: skeleton.joints.len(), parent: None, depth: 0 });
+    skeleton.joints.push(Joint::new("Armature", None, Transform::IDENTITY));
+    clip.joints.push(JointTracks::constant(Transform::IDENTITY));
 }
 
 fn local_pose(bones: &[Bone], rest: &[Affine3A], posed: &[Affine3A]) -> Vec<Transform> {
-    let turns: Vec<Quat> = bones
-        .iter()
-        .map(|bone| rotation_of(&posed[bone.joint]) * rotation_of(&rest[bone.joint]).inverse())
-        .collect();
+    let turns = bones::turns(bones, rest, posed);
     let local = |(bone, &turn): (&Bone, &Quat)| {
         let (parent_turn, parent_place) = bone.parent.map_or((Quat::IDENTITY, Vec3::ZERO), |parent| {
             (turns[parent], posed[bones[parent].joint].translation.into())
@@ -98,13 +83,6 @@ fn local_pose(bones: &[Bone], rest: &[Affine3A], posed: &[Affine3A]) -> Vec<Tran
         Transform { translation, rotation: parent_turn.inverse() * turn, scale: Vec3::ONE }
     };
     bones.iter().zip(&turns).map(local).collect()
-}
-
-/// The rotation in a matrix that may also scale, shear or mirror.
-fn rotation_of(matrix: &Affine3A) -> Quat {
-    let y = matrix.y_axis.normalize_or_zero();
-    let x = y.cross(matrix.z_axis).try_normalize();
-    x.map_or(Quat::IDENTITY, |x| Quat::from_mat3a(&Mat3A::from_cols(x, y, x.cross(y))).normalize())
 }
 
 fn channels_for(bone: &Bone, tracks: &JointTracks, still: f32) -> Channels {
@@ -131,7 +109,9 @@ fn hierarchy_text(
     let offset_line = |offset: Vec3| format!("OFFSET {:.6} {:.6} {:.6}", offset.x, offset.y, offset.z);
     let (mut names, mut indices, mut end_sites) = (HashSet::new(), Vec::new(), 0);
     for (index, bone) in bones.iter().enumerate() {
-        let offset = if bone.parent.is_some() { tracks[index].translation.at(0) } else { Vec3::ZERO };
+        // Some readers add position channels to the offset, and others put them in its place. With none, all agree.
+        let has_position = channels[index].axes(Part::Position).next().is_some();
+        let offset = if has_position { Vec3::ZERO } else { tracks[index].translation.at(0) };
         let keyword = if bone.parent.is_some() { "JOINT" } else { "ROOT" };
         line(bone.depth, &format!("{keyword} {}", plain_name(&skeleton.joints[bone.joint].name, &mut names)));
         line(bone.depth, "{");
@@ -153,10 +133,6 @@ fn hierarchy_text(
 
 /// Many readers take a name to be one word, and unique.
 fn plain_name(name: &str, taken: &mut HashSet<String>) -> String {
-    let mut name = name
-        .replace(|letter: char| letter.is_whitespace() || letter.is_control() || "{}".contains(letter), "_");
-    while !taken.insert(name.clone()) {
-        name = format!("{name}_{}", taken.len());
-    }
-    name
+    let is_awkward = |letter: char| letter.is_whitespace() || letter.is_control() || "{}".contains(letter);
+    unique_name(name.replace(is_awkward, "_"), taken)
 }

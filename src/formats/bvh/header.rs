@@ -36,7 +36,11 @@ impl Header {
     }
 }
 
-pub(super) fn parse(text: &[u8], warnings: &mut Vec<String>) -> Result<Header> {
+pub(super) fn parse(
+    text: &[u8],
+    given_frame_time: Option<f64>,
+    warnings: &mut Vec<String>,
+) -> Result<Header> {
     let mut cursor = Cursor { text, word: 0..0 };
     cursor.expect("HIERARCHY")?;
     let (skeleton, channels) = parse_hierarchy(&mut cursor)?;
@@ -51,10 +55,12 @@ pub(super) fn parse(text: &[u8], warnings: &mut Vec<String>) -> Result<Header> {
     limits::JOINT_FRAMES.check(declared_frames.saturating_mul(channels.len()))?;
     cursor.expect("Frame")?;
     cursor.expect("Time")?;
-    let frame_time = cursor.number()?;
+    let stated = cursor.number()?;
+    let frame_time = given_frame_time.unwrap_or(stated);
     if !FRAME_TIMES.contains(&frame_time) {
         let (least, most) = FRAME_TIMES.into_inner();
-        let hint = what_was_meant(frame_time).map_or(String::new(), |meant| format!("; {meant}"));
+        let hint =
+            what_was_meant(frame_time).map_or(" (--fps overrules it)".into(), |meant| format!("; {meant}"));
         return Err(cursor
             .error(format!("the frame time is {frame_time}, and must be {least} to {most} seconds{hint}")));
     }
@@ -80,7 +86,8 @@ fn what_was_meant(frame_time: f64) -> Option<String> {
     } else {
         frame_time
     };
-    (frame_time > LONGEST_LIKELY_FRAME).then(|| format!("{rate} frames a second was probably meant"))
+    (frame_time > LONGEST_LIKELY_FRAME)
+        .then(|| format!("{rate} frames a second was probably meant (--fps {rate})"))
 }
 
 fn moving_joints(channels: &[Channels]) -> usize {

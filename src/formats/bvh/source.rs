@@ -12,6 +12,8 @@ pub(in crate::formats) struct Source {
     pub(super) frame_time: Range<usize>,
     /// The text of each frame.
     pub(super) rows: Vec<Range<usize>>,
+    /// What was added to each joint's position channels; usually empty.
+    pub(super) added_offsets: Vec<glam::Vec3>,
     /// One for each joint.
     pub(super) channels: Vec<Channels>,
 }

@@ -4,6 +4,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::channels::{Channels, Part, first_columns};
+use super::offsets;
 use super::source::Source;
 use super::text::{ROWS_PER_JOB, number, push_number, push_source_number, words};
 use crate::body::anim::{Asset, Clip, JointTracks};
@@ -15,10 +16,12 @@ const SAME_ANGLE: f64 = 0.5;
 
 /// The source file with the values that `solved` changed replaced.
 pub(in crate::formats) fn rewrite(source: &Source, asset: &Asset, solved: &Clip) -> Encoded {
-    let (text, original) = (&source.text, &asset.clips[0]);
+    let [original, solved] =
+        &[&asset.clips[0], solved].map(|clip| offsets::shifted(clip, &source.added_offsets, -1.0));
+    let text = &source.text;
     let hierarchy = &text[..source.hierarchy_end];
     let newline = if hierarchy.ends_with(b"\r\n") { "\r\n" } else { "\n" };
-    let frame_time = if solved.frame_time == original.frame_time {
+    let frame_time = if Some(solved.frame_time) == number(&text[source.frame_time.clone()]) {
         String::from_utf8_lossy(&text[source.frame_time.clone()]).into_owned()
     } else {
         solved.frame_time.to_string()

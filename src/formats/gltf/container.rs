@@ -23,8 +23,9 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<Unpacked<'_>> {
     let is_binary = bytes.starts_with(&MAGIC);
     let (text, binary) = if is_binary { chunks(bytes)? } else { (bytes.into(), None) };
     let text = encoding_rs::UTF_8.decode(&text).0;
-    let json: Value = serde_json::from_str(text.trim_end_matches('\0'))
+    let mut json: Value = serde_json::from_str(text.trim_end_matches('\0'))
         .map_err(|error| Problem::Invalid(format!("not glTF, since its JSON is broken: {error}")))?;
+    super::integers::mend(&mut json);
     match json["asset"]["version"].as_str() {
         Some(version) if version.starts_with("2.") => Ok(Unpacked { json, binary, is_binary }),
         Some(version) => Err(Problem::Unsupported(format!("this is glTF {version}; export it as glTF 2.0"))),

@@ -1,6 +1,9 @@
 use std::path::PathBuf;
 
+use gltf::json::accessor::Type;
 use serde_json::Value;
+
+use super::keys::Keys;
 
 /// The document as it was read, which an export edits as little as it can.
 #[derive(Debug)]
@@ -17,10 +20,33 @@ pub(in crate::formats) struct Source {
     pub(super) clips: Vec<ClipSource>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct ClipSource {
     /// Usually one; old exporters write one for each joint.
     pub(super) animations: Vec<usize>,
     /// The time of the clip's first frame, in seconds.
     pub(super) start: f64,
+    /// Seconds between frames, by the file's own clock.
+    pub(super) frame_time: f64,
+    /// The joint and path of each channel that moves, and whether it does so in steps.
+    pub(super) moving: Vec<(usize, &'static str, bool)>,
+    /// Those that move something other than a node, such as a material's colour.
+    pub(super) other_channels: Vec<OtherChannel>,
+}
+
+#[derive(Debug)]
+pub(super) struct OtherChannel {
+    pub(super) json: Value,
+    /// With the shape of its values, and whether those are bytes that stand for true and false. None if they are broken.
+    pub(super) keys: Option<(Keys, Type, bool)>,
+}
+
+impl ClipSource {
+    /// A channel keeps its own kind of keys. One that did not move before follows all the others.
+    pub(super) fn is_stepped(&self, joint: usize, path: &str) -> bool {
+        match self.moving.iter().find(|own| (own.0, own.1) == (joint, path)) {
+            Some(&(.., is_stepped)) => is_stepped,
+            None => !self.moving.is_empty() && self.moving.iter().all(|&(.., is_stepped)| is_stepped),
+        }
+    }
 }

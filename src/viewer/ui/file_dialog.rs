@@ -54,8 +54,8 @@ impl Purpose {
 
     fn extensions(&self) -> Vec<&'static str> {
         match self {
-            Self::Open => Format::EXTENSIONS.into_iter().chain([project::EXTENSION]).collect(),
-            Self::Character | Self::Compare | Self::Relink => Format::EXTENSIONS.to_vec(),
+            Self::Open => Format::ALL_EXTENSIONS.iter().copied().chain([project::EXTENSION]).collect(),
+            Self::Character | Self::Compare | Self::Relink => Format::ALL_EXTENSIONS.to_vec(),
             Self::SaveProject(_) => vec![project::EXTENSION],
             Self::Export(_) => vec!["glb", "bvh", "gltf", "vrm", "vrma"],
             Self::Record => record_options::extensions(),

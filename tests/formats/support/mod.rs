@@ -1,10 +1,12 @@
 pub mod biped;
+pub mod fbx;
 pub mod gltf;
+pub mod numpy;
 
 use std::path::{Path, PathBuf};
 
 use footlock::anim::{Asset, Clip, Track};
-use footlock::formats::{self, Document, Export};
+use footlock::formats::{self, Document, Export, ExportOptions};
 use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::rig::{Detected, RigChoices, detect};
 
@@ -67,10 +69,22 @@ pub fn export_of(document: &Document, clips: Vec<(usize, Clip)>) -> Export {
 
 /// The bytes of `document` exported as `name`, with `solved` for its first clip.
 pub fn exported(document: &Document, solved: Clip, name: &str) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
+    exported_with(document, vec![(0, solved)], name, |_| {}).0
+}
+
+/// The same for any clips, with the options that `choose` sets. Also gives the warnings.
+pub fn exported_with(
+    document: &Document,
+    clips: Vec<(usize, Clip)>,
+    name: &str,
+    choose: impl FnOnce(&mut ExportOptions),
+) -> (Vec<u8>, Vec<String>) {
+    let (folder, mut options) = (tempfile::tempdir().unwrap(), ExportOptions::default());
     let path = folder.path().join(name);
-    formats::export(document, &export_of(document, vec![(0, solved)]), &path, false).unwrap();
-    std::fs::read(path).unwrap()
+    choose(&mut options);
+    let exported =
+        formats::export_with(document, &export_of(document, clips), &options, &path, false).unwrap();
+    (std::fs::read(path).unwrap(), exported.warnings)
 }
 
 pub fn corpus() -> PathBuf {

@@ -8,6 +8,7 @@ use crate::body::anim::{Material, Texture};
 use crate::formats::disk::{read_file, relative_path, warn_if_outside};
 use crate::formats::error::{Problem, Result};
 use crate::formats::textures::Textures;
+use crate::formats::wrap::Wrap;
 
 const PLAIN_GREY: Vec3 = Vec3::splat(0.6);
 
@@ -56,4 +57,14 @@ fn picture_path(texture: &ufbx::Texture, folder: &Path) -> Result<PathBuf> {
     places
         .find(|path| path.is_file())
         .ok_or_else(|| Problem::Invalid(format!("\"{name}\" is not beside the file")))
+}
+
+/// What each material's texture does past its edges.
+pub(super) fn wraps(scene: &ufbx::Scene) -> Vec<[Wrap; 2]> {
+    let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+    let of_material = |material: &ufbx::Material| {
+        let texture = material.pbr.base_color.texture.as_ref();
+        texture.map_or([Wrap::Repeat; 2], |texture| [texture.wrap_u, texture.wrap_v].map(wrap))
+    };
+    (&scene.materials).into_iter().map(of_material).collect()
 }

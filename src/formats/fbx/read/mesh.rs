@@ -10,13 +10,11 @@ use crate::formats::error::{Problem, Result};
 use crate::formats::limits;
 
 pub(super) fn read(scene: &ufbx::Scene) -> Result<Vec<Mesh>> {
-    let shown = || {
-        scene.nodes.iter().filter(|node| node.visible).filter_map(|node| Some((node, node.mesh.as_deref()?)))
-    };
-    limits::VERTICES
-        .check(shown().map(|(_, mesh)| mesh.num_vertices * (1 + blend_shapes(mesh).count())).sum())?;
+    limits::VERTICES.check(
+        shown_meshes(scene).map(|(_, mesh)| mesh.num_vertices * (1 + blend_shapes(mesh).count())).sum(),
+    )?;
     let mut meshes = Vec::new();
-    for (node, source) in shown() {
+    for (node, source) in shown_meshes(scene) {
         let binding = Binding::new(node, source);
         for part in source.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let mesh = read_part(node, source, part, &binding);
@@ -29,6 +27,23 @@ pub(super) fn read(scene: &ufbx::Scene) -> Result<Vec<Mesh>> {
         }
     }
     Ok(meshes)
+}
+
+/// Of several levels of detail, only the first is shown.
+pub(super) fn shown_meshes(scene: &ufbx::Scene) -> impl Iterator<Item = (&ufbx::Node, &ufbx::Mesh)> {
+    let is_lower_detail = |node: &ufbx::Node| {
+        let group = node.parent.as_deref().filter(|parent| parent.attrib_type == ufbx::ElementType::LodGroup);
+        group.is_some_and(|group| joint_of(&group.children[0]) != joint_of(node))
+    };
+    let is_shown = move |node: &&ufbx::Node| {
+        node.visible
+            && !std::iter::successors(Some(*node), |node| node.parent.as_deref()).any(is_lower_detail)
+    };
+    (&scene.nodes)
+        .into_iter()
+        .filter(|node| node.mesh.is_some())
+        .filter(is_shown)
+        .filter_map(|node| Some((node, node.mesh.as_deref()?)))
 }
 
 /// Each blend channel with its full shape. In-between shapes are left out.

@@ -2,6 +2,7 @@
 
 mod material;
 mod mesh;
+mod source;
 mod takes;
 mod values;
 
@@ -10,16 +11,19 @@ use std::sync::Arc;
 
 use values::{joint_of, transform};
 
+use super::source::Source;
 use crate::body::anim::{Asset, Joint, Model, Skeleton, Up};
 use crate::formats::error::{Problem, Result};
-use crate::formats::limits;
+use crate::formats::{limits, wrap};
 
 /// Compressed arrays grow when read, but a sound file never by this much.
 const MEMORY_PER_BYTE: usize = 256;
 const LEAST_MEMORY: usize = 64 << 20;
+/// Older files keep their curves in another way.
+const FIRST_PATCHED_VERSION: u32 = 7000;
 
-pub(in crate::formats) fn read(bytes: &[u8], folder: &Path) -> Result<Asset> {
-    let scene = ufbx::load_memory(bytes, load_options(bytes.len())).map_err(|error| {
+pub(in crate::formats) fn read(bytes: Vec<u8>, folder: &Path) -> Result<(Asset, Source)> {
+    let scene = ufbx::load_memory(&bytes, load_options(bytes.len())).map_err(|error| {
         Problem::Invalid(
             format!("not a sound FBX file: {} {}", error.description, error.info()).trim_end().to_owned(),
         )
@@ -27,18 +31,30 @@ pub(in crate::formats) fn read(bytes: &[u8], folder: &Path) -> Result<Asset> {
     limits::JOINTS.check(scene.nodes.len())?;
     let mut warnings = Vec::new();
     let skeleton = read_skeleton(&scene)?;
-    let clips = takes::read(&scene, &skeleton, &mut warnings)?;
+    let (clips, take_sources) = takes::read(&scene, &skeleton, &mut warnings)?;
     let meshes = mesh::read(&scene)?;
     let (materials, textures) = material::read(&scene, folder, &mut warnings);
-    Ok(Asset {
+    let mut model = Model { meshes, materials, textures };
+    wrap::bake(&mut model, &material::wraps(&scene), &mut warnings);
+    let kind = &scene.metadata;
+    let source = Source {
+        bytes: (!kind.ascii && !kind.big_endian && kind.version >= FIRST_PATCHED_VERSION).then_some(bytes),
+        ticks_per_second: kind.ktime_second as f64,
+        scene_rate: takes::scene_rate(&scene),
+        models: source::models(&scene),
+        takes: take_sources,
+        details: source::details(&scene),
+    };
+    let asset = Asset {
         skeleton,
-        model: Arc::new(Model { meshes, materials, textures }),
+        model: Arc::new(model),
         clips,
         declared_unit: Some(scene.settings.unit_meters as f32).filter(|unit| unit.is_normal() && *unit > 0.0),
         declared_up: Some(Up::Y),
         declared_rig: None,
         warnings,
-    })
+    };
+    Ok((asset, source))
 }
 
 fn load_options<'a>(file_size: usize) -> ufbx::LoadOpts<'a> {

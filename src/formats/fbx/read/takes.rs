@@ -4,16 +4,18 @@ use super::mesh;
 use super::values::{joint_of, transform};
 use crate::body::anim::{Clip, JointTracks, MorphTrack, Skeleton, Track};
 use crate::formats::error::{Problem, Result};
-use crate::formats::limits;
+use crate::formats::fbx::source::{TAKE_RATE, TakeSource};
+use crate::formats::limits::{self, FRAME_RATES};
 
-const RATES: std::ops::RangeInclusive<f64> = 1.0..=1000.0;
 const USUAL_RATE: f64 = 30.0;
+/// A frame within this share of a frame from a stepped key is on it.
+const ON_KEY: f64 = 0.01;
 
 pub(super) fn read(
     scene: &ufbx::Scene,
     skeleton: &Skeleton,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Clip>> {
+) -> Result<(Vec<Clip>, Vec<TakeSource>)> {
     let (mut spans, mut joint_frames) = (Vec::new(), 0);
     for take in &scene.anim_stacks {
         let name = &*take.element.name;
@@ -28,9 +30,10 @@ pub(super) fn read(
         limits::JOINT_FRAMES.check(joint_frames)?;
         spans.push((take, start, rate, frame_count));
     }
-    let mut clips = Vec::new();
+    let (mut clips, mut sources) = (Vec::new(), Vec::new());
     for (take, start, rate, frame_count) in spans {
-        let times: Vec<f64> = (0..frame_count).map(|frame| start + frame as f64 / rate).collect();
+        let times = frame_times(take, start, rate, frame_count);
+        sources.push(TakeSource { stack: take.element.typed_id as usize, start, frame_time: 1.0 / rate });
         clips.push(Clip {
             name: take.element.name.to_string(),
             frame_time: 1.0 / rate,
@@ -40,7 +43,24 @@ pub(super) fn read(
             marks: None,
         });
     }
-    Ok(clips)
+    Ok((clips, sources))
+}
+
+/// Rounding can leave a frame a hair before its stepped key, which would then act one frame late.
+fn frame_times(take: &ufbx::AnimStack, start: f64, rate: f64, count: usize) -> Vec<f64> {
+    let mut times: Vec<f64> = (0..count).map(|frame| start + frame as f64 / rate).collect();
+    let is_step = |pair: &&[ufbx::Keyframe]| {
+        matches!(pair[0].interpolation, ufbx::Interpolation::ConstantPrev | ufbx::Interpolation::ConstantNext)
+    };
+    for key in curves(take).flat_map(|keys| keys.windows(2).filter(is_step).flatten()) {
+        let frame = (key.time - start) * rate;
+        if let Some(time) =
+            times.get_mut(frame.round() as usize).filter(|_| (frame - frame.round().max(0.0)).abs() < ON_KEY)
+        {
+            *time = key.time;
+        }
+    }
+    times
 }
 
 fn curves(take: &ufbx::AnimStack) -> impl Iterator<Item = &[ufbx::Keyframe]> {
@@ -64,16 +84,23 @@ fn keyed_span(take: &ufbx::AnimStack) -> Option<(f64, f64)> {
     Some(if start < end { (start, end) } else { (first, last.max(first)) })
 }
 
-/// The scene's rate, unless the keys are even and denser, as with capture saved in a 24 Hz scene.
+pub(super) fn scene_rate(scene: &ufbx::Scene) -> f64 {
+    Some(scene.settings.frames_per_second).filter(|rate| FRAME_RATES.contains(rate)).unwrap_or(USUAL_RATE)
+}
+
+/// The take's own rate or the scene's, unless the keys are even and denser, as with capture saved in a 24 Hz scene.
 fn frame_rate(scene: &ufbx::Scene, take: &ufbx::AnimStack) -> f64 {
-    let declared =
-        Some(scene.settings.frames_per_second).filter(|rate| RATES.contains(rate)).unwrap_or(USUAL_RATE);
+    let own = ufbx::find_prop(&take.element.props, TAKE_RATE).map(|rate| rate.value_vec4.x);
+    if let Some(rate) = own.filter(|rate| rate.is_normal() && *rate > 0.0) {
+        return rate;
+    }
+    let declared = scene_rate(scene);
     let densest = curves(take).max_by_key(|keys| keys.len()).filter(|keys| keys.len() > 8);
     let keyed = densest.and_then(|keys| {
         let rate = ((keys.len() - 1) as f64 / (keys[keys.len() - 1].time - keys[0].time)).round();
         keys.windows(2).all(|pair| ((pair[1].time - pair[0].time) * rate - 1.0).abs() < 0.1).then_some(rate)
     });
-    keyed.filter(|&rate| rate > 1.2 * declared && RATES.contains(&rate)).unwrap_or(declared)
+    keyed.filter(|&rate| rate > 1.2 * declared && FRAME_RATES.contains(&rate)).unwrap_or(declared)
 }
 
 fn joint_tracks(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -> Result<JointTracks> {

@@ -13,10 +13,13 @@ pub(super) fn vector(vector: ufbx::Vec3) -> Vec3 {
     DVec3::new(vector.x, vector.y, vector.z).as_vec3()
 }
 
+pub(super) fn rotation(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> Quat {
+    DQuat::from_xyzw(x, y, z, w).normalize().as_quat()
+}
+
 /// `None` where it is not finite.
 pub(super) fn transform(transform: &ufbx::Transform) -> Option<Transform> {
-    let ufbx::Quat { x, y, z, w } = transform.rotation;
-    let rotation: Quat = DQuat::from_xyzw(x, y, z, w).normalize().as_quat();
+    let rotation = rotation(transform.rotation);
     let local =
         Transform { translation: vector(transform.translation), rotation, scale: vector(transform.scale) };
     local.to_affine().is_finite().then_some(local)

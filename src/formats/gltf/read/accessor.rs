@@ -85,6 +85,10 @@ impl<'a> Accessors<'a> {
         layout.filter(is_held).map(promised).unwrap_or_default()
     }
 
+    pub(super) fn get(&self, index: usize) -> Result<&Accessor> {
+        lookup(&self.accessors, index, "accessors")
+    }
+
     /// The components in one element.
     pub(super) fn width(&self, index: usize) -> Result<usize> {
         Ok(self.layout(index)?.width)

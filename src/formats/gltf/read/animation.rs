@@ -1,31 +1,23 @@
 //! Animations as clips.
 
-use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::collections::HashSet;
 
 use glam::{Quat, Vec3};
-use gltf::json::animation::{Channel, Interpolation, Property, Sampler};
-use gltf::json::validation::Checked;
-use serde::Deserialize;
+use gltf::json::animation::Interpolation;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::accessor::{Accessors, fault};
-use super::keys::{Frames, Keys};
-use super::nodes::{Hierarchy, unit_rotation};
+use super::accessor::Accessors;
+use super::curves::{self, Curve};
+use super::frames;
+use super::nodes::Hierarchy;
 use crate::body::anim::{Clip, MorphTrack, Track};
 use crate::formats::error::{Problem, Result};
-use crate::formats::gltf::json::{items, lookup, typed};
-use crate::formats::gltf::marks;
+use crate::formats::gltf::json::{items, typed};
+use crate::formats::gltf::keys::{Frames, unit_rotation};
 use crate::formats::gltf::source::ClipSource;
+use crate::formats::gltf::{channels, marks};
 use crate::formats::limits;
-
-/// A channel with its keys.
-struct Curve {
-    joint: usize,
-    property: Property,
-    keys: Keys,
-}
 
 pub(super) fn read(
     json: &Value,
@@ -46,25 +38,27 @@ pub(super) fn read(
             .as_str()
             .filter(|name| !name.is_empty())
             .map_or_else(|| format!("animation {}", group[0]), str::to_owned);
-        let mut curves = Vec::new();
+        let (mut curves, mut other_channels) = (Vec::new(), Vec::new());
         for &index in &group {
-            let read = read_curves(&animations[index], accessors, hierarchy);
-            curves.extend(read.map_err(|problem| problem.within(&format!("animation \"{name}\"")))?);
+            let read = curves::read(&animations[index], accessors, hierarchy);
+            let (own, others) = read.map_err(|problem| problem.within(&format!("animation \"{name}\"")))?;
+            curves.extend(own);
+            other_channels.extend(others);
         }
         if curves.is_empty() {
             warnings.push(format!("the animation \"{name}\" moves no node, and is left out"));
             continue;
         }
-        let frames = Frames::covering(&curves.iter().map(|curve| &curve.keys).collect::<Vec<_>>());
+        let frames = frames::covering(&curves.iter().map(|curve| &curve.keys).collect::<Vec<_>>());
         limits::FRAMES.check(frames.count)?;
         joint_frames += joints.max(moving_joints(&curves)) * frames.count;
         limits::JOINT_FRAMES.check(joint_frames)?;
-        unsampled.push((name, group, curves, frames));
+        unsampled.push((name, group, curves, other_channels, frames));
     }
 
     let at_rest = Clip::at_rest("", &hierarchy.skeleton, 1, 1.0);
     let (mut clips, mut sources) = (Vec::new(), Vec::new());
-    for (name, group, curves, frames) in unsampled {
+    for (name, group, curves, other_channels, frames) in unsampled {
         let marks = marks::read(&animations[group[0]]).unwrap_or_else(|why| {
             warnings.push(format!("the contacts stored in \"{name}\" are ignored: {why}"));
             None
@@ -75,7 +69,17 @@ pub(super) fn read(
             apply(curve, &frames, &mut clip)?;
         }
         clips.push(clip);
-        sources.push(ClipSource { animations: group, start: frames.start });
+        let moving = curves.iter().filter(|curve| curve.keys.moves());
+        let moving = moving
+            .map(|curve| (curve.joint, curve.path, curve.keys.interpolation == Interpolation::Step))
+            .collect();
+        sources.push(ClipSource {
+            animations: group,
+            start: frames.start,
+            frame_time: frames.step,
+            moving,
+            other_channels,
+        });
     }
     Ok((clips, sources))
 }
@@ -92,7 +96,7 @@ fn groups(animations: &[Value]) -> Vec<Vec<usize>> {
     let nodes = |animation: &Value| -> HashSet<_> {
         items(&animation["channels"])
             .iter()
-            .filter_map(|channel| channel["target"]["node"].as_u64())
+            .filter_map(|channel| channels::target(channel).map(|(node, _)| node))
             .collect()
     };
     // Whole clips may have been added after such a motion.
@@ -114,54 +118,6 @@ fn moving_joints(curves: &[Curve]) -> usize {
     values.div_ceil(10)
 }
 
-fn read_curves(animation: &Value, accessors: &Accessors, hierarchy: &Hierarchy) -> Result<Vec<Curve>> {
-    let samplers = typed::<Sampler>(animation, "samplers")?;
-    typed::<IgnoredAny>(animation, "channels")?;
-    let mut shared_times: HashMap<usize, Rc<[f32]>> = HashMap::new();
-    let mut curves = Vec::new();
-    // A channel with no node belongs to an extension.
-    for channel in items(&animation["channels"]).iter().filter(|channel| !channel["target"]["node"].is_null())
-    {
-        let channel =
-            Channel::deserialize(channel).map_err(|error| Problem::Invalid(format!("a channel: {error}")))?;
-        let Checked::Valid(property) = channel.target.path else { continue };
-        let sampler = lookup(&samplers, channel.sampler.value(), "samplers")?;
-        let input = sampler.input.value();
-        let times = match shared_times.get(&input) {
-            Some(times) => times.clone(),
-            None => read_times(accessors, input)?,
-        };
-        shared_times.insert(input, times.clone());
-        let joint = hierarchy.joint(channel.target.node.value())?;
-        if !times.is_empty() {
-            curves.push(Curve { joint, property, keys: read_keys(accessors, sampler, times, property)? });
-        }
-    }
-    Ok(curves)
-}
-
-fn read_times(accessors: &Accessors, index: usize) -> Result<Rc<[f32]>> {
-    let times = accessors.floats(index)?;
-    if times.is_sorted() { Ok(times.into()) } else { Err(fault(index, "its key times run backwards")) }
-}
-
-fn read_keys(accessors: &Accessors, sampler: &Sampler, times: Rc<[f32]>, property: Property) -> Result<Keys> {
-    let Checked::Valid(interpolation) = sampler.interpolation else {
-        return Err(Problem::Invalid("a sampler's interpolation is unknown".into()));
-    };
-    let values = accessors.floats(sampler.output.value())?;
-    let elements = times.len() * if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-    let width = match property {
-        Property::Translation | Property::Scale => 3,
-        Property::Rotation => 4,
-        Property::MorphTargetWeights => (values.len() / elements).max(1),
-    };
-    if values.len() != elements * width {
-        return Err(fault(sampler.output.value(), "it does not have one value for each key time"));
-    }
-    Ok(Keys { times, values, width, interpolation, is_rotation: property == Property::Rotation })
-}
-
 fn apply(curve: &Curve, frames: &Frames, clip: &mut Clip) -> Result<()> {
     let (samples, width) = (curve.keys.sample(frames), curve.keys.width);
     if !samples.iter().all(|sample| sample.is_finite()) {
@@ -172,15 +128,15 @@ fn apply(curve: &Curve, frames: &Frames, clip: &mut Clip) -> Result<()> {
     }
     let vectors = || Track::new(samples.chunks_exact(3).map(Vec3::from_slice).collect());
     let tracks = &mut clip.joints[curve.joint];
-    match curve.property {
-        Property::Translation => tracks.translation = vectors(),
-        Property::Scale => tracks.scale = vectors(),
-        Property::Rotation => {
+    match curve.path {
+        "translation" => tracks.translation = vectors(),
+        "scale" => tracks.scale = vectors(),
+        "rotation" => {
             tracks.rotation = Track::new(
                 samples.chunks_exact(4).map(|value| unit_rotation(Quat::from_slice(value))).collect(),
             );
         }
-        Property::MorphTargetWeights => {
+        _ => {
             let weight =
                 |target: usize| Track::new(samples[target..].iter().copied().step_by(width).collect());
             clip.morphs.push(MorphTrack { node: curve.joint, weights: (0..width).map(weight).collect() });

@@ -12,6 +12,7 @@ use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{as_index, items, lookup};
 use crate::formats::gltf::uri;
 use crate::formats::textures::Textures;
+use crate::formats::wrap::Wrap;
 
 pub(super) fn read(
     json: &Value,
@@ -45,6 +46,26 @@ pub(super) fn read(
     };
     let materials = items(&json["materials"]).iter().map(&mut read).collect();
     (materials, textures.into_list())
+}
+
+/// What each material's texture does past its edges.
+pub(super) fn wraps(json: &Value) -> Vec<[Wrap; 2]> {
+    let wrap = |mode: &Value| match mode {
+        _ if *mode == gltf::json::texture::CLAMP_TO_EDGE => Wrap::Clamp,
+        _ if *mode == gltf::json::texture::MIRRORED_REPEAT => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    let sampler = |material| {
+        Some(
+            &json["samplers"]
+                [as_index(&json["textures"][as_index(&color_of(material).1["index"])?]["sampler"])?],
+        )
+    };
+    let of_material = |material| {
+        sampler(material)
+            .map_or([Wrap::Repeat; 2], |sampler| ["wrapS", "wrapT"].map(|axis| wrap(&sampler[axis])))
+    };
+    items(&json["materials"]).iter().map(of_material).collect()
 }
 
 /// The JSON of the base colour's factor, and of the reference to its texture.

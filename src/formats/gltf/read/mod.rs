@@ -2,7 +2,8 @@ mod accessor;
 mod animation;
 mod buffers;
 mod compression;
-mod keys;
+mod curves;
+mod frames;
 mod material;
 mod mesh;
 mod nodes;
@@ -23,6 +24,7 @@ use super::{container, uri};
 use crate::body::anim::{Asset, Model, Up};
 use crate::formats::disk::warn_if_outside;
 use crate::formats::error::Result;
+use crate::formats::wrap;
 
 const SUPPORTED_EXTENSIONS: [&str; 11] = [
     "EXT_meshopt_compression",
@@ -48,10 +50,12 @@ pub(in crate::formats) fn read(bytes: &[u8], folder: &Path) -> Result<(Asset, So
     let (clips, clip_sources) = animation::read(&json, &accessors, &hierarchy, &mut warnings)?;
     let meshes = mesh::read(&json, &accessors, &hierarchy, &mut warnings)?;
     let (materials, textures) = material::read(&json, &accessors, folder, &mut warnings);
+    let mut model = Model { meshes, materials, textures };
+    wrap::bake(&mut model, &material::wraps(&json), &mut warnings);
     let asset = Asset {
         declared_rig: vrm::humanoid(&json, |node| hierarchy.name(node)),
         skeleton: hierarchy.skeleton,
-        model: Arc::new(Model { meshes, materials, textures }),
+        model: Arc::new(model),
         clips,
         declared_unit: Some(1.0),
         declared_up: Some(Up::Y),

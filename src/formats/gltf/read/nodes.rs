@@ -8,7 +8,9 @@ use super::vrm;
 use crate::base::math::Transform;
 use crate::body::anim::{Joint, Skeleton};
 use crate::formats::error::{Problem, Result};
-use crate::formats::gltf::json::{as_index, items, lookup, typed};
+use crate::formats::gltf::channels;
+use crate::formats::gltf::json::{items, lookup, typed};
+use crate::formats::gltf::keys::unit_rotation;
 use crate::formats::limits;
 
 pub(super) struct Hierarchy {
@@ -102,14 +104,18 @@ fn declared_bones(json: &Value, nodes: &[Node], skins: &[Skin]) -> Result<Vec<bo
         lookup(nodes, joint.value(), "nodes")?;
         is_bone[joint.value()] = true;
     }
-    let channels = items(&json["animations"]).iter().flat_map(|animation| items(&animation["channels"]));
-    let animated = channels
-        .filter(|channel| channel["target"]["path"] != "weights")
-        .filter_map(|channel| as_index(&channel["target"]["node"]));
+    let targets = items(&json["animations"])
+        .iter()
+        .flat_map(|animation| items(&animation["channels"]))
+        .filter_map(channels::target);
+    let animated = targets.filter(|&(_, path)| path != "weights").map(|(node, _)| node);
     let mapped = vrm::human_bones(json).into_iter().map(|(_, node)| node);
     for index in animated.chain(mapped).filter(|&index| index < nodes.len()) {
         // A jointed toy has no skin: its parts are its bones.
         is_bone[index] |= is_bare(&nodes[index]) || (skins.is_empty() && nodes[index].camera.is_none());
+    }
+    for (is_bone, node) in is_bone.iter_mut().zip(items(&json["nodes"])) {
+        *is_bone &= !channels::is_contact_node(node);
     }
     Ok(is_bone)
 }
@@ -129,13 +135,4 @@ fn rest_transform(node: &Node) -> Option<Transform> {
         rotation: unit_rotation(rotation),
         scale,
     })
-}
-
-/// `rotation` at unit length; no rotation at all where it has no length.
-pub(super) fn unit_rotation(rotation: Quat) -> Quat {
-    // Left exactly as it is where it can be, so that a file reads back to the bit.
-    if (rotation.length_squared() - 1.0).abs() < 1e-6 {
-        return rotation;
-    }
-    glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }

@@ -11,5 +11,8 @@ use crate::formats::gltf::source::ClipSource;
 pub(super) fn empty_animation(builder: &mut Builder, skeleton: &Skeleton, clip: &Clip) -> (ClipSource, Clip) {
     let animation = json!({"name": clip.name, "channels": [], "samplers": []});
     let animations = vec![append(&mut builder.json, "animations", animation)];
-    (ClipSource { animations, start: 0.0 }, Clip::at_rest(&clip.name, skeleton, 0, clip.frame_time))
+    (
+        ClipSource { animations, ..ClipSource::default() },
+        Clip::at_rest(&clip.name, skeleton, 0, clip.frame_time),
+    )
 }

@@ -1,39 +1,44 @@
 //! A new GLB from any asset.
 
-use std::sync::Arc;
-
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::binary::Builder;
-use super::meshes;
 use super::tracks::{Samplers, Samples, add_channel};
+use super::{contacts, meshes};
 use crate::base::math::Transform;
 use crate::body::anim::{Asset, Clip, JointTracks, Skeleton};
-use crate::contact::PartMark;
-use crate::formats::encoded::{Counterpart, Encoded, Expected, Export, PartMarks};
+use crate::formats::contact_curves::ContactCurve;
+use crate::formats::details::Details;
+use crate::formats::encoded::{Counterpart, Encoded, Expected, Export, Shaping};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::append;
 use crate::formats::gltf::{container, marks};
-use crate::formats::world_space::to_world_space;
+use crate::formats::world_space::exported_asset;
 
 /// `asset` as a GLB file, with its skins, materials, clips and contact marks.
 ///
 /// Nothing is converted, so the asset should be in metres with Y up.
 pub fn encode_glb(asset: &Asset) -> Result<Vec<u8>, Problem> {
-    encode(asset, |_| None)
+    encode(asset, &Details::default(), &Shaping::default(), 0..)
 }
 
-/// `parts` gives the contacts of every part for a clip, by its index.
-fn encode<'a>(asset: &Asset, parts: impl Fn(usize) -> Option<&'a Vec<PartMark>>) -> Result<Vec<u8>> {
+/// `indices` are those that the clips have in their source.
+fn encode(
+    asset: &Asset,
+    details: &Details,
+    shaping: &Shaping,
+    indices: impl Iterator<Item = usize>,
+) -> Result<Vec<u8>> {
     let json = json!({"asset": {"version": "2.0", "generator": "footlock"}, "scene": 0, "scenes": [{}]});
     let mut builder = Builder { json, bytes: Vec::new(), buffer: 0 };
     add_joints(&mut builder.json, &asset.skeleton);
-    let holders = meshes::add_model(&mut builder, &asset.model, &asset.skeleton)?;
-    for (index, clip) in asset.clips.iter().enumerate() {
-        let mut animation = animation(&mut builder, clip, &asset.skeleton, &holders);
+    let holders = meshes::add_model(&mut builder, &asset.model, &asset.skeleton, details)?;
+    for (index, clip) in indices.zip(&asset.clips) {
+        let mut animation =
+            animation(&mut builder, clip, &asset.skeleton, &holders, shaping.contact_curves(index, clip));
         if let Some(toes) = &clip.marks {
-            marks::write(&mut animation, toes, parts(index));
+            marks::write(&mut animation, toes, shaping.parts.get(&index));
         }
         append(&mut builder.json, "animations", animation);
     }
@@ -44,26 +49,25 @@ fn encode<'a>(asset: &Asset, parts: impl Fn(usize) -> Option<&'a Vec<PartMark>>)
 }
 
 /// The solved clips of a source that is not glTF, as a GLB in metres with Y up.
-pub(in crate::formats) fn convert(source: &Asset, export: &Export, parts: &PartMarks) -> Result<Encoded> {
-    let fallback = export.fallback_model.as_ref().filter(|_| source.model.meshes.is_empty());
-    let asset = Asset {
-        skeleton: source.skeleton.clone(),
-        model: Arc::clone(fallback.unwrap_or(&source.model)),
-        clips: export.clips.iter().map(|(_, clip)| clip.clone()).collect(),
-        ..Asset::default()
-    };
+pub(in crate::formats) fn convert(
+    source: &Asset,
+    export: &Export,
+    details: &Details,
+    shaping: &Shaping,
+) -> Result<Encoded> {
+    let asset = exported_asset(source, export, Affine3A::IDENTITY);
     // A shared root is read back ahead of the joints.
     let shift = usize::from(roots(&asset.skeleton).len() > 1);
     let expected = Expected {
         joints: (0..asset.skeleton.joints.len())
             .map(|joint| Counterpart::with_same_axes(joint, joint + shift))
             .collect(),
-        clips: (0..asset.clips.len()).collect(),
-        in_world_space: true,
+        ..Expected::in_space(Affine3A::IDENTITY, asset.clips.len())
     };
-    let bytes =
-        encode(&to_world_space(asset, export.world_from_model), |clip| parts.get(&export.clips[clip].0))?;
-    Ok(Encoded::new(bytes, expected))
+    Ok(Encoded::new(
+        encode(&asset, details, shaping, export.clips.iter().map(|(index, _)| *index))?,
+        expected,
+    ))
 }
 
 fn roots(skeleton: &Skeleton) -> Vec<usize> {
@@ -106,6 +110,7 @@ fn animation(
     clip: &Clip,
     skeleton: &Skeleton,
     holders: &[meshes::MorphHolder],
+    contact_curves: Vec<ContactCurve>,
 ) -> Value {
     let mut channels: Vec<(usize, Samples)> = Vec::new();
     for (node, (tracks, joint)) in clip.joints.iter().zip(&skeleton.joints).enumerate() {
@@ -123,6 +128,7 @@ fn animation(
     if let (true, Some(root)) = (channels.is_empty(), clip.joints.first()) {
         channels.push((0, Samples::vectors("translation", &root.translation)));
     }
+    channels.extend(contacts::channels(&mut builder.json, contact_curves));
     let mut animation = json!({"name": clip.name});
     let mut samplers = Samplers::new(clip, 0.0);
     for (node, samples) in channels {

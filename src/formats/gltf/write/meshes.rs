@@ -3,14 +3,14 @@
 use bytemuck::cast_slice;
 use glam::{Affine3A, Mat4, Vec3};
 use gltf::json::accessor::{ComponentType, Type};
-use image::ImageEncoder;
-use image::codecs::png::PngEncoder;
 use serde_json::{Value, json};
 
 use super::binary::{Builder, INDICES, VERTICES};
 use crate::body::anim::{MAX_INFLUENCES, Material, Mesh, Model, Skeleton, SkinJoint, Texture};
-use crate::formats::error::{Problem, Result};
+use crate::formats::details::{Details, objects};
+use crate::formats::error::Result;
 use crate::formats::gltf::json::append;
+use crate::formats::textures::encode_png;
 
 /// A node whose morph weights follow the tracks of `joint`.
 pub(super) struct MorphHolder {
@@ -23,6 +23,7 @@ pub(super) fn add_model(
     builder: &mut Builder,
     model: &Model,
     skeleton: &Skeleton,
+    details: &Details,
 ) -> Result<Vec<MorphHolder>> {
     for texture in &model.textures {
         add_texture(builder, texture)?;
@@ -32,16 +33,16 @@ pub(super) fn add_model(
     }
     let mut holders = Vec::new();
     let mut skins: Vec<&[SkinJoint]> = Vec::new();
-    let is_same_object = |a: &Mesh, b: &Mesh| {
-        a.node == b.node && a.skin == b.skin && a.morph_targets.len() == b.morph_targets.len()
-    };
-    for parts in model.meshes.chunk_by(is_same_object) {
+    for parts in objects(model) {
         let first = &parts[0];
         let mut mesh =
             json!({"primitives": parts.iter().map(|part| primitive(builder, part)).collect::<Value>()});
         let node = holder_node(&mut builder.json, first, skeleton);
         if !first.morph_targets.is_empty() {
             mesh["weights"] = first.morph_targets.iter().map(|target| target.rest_weight).collect();
+            if let names @ [_, ..] = details.shape_names_of(first) {
+                mesh["extras"] = json!({"targetNames": names});
+            }
             holders.extend(first.node.map(|joint| MorphHolder {
                 joint,
                 node,
@@ -160,11 +161,7 @@ fn material_json(material: &Material) -> Value {
 }
 
 fn add_texture(builder: &mut Builder, texture: &Texture) -> Result<()> {
-    let mut png = Vec::new();
-    PngEncoder::new(&mut png)
-        .write_image(&texture.rgba, texture.width, texture.height, image::ExtendedColorType::Rgba8)
-        .map_err(|error| Problem::Invalid(format!("a texture cannot be encoded: {error}")))?;
-    let view = builder.view(&png, None);
+    let view = builder.view(&encode_png(texture)?, None);
     let image = append(&mut builder.json, "images", json!({"bufferView": view, "mimeType": "image/png"}));
     append(&mut builder.json, "textures", json!({"source": image}));
     Ok(())

@@ -1,5 +1,6 @@
 mod added;
 mod binary;
+mod contacts;
 mod fresh;
 mod meshes;
 mod patch;

@@ -1,12 +1,14 @@
 //! Tracks as animation samplers.
 
 use glam::{Quat, Vec3};
-use gltf::json::accessor::Type;
+use gltf::json::accessor::{ComponentType, Type};
+use gltf::json::animation::Interpolation;
 use serde_json::{Value, json};
 
 use super::binary::Builder;
 use crate::body::anim::{Clip, JointTracks, MorphTrack, Track};
 use crate::formats::gltf::json::append;
+use crate::formats::gltf::keys::{FRAMES_NAME, Frames, Keys};
 
 /// The values of one channel: for one frame if they never change, else for all.
 pub(super) struct Samples {
@@ -14,9 +16,23 @@ pub(super) struct Samples {
     values: Vec<f32>,
     frames: usize,
     shape: Type,
+    /// Whether they are true and false, which are stored as bytes.
+    are_flags: bool,
+    pub(super) is_stepped: bool,
 }
 
 impl Samples {
+    fn new(path: &'static str, values: Vec<f32>, frames: usize, shape: Type) -> Self {
+        Self { path, values, frames, shape, are_flags: false, is_stepped: false }
+    }
+
+    /// A channel that moves something other than a node, on other frames than its own.
+    pub(super) fn resampled((keys, shape, are_flags): &(Keys, Type, bool), frames: &Frames) -> Self {
+        let values = keys.sample(frames);
+        let (frames, is_stepped) = (values.len() / keys.width, keys.interpolation == Interpolation::Step);
+        Self { are_flags: *are_flags, is_stepped, ..Self::new("", values, frames, *shape) }
+    }
+
     /// The tracks of `tracks` that differ from those of `base`.
     pub(super) fn changed(tracks: &JointTracks, base: &JointTracks) -> impl Iterator<Item = Self> + use<> {
         [
@@ -30,12 +46,7 @@ impl Samples {
     }
 
     pub(super) fn vectors(path: &'static str, track: &Track<Vec3>) -> Self {
-        Self {
-            path,
-            values: bytemuck::cast_slice(track.values()).to_vec(),
-            frames: track.values().len(),
-            shape: Type::Vec3,
-        }
+        Self::new(path, bytemuck::cast_slice(track.values()).to_vec(), track.values().len(), Type::Vec3)
     }
 
     /// Signs follow on from key to key, for engines that blend without checking them.
@@ -45,13 +56,13 @@ impl Samples {
             previous = if rotation.dot(previous) < 0.0 { -rotation } else { rotation };
             previous.normalize().to_array()
         });
-        Self { path: "rotation", values: values.collect(), frames: track.values().len(), shape: Type::Vec4 }
+        Self::new("rotation", values.collect(), track.values().len(), Type::Vec4)
     }
 
     pub(super) fn weights(morph: &MorphTrack) -> Self {
         let frames = morph.weights.iter().map(|track| track.values().len()).max().unwrap_or(1);
         let values = (0..frames).flat_map(|frame| morph.weights.iter().map(move |track| track.at(frame)));
-        Self { path: "weights", values: values.collect(), frames, shape: Type::Scalar }
+        Self::new("weights", values.collect(), frames, Type::Scalar)
     }
 }
 
@@ -80,10 +91,22 @@ impl Samplers {
             (&self.times[..], &mut self.all)
         };
         let input = *accessor.get_or_insert_with(|| builder.bounded_floats(times, Type::Scalar, None));
+        if times.len() > 1 {
+            builder.json["accessors"][input]["name"] = FRAMES_NAME.into();
+        }
         let width = samples.values.len() / samples.frames;
         let at = |frame: usize| &samples.values[frame.min(samples.frames - 1) * width..][..width];
         let values: Vec<f32> = (0..times.len()).flat_map(at).copied().collect();
-        json!({"input": input, "interpolation": "LINEAR", "output": builder.floats(&values, samples.shape, None)})
+        let output = match samples.are_flags {
+            true => builder.accessor(
+                &Vec::from_iter(values.iter().map(|&flag| flag as u8)),
+                ComponentType::U8,
+                samples.shape,
+                None,
+            ),
+            false => builder.floats(&values, samples.shape, None),
+        };
+        json!({"input": input, "interpolation": if samples.is_stepped { "STEP" } else { "LINEAR" }, "output": output})
     }
 }
 

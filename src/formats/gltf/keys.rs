@@ -1,36 +1,32 @@
 //! Keyframes, and the fixed step at which a clip samples them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::Quat;
 use gltf::json::animation::Interpolation;
 
-use super::nodes::unit_rotation;
-use crate::base::math::median;
-
-/// Keys further apart than this are poses to move between, not frames.
-const LONGEST_FRAME: f64 = 1.0 / 19.5;
-/// The step used between such poses, and for a single pose.
-const USUAL_FRAME: f64 = 1.0 / 30.0;
-/// Uneven keys are never sampled more finely than this.
-const SHORTEST_UNEVEN_FRAME: f64 = 1.0 / 240.0;
+/// The name of an accessor whose times are the frames of an exported clip, so that they need no guessing.
+pub(super) const FRAMES_NAME: &str = "footlock frames";
 
 /// One sampler. Times never fall, and there is at least one.
+#[derive(Debug)]
 pub(super) struct Keys {
-    pub(super) times: Rc<[f32]>,
+    pub(super) times: Arc<[f32]>,
     /// `width` numbers for each key; three times that for a cubic one.
     pub(super) values: Vec<f32>,
     pub(super) width: usize,
     pub(super) interpolation: Interpolation,
     pub(super) is_rotation: bool,
+    /// Whether the times are known to be a clip's frames.
+    pub(super) is_on_frames: bool,
 }
 
 impl Keys {
-    fn first_time(&self) -> f64 {
+    pub(super) fn first_time(&self) -> f64 {
         self.times[0].into()
     }
 
-    fn last_time(&self) -> f64 {
+    pub(super) fn last_time(&self) -> f64 {
         self.times[self.times.len() - 1].into()
     }
 
@@ -108,65 +104,11 @@ pub(super) struct Frames {
     pub(super) count: usize,
 }
 
-impl Frames {
-    /// Frames that fall on the keys wherever those are regular, from the first key that moves.
-    pub(super) fn covering(samplers: &[&Keys]) -> Self {
-        let first = |only_moving: bool| {
-            samplers
-                .iter()
-                .filter(|keys| !only_moving || keys.moves())
-                .map(|keys| keys.first_time())
-                .reduce(f64::min)
-        };
-        let start = first(true).or_else(|| first(false)).unwrap_or_default();
-        let span = samplers.iter().map(|keys| keys.last_time()).fold(start, f64::max) - start;
-        if span < SHORTEST_UNEVEN_FRAME {
-            return Self { start, step: USUAL_FRAME, count: 1 };
-        }
-        let even = samplers.iter().filter_map(|keys| even_steps(&keys.times, start, span)).max();
-        let mut steps = even
-            .filter(|&steps| span / steps as f64 <= LONGEST_FRAME)
-            .unwrap_or_else(|| uneven_steps(samplers, start, span)) as f64;
-        if span / steps > LONGEST_FRAME {
-            steps *= (span / steps / USUAL_FRAME - 0.01).ceil();
-        }
-        let whole_rate = (steps / span).round();
-        let step = if (span * whole_rate - steps).abs() < 1e-3 + 2e-7 * steps {
-            1.0 / whole_rate
-        } else {
-            span / steps
-        };
-        Self { start, step, count: (steps + 1.0) as usize }
+/// `rotation` at unit length; no rotation at all where it has no length.
+pub(super) fn unit_rotation(rotation: Quat) -> Quat {
+    // Left exactly as it is where it can be, so that a file reads back to the bit.
+    if (rotation.length_squared() - 1.0).abs() < 1e-6 {
+        return rotation;
     }
-}
-
-/// How many steps `times` take, if they cross the whole span at an even pace.
-fn even_steps(times: &[f32], start: f64, span: f64) -> Option<usize> {
-    let steps = times.len() - 1;
-    let step = span / steps.max(1) as f64;
-    let is_on_time =
-        |(key, &time): (usize, &f32)| (f64::from(time) - start - key as f64 * step).abs() < 0.1 * step;
-    (steps > 0 && step >= 1e-4 && times.iter().enumerate().all(is_on_time)).then_some(steps)
-}
-
-/// How many steps cross the span at the usual gap between any two keys, as after key reduction.
-fn uneven_steps(samplers: &[&Keys], start: f64, span: f64) -> usize {
-    let mut times: Vec<f32> = samplers
-        .iter()
-        .flat_map(|keys| keys.times.iter().copied())
-        .filter(|&time| f64::from(time) >= start)
-        .collect();
-    times.sort_unstable_by(f32::total_cmp);
-    times.dedup_by(|later, earlier| f64::from(*later - *earlier) < 0.5 * SHORTEST_UNEVEN_FRAME);
-    let gaps = || times.windows(2).map(|pair| pair[1] - pair[0]);
-    let least = gaps().fold(span as f32, f32::min);
-    let usual = median(gaps()).unwrap_or(least);
-    // Counting gap by gap stays exact where one rounded step would drift over a long clip.
-    let on_grid =
-        |step: f32| gaps().all(|gap| (gap / step - (gap / step).round()).abs() < 0.1 && gap > 0.5 * step);
-    let steps = match [usual, least].into_iter().find(|&step| on_grid(step)) {
-        Some(step) => gaps().map(|gap| f64::from(gap / step).round()).sum(),
-        None => span / f64::from(usual).clamp(SHORTEST_UNEVEN_FRAME, LONGEST_FRAME),
-    };
-    (steps.round() as usize).max(1)
+    glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }

@@ -1,0 +1,65 @@
+//! Base colours and their pictures, embedded in a new scene.
+
+use super::record::Record;
+use super::scene::{Id, Scene};
+use crate::body::anim::{Material, Model};
+use crate::formats::error::Result;
+use crate::formats::textures::encode_png;
+
+/// One for each of the model's materials, and then a plain one for meshes that have none.
+pub(super) fn add_all(scene: &mut Scene, model: &Model) -> Result<Vec<Id>> {
+    let mut textures = Vec::new();
+    for (index, texture) in model.textures.iter().enumerate() {
+        textures.push(add_texture(scene, &format!("texture_{index}"), &encode_png(texture)?));
+    }
+    let plain =
+        Material { name: "Plain".into(), base_color: glam::Vec4::ONE, texture: None, alpha_cutoff: None };
+    let is_plain_used = model.meshes.iter().any(|mesh| mesh.material.is_none());
+    let add = |material: &Material| {
+        let id = add_material(scene, material);
+        if let Some(texture) = material.texture {
+            scene.drive(textures[texture], id, "DiffuseColor");
+        }
+        id
+    };
+    Ok(model.materials.iter().chain(is_plain_used.then_some(&plain)).map(add).collect())
+}
+
+fn add_material(scene: &mut Scene, material: &Material) -> Id {
+    let properties = [
+        Record::property("DiffuseColor", "Color", "", "A").vector(material.base_color.truncate()),
+        Record::property("DiffuseFactor", "Number", "", "A").number(1.0),
+    ];
+    let children = [
+        Record::new("Version").int(102),
+        Record::new("ShadingModel").text("lambert"),
+        Record::new("MultiLayer").int(0),
+        Record::new("Properties70").with(properties),
+    ];
+    scene.add(["Material", "Material", ""], &material.name, children)
+}
+
+fn add_texture(scene: &mut Scene, name: &str, png: &[u8]) -> Id {
+    let file = format!("{name}.png");
+    let video = [
+        Record::new("Type").text("Clip"),
+        Record::new("Properties70").with([Record::property("Path", "KString", "XRefUrl", "").text(&file)]),
+        Record::new("UseMipMap").int(0),
+        Record::new("Filename").text(&file),
+        Record::new("RelativeFilename").text(&file),
+        Record::new("Content").raw(png),
+    ];
+    let texture = [
+        Record::new("Type").text("TextureVideoClip"),
+        Record::new("Version").int(202),
+        Record::new("TextureName").text(&format!("{name}\0\u{1}Texture")),
+        Record::new("Properties70").with([Record::property("UseMaterial", "bool", "", "").int(1)]),
+        Record::new("Media").text(&format!("{name}\0\u{1}Video")),
+        Record::new("FileName").text(&file),
+        Record::new("RelativeFilename").text(&file),
+    ];
+    let video = scene.add(["Video", "Video", "Clip"], name, video);
+    let texture = scene.add(["Texture", "Texture", ""], name, texture);
+    scene.connect(video, texture);
+    texture
+}

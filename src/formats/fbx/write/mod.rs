@@ -1,0 +1,17 @@
+//! Binary files, patched or made anew.
+
+mod clock;
+mod curve;
+mod file;
+mod fresh;
+mod materials;
+mod meshes;
+mod nodes;
+mod patch;
+mod record;
+mod scene;
+mod skin;
+mod take;
+
+pub(in crate::formats) use fresh::convert;
+pub(in crate::formats) use patch::patch;
