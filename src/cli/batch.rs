@@ -8,7 +8,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 
-use super::console::BAR;
+use super::console::{BAR, notify, printing};
+use super::outcome::Outcome;
 use super::{Options, Result};
 use crate::base::progress::Progress;
 use crate::formats::inputs::Input;
@@ -31,6 +32,27 @@ impl Batch {
     pub(super) fn start_threads(&self) -> Result<()> {
         let pool = self.jobs.map(|jobs| rayon::ThreadPoolBuilder::new().num_threads(jobs.get().into()));
         Ok(pool.map_or(Ok(()), rayon::ThreadPoolBuilder::build_global)?)
+    }
+
+    /// Prints what `work` has to say of each input. One that fails does not stop the others.
+    pub(super) fn run_and_list(
+        &self,
+        inputs: &[Input],
+        work: impl Fn(&Input) -> Result<String> + Sync,
+        out: &mut dyn std::io::Write,
+    ) -> Result<Outcome> {
+        let mut outcome = Outcome::Success;
+        self.run(inputs, work, |_, result| {
+            match result {
+                Ok(summary) => printing(|| write!(out, "{summary}"))?,
+                Err(error) => {
+                    notify(format_args!("error: {error}"));
+                    outcome = Outcome::Failure;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(outcome)
     }
 
     /// Does `work` on each input, and hands the results to `report` in order, on this thread.

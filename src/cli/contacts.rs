@@ -1,11 +1,15 @@
 //! `footlock contacts`.
 
+use std::collections::HashSet;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::batch::Batch;
 use super::guard::Written;
-use super::{Options, Outcome, Result};
+use super::{Outcome, Result, outputs};
 use crate::formats;
+use crate::formats::inputs::{self, Input};
+use crate::pipeline::Pipeline;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Parts {
@@ -16,37 +20,86 @@ enum Parts {
 
 #[derive(clap::Args)]
 pub(super) struct Contacts {
-    file: PathBuf,
-    /// Where to write them.
-    #[arg(short, long, value_name = "F.json|F.csv")]
+    #[arg(required = true, value_name = "FILE|FOLDER")]
+    paths: Vec<PathBuf>,
+    /// Where to write them. A folder gets NAME.json for each input, or NAME.CLIP.json for each of its clips.
+    #[arg(short, long, value_name = "F.json|F.csv|FOLDER")]
     output: PathBuf,
+    /// The format of the files written into a folder.
+    #[arg(long, value_parser = ["json", "csv"], default_value = "json")]
+    format: String,
     /// Whose contacts. `all` names each one's part, in a file of version 2.
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     parts: Parts,
-    /// Replace an existing output.
-    #[arg(long)]
-    force: bool,
     #[command(flatten)]
-    options: Options,
+    batch: Batch,
 }
 
 impl Contacts {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
-        self.options.guard(&self.output, Written::Contacts, [&self.file])?;
-        let (pipeline, clip) = self.options.open_clip(&self.file)?;
+        if !outputs::is_folder(&self.paths, &self.output) {
+            self.batch.start_threads()?;
+            let (pipeline, clip) = self.batch.options.open_clip(&self.paths[0])?;
+            write!(out, "{}", self.write(&pipeline, clip, &self.paths[0], &self.output)?)?;
+            return Ok(Outcome::Success);
+        }
+        let names_file = ["json", "csv"]
+            .iter()
+            .any(|kind| self.output.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind)));
+        if names_file && !self.output.is_dir() {
+            return Err(
+                format!("{}: several inputs need a folder as their output", self.output.display()).into()
+            );
+        }
+        self.batch.options.preset()?;
+        let inputs = inputs::expand(&self.paths)?;
+        outputs::check_names_differ(inputs.iter().map(|input| (&input.path, self.output_of(input, None))))?;
+        self.batch.run_and_list(&inputs, |input| self.write_all_clips(input), out)
+    }
+
+    /// Straight in the folder, where `--contacts` looks for it.
+    fn output_of(&self, input: &Input, clip: Option<&str>) -> PathBuf {
+        let mut name = input.path.file_stem().unwrap_or_default().to_owned();
+        clip.into_iter().chain([self.format.as_str()]).for_each(|part| name.push(format!(".{part}")));
+        self.output.join(name)
+    }
+
+    fn write_all_clips(&self, input: &Input) -> Result<String> {
+        let Some(pipeline) = self.batch.options.open_input(input)? else { return Ok(String::new()) };
+        pipeline.require_motion()?;
+        outputs::make_folder(&self.output)?;
+        let (clips, mut taken) = (pipeline.clips(), HashSet::new());
+        let write = |&clip: &usize| {
+            let mut name = pipeline.clip_names()[clip]
+                .replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+            while !taken.insert(name.to_lowercase()) {
+                name += &format!("_{clip}");
+            }
+            self.write(
+                &pipeline,
+                clip,
+                &input.path,
+                &self.output_of(input, (clips.len() > 1).then_some(&name)),
+            )
+        };
+        clips.iter().map(write).collect()
+    }
+
+    /// Returns the line to tell the user.
+    fn write(&self, pipeline: &Pipeline, clip: usize, input: &Path, output: &Path) -> Result<String> {
+        self.batch.options.guard(output, Written::Contacts, [&input.to_owned()])?;
         let take = pipeline.take(clip)?;
         let count = match self.parts {
             Parts::Toe => {
-                formats::write_contacts(&take.marks(), &self.output, self.force)?;
+                formats::write_contacts(&take.marks(), output, self.batch.force)?;
                 take.contacts.count()
             }
             Parts::All => {
                 let marks = take.part_marks();
-                formats::write_part_contacts(&marks, &self.output, self.force)?;
+                formats::write_part_contacts(&marks, output, self.batch.force)?;
                 marks.len()
             }
         };
-        writeln!(out, "{}: {count} contacts", self.output.display())?;
-        Ok(Outcome::Success)
+        Ok(format!("{}: {count} contacts\n", output.display()))
     }
 }

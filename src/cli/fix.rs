@@ -1,15 +1,16 @@
 //! `footlock fix`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::batch::Batch;
-use super::console::{notify, printing};
-use super::gather;
+use super::console::notify;
+use super::export_flags::ExportFlags;
 use super::guard::Written;
 use super::summary::summary;
 use super::{Outcome, Result};
+use super::{gather, outputs};
 use crate::formats::Format;
 use crate::formats::inputs::{self, Input};
 use crate::pipeline::project;
@@ -25,13 +26,15 @@ pub(super) struct Fix {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The format of the files written into a folder; by default each input's own, and GLB for FBX.
-    #[arg(long, value_parser = ["glb", "bvh"])]
+    #[arg(long, value_parser = ["glb", "bvh", "fbx", "npz"])]
     format: Option<String>,
     /// none, runtime, offline, article-runtime or article-offline [default: offline, or a project's own].
     #[arg(long)]
     method: Option<Method>,
     #[command(flatten)]
     batch: Batch,
+    #[command(flatten)]
+    export: ExportFlags,
 }
 
 impl Fix {
@@ -45,7 +48,14 @@ impl Fix {
             if Format::of(&self.output).is_some() && !self.output.is_dir() {
                 if self.batch.options.character.is_some() {
                     self.batch.options.joins_character = true;
-                    return gather::run(&self.batch, inputs, self.method, &self.output, summary, out);
+                    return gather::run(
+                        (&self.batch, &self.export),
+                        inputs,
+                        self.method,
+                        &self.output,
+                        summary,
+                        out,
+                    );
                 }
                 return Err(format!(
                     "{}: several inputs need a folder as their output",
@@ -54,30 +64,18 @@ impl Fix {
                 .into());
             }
             self.leave_out_earlier_results(&mut inputs);
-            self.check_names_differ(&inputs)?;
+            let outputs = || inputs.iter().map(|input| (&input.path, self.output_of(input, true)));
+            outputs::check_names_differ(outputs())?;
+            outputs::check_names_differ(
+                outputs().filter_map(|(input, output)| Some((input, self.export.events_of(&output)?))),
+            )?;
         }
         self.guard_outputs(&inputs)?;
-        let mut outcome = Outcome::Success;
-        self.batch.run(
-            &inputs,
-            |input| self.fix_file(input),
-            |_, result| {
-                match result {
-                    Ok(summary) => printing(|| write!(out, "{summary}"))?,
-                    Err(error) => {
-                        notify(format_args!("error: {error}"));
-                        outcome = Outcome::Failure;
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        Ok(outcome)
+        self.batch.run_and_list(&inputs, |input| self.fix_file(input), out)
     }
 
     fn writes_folder(&self) -> bool {
-        let ends_as_folder = self.output.to_string_lossy().ends_with(std::path::is_separator);
-        self.paths.len() > 1 || self.paths[0].is_dir() || self.output.is_dir() || ends_as_folder
+        outputs::is_folder(&self.paths, &self.output)
     }
 
     /// A clip that `is_retargeted` goes into a copy of the character's file.
@@ -85,8 +83,9 @@ impl Fix {
         if !self.writes_folder() {
             return self.output.clone();
         }
-        let model = self.batch.options.character.as_ref().filter(|_| is_retargeted).unwrap_or(&input.path);
-        let extension = self.format.clone().unwrap_or_else(|| Format::export_extension(model));
+        let character = self.batch.options.character.as_deref().filter(|_| is_retargeted);
+        let own = || character.map_or_else(|| Format::export_extension(&input.path), Format::own_extension);
+        let extension = self.format.clone().unwrap_or_else(own);
         self.output.join(&input.relative).with_extension(extension)
     }
 
@@ -99,23 +98,6 @@ impl Fix {
         }
     }
 
-    fn check_names_differ(&self, inputs: &[Input]) -> Result<()> {
-        let mut sources = HashMap::new();
-        for input in inputs {
-            let output = self.output_of(input, true);
-            // Windows and macOS ignore case.
-            if let Some(other) = sources.insert(output.to_string_lossy().to_lowercase(), &input.path) {
-                let (one, other) = (other.display(), input.path.display());
-                return Err(format!(
-                    "{one} and {other} would both be written to {}; fix them separately",
-                    output.display()
-                )
-                .into());
-            }
-        }
-        Ok(())
-    }
-
     /// A fix may replace its own source, but no other input.
     fn guard_outputs(&self, inputs: &[Input]) -> Result<()> {
         let real = |path: &Path| path.canonicalize().ok();
@@ -123,6 +105,9 @@ impl Fix {
         for (input, is_retargeted) in inputs.iter().flat_map(|input| [(input, false), (input, true)]) {
             let output = self.output_of(input, is_retargeted);
             self.batch.options.guard(&output, Written::Animation, [&input.path])?;
+            if let Some(events) = self.export.events_of(&output) {
+                self.batch.options.guard(&events, Written::Report, [&input.path])?;
+            }
             if real(&output).is_some_and(|it| sources.contains(&it))
                 && !inputs::is_same_file(&output, &input.path)
             {
@@ -142,9 +127,10 @@ impl Fix {
         if let Some(method) = self.method {
             pipeline.set_method(method);
         }
+        self.export.apply(&mut pipeline)?;
         let (fixed, path) = (pipeline.fix()?, self.output_of(input, pipeline.source.cast.is_some()));
         if let Some(folder) = path.parent().filter(|_| self.writes_folder()) {
-            std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+            outputs::make_folder(folder)?;
         }
         let summaries: String = fixed.bakes().iter().map(summary).collect();
         for warning in fixed.write(&path, self.batch.force)?.warnings {

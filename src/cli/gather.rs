@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::batch::Batch;
 use super::console::notify;
+use super::export_flags::ExportFlags;
 use super::guard::Written;
 use super::outcome::{Outcome, Result};
 use crate::formats::inputs::{Input, is_same_file};
@@ -14,7 +15,7 @@ use crate::solve::settings::Method;
 
 /// Nothing is written unless every input could be fixed, since a missing clip would go unnoticed.
 pub(super) fn run(
-    batch: &Batch,
+    (batch, export): (&Batch, &ExportFlags),
     mut inputs: Vec<Input>,
     method: Option<Method>,
     output: &Path,
@@ -32,6 +33,7 @@ pub(super) fn run(
     }
     let fix = |input: &Input| -> Result<Option<(Gathered, String)>> {
         let Some(mut pipeline) = batch.options.open_input(input)? else { return Ok(None) };
+        export.apply(&mut pipeline)?;
         let fixed = pipeline.set_method(method.unwrap_or_default()).fix()?;
         Ok(fixed.gathered().map(|gathered| (gathered, fixed.bakes().iter().map(summary).collect())))
     };

@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod console;
 mod contacts;
+mod export_flags;
 mod fix;
 mod gather;
 mod guard;
@@ -11,6 +12,7 @@ mod info;
 mod interrupt;
 mod options;
 mod outcome;
+mod outputs;
 #[cfg(feature = "viewer")]
 mod render;
 mod settings;

@@ -10,7 +10,7 @@ use crate::body::anim::Up;
 use crate::body::humanoid::BoneChoices;
 use crate::body::rig::RigChoices;
 use crate::formats::inputs::Input;
-use crate::formats::{self, Document};
+use crate::formats::{self, Document, Format, FormatError, Problem, ReadOptions};
 use crate::pipeline::Pipeline;
 use crate::pipeline::project::{self, HOLD, LOOPING, ROOT_SCALE, Work};
 use crate::pipeline::source::Reading;
@@ -36,6 +36,10 @@ pub(super) struct Options {
     /// The file's up axis.
     #[arg(long, value_name = "y|z", value_parser = parse_up)]
     pub up: Option<Up>,
+    /// Frames a second, in place of the file's own, or for an array that has none. For `render` it is
+    /// pictures a second instead [default there: 30, or 25 for a GIF].
+    #[arg(long, value_name = "N")]
+    pub fps: Option<f64>,
     /// The height of the floor, in metres.
     #[arg(long, value_name = "METRES", allow_negative_numbers = true, value_parser = parse_finite)]
     pub floor: Option<f32>,
@@ -116,6 +120,12 @@ fn parse_up(text: &str) -> Result<Up, String> {
     }
 }
 
+pub(super) fn parse_frames(text: &str) -> Result<[usize; 2], &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let ends = first.trim().parse().ok().zip(last.trim().parse().ok());
+    ends.map(Into::into).ok_or("expected frames such as 10..90, or one frame")
+}
+
 pub(super) fn parse_assignment(text: &str) -> Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as runtime.blend_in=0.1")?;
     Ok((key.to_owned(), value.to_owned()))
@@ -143,7 +153,7 @@ impl Options {
     /// Opens an animation file with these options, or a project, and prints its warnings.
     pub(super) fn open(&self, path: &Path) -> Result<Pipeline> {
         if !project::is_project(path) {
-            return self.adopt(formats::open(path)?);
+            return self.adopt(self.read(path)?);
         }
         // As `--method` does, these overrule a project for one run.
         Self { hold: None, ..self.clone() }.refuse_for_project()?;
@@ -180,12 +190,19 @@ impl Options {
         if !input.is_from_folder {
             return self.open(&input.path).map(Some);
         }
-        let document = formats::open(&input.path)?;
-        if document.asset.clips.is_empty() {
-            notify(format_args!("skipped: {}: there is no animation in it", input.path.display()));
-            return Ok(None);
-        }
-        self.adopt(document).map(Some)
+        let is_array = matches!(Format::of(&input.path), Some(Format::Npy | Format::Npz));
+        let why = match self.read(&input.path) {
+            Ok(document) if document.asset.clips.is_empty() => "there is no animation in it".to_owned(),
+            // NumPy files hold all sorts of things.
+            Err(FormatError { problem: Problem::Unsupported(why), .. }) if is_array => why,
+            read => return self.adopt(read?).map(Some),
+        };
+        notify(format_args!("skipped: {}: {why}", input.path.display()));
+        Ok(None)
+    }
+
+    fn read(&self, path: &Path) -> Result<Document, FormatError> {
+        formats::open_with(path, ReadOptions { frame_rate: self.fps })
     }
 
     /// The bundled demo, with its root too fast unless these options say otherwise.
@@ -205,6 +222,7 @@ impl Options {
         work.terrain = self.ground.clone().unwrap_or_default();
         let edits = work.source_mut(&file);
         (edits.rig, edits.character) = (rig, self.character.clone());
+        edits.fps = self.fps;
         (edits.bones, edits.joins_character) = (self.bones()?, self.joins_character);
 
         // The rest is in the rig's own metres and names, so it waits until the rig is known.

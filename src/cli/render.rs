@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::batch::with_progress;
 use super::console::notify;
 use super::guard::Written;
-use super::options::warn_of;
+use super::options::{parse_frames, warn_of};
 use super::{Options, Outcome, Result};
 use crate::base::progress::Progress;
 use crate::pipeline::project::{self, Project};
@@ -42,9 +42,12 @@ pub(super) struct Render {
     /// The frames to show, both included, or one frame. A loop's may run on into later passes.
     #[arg(long, value_name = "A..B", value_parser = parse_frames)]
     frames: Option<[usize; 2]>,
-    /// Pictures a second [default: 30, or 25 for a GIF].
-    #[arg(long)]
-    fps: Option<f64>,
+    /// The clip's frames a second, as `--fps` gives them to the other commands.
+    #[arg(long, value_name = "N")]
+    clip_fps: Option<f64>,
+    /// Its `--fps`.
+    #[arg(skip)]
+    pictures_per_second: Option<f64>,
     /// A `--speed` with no unit.
     #[arg(skip)]
     playback_rate: Option<f64>,
@@ -75,15 +78,10 @@ fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
     sides.ok_or("expected a width and a height, such as 1280x720")
 }
 
-fn parse_frames(text: &str) -> Result<[usize; 2], &'static str> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let ends = first.trim().parse().ok().zip(last.trim().parse().ok());
-    ends.map(Into::into).ok_or("expected frames such as 10..90, or one frame")
-}
-
 impl Render {
     pub(super) fn run(mut self, out: &mut dyn Write) -> Result<Outcome> {
         self.playback_rate = self.options.speed.take_if(|speed| !speed.has_unit).map(|speed| speed.value);
+        self.pictures_per_second = std::mem::replace(&mut self.options.fps, self.clip_fps);
         let path = self.output.display();
         Kind::of(&self.output).map_err(|error| format!("{path}: {error}"))?;
         self.options.guard(&self.output, Written::Picture, &self.input)?;
@@ -147,7 +145,7 @@ impl Render {
     fn adjust(&self, overlays: &mut Overlays, options: &mut record::Options) {
         options.size = self.size.unwrap_or(options.size);
         options.frames = self.frames.or(options.frames);
-        options.fps = self.fps.or(options.fps);
+        options.fps = self.pictures_per_second.or(options.fps);
         options.speed = self.playback_rate.unwrap_or(options.speed);
         options.shot = self.camera.unwrap_or(options.shot);
         options.quality = self.quality.or(options.quality);

@@ -63,7 +63,7 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
     for (index, file) in project.files.iter().enumerate() {
         let edits = project.work.source_mut(file);
         (edits.rig, edits.character) = (rig.clone(), options.character.as_deref().map(project::absolute));
-        edits.bones = bones.clone();
+        (edits.bones, edits.fps) = (bones.clone(), options.fps);
         // The other files are not read yet, so only those whose one clip is named after them take their contacts.
         let has_own = index > 0 && options.contacts.as_ref().is_some_and(|given| given.is_dir());
         if let Some(contacts) = options.contacts_of(file).filter(|_| has_own) {

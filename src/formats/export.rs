@@ -56,7 +56,7 @@ pub fn export_with(
     let mut file = PendingFile::create(path, overwrite)?;
     let events_file = events
         .as_ref()
-        .map(|_| PendingFile::create(&path.with_extension("events.json"), overwrite))
+        .map(|_| PendingFile::create(&ContactsAs::events_path(path), overwrite))
         .transpose()?;
     // Encoding again finds the name taken, and embeds that file, so each round has one fewer.
     while !place_companions(&encoded.companions)? {

@@ -34,6 +34,11 @@ impl Format {
         }
     }
 
+    /// The same, except that FBX stays FBX.
+    pub(crate) fn own_extension(path: &Path) -> String {
+        if Self::of(path) == Some(Self::Fbx) { "fbx".to_owned() } else { Self::export_extension(path) }
+    }
+
     /// The format that the extension of `path` stands for, in either case.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {

@@ -1,8 +1,8 @@
 //! Which frames an export has, at what rate, and how it tells an engine of the contacts.
 
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::contact_curves;
@@ -28,8 +28,7 @@ pub struct ExportOptions {
 }
 
 /// A form in which an engine can read contacts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ContactsAs {
     /// A stepped curve for each part of each foot, which is 1 while it is down. FBX has it as a property of the
@@ -37,6 +36,13 @@ pub enum ContactsAs {
     Curves,
     /// A file beside the export, with `.events.json` for its extension, that lists each landing and lift.
     Events,
+}
+
+impl ContactsAs {
+    /// Where the events of an export at `path` go.
+    pub fn events_path(path: &Path) -> PathBuf {
+        path.with_extension("events.json")
+    }
 }
 
 impl ExportOptions {

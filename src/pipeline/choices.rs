@@ -86,6 +86,22 @@ impl Pipeline {
         self.change_source(|edits| edits.character = Some(absolute(file.as_ref())))
     }
 
+    /// Plays the file's frames at this many a second, whatever it says. Arrays often say nothing.
+    pub fn set_frame_rate(&mut self, rate: f64) -> Result<&mut Self> {
+        self.change_source(|edits| edits.fps = Some(rate))
+    }
+
+    /// Chooses whether the clips are saved in place or with root motion. By default each stays as it came.
+    pub fn set_in_place(&mut self, is_in_place: bool) -> Result<&mut Self> {
+        self.set("motion.remove_travel", is_in_place.into())?.set("motion.add_travel", (!is_in_place).into())
+    }
+
+    /// Chooses which frames are saved, at what rate, and what an engine is told of the contacts.
+    pub fn set_export_options(&mut self, options: formats::ExportOptions) -> &mut Self {
+        self.export_options = options;
+        self
+    }
+
     fn change_source(&mut self, change: impl FnOnce(&mut SourceEdits)) -> Result<&mut Self> {
         let mut work = self.work.clone();
         change(work.source_mut(&self.source.file));

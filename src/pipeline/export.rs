@@ -82,16 +82,18 @@ impl Pipeline {
         self.source.require_fit()?;
         if let Some(cast) = &self.source.cast {
             let marked = |(index, clip)| (clip, document.part_marks(index).unwrap_or_default().to_vec());
-            return Gathered::new(cast, clips.into_iter().map(marked).collect()).write(path, overwrite);
+            return Gathered::new(cast, &self.export_options, clips.into_iter().map(marked).collect())
+                .write(path, overwrite);
         }
         let character = self.character();
-        let needs_body = document.asset.model.meshes.is_empty() && Format::of(path) != Some(Format::Bvh);
+        let needs_body = document.asset.model.meshes.is_empty()
+            && matches!(Format::of(path), Some(Format::Glb | Format::Fbx));
         let export = Export {
             clips,
             world_from_model: character.world_from_model,
             fallback_model: needs_body.then(|| mannequin::body(character)),
         };
-        Ok(formats::export(document, &export, path, overwrite)?)
+        Ok(formats::export_with(document, &export, &self.export_options, path, overwrite)?)
     }
 }
 
@@ -116,6 +118,7 @@ impl Fixed {
         let cast = self.pipeline.source.cast.as_ref()?;
         Some(Gathered::new(
             cast,
+            &self.pipeline.export_options,
             self.bakes.iter().map(|bake| (bake.export_clip(), bake.take.part_marks())).collect(),
         ))
     }

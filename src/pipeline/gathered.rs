@@ -9,22 +9,24 @@ use super::cast::Cast;
 use super::error::Result;
 use crate::body::anim::Clip;
 use crate::contact::PartMark;
-use crate::formats::{self, Document, Export, Exported};
+use crate::formats::{self, Document, Export, ExportOptions, Exported};
 
 /// Solved clips that wait to be added to a character's file.
 #[derive(Clone, Debug)]
 pub(crate) struct Gathered {
     character: Document,
     world_from_model: Affine3A,
+    options: ExportOptions,
     /// Each with the contacts of every part.
     clips: Vec<(Clip, Vec<PartMark>)>,
 }
 
 impl Gathered {
-    pub(super) fn new(cast: &Cast, clips: Vec<(Clip, Vec<PartMark>)>) -> Self {
+    pub(super) fn new(cast: &Cast, options: &ExportOptions, clips: Vec<(Clip, Vec<PartMark>)>) -> Self {
         Self {
             character: cast.document.clone(),
             world_from_model: cast.target.character.world_from_model,
+            options: options.clone(),
             clips,
         }
     }
@@ -53,9 +55,10 @@ impl Gathered {
         }
         let clips = (own.len()..).zip(clips).collect();
         let export = Export { clips, world_from_model: self.world_from_model, fallback_model: None };
-        let mut exported = formats::export(
+        let mut exported = formats::export_with(
             &self.character.with_part_marks((own.len()..).zip(marks)),
             &export,
+            &self.options,
             path,
             overwrite,
         )?;

@@ -11,7 +11,7 @@ use super::project::{DEMO, Work};
 use crate::body::anim::Clip;
 use crate::body::humanoid::BoneChoices;
 use crate::body::rig::{Character, RigChoices};
-use crate::formats::{self, Document, FormatError};
+use crate::formats::{self, Document, FormatError, ReadOptions};
 use crate::prepare::retarget::Person;
 
 /// Tells one version of a file from another.
@@ -44,12 +44,24 @@ impl Reading {
     }
 
     /// Reads `file`, unless `earlier` already has. A file that has since been deleted stays usable.
-    pub fn from_disk(file: &Path, earlier: Option<&Self>) -> Result<Self, FormatError> {
+    /// A `frame_rate` is used here only for a file that cannot be read without one.
+    pub fn from_disk(
+        file: &Path,
+        frame_rate: Option<f64>,
+        earlier: Option<&Self>,
+    ) -> Result<Self, FormatError> {
         let stamp = Stamp::of(file);
         match earlier.filter(|earlier| earlier.file == file && (earlier.stamp == stamp || !stamp.exists())) {
             Some(earlier) => Ok(earlier.clone()),
             None => {
-                let document = if file == Path::new(DEMO) { demo::open() } else { formats::open(file)? };
+                let at_rate = |error| {
+                    frame_rate.map_or(Err(error), |_| formats::open_with(file, ReadOptions { frame_rate }))
+                };
+                let document = if file == Path::new(DEMO) {
+                    demo::open()
+                } else {
+                    formats::open(file).or_else(at_rate)?
+                };
                 Ok(Self { file: file.to_owned(), document, stamp })
             }
         }
@@ -74,6 +86,7 @@ pub(crate) struct Source {
     pub(super) motion: Reading,
     body: Option<Reading>,
     chosen: (RigChoices, BoneChoices),
+    frame_rate: Option<f64>,
 }
 
 impl Source {
@@ -81,18 +94,24 @@ impl Source {
     pub(super) fn new(motion: Reading, work: &Work, earlier: Option<&Arc<Self>>) -> Result<Arc<Self>> {
         let edits = work.sources.get(&motion.file);
         let chosen = edits.map(|edits| (edits.rig.clone(), edits.bones.clone())).unwrap_or_default();
-        let read_body = |file| Reading::from_disk(file, earlier.and_then(|earlier| earlier.body.as_ref()));
+        let read_body =
+            |file| Reading::from_disk(file, None, earlier.and_then(|earlier| earlier.body.as_ref()));
         let body = edits.and_then(|edits| edits.character.as_deref()).map(read_body).transpose()?;
         let stamps: Vec<_> =
             [&motion].into_iter().chain(&body).map(|it| (it.file.clone(), it.stamp)).collect();
-        if let Some(earlier) = earlier.filter(|earlier| earlier.stamps == stamps && earlier.chosen == chosen)
-        {
+        let frame_rate = edits.and_then(|edits| edits.fps);
+        let is_same = |earlier: &&Arc<Self>| {
+            (&earlier.stamps, &earlier.chosen, earlier.frame_rate) == (&stamps, &chosen, frame_rate)
+        };
+        if let Some(earlier) = earlier.filter(is_same) {
             return Ok(earlier.clone());
         }
+        let timed = frame_rate
+            .map_or_else(|| Ok(motion.document.clone()), |rate| motion.document.with_frame_rate(rate))?;
         let joins = edits.is_some_and(|edits| edits.joins_character);
         let (document, cast) = match &body {
-            Some(body) => dress(&motion.document, &body.document, &chosen, joins)?,
-            None => (motion.document.clone(), None),
+            Some(body) => dress(&timed, &body.document, &chosen, joins)?,
+            None => (timed, None),
         };
         let character = match &cast {
             Some(cast) if cast.people().is_ok() => cast.target.character.clone(),
@@ -102,7 +121,18 @@ impl Source {
                 .into(),
         };
         let (file, clips) = (motion.file.clone(), named_clips(&document));
-        Ok(Arc::new(Self { file, document, character, cast, clips, stamps, motion, body, chosen }))
+        Ok(Arc::new(Self {
+            file,
+            document,
+            character,
+            cast,
+            clips,
+            stamps,
+            motion,
+            body,
+            chosen,
+            frame_rate,
+        }))
     }
 
     /// The character that the file's own clips are on.

@@ -11,7 +11,7 @@ use crate::base::progress::{Cancelled, Progress};
 use crate::body::anim::Clip;
 use crate::body::rig::Character;
 use crate::contact::{Part, PartMark, UnknownFoot};
-use crate::formats::{self, Document};
+use crate::formats::{self, Document, ExportOptions};
 use crate::solve::settings::{Method, Settings};
 
 /// One animation file and the choices made for it, from which its clips are checked and fixed.
@@ -47,6 +47,7 @@ pub struct Pipeline {
     /// The part of a project that concerns this file.
     pub(crate) work: Work,
     pub(super) method: Method,
+    pub(super) export_options: ExportOptions,
     /// With none, every clip.
     pub(crate) chosen: Option<usize>,
     /// Whether the choices are a project's, which will be applied to the same file again.
@@ -81,6 +82,7 @@ impl Pipeline {
             source,
             work,
             method: Method::default(),
+            export_options: ExportOptions::default(),
             chosen: None,
             is_project: false,
             project_warnings: Vec::new(),
@@ -90,7 +92,8 @@ impl Pipeline {
     /// One file of a project. What `earlier` has read is not read again, unless it has changed.
     pub(crate) fn in_project(file: &Path, work: &Work, earlier: Option<&Self>) -> Result<Self> {
         let earlier = earlier.map(|earlier| &earlier.source);
-        let motion = Reading::from_disk(file, earlier.map(|earlier| &earlier.motion))?;
+        let frame_rate = work.sources.get(file).and_then(|edits| edits.fps);
+        let motion = Reading::from_disk(file, frame_rate, earlier.map(|earlier| &earlier.motion))?;
         Ok(Self { is_project: true, ..Self::new(motion, work, earlier)? })
     }
 

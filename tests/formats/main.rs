@@ -9,6 +9,7 @@ mod character;
 mod commands;
 mod convert;
 mod corpus;
+mod export_flags;
 mod fbx;
 mod fbx_write;
 mod game;

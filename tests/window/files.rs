@@ -186,7 +186,36 @@ fn the_root_scale_reaches_an_export_only_when_ticked() {
     window.click("Replace");
     assert!(std::fs::read(&scaled).unwrap() != bytes);
     window.command_on("export", &folder.path().join("walk.fbx"));
-    assert!(window.shows("cannot write FBX"));
+    assert!((travel(&folder.path().join("walk.fbx")) / own - 1.0).abs() < 0.02);
+}
+
+#[test]
+fn the_export_dialog_chooses_the_rate_the_travel_and_contact_events() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::demo());
+    let (path, duration) = (folder.path().join("walk.fbx"), window.left().clip.duration());
+    window.command("export");
+    ["24 fps", "In place", "Contact events"].iter().for_each(|choice| window.click(choice));
+    window.enter_path(&path);
+    let take = Window::open(&[&path]).left().take.clone();
+    assert!(take.in_place() && take.clip.fps() == 24.0 && (take.clip.duration() - duration).abs() < 0.03);
+    assert!(std::fs::read_to_string(folder.path().join("walk.events.json")).unwrap().contains("\"down\""));
+}
+
+#[test]
+fn a_frame_rate_is_overruled_and_kept_in_the_project() {
+    let folder = tempfile::tempdir().unwrap();
+    let (take, project) =
+        (write_take(&folder.path().join("walk.bvh"), "Walk", 1.0), folder.path().join("a.footlock"));
+    std::fs::write(
+        &project,
+        "version = 2\nfiles = ['walk.bvh']\n[open]\nfile = 'walk.bvh'\n[sources.'walk.bvh']\nfps = 45\n",
+    )
+    .unwrap();
+    let (own, mut window) = (Window::open(&[&take]).left().clip.clone(), Window::open(&[&project]));
+    assert_eq!((window.left().clip.fps(), window.left().clip.frame_count), (45.0, own.frame_count));
+    let saved = folder.path().join("b.footlock");
+    window.command_on("save project as", &saved);
+    assert_eq!(Window::open(&[&saved]).left().clip.fps(), 45.0);
 }
 
 #[test]

@@ -18,12 +18,42 @@ pub(super) struct Table<'a> {
     /// The first clip in full, in case it is the only one.
     details: Vec<u8>,
     rows: Vec<(f32, Box<str>)>,
+    /// The sum of each column of figures, and how many clips have that figure.
+    sums: [(f64, usize); 4],
     failures: usize,
 }
 
 impl<'a> Table<'a> {
     pub(super) fn new(out: &'a mut dyn Write, method: Method) -> Self {
-        Self { out, method, details: Vec::new(), rows: Vec::new(), failures: 0 }
+        Self { out, method, details: Vec::new(), rows: Vec::new(), sums: Default::default(), failures: 0 }
+    }
+
+    fn row(
+        &self,
+        figures: [Option<f32>; 4],
+        [verdict, fixed_verdict]: [&str; 2],
+        contacts: &str,
+        title: &str,
+    ) -> String {
+        let [slide, slip, fixed_slide, toe_slip] = figures.map(shown);
+        let fixed = if self.method == Method::None {
+            String::new()
+        } else {
+            format!("{fixed_slide:>10}  {fixed_verdict:12}")
+        };
+        format!("{slide:>15}{slip:>14}  {verdict:12}{fixed}{toe_slip:>11}{contacts:>10}  {title}")
+    }
+
+    /// A clip that could not be measured counts for nothing, and not as zero.
+    fn means(&self) -> String {
+        let means = self.sums.map(|(sum, count)| (count > 0).then(|| (sum / count as f64) as f32));
+        let is_whole = self.sums.iter().all(|&(_, count)| count == 0 || count == self.rows.len());
+        self.row(
+            means,
+            ["", ""],
+            "",
+            if is_whole { "mean" } else { "mean of the clips that have each figure" },
+        )
     }
 }
 
@@ -32,23 +62,17 @@ impl Report for Table<'_> {
         if self.rows.is_empty() {
             write_details(clip, self.method, &mut self.details)?;
         }
-        let ([slide, fixed_slide], [verdict, fixed_verdict]) =
-            (clip.figure(Figure::SoleSlide).map(shown), clip.verdicts());
-        let [slip, toe_slip] =
-            [Figure::SoleSlip, Figure::Slip].map(|figure| shown(clip.before.metrics.get(figure)));
-        let fixed = if self.method == Method::None {
-            String::new()
-        } else {
-            format!("{fixed_slide:>10}  {fixed_verdict:12}")
-        };
+        let [slide, fixed_slide] = clip.figure(Figure::SoleSlide);
+        let [slip, toe_slip] = [Figure::SoleSlip, Figure::Slip].map(|figure| clip.before.metrics.get(figure));
+        let figures = [slide, slip, fixed_slide, toe_slip];
+        for ((sum, count), value) in self.sums.iter_mut().zip(figures) {
+            (*sum, *count) = (*sum + f64::from(value.unwrap_or(0.0)), *count + usize::from(value.is_some()));
+        }
         let contacts = match clip.before.metrics.contacts.len() {
             0 => "none".to_owned(),
             count => count.to_string(),
         };
-        let row = format!(
-            "{slide:>15}{slip:>14}  {verdict:12}{fixed}{toe_slip:>11}{contacts:>10}  {}: {}",
-            clip.file, clip.name
-        );
+        let row = self.row(figures, clip.verdicts(), &contacts, &format!("{}: {}", clip.file, clip.name));
         self.rows.push((clip.rank(), row.into()));
         Ok(())
     }
@@ -66,6 +90,8 @@ impl Report for Table<'_> {
         let fixed = if self.method == Method::None { "" } else { "fixed cm/s  fixed       " };
         writeln!(self.out, "sole_slide cm/s  sole_slip cm  verdict     {fixed}toe slip cm  contacts  clip")?;
         self.rows.iter().try_for_each(|(_, row)| writeln!(self.out, "{row}"))?;
+        let means = self.means();
+        writeln!(self.out, "{means}")?;
         let failures = if self.failures > 0 {
             format!("; files that could not be checked: {}", self.failures)
         } else {

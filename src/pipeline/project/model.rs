@@ -71,6 +71,8 @@ pub(crate) struct Work {
 pub(crate) struct SourceEdits {
     /// The file whose body this one's clips play on.
     pub character: Option<PathBuf>,
+    /// Frames a second, in place of the file's own.
+    pub fps: Option<f64>,
     #[serde(skip_serializing_if = "is_default")]
     pub rig: RigChoices,
     /// Corrections to the bone maps, where that character has another skeleton.

@@ -153,7 +153,15 @@ impl App {
         if choices.all_clips {
             pipeline.choose_all_clips();
         }
+        let (frames, frame_rate) =
+            (choices.frames.map(|[first, last]| first..=last), choices.frame_rate.map(f64::from));
+        pipeline.set_export_options(formats::ExportOptions {
+            frames,
+            frame_rate,
+            contacts: choices.contacts,
+        });
         let job = Job::start(&self.ctx, move |progress| {
+            choices.in_place.map(|is_in_place| pipeline.set_in_place(is_in_place)).transpose()?;
             let exported = pipeline.fix_watched(progress)?.save_over(&path)?;
             let error = 1000.0 * exported.largest_error;
             Ok((

@@ -7,7 +7,7 @@ use egui::{Button, Ui};
 use super::path_field::{Access, PathField};
 use super::state::{ExportChoices, FileDialog, Purpose};
 use super::widgets::cancel_button;
-use super::{Action, Command, Shown, State, record_options, theme};
+use super::{Action, Command, Shown, State, export_options, record_options, theme};
 use crate::formats::Format;
 use crate::pipeline::project::{self, DEMO, file_name};
 
@@ -57,10 +57,10 @@ impl Purpose {
             Self::Open => Format::ALL_EXTENSIONS.iter().copied().chain([project::EXTENSION]).collect(),
             Self::Character | Self::Compare | Self::Relink => Format::ALL_EXTENSIONS.to_vec(),
             Self::SaveProject(_) => vec![project::EXTENSION],
-            Self::Export(_) => vec!["glb", "bvh", "gltf", "vrm", "vrma"],
+            Self::Export(_) => vec!["glb", "fbx", "bvh", "gltf", "vrm", "vrma", "npz", "npy"],
             Self::Record => record_options::extensions(),
             Self::LoadPreset | Self::SavePreset => vec!["toml"],
-            Self::KeepDrive => vec!["glb", "bvh"],
+            Self::KeepDrive => vec!["glb", "fbx", "bvh"],
             Self::LoadContacts => vec!["json"],
             Self::SaveContacts | Self::SaveSteps => vec!["json", "csv"],
             Self::Ground => vec!["glb", "gltf", "fbx"],
@@ -72,9 +72,10 @@ impl Purpose {
         let name = file_name(source);
         let stem = Path::new(&name).file_stem().unwrap_or_default().display();
         match self {
-            Self::Export(_) => {
-                Some(format!("{stem}_fixed.{}", shown?.source().output_document().export_extension()))
-            }
+            Self::Export(_) => Some(format!(
+                "{stem}_fixed.{}",
+                Format::own_extension(&shown?.source().output_document().path)
+            )),
             Self::SaveSteps => Some(format!("{stem}_steps.json")),
             Self::KeepDrive => Some(format!("{stem}_drive.glb")),
             Self::SaveProject(_) | Self::Record | Self::SavePreset | Self::SaveContacts => {
@@ -111,7 +112,7 @@ impl FileDialog {
         let entered = self.field.show(ui) || is_bare_enter;
         match (&mut self.purpose, shown) {
             (Purpose::Export(choices), Some(shown)) => {
-                export_options(ui, choices, &mut self.field, state, shown)
+                export_options::show(ui, choices, &mut self.field, state, shown)
             }
             (Purpose::Record, Some(_)) => record_options::show(ui, &mut self.field, state),
             _ => {}
@@ -161,35 +162,4 @@ impl FileDialog {
         }
         Some(Action::Chosen(self.purpose.clone(), project::absolute(&path)))
     }
-}
-
-fn export_options(
-    ui: &mut Ui,
-    choices: &mut ExportChoices,
-    field: &mut PathField,
-    state: &State,
-    shown: &Shown,
-) {
-    let own = shown.source().output_document().export_extension().to_lowercase();
-    let mut formats = vec![own.as_str()];
-    formats.extend(["glb", "bvh"].into_iter().filter(|&format| format != own));
-    ui.horizontal(|ui| {
-        ui.label("Format");
-        formats.iter().for_each(|&format| field.extension_button(ui, &format.to_uppercase(), format));
-    });
-    let count = shown.performer().asset.clips.len();
-    let holds_many = count > 1 && Format::of(&field.path()) != Some(Format::Bvh);
-    choices.all_clips &= holds_many;
-    if holds_many {
-        ui.radio_value(&mut choices.all_clips, false, format!("Fix only {}", shown.clip_name()));
-        ui.radio_value(&mut choices.all_clips, true, format!("Fix all {count} clips"));
-    }
-    if let Some((_, scale)) = state.setting(shown, project::ROOT_SCALE).filter(|&(_, scale)| scale != 1.0) {
-        ui.checkbox(&mut choices.with_root_scale, format!("Keep the root scale of {scale:.2}"))
-            .on_hover_text("Without this, the clip is fixed and written at its own speed.");
-    }
-    let method = state.project.view.panes[1].method.label();
-    ui.weak(format!(
-        "Method: {method}, as in the right pane. The file is read back and checked before it is kept."
-    ));
 }

@@ -3,6 +3,7 @@
 use egui::{Checkbox, ComboBox, DragValue, Grid, Ui};
 
 use super::State;
+use super::dialog_rows::{frames, row};
 use super::path_field::PathField;
 use crate::viewer::record::{Kind, Options, Shot};
 
@@ -19,12 +20,6 @@ pub(super) fn extensions() -> Vec<&'static str> {
     FORMATS.iter().map(|&(_, extension)| extension).filter(|extension| !extension.is_empty()).collect()
 }
 
-fn row(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.label(title);
-    ui.horizontal(contents);
-    ui.end_row();
-}
-
 pub(super) fn show(ui: &mut Ui, field: &mut PathField, state: &mut State) {
     let is_still = matches!(Kind::of(&field.path()), Ok(Kind::Still));
     Grid::new("record").spacing([12.0, 8.0]).show(ui, |ui| {
@@ -35,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, field: &mut PathField, state: &mut State) {
         if is_still {
             row(ui, "Frame", |ui| _ = ui.weak(format!("{}, at the playhead", state.clock.frame())));
         } else {
-            row(ui, "Frames", |ui| frames(ui, state));
+            row(ui, "Frames", |ui| frames(ui, &mut state.record.frames, &state.clock, "record"));
             row(ui, "Speed", |ui| {
                 for speed in [1.0, 0.5, 0.25, 0.1] {
                     ui.selectable_value(&mut state.record.speed, speed, format!("{speed}×"));
@@ -67,20 +62,5 @@ fn size(ui: &mut Ui, options: &mut Options) {
         [([640, 360], "360p"), ([1280, 720], "720p"), ([1920, 1080], "1080p"), ([3840, 2160], "4K")]
     {
         ui.selectable_value(&mut options.size, size, name);
-    }
-}
-
-fn frames(ui: &mut Ui, state: &mut State) {
-    let (chosen, last_frame) = (&mut state.record.frames, state.clock.last_frame());
-    let before = chosen.unwrap_or([0, last_frame]);
-    let [mut first, mut last] = before;
-    ui.add(DragValue::new(&mut first).range(0..=last)).accessible_name("First frame to record");
-    ui.add(DragValue::new(&mut last).range(first..=last_frame)).accessible_name("Last frame to record");
-    if [first, last] != before {
-        *chosen = Some([first, last]);
-    }
-    ui.selectable_value(chosen, None, "Whole clip");
-    if let Some(range) = state.clock.range {
-        ui.selectable_value(chosen, Some(range.into()), "Marked range");
     }
 }

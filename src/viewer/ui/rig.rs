@@ -6,6 +6,7 @@ use super::state::JointPicker;
 use super::{Dialog, Shown, State, theme, widgets, words};
 use crate::body::anim::{LegNames, Skeleton, Up};
 use crate::body::rig::{Basis, Character, RigChoices};
+use crate::formats::limits::FRAME_RATES;
 
 const UNITS: [(&str, f32); 4] = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254)];
 
@@ -13,6 +14,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     let character = shown.performer();
     let source = state.project.work.source_mut(shown.file());
     space(ui, &mut source.rig, shown);
+    frame_rate(ui, &mut source.fps, shown);
     let choices = source.rig.clone();
     let detected = &character.detected;
     let name = |joint: usize| character.skeleton().joints[joint].name.as_str();
@@ -81,6 +83,25 @@ fn space(ui: &mut Ui, choices: &mut RigChoices, shown: &Shown) {
     guess(ui, "Floor", basis, &mut choices.floor, |ui| {
         let field = DragValue::new(&mut floor).range(-1e4..=1e4).speed(0.001).fixed_decimals(3).suffix(" m");
         ui.add(field).accessible_name("Floor").changed().then_some(floor)
+    });
+}
+
+fn frame_rate(ui: &mut Ui, choice: &mut Option<f64>, shown: &Shown) {
+    let document = &shown.source().document;
+    let Some(own) = document.asset.clips.first().map(|_| shown.take().clip.fps()) else { return };
+    let basis = match choice {
+        Some(_) => Basis::User,
+        None if document.is_rate_in_doubt() => Basis::Assumed,
+        None => Basis::Declared,
+    };
+    let mut rate = choice.unwrap_or(own);
+    guess(ui, "Frame rate", basis, choice, |ui| {
+        let field =
+            DragValue::new(&mut rate).range(FRAME_RATES).clamp_existing_to_range(false).max_decimals(3);
+        ui.add(field.suffix(" fps").update_while_editing(false))
+            .accessible_name("Frame rate")
+            .changed()
+            .then_some(rate)
     });
 }
 

@@ -47,6 +47,13 @@ pub(crate) struct ExportChoices {
     pub all_clips: bool,
     /// The root scale and game conditions are there to provoke sliding, so an export has them only on request.
     pub with_root_scale: bool,
+    /// The first and last to write.
+    pub frames: Option<[usize; 2]>,
+    /// Frames a second, in place of the clip's own.
+    pub frame_rate: Option<u16>,
+    /// With none, the clip stays as it came.
+    pub in_place: Option<bool>,
+    pub contacts: Option<crate::formats::ContactsAs>,
 }
 
 /// Background work that shows its progress and can be cancelled.

@@ -1,0 +1,56 @@
+//! What `fix` is told about the files that it writes.
+
+use std::path::{Path, PathBuf};
+
+use super::options::parse_frames;
+use super::outcome::Result;
+use crate::formats::{ContactsAs, ExportOptions};
+use crate::pipeline::Pipeline;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Export")]
+pub(super) struct ExportFlags {
+    /// Write only these frames, counted from 0 and both included. The whole clip is still solved.
+    #[arg(long, value_name = "A..B", value_parser = parse_frames)]
+    frames: Option<[usize; 2]>,
+    /// Write the same motion at this many frames a second.
+    #[arg(long, value_name = "FPS")]
+    resample: Option<f64>,
+    /// Take the travel out of a clip that has it.
+    #[arg(long, conflicts_with = "root_motion")]
+    in_place: bool,
+    /// Give a clip that plays in place the travel that its feet show.
+    #[arg(long)]
+    root_motion: bool,
+    /// Also write the contacts for an engine: as curves in an FBX or glTF file, or as events in NAME.events.json.
+    #[arg(long, value_name = "curves|events", value_parser = parse_contacts_as)]
+    contacts_as: Option<ContactsAs>,
+}
+
+fn parse_contacts_as(text: &str) -> Result<ContactsAs, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "curves" => Ok(ContactsAs::Curves),
+        "events" => Ok(ContactsAs::Events),
+        _ => Err("expected curves or events"),
+    }
+}
+
+impl ExportFlags {
+    pub(super) fn apply(&self, pipeline: &mut Pipeline) -> Result<()> {
+        if self.in_place || self.root_motion {
+            pipeline.set_in_place(self.in_place)?;
+        }
+        let frames = self.frames.map(|[first, last]| first..=last);
+        pipeline.set_export_options(ExportOptions {
+            frames,
+            frame_rate: self.resample,
+            contacts: self.contacts_as,
+        });
+        Ok(())
+    }
+
+    /// The file that is written beside `output`, if any.
+    pub(super) fn events_of(&self, output: &Path) -> Option<PathBuf> {
+        (self.contacts_as == Some(ContactsAs::Events)).then(|| ContactsAs::events_path(output))
+    }
+}

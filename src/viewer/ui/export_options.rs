@@ -1,0 +1,92 @@
+//! The choices in the export dialog.
+
+use egui::{DragValue, Grid, Ui};
+
+use super::dialog_rows::{frames, row};
+use super::path_field::PathField;
+use super::state::ExportChoices;
+use super::{Shown, State};
+use crate::formats::{ContactsAs, Format, limits};
+use crate::pipeline::project;
+
+/// Frames a second in film and in games.
+const USUAL_RATES: [u16; 3] = [24, 30, 60];
+
+pub(super) fn show(
+    ui: &mut Ui,
+    choices: &mut ExportChoices,
+    field: &mut PathField,
+    state: &State,
+    shown: &Shown,
+) {
+    let source = &shown.source().output_document().path;
+    let (own, format) = (Format::own_extension(source).to_lowercase(), Format::of(&field.path()));
+    let is_scene = matches!(format, Some(Format::Fbx | Format::Glb | Format::Gltf));
+    let keeps_shapes = matches!(format, Some(Format::Npy | Format::Npz)) && format == Format::of(source);
+    let count = shown.performer().asset.clips.len();
+    let holds_many = count > 1 && (is_scene || keeps_shapes);
+    // What the format cannot take is neither offered nor done.
+    choices.all_clips &= holds_many;
+    choices.frames.take_if(|_| keeps_shapes || choices.all_clips);
+    choices.frame_rate.take_if(|_| keeps_shapes);
+    choices.contacts.take_if(|form| *form == ContactsAs::Curves && !is_scene);
+
+    Grid::new("export").spacing([12.0, 8.0]).show(ui, |ui| {
+        row(ui, "Format", |ui| {
+            let others = ["glb", "fbx", "bvh", "npz"].into_iter().filter(|&format| format != own);
+            [own.as_str()]
+                .into_iter()
+                .chain(others)
+                .for_each(|format| field.extension_button(ui, &format.to_uppercase(), format));
+        });
+        if holds_many {
+            row(ui, "Clips", |ui| {
+                ui.radio_value(&mut choices.all_clips, false, format!("Fix only {}", shown.clip_name()));
+                ui.radio_value(&mut choices.all_clips, true, format!("Fix all {count} clips"));
+            });
+        }
+        if !keeps_shapes && !choices.all_clips {
+            row(ui, "Frames", |ui| frames(ui, &mut choices.frames, &state.clock, "export"));
+        }
+        if !keeps_shapes {
+            row(ui, "Frame rate", |ui| frame_rate(ui, &mut choices.frame_rate, shown.take().clip.fps()));
+        }
+        row(ui, "Travel", |ui| {
+            for (choice, name) in [(None, "As it is"), (Some(true), "In place"), (Some(false), "Root motion")]
+            {
+                ui.selectable_value(&mut choices.in_place, choice, name);
+            }
+        });
+        row(ui, "For an engine", |ui| contacts(ui, &mut choices.contacts, is_scene));
+    });
+    if let Some((_, scale)) = state.setting(shown, project::ROOT_SCALE).filter(|&(_, scale)| scale != 1.0) {
+        ui.checkbox(&mut choices.with_root_scale, format!("Keep the root scale of {scale:.2}"))
+            .on_hover_text("Without this, the clip is fixed and written at its own speed.");
+    }
+    let method = state.project.view.panes[1].method.label();
+    ui.weak(format!(
+        "Method: {method}, as in the right pane. The file is read back and checked before it is kept."
+    ));
+}
+
+fn frame_rate(ui: &mut Ui, chosen: &mut Option<u16>, own: f64) {
+    let mut rate = chosen.unwrap_or(own.round().max(1.0) as u16);
+    let field = DragValue::new(&mut rate).range(limits::FRAME_RATES).suffix(" fps");
+    if ui.add(field).accessible_name("Frame rate to export").changed() {
+        *chosen = Some(rate);
+    }
+    ui.selectable_value(chosen, None, "The clip's own");
+    for rate in USUAL_RATES {
+        ui.selectable_value(chosen, Some(rate), format!("{rate} fps"));
+    }
+}
+
+fn contacts(ui: &mut Ui, chosen: &mut Option<ContactsAs>, holds_curves: bool) {
+    ui.selectable_value(chosen, None, "Nothing more");
+    if holds_curves {
+        ui.selectable_value(chosen, Some(ContactsAs::Curves), "Contact curves")
+            .on_hover_text("A curve for each heel and toe, which is 1 while it is down.");
+    }
+    ui.selectable_value(chosen, Some(ContactsAs::Events), "Contact events")
+        .on_hover_text("Each landing and lift, in a file beside the export that ends in .events.json.");
+}
