@@ -137,6 +137,8 @@ fn check_ranks_a_folder_and_goes_on_past_a_bad_file() {
         csv::Reader::from_path(folder.at("r.csv")).unwrap().into_records().map(Result::unwrap).collect();
     assert_eq!((rows.len(), &rows[2][1]), (3, format!("'{HOSTILE_NAME}").as_str()));
     assert_eq!(report["clips"][1]["figures"]["sole_slide"], rows[2][3].parse::<f64>().unwrap());
+    let slip = folder.text("r.csv").split(',').position(|column| column == "slip").unwrap();
+    assert_eq!(report["clips"][1]["figures"]["slip"], rows[2][slip].parse::<f64>().unwrap());
     assert!(folder.run("check in --html r.html", 2).1.contains("already exists"));
 }
 

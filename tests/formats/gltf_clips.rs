@@ -110,8 +110,8 @@ fn an_unknown_extension_costs_only_its_own_channels() {
 #[test]
 fn stored_contacts_of_another_version_are_ignored_with_a_warning() {
     let mut glb = moving(&[0.0, 1.0]);
-    glb.json["animations"][0]["extras"] = json!({"footlock": {"version": 2, "contacts": []}});
+    glb.json["animations"][0]["extras"] = json!({"footlock": {"version": 3, "contacts": []}});
     let asset = glb.load().asset;
     assert_eq!(asset.clips[0].marks, None);
-    assert_warns(&asset, "of version 2");
+    assert_warns(&asset, "of version 3");
 }

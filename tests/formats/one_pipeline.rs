@@ -18,7 +18,7 @@ fn demo() -> Pipeline {
 #[test]
 fn the_library_a_command_and_a_project_write_the_same_bytes() {
     let project =
-        "version = 1\nfiles = ['walk.bvh']\n[settings]\n'runtime.blend_in' = 0.2\n[terrain]\nshape = 'slope'";
+        "version = 2\nfiles = ['walk.bvh']\n[settings]\n'runtime.blend_in' = 0.2\n[terrain]\nshape = 'slope'";
     let folder = Folder::with(&[("walk.bvh", demo_walk_bvh()), ("a.footlock", project.into())]);
     folder.run("fix walk.bvh --method runtime --set runtime.blend_in=0.2 --ground slope -o options.bvh", 0);
     folder.run("fix a.footlock --method runtime -o project.bvh", 0);
