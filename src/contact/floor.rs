@@ -4,8 +4,12 @@ use crate::base::math::{median, percentile};
 use crate::body::motion::LegTracks;
 use crate::body::rig::Character;
 
-/// A capture's floor drifts by less than this, in metres for the reference leg.
+/// A floor slopes only if its footprints rise by more than this, in metres for the reference leg,
 const LEAST_SLOPE_RISE: f32 = 0.06;
+/// by more than this for each metre,
+const LEAST_SLOPE: f32 = 0.02;
+/// and typically lie nearer to its plane than this share of that rise.
+const SLOPE_SCATTER: f32 = 0.08;
 
 /// The plane that a clip's soles stand on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -61,11 +65,22 @@ impl Floor {
         (0..4).fold(Self::level(low), |floor, _| floor.refit(&prints, character.scale()))
     }
 
-    /// A level floor in its place, unless it rises far enough along the clip's path to be a real slope.
-    pub(crate) fn without_slight_slope(self, tracks: &LegTracks, scale: f32) -> Self {
-        let heights = tracks.pelvis.iter().map(|&pelvis| self.height_at(pelvis));
+    /// A level floor in its place, unless the planted `balls` show that its slope is more than drift.
+    pub(crate) fn without_slight_slope(self, balls: &[Vec3], scale: f32) -> Self {
+        let heights = balls.iter().map(|&ball| self.height_at(ball));
         let rise = heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min);
-        if rise > LEAST_SLOPE_RISE * scale { self } else { Self::level(self.height) }
+        let gaps: Vec<f32> = balls.iter().map(|&ball| ball.y - self.height_at(ball)).collect();
+        let usual = median(gaps.iter().copied()).unwrap_or(0.0);
+        let scatter = percentile(gaps.iter().map(|gap| (gap - usual).abs()), 0.7).unwrap_or(0.0);
+        let slopes = rise > LEAST_SLOPE_RISE * scale
+            && self.slope.length() > LEAST_SLOPE
+            && scatter < SLOPE_SCATTER * rise;
+        if slopes { self } else { Self::level(self.height) }
+    }
+
+    /// Its upward unit normal.
+    pub(crate) fn normal(&self) -> Vec3 {
+        Vec3::new(-self.slope.x, 1.0, -self.slope.y).normalize()
     }
 
     fn refit(self, prints: &[Vec3], scale: f32) -> Self {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Floor;
 use crate::base::math::{horizontal, median, percentile, smoothstep};
 use crate::body::motion::{LegTracks, Timeline};
-use crate::body::rig::{Character, Sole};
+use crate::body::rig::{Character, LegPose, Sole};
 
 /// A footprint this near the floor is on it; any other is on a step. In metres for the reference leg.
 const LEAST_STEP: f32 = 0.06;
@@ -41,6 +41,8 @@ pub(crate) struct Seat {
 pub(crate) struct Surfaces {
     /// For each leg and frame.
     pub seats: Vec<Vec<Seat>>,
+    /// For each leg, the sole that those heights are of.
+    pub soles: Vec<Sole>,
     /// For each frame, how far the whole body is too high.
     pub body_error: Vec<f32>,
 }
@@ -48,6 +50,8 @@ pub(crate) struct Surfaces {
 /// The heights of one foot's heel, ball and tip above the floor, and when its heel and ball are down.
 struct Heights<'a> {
     gaps: Vec<[f32; 3]>,
+    sole: Sole,
+    is_floor_level: bool,
     down: [&'a [bool]; 2],
 }
 
@@ -63,7 +67,7 @@ impl Surfaces {
         let (feet, timeline) = (Heights::all(character, tracks, floor, down), tracks.timeline());
         let waver = percentile(feet.iter().flat_map(|foot| foot.wavers(timeline)), 0.5).unwrap_or(0.0);
         let measured = smoothstep(WAVER[0], WAVER[1], waver / character.scale());
-        let mut surfaces = Self::of(&feet, character, tracks, measured, floor);
+        let mut surfaces = Self::of(&feet, character, tracks, measured);
         for (leg, (foot, seats)) in feet.iter().zip(&mut surfaces.seats).enumerate() {
             let (velocities, away) = (tracks.toe_velocities(leg), timeline.seconds_from(&foot.stands()));
             for (frame, seat) in seats.iter_mut().enumerate() {
@@ -85,15 +89,17 @@ impl Surfaces {
         floor: Floor,
         down: [&[Vec<bool>]; 2],
     ) -> Self {
-        Self::of(&Heights::all(character, tracks, floor, down), character, tracks, 1.0, floor)
+        Self::of(&Heights::all(character, tracks, floor, down), character, tracks, 1.0)
     }
 
-    fn of(feet: &[Heights], character: &Character, tracks: &LegTracks, measured: f32, floor: Floor) -> Self {
+    fn of(feet: &[Heights], character: &Character, tracks: &LegTracks, measured: f32) -> Self {
         let (timeline, scale) = (tracks.timeline(), character.scale());
-        let levelling =
-            measured * f32::from(floor.without_slight_slope(tracks, scale).slope == glam::Vec2::ZERO);
-        let mut seats: Vec<Vec<Seat>> =
-            feet.iter().map(|foot| foot.seats(timeline, scale, measured, levelling)).collect();
+        let levels = levels(feet, timeline, scale);
+        let mut seats: Vec<Vec<Seat>> = feet
+            .iter()
+            .zip(&levels)
+            .map(|(foot, levels)| foot.seats(levels, timeline, scale, measured))
+            .collect();
         let errors = |frame: usize| -> glam::Vec2 {
             let parts = feet
                 .iter()
@@ -106,50 +112,80 @@ impl Surfaces {
         let mut body_error: Vec<f32> = errors.iter().map(|sum| sum.x / (sum.y + 0.02)).collect();
         body_error.resize(tracks.frame_count(), body_error[0]);
         seats.iter_mut().for_each(|seats| seats.resize(tracks.frame_count(), seats[0]));
-        Self { seats, body_error }
+        Self { seats, soles: feet.iter().map(|foot| foot.sole).collect(), body_error }
     }
+}
+
+/// For each leg and each frame that it stands on: zero for the floor, else the height of its step.
+fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f32>>> {
+    let steps: Vec<Vec<Option<f32>>> = feet.iter().map(|foot| foot.own_levels(timeline, scale)).collect();
+    let around: Vec<_> =
+        steps.iter().map(|steps| [timeline.last_known(steps), timeline.next_known(steps)]).collect();
+    let of_leg = |(leg, foot): (usize, &Heights)| {
+        let mut levels = steps[leg].clone();
+        for stance in timeline.runs(&foot.stands()) {
+            let others =
+                around.iter().enumerate().filter(|&(other, _)| other != leg).flat_map(|(_, around)| around);
+            let mut neighbours =
+                others.flat_map(|levels| timeline.frames_of(stance).filter_map(|frame| levels[frame]));
+            // A body goes down to lower ground with more than one foot. One alone has sunk.
+            if levels[stance.0].is_some_and(|level| (-DEEPEST * scale..0.0).contains(&level))
+                && !neighbours.any(|level| level < 0.0)
+            {
+                timeline.frames_of(stance).for_each(|frame| levels[frame] = Some(0.0));
+            }
+        }
+        levels
+    };
+    feet.iter().enumerate().map(of_leg).collect()
 }
 
 impl<'a> Heights<'a> {
     fn all(character: &Character, tracks: &LegTracks, floor: Floor, down: [&'a [Vec<bool>]; 2]) -> Vec<Self> {
         let (scale, len) = (character.scale(), tracks.timeline().len);
-        let floor = floor.without_slight_slope(tracks, scale);
-        let of_leg = |(leg, sole): (usize, Sole)| {
-            let gap = |point: Vec3| point.y - floor.height_at(point);
-            let gaps = tracks.legs[leg][..len]
-                .iter()
-                .map(|pose| [sole.heel(pose), sole.ball(pose), sole.tip(pose)].map(gap));
-            Self { gaps: gaps.collect(), down: down.map(|down| &down[leg][..len]) }
+        let (soles, is_bare) = (Sole::all(character), character.asset.model.meshes.is_empty());
+        let planted = |leg: usize| {
+            (0..len)
+                .filter(move |&frame| down[1][leg][frame])
+                .map(move |frame| (frame, &tracks.legs[leg][frame]))
         };
-        let mut feet: Vec<Self> = Sole::all(character).into_iter().enumerate().map(of_leg).collect();
-        let common = median(feet.iter().flat_map(|foot| foot.balls_on_floor(scale)))
-            .filter(|_| character.chosen_floor.is_none())
-            .unwrap_or(0.0);
-        for foot in &mut feet {
-            let offsets = match character.asset.model.meshes.is_empty() {
-                true => foot.own_offsets(common, scale),
-                false => [common; 3],
+        let balls: Vec<Vec3> = (0..soles.len())
+            .flat_map(|leg| planted(leg).map(move |(_, pose)| (leg, pose)))
+            .map(|(leg, pose)| soles[leg].ball(pose))
+            .collect();
+        let floor = floor.without_slight_slope(&balls, scale);
+        let usual = |gaps: &mut dyn Iterator<Item = f32>, near: f32| {
+            median(gaps.filter(|gap| (gap - near).abs() < LEAST_STEP * scale)).unwrap_or(near)
+        };
+        let gap = |point: Vec3| point.y - floor.height_at(point);
+        let common = match character.chosen_floor {
+            Some(_) => 0.0,
+            None => (0..2).fold(0.0, |near, _| usual(&mut balls.iter().map(|&ball| gap(ball)), near)),
+        };
+        let of_leg = |(leg, &sole): (usize, &Sole)| {
+            // With no mesh to show the sole, the way that this foot usually stands defines it.
+            let (sole, offset) = if is_bare {
+                let flat: Vec<&LegPose> =
+                    planted(leg).filter(|&(frame, _)| down[0][leg][frame]).map(|(_, pose)| pose).collect();
+                let (own, most) = (
+                    usual(&mut planted(leg).map(|(_, pose)| gap(sole.ball(pose))), common),
+                    MOST_FOOT_OFFSET * scale,
+                );
+                (sole.refitted(&flat, floor.normal(), scale), own.clamp(common - most, common + most))
+            } else {
+                (sole, common)
             };
-            for gaps in &mut foot.gaps {
-                *gaps = std::array::from_fn(|point| gaps[point] - offsets[point]);
+            let gaps = tracks.legs[leg][..len].iter().map(|pose| {
+                [sole.heel(pose), sole.ball(pose), sole.tip(pose)].map(|point| gap(point) - offset)
+            });
+            Self {
+                gaps: gaps.collect(),
+                sole,
+                is_floor_level: floor.slope == glam::Vec2::ZERO,
+                down: down.map(|down| &down[leg][..len]),
             }
-        }
-        feet
-    }
-
-    fn balls_on_floor(&self, scale: f32) -> impl Iterator<Item = f32> {
-        let planted = self.gaps.iter().zip(self.down[1]).filter(|&(_, &down)| down);
-        planted.map(|(gaps, _)| gaps[1]).filter(move |gap| gap.abs() < LEAST_STEP * scale)
-    }
-
-    /// With no mesh to show the sole, the heights that this foot usually stands at define it.
-    fn own_offsets(&self, common: f32, scale: f32) -> [f32; 3] {
-        let most = MOST_FOOT_OFFSET * scale;
-        let ball = median(self.balls_on_floor(scale)).unwrap_or(common).clamp(common - most, common + most);
-        let flat = (0..self.gaps.len()).filter(|&frame| self.down[0][frame] && self.down[1][frame]);
-        let pitch =
-            percentile(flat.map(|frame| self.gaps[frame][0] - self.gaps[frame][1]), 0.5).unwrap_or(0.0);
-        [ball + pitch.clamp(-most, most), ball, ball]
+        };
+        soles.iter().enumerate().map(of_leg).collect()
     }
 
     fn stands(&self) -> Vec<bool> {
@@ -166,34 +202,37 @@ impl<'a> Heights<'a> {
         timeline.runs(self.down[1]).into_iter().filter(|&(_, len)| len > 1).map(range).collect()
     }
 
-    fn seats(&self, timeline: Timeline, scale: f32, measured: f32, levelling: f32) -> Vec<Seat> {
-        let frames =
-            |(start, len): (usize, usize)| (start..start + len).map(move |frame| frame % timeline.len);
+    /// For each frame that it stands on, the height of that stance: zero unless it is clearly off the floor.
+    fn own_levels(&self, timeline: Timeline, scale: f32) -> Vec<Option<f32>> {
         let lowest_down = |frame: usize| {
             let down = (0..2).filter(|&part| self.down[part][frame]);
             down.map(|part| self.gaps[frame][part]).fold(f32::MAX, f32::min)
         };
         let mut levels = vec![None; timeline.len];
         for stance in timeline.runs(&self.stands()) {
-            let level =
-                median(frames(stance).map(lowest_down)).filter(|level| level.abs() > LEAST_STEP * scale);
-            frames(stance).for_each(|frame| levels[frame] = Some(level.unwrap_or(0.0)));
+            let level = median(timeline.frames_of(stance).map(lowest_down))
+                .filter(|level| level.abs() > LEAST_STEP * scale);
+            timeline.frames_of(stance).for_each(|frame| levels[frame] = Some(level.unwrap_or(0.0)));
         }
+        levels
+    }
+
+    fn seats(&self, levels: &[Option<f32>], timeline: Timeline, scale: f32, measured: f32) -> Vec<Seat> {
         let rests = [0, 1].map(|part| {
             let mut rests = vec![None; timeline.len];
             for contact in timeline.runs(self.down[part]) {
                 let typical = |value: &dyn Fn([f32; 3]) -> f32| {
-                    median(frames(contact).map(|frame| value(self.gaps[frame]))).unwrap_or(0.0)
+                    median(timeline.frames_of(contact).map(|frame| value(self.gaps[frame]))).unwrap_or(0.0)
                 };
                 let (own, level) = (typical(&|gaps| gaps[part]), levels[contact.0].unwrap_or(0.0));
                 let over_foot = typical(&|gaps| gaps[part] - gaps[0].min(gaps[1]).min(gaps[2]));
                 let is_apart = over_foot.min(own - level) > OWN_SURFACE * scale;
                 let rest = if is_apart { own } else { own + measured * (level - own) };
-                frames(contact).for_each(|frame| rests[frame] = Some(rest));
+                timeline.frames_of(contact).for_each(|frame| rests[frame] = Some(rest));
             }
             timeline.next_known(&rests)
         });
-        let (coming, past) = (timeline.next_known(&levels), timeline.last_known(&levels));
+        let (coming, past) = (timeline.next_known(levels), timeline.last_known(levels));
         let seat = |frame: usize| {
             // A foot that never lands says nothing of any floor.
             let between = coming[frame]
@@ -205,7 +244,7 @@ impl<'a> Heights<'a> {
             Seat {
                 above_rest: [0, 1].map(|part| gaps[part] - rests[part][frame].unwrap_or(gaps[part])),
                 above_least: gaps.map(|gap| (gap - least).min(scale)),
-                levelling: levelling * f32::from(least == 0.0),
+                levelling: measured * f32::from(self.is_floor_level && least == 0.0),
             }
         };
         (0..timeline.len).map(seat).collect()

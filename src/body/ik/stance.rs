@@ -1,7 +1,10 @@
 use glam::{Quat, Vec3};
 
-use crate::base::math::shortest_arc;
+use crate::base::math::{horizontal, shortest_arc};
 use crate::body::rig::LegPose;
+
+/// The furthest that toes are bent to keep their tip out of the floor, in radians.
+const MOST_TOE_BEND: f32 = 0.55;
 
 /// How the ground changes a foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,6 +21,14 @@ impl Stance {
     /// Only turns the sole toward `normal`.
     pub(crate) fn facing(normal: Vec3) -> Self {
         Self { tilt: shortest_arc(Vec3::Y, normal), ..Self::default() }
+    }
+
+    /// With the tip of `leg` at least `rise` above its animated height, as far as toes can bend for that.
+    #[inline]
+    pub(crate) fn with_tip_raised(self, leg: &LegPose, rise: f32) -> Self {
+        let (toes, (sine, cosine)) = (self.tilt * (leg.toe_end - leg.toe), MOST_TOE_BEND.sin_cos());
+        let highest = leg.toe.y + self.rise + toes.y * cosine + horizontal(toes).length() * sine;
+        Self { toe_end_height: Some(highest.min(leg.toe_end.y + rise)), ..self }
     }
 
     /// This change, made to a foot that has had the `earlier` one.

@@ -117,6 +117,15 @@ impl Timeline {
         both.map(|(until, since)| until.into_iter().chain(since).fold(f32::INFINITY, f32::min)).collect()
     }
 
+    /// The frames of one of [`Self::runs`].
+    pub(crate) fn frames_of(
+        &self,
+        (start, len): (usize, usize),
+    ) -> impl Iterator<Item = usize> + Clone + use<> {
+        let period = self.len;
+        (start..start + len).map(move |frame| frame % period)
+    }
+
     /// Each run of set `flags` as its first frame and length. One that crosses a loop's seam is
     /// given once, running past the end.
     pub fn runs(&self, flags: &[bool]) -> Vec<(usize, usize)> {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Character, Foot, LegPose};
+use crate::base::math::{horizontal, median};
 
 /// On a person, the sole lies this far under the ball's joint, in metres for the reference leg.
 const UNDER_BALL: f32 = 0.025;
@@ -14,6 +15,9 @@ const BEHIND_ANKLE: f32 = 0.04;
 pub struct Sole {
     under_ankle: f32,
     behind_ankle: f32,
+    beside_ankle: f32,
+    /// The height of [`LegPose::sole_across`] when the foot stands flat.
+    pub(crate) flat_roll: f32,
     /// How far the heel's pivot is above the floor, where the file puts its floor lower than a foot would.
     heel_padding: f32,
     under_ball: f32,
@@ -30,6 +34,8 @@ impl Sole {
             Self {
                 under_ankle: foot.heel_height - heel_padding,
                 behind_ankle: if has_mesh { 0.5 * foot.heel_overhang } else { BEHIND_ANKLE * scale },
+                beside_ankle: 0.0,
+                flat_roll: 0.0,
                 heel_padding,
                 under_ball: foot.toe_height,
                 under_tip: foot.toe_end_height,
@@ -38,10 +44,34 @@ impl Sole {
         character.feet.iter().map(of).collect()
     }
 
+    /// A bare skeleton's sole, found again from poses in which it is known to lie `flat` on ground that faces `up`.
+    pub(crate) fn refitted(self, flat: &[&LegPose], up: Vec3, scale: f32) -> Self {
+        let typical = |value: &dyn Fn(&LegPose) -> f32| median(flat.iter().map(|&leg| value(leg)));
+        let along = |axis: fn(&LegPose) -> Vec3| {
+            typical(&|leg| {
+                let back = horizontal(leg.heel - leg.toe).reject_from_normalized(up).normalize_or_zero();
+                let down = (leg.heel - leg.toe).dot(up) + UNDER_BALL * scale;
+                (up * down - back * BEHIND_ANKLE * scale).dot(axis(leg))
+            })
+        };
+        let fitted = || {
+            Some(Self {
+                under_ankle: along(|leg| leg.sole_up)?,
+                behind_ankle: along(|leg| leg.sole_forward)?,
+                beside_ankle: along(LegPose::sole_across)?,
+                flat_roll: typical(&|leg| leg.sole_across().dot(up))?,
+                ..self
+            })
+        };
+        fitted().unwrap_or(self)
+    }
+
     /// From the ankle to the heel's pivot, which turns with the foot.
     #[inline]
     pub(crate) fn ankle_to_heel(&self, leg: &LegPose) -> Vec3 {
-        -leg.sole_up * self.under_ankle - leg.sole_forward * self.behind_ankle
+        -leg.sole_up * self.under_ankle
+            - leg.sole_forward * self.behind_ankle
+            - leg.sole_across() * self.beside_ankle
     }
 
     /// The back of the sole, in world space.

@@ -36,7 +36,7 @@ impl Take {
         let (shares, stands): (Vec<f32>, Vec<bool>) =
             (self.range_shares(), down[0].iter().zip(&down[1]).map(|(a, b)| a | b).collect());
         for (start, len) in timeline.runs(&stands) {
-            let frames = (start..start + len).map(|frame| frame % timeline.len);
+            let frames = timeline.frames_of((start, len));
             if frames.clone().any(|frame| shares[frame] < 1.0) {
                 frames.for_each(|frame| down.iter_mut().for_each(|down| down[frame] = false));
             }

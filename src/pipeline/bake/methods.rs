@@ -7,7 +7,7 @@ use super::play::{Solved, play, play_legs};
 use crate::base::math::{from_plan, median};
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::ik::{Clearance, LegTargets, solve_article_leg};
-use crate::body::rig::{LegPose, Poser, Sole};
+use crate::body::rig::{LegPose, Poser};
 use crate::contact::Part;
 use crate::contact::report::{FootReport, LockState, Reason};
 use crate::solve::article::ArticleLock;
@@ -222,7 +222,7 @@ fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solve
         };
         let (problem, period) =
             (Problem { adaptation: adaptation.as_ref(), ..*problem }, corrections.pelvis.len());
-        let shapes = Sole::all(&take.character);
+        let shapes = &take.surfaces.soles;
         let solve_leg = |frame: usize, leg: usize, input: &LegPose, pelvis_offset: Vec3| {
             let (solved, targets) =
                 corrections.legs[leg][frame % period].apply(input, pelvis_offset, problem.stance(leg, frame));

@@ -54,8 +54,7 @@ impl Seating<'_> {
         for (frame, (stance, [yaw])) in stances.iter_mut().zip(yaws).enumerate() {
             stance.tilt = Quat::from_rotation_y(yaw) * stance.tilt;
             let lacking = -self.seats[frame].above_least[2];
-            stance.toe_end_height =
-                Some(self.track[frame].toe_end.y + lacking.min(lacking * self.shares[frame]));
+            *stance = stance.with_tip_raised(&self.track[frame], lacking.min(lacking * self.shares[frame]));
         }
         stances
     }
@@ -80,11 +79,11 @@ impl Seating<'_> {
 
     /// Turns about the line from heel to toe, which move neither.
     fn rolls(&self) -> Vec<Quat> {
-        let roll = |frame: usize| self.track[frame].sole_across().y.clamp(-1.0, 1.0).asin();
+        let roll = |frame: usize| self.track[frame].sole_across().y - self.sole.flat_roll;
         let is_flat: Vec<bool> = (0..self.timeline.len).map(|frame| self.flatness(frame) > 0.0).collect();
         let mut curves = self.curves(&[TURN_COST]);
         for (start, len) in self.timeline.runs(&is_flat) {
-            let frames = (start..start + len).map(|frame| frame % self.timeline.len);
+            let frames = self.timeline.frames_of((start, len));
             let usual = median(frames.clone().map(roll)).unwrap_or(0.0);
             let levelling = self.seats[start].levelling * smoothstep(ON_EDGE[1], ON_EDGE[0], usual.abs());
             for frame in frames {

@@ -40,7 +40,7 @@ impl<'a> Soles<'a> {
         pelvis_share: f32,
         shin_gap: f32,
     ) -> Self {
-        let (shapes, timeline) = (Sole::all(character), tracks.timeline());
+        let (shapes, timeline) = (surfaces.soles.clone(), tracks.timeline());
         let drops =
             surfaces.body_error.iter().zip(&shares).map(|(error, share)| error * share * pelvis_share);
         let pelvis_drops: Vec<f32> = drops.collect();
@@ -91,7 +91,7 @@ impl<'a> Soles<'a> {
             if len == timeline.len && tracks.cycle.is_some_and(|cycle| cycle.travel != Vec3::ZERO) {
                 goals[len - 1].step = None;
             }
-            let frames = (start..start + len).map(|frame| frame % timeline.len);
+            let frames = timeline.frames_of((start, len));
             let held = |sum: &mut Vec3, frame: usize| {
                 Some(std::mem::replace(sum, *sum + goals[frame].step.map_or(Vec3::ZERO, |step| step.0)))
             };

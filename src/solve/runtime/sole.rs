@@ -101,7 +101,11 @@ impl SoleLock {
         let roll = self.last.filter(|_| on_heel).map_or(Vec3::ZERO, |(.., last)| turned - last);
         self.last = Some((heights, pitched, turned));
         let tip_above = input.tip_above_least.unwrap_or_else(|| sole.tip(leg).y - plane_height);
-        (Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: Some(leg.toe_end.y - tip_above) }, roll)
+        (
+            Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: None }
+                .with_tip_raised(leg, -tip_above),
+            roll,
+        )
     }
 
     /// How far the heel and the ball are above their rests, and how far each is raised.
