@@ -3,6 +3,9 @@
 use super::band::Band;
 use super::layout::{Layout, Smoothness};
 
+/// Keeps a curve at zero where it may not change.
+pub(crate) const FROZEN_WEIGHT: f32 = 1e4;
+
 /// A sum of squared terms, being built.
 #[derive(Clone)]
 pub(crate) struct Curves {
@@ -23,6 +26,21 @@ impl Curves {
             });
         }
         Self { layout, frame_time, band, pull: vec![0.0; frames * costs.len()] }
+    }
+
+    /// Like [`Self::new`], with every curve kept at zero on the frames whose share in a fix is.
+    pub fn within(
+        frames: usize,
+        cyclic: bool,
+        frame_time: f32,
+        costs: &[Smoothness],
+        shares: &[f32],
+    ) -> Self {
+        let mut curves = Self::new(frames, cyclic, frame_time, costs);
+        for frame in (0..frames).filter(|&frame| shares[frame] == 0.0) {
+            (0..costs.len()).for_each(|curve| curves.ask_value(frame, curve, 0.0, FROZEN_WEIGHT));
+        }
+        curves
     }
 
     /// Asks that a sum of values, each given as its frame, curve and factor, equal `target`.
@@ -51,6 +69,20 @@ impl Curves {
             self.ask(
                 [(frame, curve, -per_second), (self.layout.after(frame, 1), curve, per_second)],
                 rate,
+                weight,
+            );
+        }
+    }
+
+    /// Asks that `curve` gain `acceleration` a second squared at `frame`, if that has a frame on either side.
+    pub fn ask_acceleration(&mut self, frame: usize, curve: usize, acceleration: f32, weight: f32) {
+        let Layout { frames, cyclic, .. } = self.layout;
+        if cyclic || (1..frames - 1).contains(&frame) {
+            let factor = self.frame_time.powi(-2) as f32;
+            let [before, after] = [frames - 1, 1].map(|steps| self.layout.after(frame, steps));
+            self.ask(
+                [(before, curve, factor), (frame, curve, -2.0 * factor), (after, curve, factor)],
+                acceleration,
                 weight,
             );
         }

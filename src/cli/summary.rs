@@ -12,7 +12,7 @@ const WORST_FLAWS: usize = 3;
 
 /// A line that names the clip and leads with its soles, and then the details.
 pub(super) fn summary(bake: &Bake) -> String {
-    let before = Checked::of(bake.take.clone());
+    let before = Checked::of(bake.source.clone());
     let mut lines = vec![format!("{}: {}", bake.clip.name, soles(&before, bake)), toes(&before, bake)];
     lines.extend(
         bake.flaws.iter().take(WORST_FLAWS).map(|flaw| format!("flaw: {}", bake.describe_flaw(flaw))),

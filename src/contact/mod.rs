@@ -21,5 +21,5 @@ pub use model::PartCurves;
 pub(crate) use model::{Labels, Purpose};
 pub use parts::{ByPart, Part, PartEdit, PartMark};
 pub use spans::{Contact, ContactEdit, Contacts, EditKind, UnknownFoot};
-pub(crate) use surfaces::{Seat, Surfaces};
+pub(crate) use surfaces::{LEAST_RISER, Seat, Surfaces};
 pub(crate) use touch::{Touch, Touches};

@@ -8,7 +8,9 @@ use crate::body::motion::{LegTracks, Timeline};
 use crate::body::rig::{Character, LegPose, Sole};
 
 /// A footprint this near the floor is on it; any other is on a step. In metres for the reference leg.
-const LEAST_STEP: f32 = 0.06;
+pub(crate) const LEAST_RISER: f32 = 0.09;
+/// Those this near it say where it is.
+const NEAR_FLOOR: f32 = 0.06;
 /// A part this far above the lowest of its own foot rests on something else, as on a slope or on pointe.
 const OWN_SURFACE: f32 = 0.045;
 /// The joints of a bare skeleton's two feet may stand up to this far from a common height.
@@ -80,6 +82,15 @@ impl Surfaces {
             }
         }
         surfaces
+    }
+
+    /// Lifts the least heights of `leg` over an arc of `height` metres, along `frames`.
+    pub fn lift(&mut self, leg: usize, frames: impl Iterator<Item = usize> + Clone, height: f32) {
+        let count = frames.clone().count() as f32;
+        for (index, frame) in frames.enumerate() {
+            let lift = height * (std::f32::consts::PI * (index as f32 + 1.0) / (count + 1.0)).sin();
+            self.seats[leg][frame].above_least.iter_mut().for_each(|above| *above -= lift);
+        }
     }
 
     /// The surfaces to judge the soles against, with no allowance for keyed heights.
@@ -155,7 +166,7 @@ impl<'a> Heights<'a> {
             .collect();
         let floor = floor.without_slight_slope(&balls, scale);
         let usual = |gaps: &mut dyn Iterator<Item = f32>, near: f32| {
-            median(gaps.filter(|gap| (gap - near).abs() < LEAST_STEP * scale)).unwrap_or(near)
+            median(gaps.filter(|gap| (gap - near).abs() < NEAR_FLOOR * scale)).unwrap_or(near)
         };
         let gap = |point: Vec3| point.y - floor.height_at(point);
         let common = match character.chosen_floor {
@@ -211,7 +222,7 @@ impl<'a> Heights<'a> {
         let mut levels = vec![None; timeline.len];
         for stance in timeline.runs(&self.stands()) {
             let level = median(timeline.frames_of(stance).map(lowest_down))
-                .filter(|level| level.abs() > LEAST_STEP * scale);
+                .filter(|level| level.abs() > LEAST_RISER * scale);
             timeline.frames_of(stance).for_each(|frame| levels[frame] = Some(level.unwrap_or(0.0)));
         }
         levels

@@ -1,8 +1,9 @@
 //! The points of a clip that may touch the ground.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::Part;
+use crate::body::anim::Clip;
 use crate::body::motion::LegTracks;
 use crate::body::rig::{Character, Sole};
 
@@ -11,7 +12,9 @@ const KNEE_RADIUS: f32 = 0.05;
 /// And a palm's this far under its wrist.
 const WRIST_RADIUS: f32 = 0.03;
 /// A knee or hand that never comes this near the height of the lowest sole bears no weight.
-const NEAR_GROUND: f32 = 0.1;
+const NEAR_GROUND: f32 = 0.08;
+/// No hand reaches the ground unless the pelvis comes this near that height, or the body bends double.
+const STOOPING: f32 = 0.75;
 
 /// One part of one limb.
 #[derive(Clone, Debug)]
@@ -40,22 +43,47 @@ impl Touches {
         Self { all, scale: character.scale() }
     }
 
-    /// Adds the knees, and the `wrists` of each side, where they come near the ground.
-    pub fn with_supports(mut self, tracks: &LegTracks, wrists: &[Vec<Vec3>]) -> Self {
-        let lowest_sole: Vec<f32> = (0..tracks.frame_count())
-            .map(|frame| self.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min))
-            .collect();
-        let knees = tracks.legs.iter().map(|track| track.iter().map(|pose| pose.knee).collect::<Vec<_>>());
-        let knees = knees.enumerate().map(|(leg, joints)| (Part::Knee, leg, joints, KNEE_RADIUS));
-        let hands =
-            wrists.iter().enumerate().map(|(leg, joints)| (Part::Hand, leg, joints.clone(), WRIST_RADIUS));
-        for (part, leg, mut points, radius) in knees.chain(hands) {
-            points.iter_mut().for_each(|point| point.y -= radius * self.scale);
-            if points.iter().zip(&lowest_sole).any(|(point, sole)| point.y < sole + NEAR_GROUND * self.scale)
+    /// The soles, and a biped's knees and hands where they come near the ground.
+    pub fn new(character: &Character, clip: &Clip, tracks: &LegTracks) -> Self {
+        let mut touches = Self::of_soles(character, tracks);
+        if tracks.legs.len() != 2 {
+            return touches;
+        }
+        let (frames, scale) = (0..tracks.frame_count(), touches.scale);
+        let lowest =
+            |frame: usize| touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min);
+        let lowest: Vec<f32> = frames.clone().map(lowest).collect();
+        let mut add = |part: Part, leg: usize, radius: f32, joint: &dyn Fn(usize) -> Vec3| {
+            let points: Vec<Vec3> =
+                frames.clone().map(|frame| joint(frame) - Vec3::Y * radius * scale).collect();
+            if points.iter().zip(&lowest).any(|(point, sole)| point.y < sole + NEAR_GROUND * scale) {
+                touches.all.push(Touch { part, leg, points });
+            }
+        };
+        for (leg, track) in tracks.legs.iter().enumerate() {
+            add(Part::Knee, leg, KNEE_RADIUS, &|frame| track[frame].knee);
+        }
+        if tracks.pelvis.iter().zip(&lowest).any(|(pelvis, sole)| pelvis.y < sole + STOOPING * scale) {
+            for (leg, arm) in
+                character.arms().into_iter().enumerate().filter_map(|(leg, arm)| Some((leg, arm?)))
             {
-                self.all.push(Touch { part, leg, points });
+                let wrist = |frame: usize| character.place_of(arm.wrist, clip, frame.max(tracks.first_frame));
+                add(Part::Hand, leg, WRIST_RADIUS, &wrist);
             }
         }
-        self
+        touches
+    }
+
+    /// Follows a body that has been moved whole by `motions`, one for each frame, and now has `tracks`.
+    pub fn carry(&mut self, character: &Character, tracks: &LegTracks, motions: &[Affine3A]) {
+        let soles = Self::of_soles(character, tracks).all;
+        for touch in &mut self.all[soles.len()..] {
+            touch
+                .points
+                .iter_mut()
+                .zip(motions)
+                .for_each(|(point, motion)| *point = motion.transform_point3(*point));
+        }
+        self.all.splice(..soles.len(), soles);
     }
 }

@@ -56,13 +56,23 @@ impl SoleSurvey {
         let labels = Labels::new(&touches, tracks, &settings, Purpose::Measuring);
         let down = Part::SOLE.map(|part| labels.flags(part, tracks.legs.len(), tracks.frame_count()));
 
+        let surfaces = Surfaces::for_measuring(
+            character,
+            tracks,
+            Floor::fit(character, tracks, &down[1]),
+            [&down[0], &down[1]],
+        );
+
         let (mut slips, mut speeds) = (Vec::new(), Vec::new());
         for touch in &touches.all {
             let flags = &down[usize::from(touch.part == Part::Toe)][touch.leg];
             let counts: Vec<bool> =
                 (0..timeline.len).map(|frame| flags[frame] && !is_intended(touch.leg, frame)).collect();
-            let point =
-                |frame: usize| horizontal(tracks.continued(frame as isize, |frame| touch.points[frame]));
+            let (track, sole) = (&tracks.legs[touch.leg], &surfaces.soles[touch.leg]);
+            let place = |frame: usize| {
+                if touch.part == Part::Heel { sole.heel(&track[frame]) } else { track[frame].toe }
+            };
+            let point = |frame: usize| horizontal(tracks.continued(frame as isize, place));
             for (start, len) in timeline.runs(&counts).into_iter().filter(|&(_, len)| len > 1) {
                 let end = start + len - 1;
                 let slip = (start..=end).map(|frame| point(frame).distance(point(start))).fold(0.0, f32::max);
@@ -73,8 +83,7 @@ impl SoleSurvey {
         }
         slips.sort_by(|a, b| b.slip.total_cmp(&a.slip));
 
-        let depths =
-            if slips.is_empty() { Vec::new() } else { depths(yardstick, tracks, [&down[0], &down[1]]) };
+        let depths = if slips.is_empty() { Vec::new() } else { depths(yardstick, tracks, &surfaces) };
         let motion =
             depths.iter().flat_map(|depths| depths.iter().copied().enumerate().skip(tracks.first_frame));
         let readings = [
@@ -86,7 +95,7 @@ impl SoleSurvey {
     }
 }
 
-fn depths(yardstick: &Yardstick, tracks: &LegTracks, down: [&[Vec<bool>]; 2]) -> Vec<Vec<f32>> {
+fn depths(yardstick: &Yardstick, tracks: &LegTracks, surfaces: &Surfaces) -> Vec<Vec<f32>> {
     let (character, len) = (yardstick.character, tracks.timeline().len);
     let deepest =
         |heights: [f32; 3]| CM * heights.into_iter().fold(0.0_f32, |depth, height| depth.max(-height));
@@ -100,7 +109,6 @@ fn depths(yardstick: &Yardstick, tracks: &LegTracks, down: [&[Vec<bool>]; 2]) ->
         };
         return tracks.legs.iter().zip(Sole::all(character)).map(of_leg).collect();
     }
-    let surfaces = Surfaces::for_measuring(character, tracks, Floor::fit(character, tracks, down[1]), down);
     surfaces
         .seats
         .iter()

@@ -135,7 +135,7 @@ impl PaneSolver<'_> {
         let (take, tuning) = (&self.prepared.take, self.pipeline.clone().as_in(pane).tuning(self.clip));
         let tuning = tuning.only(|group| pane.method.uses(group) || group == "leg");
         let is_same = |it: &&SolvedPane| {
-            Arc::ptr_eq(&it.bake.take, take) && it.bake.method == pane.method && it.tuning == tuning
+            Arc::ptr_eq(&it.bake.source, take) && it.bake.method == pane.method && it.tuning == tuning
         };
         let bake = match self.earlier.iter().find(is_same) {
             _ if pane.method == Method::None => self.prepared.clone(),

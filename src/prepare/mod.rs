@@ -2,5 +2,6 @@
 
 pub(crate) mod provoke;
 mod reach;
+pub(crate) mod repair;
 pub mod retarget;
 pub mod speed;

@@ -92,12 +92,7 @@ pub(crate) fn root_motion(
         .rev()
         .filter(|&&joint| Some(joint) != rig.pelvis && !clip.joints[joint].translation.is_constant())
     {
-        let place = |frame: usize| {
-            let local = |joint: usize| clip.joints[joint].at(frame.max(tracks.first_frame)).to_affine();
-            character.world_from_model.transform_point3(
-                skeleton.lineage(joint).fold(Vec3::ZERO, |point, joint| local(joint).transform_point3(point)),
-            )
-        };
+        let place = |frame: usize| character.place_of(joint, clip, frame.max(tracks.first_frame));
         let path: Vec<Vec3> = (0..clip.frame_count).map(place).collect();
         if range(&path) > 0.5 * range(&tracks.pelvis) {
             return (

@@ -21,9 +21,9 @@ mod limits;
 mod mutation;
 mod one_pipeline;
 mod outputs;
+mod parts;
 #[path = "../support/people.rs"]
 mod people;
-mod parts;
 mod pipeline;
 mod projects;
 mod rigs;

@@ -6,7 +6,7 @@ mod transform;
 pub use inertializer::Inertializer;
 pub use transform::Transform;
 
-use glam::{Quat, Vec2, Vec3, Vec3A};
+use glam::{Quat, Vec2, Vec3, Vec3A, Vec4};
 
 /// In m/s².
 pub(crate) const GRAVITY: f32 = 9.81;
@@ -99,4 +99,13 @@ pub fn mean(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     let (sum, count) =
         values.into_iter().fold((0.0, 0_usize), |(sum, count), value| (sum + f64::from(value), count + 1));
     (count > 0).then(|| (sum / count as f64) as f32)
+}
+
+/// `rotations` as vectors, each with the sign that puts it nearest to the last, so that they can be filtered.
+pub(crate) fn same_side(rotations: &[Quat]) -> Vec<Vec4> {
+    let follow = |last: &mut Vec4, &rotation: &Quat| {
+        *last = Vec4::from(rotation) * last.dot(rotation.into()).signum();
+        Some(*last)
+    };
+    rotations.iter().scan(Vec4::from(rotations[0]), follow).collect()
 }

@@ -1,6 +1,5 @@
 //! What it costs to call a part down on a frame: the log of the odds against it.
 
-use super::Purpose;
 use super::cues::Cues;
 use super::ground::ApparentGround;
 use crate::base::math::{horizontal, smoothstep};
@@ -51,6 +50,15 @@ const RAISED: f32 = 0.03;
 const RAISED_WEIGHT: f32 = 8.0;
 /// The most that the body's weight says for the likeliest low part, when no other cue finds one to bear it.
 const LOAD_WEIGHT: f32 = 4.0;
+
+/// What the labels are for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// The stiller a clip's feet are, the less motion ends a contact, so that clean keys are not touched.
+    Holding,
+    /// The bar never drops, or a half-held contact would be judged on its still half alone.
+    Measuring,
+}
 
 /// For each part and frame.
 pub(super) struct Costs {
@@ -108,7 +116,7 @@ impl Costs {
             costs.height.push(frames.clone().map(height).collect());
         }
         let log_odds = |share: f32| (share / (1.0 - share)).ln();
-        let bar = log_odds(settings.threshold) - log_odds(DEFAULT_THRESHOLD) + 0.0;
+        let bar = log_odds(settings.threshold) - log_odds(DEFAULT_THRESHOLD);
         let half_height = HALF_HEIGHT * settings.height / scale;
         let of_part = |index: usize| -> Vec<f32> {
             frames.clone().map(|frame| bar + costs.of_cues(cues, ground, index, frame, half_height)).collect()

@@ -14,6 +14,7 @@ use glam::Vec3;
 use super::{ByPart, ContactSettings, Part, Touches};
 use crate::base::math::horizontal;
 use crate::body::motion::LegTracks;
+pub(crate) use cost::Purpose;
 use cost::{Costs, DEFAULT_THRESHOLD};
 use cues::Cues;
 use ground::ApparentGround;
@@ -32,15 +33,6 @@ const LEAST_BELT_LENGTH: f32 = 0.3;
 const BELT_OVER_PELVIS: f32 = 4.0;
 /// Smoothing over this many seconds takes a stride's sway out of a velocity.
 const STRIDE_SMOOTHING: f32 = 0.4;
-
-/// What the labels are for.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
-    /// The stiller a clip's feet are, the less motion ends a contact, so that clean keys are not touched.
-    Holding,
-    /// The bar never drops, or a half-held contact would be judged on its still half alone.
-    Measuring,
-}
 
 /// One part of one limb, on each frame of the timeline.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -14,6 +14,7 @@ use crate::body::anim::{Clip, JointTracks};
 use crate::body::rig::Character;
 use crate::contact::{ByPart, Contacts, Part, PartMark, UnknownFoot};
 use crate::prepare::provoke::{GameSettings, travelled};
+use crate::prepare::repair;
 use crate::solve::settings::{Looping, Settings};
 
 /// A loop is played for at least this many seconds.
@@ -38,6 +39,8 @@ pub(super) fn take(
 ) -> Result<Take, UnknownFoot> {
     let (game, mut plain) = (settings.game, *settings);
     (plain.game, plain.motion.root_scale) = (GameSettings::default(), 1.0);
+    // A game plays its clips as they are, and what it then does to them is not to be mended.
+    plain.repair = plain.repair.switched_off();
     let own = Take::with_choices(character.clone(), clip, &plain, options)?;
     let clips = &character.asset.clips;
     let other = clips.get(game.other_clip as usize).or(clips.last()).filter(|_| game.uses_other_clip());
@@ -146,15 +149,12 @@ fn wandered(velocity: Vec3, share: f32, time: f32) -> Vec3 {
 /// Turns the whole character about the world's origin, then moves it.
 fn move_root(take: &Take, pose: &mut [Transform], turn: Quat, shift: Vec3) {
     let Some(root) = take.root else { return };
-    let parents = take.character.skeleton().lineage(root).skip(1);
-    let world_from_parent = take.character.world_from_model
-        * parents.fold(Affine3A::IDENTITY, |below, joint| pose[joint].to_affine() * below);
-    let moved =
-        world_from_parent.inverse() * Affine3A::from_rotation_translation(turn, shift) * world_from_parent;
-    if moved.is_finite() {
-        pose[root].translation = moved.transform_point3(pose[root].translation);
-        pose[root].rotation = (Quat::from_mat3a(&moved.matrix3) * pose[root].rotation).normalize();
-    }
+    pose[root] = repair::move_root(
+        &take.character,
+        root,
+        |joint| pose[joint],
+        Affine3A::from_rotation_translation(turn, shift),
+    );
 }
 
 /// Blending a value with itself rounds it, which would make an export rewrite the whole skeleton.

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::Take;
 use super::play::{Solved, play, play_legs};
+use super::{Take, supports};
 use crate::base::math::{from_plan, median};
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::ik::{Clearance, LegTargets, solve_article_leg};
@@ -28,7 +28,7 @@ pub(super) fn solve(
             take.tracks.legs.iter().map(|track| track.iter().map(FootReport::untouched).collect()).collect(),
         )),
         Method::Runtime => runtime(take, settings, progress),
-        Method::Offline => direct(take, settings, progress),
+        Method::Offline => offline(take, settings, progress),
         Method::ArticleRuntime => article_runtime(take, settings, progress),
         Method::ArticleOffline => article_offline(take, settings, progress),
     }
@@ -186,7 +186,7 @@ fn offline_report(take: &Take, frame: usize, leg: usize, input: &LegPose, target
 /// The take's feet seated on their surfaces, if whole soles are held.
 fn soles<'a>(take: &'a Take, settings: &Settings) -> Option<Soles<'a>> {
     let moves_pelvis = Poser::new(&take.character).can_move_pelvis();
-    let pelvis_share = if moves_pelvis { settings.offline.pelvis_weight.min(1.0) * 1.0 } else { 0.0 };
+    let pelvis_share = if moves_pelvis { settings.offline.pelvis_weight.min(1.0) } else { 0.0 };
     let holds = Part::SOLE.map(|part| &take.holds[part][..]);
     take.holds_soles.then(|| {
         Soles::seat(
@@ -200,9 +200,24 @@ fn soles<'a>(take: &'a Take, settings: &Settings) -> Option<Soles<'a>> {
     })
 }
 
+/// Holds the feet, and any hands and knees that are down.
+fn offline(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let moves_pelvis = Poser::new(&take.character).can_move_pelvis() && settings.offline.pelvis_weight > 0.0;
+    let (mut clip, reports) = match supports::body_shifts(take).filter(|_| moves_pelvis) {
+        Some(shifts) => direct(&take.with_body_moved(&shifts), settings, progress)?,
+        None => direct(take, settings, progress)?,
+    };
+    supports::hold(take, &mut clip);
+    Ok((clip, reports))
+}
+
 fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
-    let (soles, mut shares) = (soles(take, settings), take.range_shares());
-    if soles.is_some() {
+    let (mut soles, mut shares) = (soles(take, settings), take.range_shares());
+    if let Some(soles) = &mut soles {
+        let knees = &take.holds[Part::Knee];
+        soles.kneeling = (0..shares.len())
+            .map(|frame| knees.iter().map(|holds| holds[frame]).fold(0.0, f32::max))
+            .collect();
         // The solver has already eased out of the range, without sliding a foot as a fade would.
         shares.iter_mut().for_each(|share| *share = share.ceil());
     }

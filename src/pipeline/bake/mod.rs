@@ -10,10 +10,12 @@ mod choices;
 mod game;
 mod inputs;
 mod label;
+mod mend;
 mod methods;
 mod play;
 mod result;
 mod steps;
+mod supports;
 mod take;
 mod terrain;
 mod travel;
@@ -23,3 +25,5 @@ pub use choices::{TakeChoices, TakeOptions};
 pub use result::Bake;
 pub use steps::Step;
 pub use take::Take;
+
+pub use crate::prepare::repair::{AddedStep, Repair, RepairStage};

@@ -17,8 +17,10 @@ use crate::solve::settings::{Method, Settings};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Bake {
-    /// What was solved.
+    /// What was solved: the take that was given, or for `offline` its cleaned copy if it needed one.
     pub take: Arc<Take>,
+    /// The take that was given.
+    pub source: Arc<Take>,
     /// How it was solved.
     pub method: Method,
     /// What it was solved with.
@@ -49,6 +51,9 @@ impl Bake {
         settings: &Settings,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
+        let source = take;
+        let take =
+            source.mended.clone().filter(|_| method == Method::Offline).unwrap_or_else(|| source.clone());
         let (mut clip, reports) = methods::solve(&take, method, settings, progress)?;
         let chains =
             if method == Method::None { Ok(Vec::new()) } else { chains::apply(&take, &mut clip, progress)? };
@@ -66,6 +71,7 @@ impl Bake {
             Judgement::new(&take.yardstick(), fix, &|leg, frame| take.is_intended(leg, frame));
         Ok(Self {
             take,
+            source,
             method,
             settings: *settings,
             clip,

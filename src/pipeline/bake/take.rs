@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::label::Labelled;
+use super::mend::{Mender, Reading};
 use super::travel::Travel;
 use super::{Cause, TakeChoices, TakeOptions};
 use crate::base::math::smoothstep;
@@ -15,6 +16,7 @@ use crate::contact::{
 };
 use crate::ground::Ground;
 use crate::measure::Yardstick;
+use crate::prepare::repair::{AddedStep, Repair};
 use crate::solve::settings::Settings;
 
 /// A fix limited to a range fades in and out over this many seconds, inside the range.
@@ -58,6 +60,10 @@ pub struct Take {
     pub(super) holds: ByPart<Vec<Vec<f32>>>,
     pub(super) holds_soles: bool,
     pub(super) surfaces: Surfaces,
+    pub(super) added_steps: Vec<AddedStep>,
+    pub(super) repairs: Vec<Repair>,
+    /// The same take of the cleaned clip, where the clean-up changed more than contacts.
+    pub(super) mended: Option<Arc<Take>>,
     /// The joint that carries the travel.
     pub(super) root: Option<usize>,
     /// The part of `shift` that an export keeps.
@@ -93,24 +99,30 @@ impl Take {
         if settings.game.is_active() {
             return super::game::take(character, clip, settings, choices);
         }
-        let tracks = LegTracks::with_looping(&character, clip, settings.hold.looping);
-        let labelled = Labelled::new(&character, clip, &tracks, settings, choices)?;
-        let mut take = Self::moved(character, (clip.clone(), tracks), labelled, settings, choices);
-        take.causes = Cause::find(&take, &settings.motion);
-        Ok(take)
+        let mender = Mender { character: &character, settings, choices };
+        let mut source = mender.read(clip.clone(), settings.hold.looping)?;
+        let (mended, repairs) = mender.mend(&mut source)?;
+        let finish = |reading: Reading| {
+            let take = Self {
+                repairs: repairs.clone(),
+                ..Self::moved(character.clone(), reading, settings, choices)
+            };
+            Self { causes: Cause::find(&take, &settings.motion), ..take }
+        };
+        Ok(Self { mended: mended.map(finish).map(Arc::new), ..finish(source) })
     }
 
     /// Moves a labelled clip's root as `settings` ask, and finds what its soles then stand on.
     fn moved(
         character: Arc<Character>,
-        (clip, mut tracks): (Clip, LegTracks),
-        labelled: Labelled,
+        reading: Reading,
         settings: &Settings,
         choices: &TakeChoices,
     ) -> Self {
+        let Reading { clip, mut tracks, labelled } = reading;
         let (motion, frames) = (&settings.motion, clip.frame_count);
-        let holds = ByPart::from_fn(|part| labelled.holds(part, frames));
-        let Labelled { mut detection, curves, mut contacts, holds_soles, .. } = labelled;
+        let holds = labelled.holds(frames);
+        let Labelled { mut detection, curves, mut contacts, steps: added_steps, holds_soles, .. } = labelled;
         let [heels, planted] = Part::SOLE.map(|part| contacts[part].planted(frames));
         let travel = Travel::new(&character, &clip, &tracks, (&planted, detection.in_place), motion);
         detection.in_place = travel.in_place;
@@ -119,14 +131,20 @@ impl Take {
             true => Floor::level(0.0),
             false => Floor::fit(&character, &tracks, &planted),
         };
+        let mut surfaces =
+            Surfaces::for_holding(&character, &tracks, floor, [&heels, &planted], settings.hold.clearance);
+        for step in &added_steps {
+            surfaces.lift(
+                step.leg,
+                tracks.timeline().frames_of((step.start, step.end + 1 - step.start)),
+                settings.repair.step_height,
+            );
+        }
         Self {
-            surfaces: Surfaces::for_holding(
-                &character,
-                &tracks,
-                floor,
-                [&heels, &planted],
-                settings.hold.clearance,
-            ),
+            surfaces,
+            added_steps,
+            repairs: Vec::new(),
+            mended: None,
             ground_velocity: planted_velocities(&tracks, &planted, character.scale()),
             export_shift: travel.for_export(&tracks, motion),
             provoked_velocity: travel.provoked_velocity,
@@ -156,6 +174,16 @@ impl Take {
     /// Whether `offline` and `runtime` hold its whole soles, and not only its toes.
     pub fn holds_soles(&self) -> bool {
         self.holds_soles
+    }
+
+    /// What the clean-up changes before `offline` solves. [`Self::clip`] and [`Self::tracks`] have none of it.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.repairs
+    }
+
+    /// The gaps that the clean-up has made in the contacts, to turn shuffles into steps.
+    pub fn added_steps(&self) -> &[AddedStep] {
+        &self.added_steps
     }
 
     /// The contacts in force of `part`. Where only toes are held, no other part has any.

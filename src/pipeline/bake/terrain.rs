@@ -18,6 +18,9 @@ impl Take {
     /// The take over `ground`: its root follows it, `runtime` and `offline` put its feet on it, and
     /// metrics measure against it. It no longer loops, and exports with its travel.
     pub fn on_ground(mut self, ground: Arc<dyn Ground>, settings: &Settings) -> Self {
+        self.mended = self
+            .mended
+            .map(|mended| Arc::new(Arc::unwrap_or_clone(mended).on_ground(ground.clone(), settings)));
         self.tracks.cycle = None;
         let (timeline, range) = (self.tracks.timeline(), settings.ground.probe_range);
         // The first probe finds the ground wherever it is; each later one looks near the last.

@@ -6,6 +6,7 @@ mod goals;
 mod seating;
 mod shins;
 mod soles;
+pub(crate) mod supports;
 mod terrain;
 
 pub use direct::OfflineSettings;

@@ -14,7 +14,7 @@ use crate::body::rig::{LegPose, Sole};
 use crate::contact::Seat;
 
 /// What the ankle's rise costs, in metres for the reference leg, and what a turn of the foot does.
-const RISE_COST: Smoothness = Smoothness([4.0, 0.3, 0.025]);
+const RISE_COST: Smoothness = Smoothness([6.0, 0.3, 0.025]);
 const TURN_COST: Smoothness = Smoothness([0.5, 0.04, 0.003]);
 /// On the height of a part that is down.
 const REST_WEIGHT: f32 = 1000.0;
@@ -22,10 +22,10 @@ const REST_WEIGHT: f32 = 1000.0;
 const FLOOR_WEIGHT: f32 = 100.0;
 /// On a flat sole's roll, and on its rate of turn.
 const FLAT_WEIGHT: f32 = 50.0;
-/// Keeps everything at zero outside the range that may change.
-const FROZEN_WEIGHT: f32 = 1e4;
 /// A sole that is rolled between these angles, in radians, is less and less likely to be meant flat.
 const ON_EDGE: [f32; 2] = [0.15, 0.3];
+/// A foot is never pitched by more than this many radians, however far under the floor it points.
+const MOST_PITCH: f32 = 0.4;
 /// Each round finds the parts that are too low, and follows the pitch's arc more closely.
 const MOST_ROUNDS: usize = 5;
 /// A round that turns the foot by less than this many radians is the last.
@@ -60,12 +60,7 @@ impl Seating<'_> {
     }
 
     fn curves(&self, costs: &[Smoothness]) -> Curves {
-        let mut curves =
-            Curves::new(self.timeline.len, self.timeline.cyclic, self.timeline.frame_time, costs);
-        for frame in (0..self.timeline.len).filter(|&frame| self.shares[frame] == 0.0) {
-            (0..costs.len()).for_each(|curve| curves.ask_value(frame, curve, 0.0, FROZEN_WEIGHT));
-        }
-        curves
+        Curves::within(self.timeline.len, self.timeline.cyclic, self.timeline.frame_time, costs, self.shares)
     }
 
     fn flatness(&self, frame: usize) -> f32 {
@@ -99,13 +94,7 @@ impl Seating<'_> {
 
     /// Raises and pitches the `rolled` foot until what is down rests, and nothing is too low.
     fn heights(&self, rolls: &[Quat]) -> Vec<Stance> {
-        let (blank, per_metre) = (
-            self.curves(&[
-                Smoothness([RISE_COST.0[0], RISE_COST.0[1], RISE_COST.0[2]]),
-                Smoothness([0.5, 0.04, 0.003]),
-            ]),
-            self.scale.recip(),
-        );
+        let (blank, per_metre) = (self.curves(&[RISE_COST, TURN_COST]), self.scale.recip());
         let levers: Vec<Levers> = self
             .track
             .iter()
@@ -143,7 +132,9 @@ impl Seating<'_> {
             if is_settled && round > 1 {
                 break;
             }
-            let solved: Vec<[f32; 2]> = curves.solve();
+            let solved =
+                curves.solve().into_iter().map(|[rise, pitch]| [rise, pitch.clamp(-MOST_PITCH, MOST_PITCH)]);
+            let solved: Vec<[f32; 2]> = solved.collect();
             let has_turned = solved.iter().zip(&values).any(|(new, old)| (new[1] - old[1]).abs() > SETTLED);
             values = solved;
             if is_settled && !has_turned {

@@ -15,6 +15,9 @@ const QUICKEST_RELEASE: f32 = 0.12;
 /// A part starts to settle this many leads before it is down, since it has further to come than to stop.
 const SETTLING_LEADS: f32 = 2.0;
 
+/// The tangent of half the furthest that a foot is pitched.
+const MOST_PITCH: f32 = 0.22;
+
 /// What a correction follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Source {
@@ -216,6 +219,6 @@ fn raising_heel(arm: Vec3, across: Vec3, rise: f32) -> Quat {
         smoothstep(0.0, 0.1, lever * lever.abs() * across.length_squared() / arm.length_squared().max(1e-12));
     // The tangent of half the angle, from the quadratic that the turned arm's height gives.
     let root = (lever * lever - rise * (2.0 * arm.y + rise)).max(0.0).sqrt();
-    let tangent = (gearing * rise / (lever + root).max(1e-6)).clamp(-0.4, 0.4);
+    let tangent = (gearing * rise / (lever + root).max(1e-6)).clamp(-MOST_PITCH, MOST_PITCH);
     Quat::from_vec4((axis * tangent).extend(1.0)).normalize()
 }

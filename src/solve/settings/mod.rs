@@ -20,6 +20,7 @@ use crate::body::rig::REFERENCE_LEG;
 use crate::contact::ContactSettings;
 use crate::ground::GroundSettings;
 pub use crate::prepare::provoke::{GameSettings, MotionSettings};
+pub use crate::prepare::repair::{RepairSettings, RootRepair};
 pub use crate::prepare::retarget::RetargetSettings;
 pub use crate::prepare::speed::SpeedSettings;
 use crate::solve::article::ArticleLockSettings;
@@ -69,6 +70,8 @@ pub struct Settings {
     pub game: GameSettings,
     /// What is held, and whether the clip loops.
     pub hold: HoldSettings,
+    /// What is mended before `offline` solves.
+    pub repair: RepairSettings,
     /// Contact detection.
     pub contact: ContactSettings,
     /// The `runtime` method.
@@ -96,6 +99,7 @@ impl Default for Settings {
             motion: MotionSettings::default(),
             game: GameSettings::default(),
             hold: HoldSettings::default(),
+            repair: RepairSettings::default(),
             contact: ContactSettings::default(),
             runtime: RuntimeSettings::default(),
             offline: OfflineSettings::default(),
@@ -116,6 +120,7 @@ impl Settings {
         ("speed", "Speed"),
         ("game", "Game conditions"),
         ("hold", "Holding"),
+        ("repair", "Clean-up"),
         ("contact", "Contacts"),
         ("runtime", "Runtime lock"),
         ("offline", "Offline solver"),
@@ -132,6 +137,7 @@ impl Settings {
             &mut self.speed,
             &mut self.game,
             &mut self.hold,
+            &mut self.repair,
             &mut self.contact,
             &mut self.runtime,
             &mut self.offline,

@@ -1,0 +1,221 @@
+//! Finds the few frames that no body could do, and bridges them.
+
+use std::ops::Range;
+
+use glam::{Quat, Vec3, Vec4};
+
+use super::{Repair, RepairSettings, RepairStage, RootRepair};
+use crate::base::math::same_side;
+use crate::body::anim::{Clip, Track};
+use crate::body::motion::LegTracks;
+use crate::body::rig::{Character, LegPose};
+
+/// A glitch lasts no longer than this many seconds, or three frames.
+const LONGEST: f32 = 0.1;
+/// It jumps in and out by more than this, in metres for the reference leg,
+const LEAST_JUMP: f32 = 0.04;
+/// and than this acceleration would give, in m/s².
+const MOST_ACCELERATION: f32 = 45.0;
+/// A joint that flips jumps by more than this many radians,
+const LEAST_FLIP: f32 = 0.7;
+/// and than this acceleration would give, in radians a second squared.
+const MOST_ANGULAR_ACCELERATION: f32 = 600.0;
+/// Bridged, its sharpest kink is under this share of what it was. A real impact keeps more.
+const KINK_LEFT: f32 = 0.33;
+
+/// The cubic through the two values before `gap` and the two after it, on `frame`.
+fn bridge(values: impl Fn(usize) -> Vec4, gap: &Range<usize>, frame: usize) -> Vec4 {
+    let knots = [gap.start - 2, gap.start - 1, gap.end, gap.end + 1];
+    let from = |knot: usize, to: usize| to as f32 - knot as f32;
+    let share = |knot: usize| -> f32 {
+        knots
+            .iter()
+            .filter(|&&other| other != knot)
+            .map(|&other| from(other, frame) / from(other, knot))
+            .product()
+    };
+    knots.iter().map(|&knot| values(knot) * share(knot)).sum()
+}
+
+/// Each run of frames on which `values` jump out by more than `least_jump`, and then back.
+fn find(values: &[Vec4], first: usize, longest: usize, least_jump: f32) -> Vec<Range<usize>> {
+    let kink = |at: &dyn Fn(usize) -> Vec4, frame: usize| at(frame - 1) - 2.0 * at(frame) + at(frame + 1);
+    let raw = |frame: usize| values[frame];
+    let (mut glitches, mut start) = (Vec::new(), first + 2);
+    while start + 2 < values.len() {
+        let jump_in = kink(&raw, start - 1);
+        let share_left = |gap: &Range<usize>| {
+            let bridged =
+                |frame: usize| if gap.contains(&frame) { bridge(raw, gap, frame) } else { values[frame] };
+            let sharpest = |at: &dyn Fn(usize) -> Vec4| {
+                (gap.start - 1..=gap.end).map(|frame| kink(at, frame).length()).fold(0.0, f32::max)
+            };
+            sharpest(&bridged) / sharpest(&raw)
+        };
+        let ends =
+            (start + 1..=(start + longest).min(values.len() - 2)).filter(|_| jump_in.length() > least_jump);
+        let mut gaps = ends
+            .filter(|&end| kink(&raw, end).dot(jump_in.normalize()) > 0.5 * least_jump)
+            .map(|end| start..end);
+        let gap = gaps.find(|gap| share_left(gap) < KINK_LEFT);
+        start = gap.as_ref().map_or(start, |gap| gap.end) + 1;
+        glitches.extend(gap);
+    }
+    glitches
+}
+
+/// The frames of each glitch, and the joints that take part in it.
+type Glitch = (Range<usize>, Vec<usize>);
+
+struct Search<'a> {
+    character: &'a Character,
+    tracks: &'a LegTracks,
+    strength: f32,
+}
+
+impl Search<'_> {
+    fn find(&self, values: &[Vec4], least_jump: f32, most_acceleration: f32) -> Vec<Range<usize>> {
+        let dt = self.tracks.frame_time;
+        let least_jump = least_jump.max(most_acceleration * dt * dt) / self.strength;
+        find(values, self.tracks.first_frame, ((LONGEST / dt).round() as usize).max(3), least_jump)
+    }
+
+    fn of_path(&self, place: impl Fn(usize) -> Vec3) -> Vec<Range<usize>> {
+        let scale = self.character.scale();
+        let values: Vec<Vec4> =
+            (0..self.tracks.frame_count()).map(|frame| (place(frame) / scale).extend(0.0)).collect();
+        self.find(&values, LEAST_JUMP, MOST_ACCELERATION)
+    }
+
+    fn of_rotation(&self, track: &Track<Quat>) -> Vec<Range<usize>> {
+        // A quaternion moves half as far as it turns.
+        self.find(&same_side(track.values()), 0.5 * LEAST_FLIP, 0.5 * MOST_ANGULAR_ACCELERATION)
+    }
+
+    /// A leg may jump as a whole while none of its joints turns far.
+    fn of_leg(&self, leg: usize) -> Vec<Range<usize>> {
+        let (track, points): (_, [fn(&LegPose) -> Vec3; 3]) =
+            (&self.tracks.legs[leg], [|it| it.knee, |it| it.heel, |it| it.toe]);
+        joined(
+            points
+                .iter()
+                .flat_map(|point| self.of_path(|frame| point(&track[frame]) - track[frame].hip))
+                .collect(),
+        )
+    }
+}
+
+/// `gaps` in order, with those that overlap or leave no clean frames between them made one.
+fn joined(mut gaps: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    gaps.sort_by_key(|gap| gap.start);
+    gaps.dedup_by(|next, kept| {
+        let touches = next.start < kept.end + 2;
+        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+        touches
+    });
+    gaps
+}
+
+/// `clip` with its glitches bridged, if it has any, and what they were.
+pub(crate) fn mend(
+    character: &Character,
+    clip: &Clip,
+    tracks: &LegTracks,
+    settings: &RepairSettings,
+) -> Option<(Clip, Vec<Repair>)> {
+    let (search, skeleton, rig) = (
+        Search { character, tracks, strength: settings.glitch_strength },
+        character.skeleton(),
+        character.rig(),
+    );
+    let above: Vec<usize> = skeleton.lineage(rig.pelvis?).collect();
+    let spikes = if settings.root == RootRepair::Keep {
+        Vec::new()
+    } else {
+        search.of_path(|frame| tracks.pelvis[frame])
+    };
+    let mut glitches: Vec<Glitch> = spikes.iter().map(|gap| (gap.clone(), above.clone())).collect();
+
+    let mut flips: Vec<Range<usize>> = Vec::new();
+    for joint in (0..clip.joints.len()).filter(|&joint| settings.whole_body || character.moves_a_leg(joint)) {
+        for gap in search.of_rotation(&clip.joints[joint].rotation) {
+            flips.push(gap.clone());
+            glitches.push((gap, vec![joint]));
+        }
+    }
+    let of_legs: Vec<Vec<Range<usize>>> = (0..rig.legs.len()).map(|leg| search.of_leg(leg)).collect();
+    let mut swaps = Vec::new();
+    for gap in joined(of_legs.concat()) {
+        let is_swap = is_swap(tracks, &gap);
+        let jumps = |leg: &usize| is_swap || of_legs[*leg].iter().any(|own| gap.contains(&own.start));
+        let legs: Vec<usize> = (0..rig.legs.len()).filter(jumps).collect();
+        let in_legs = |joint: &usize| legs.iter().any(|&leg| character.is_in_leg(*joint, leg));
+        if is_swap {
+            swaps.push(gap.clone())
+        } else {
+            flips.push(gap.clone())
+        }
+        glitches.push((gap, (0..clip.joints.len()).filter(in_legs).collect()));
+    }
+    flips.retain(|flip| !swaps.iter().any(|swap| swap.contains(&flip.start)));
+
+    let list = |things: [&str; 2], gaps: Vec<Range<usize>>| {
+        Repair::listing(
+            RepairStage::Glitches,
+            "Bridged",
+            things,
+            gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect(),
+        )
+    };
+    let repairs = [
+        list(["a spike in the root", "spikes in the root"], spikes),
+        list(["a swap of the legs", "swaps of the legs"], swaps),
+        list(["a joint that jumps or flips", "jumps or flips of a joint"], joined(flips)),
+    ];
+    (!glitches.is_empty()).then(|| (bridged(clip, &glitches), repairs.into_iter().flatten().collect()))
+}
+
+/// Whether, in `gap`, each of two knees and ankles points more as the other leg's should.
+fn is_swap(tracks: &LegTracks, gap: &Range<usize>) -> bool {
+    let [left, right] = &tracks.legs[..] else { return false };
+    // A swap of rotations mirrors nothing, so only what lies along the body's length can be compared.
+    let across = (left[gap.start].hip - right[gap.start].hip).normalize_or_zero();
+    let miss = |now: &[LegPose], wanted: &[LegPose]| {
+        let reach = |pose: &LegPose| (pose.heel - pose.hip).reject_from_normalized(across).extend(0.0);
+        reach(&now[gap.start]).distance(bridge(|frame| reach(&wanted[frame]), gap, gap.start))
+    };
+    miss(left, right) + miss(right, left) < 0.5 * (miss(left, left) + miss(right, right))
+}
+
+fn bridged(clip: &Clip, glitches: &[Glitch]) -> Clip {
+    let mut clip = clip.clone();
+    for (joint, tracks) in clip.joints.iter_mut().enumerate() {
+        let gaps = joined(
+            glitches
+                .iter()
+                .filter(|(_, joints)| joints.contains(&joint))
+                .map(|(gap, _)| gap.clone())
+                .collect(),
+        );
+        if gaps.is_empty() {
+            continue;
+        }
+        let (mut rotations, mut translations) =
+            (tracks.rotation.values().to_vec(), tracks.translation.values().to_vec());
+        for (gap, frame) in gaps.iter().flat_map(|gap| gap.clone().map(move |frame| (gap, frame))) {
+            if let Some(rotation) = rotations.get_mut(frame) {
+                let before = tracks.rotation.at(gap.start - 1);
+                let near = |frame: usize| {
+                    Vec4::from(tracks.rotation.at(frame)) * before.dot(tracks.rotation.at(frame)).signum()
+                };
+                *rotation = Quat::from_vec4(bridge(near, gap, frame)).normalize();
+            }
+            if let Some(translation) = translations.get_mut(frame) {
+                *translation =
+                    bridge(|frame| tracks.translation.at(frame).extend(0.0), gap, frame).truncate();
+            }
+        }
+        (tracks.rotation, tracks.translation) = (Track::new(rotations), Track::new(translations));
+    }
+    clip
+}

@@ -1,0 +1,242 @@
+//! Decides what is grossly wrong with a root, and moves it.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::height::{self, Height};
+use super::path::{Path, PathFaults};
+use super::{Plants, Repair, RepairSettings, RepairStage, RootRepair, heading, tilt};
+use crate::base::math::{Transform, horizontal};
+use crate::body::anim::{Clip, JointTracks};
+use crate::body::motion::LegTracks;
+use crate::body::rig::Character;
+use crate::contact::Touches;
+use crate::prepare::provoke::root_motion;
+
+/// A clip that stands on fewer than this share of its frames says too little of its root for `auto`.
+const LEAST_STANDING: f32 = 0.15;
+/// A pelvis that stays this near its start, in metres for the reference leg, plays on the spot.
+const ON_THE_SPOT: f32 = 0.6;
+/// It is not taken more than this much further from there.
+const MOST_ADDED_TRAVEL: f32 = 0.1;
+
+/// What is rebuilt of one clip's root.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RootFaults {
+    tilt: bool,
+    heading: bool,
+    path: Option<PathFaults>,
+    height: bool,
+}
+
+/// A clip whose root has been moved, and by how much.
+pub(crate) struct Rebuilt {
+    pub clip: Clip,
+    pub repairs: Vec<Repair>,
+    pub faults: RootFaults,
+}
+
+/// Moves the whole character of `pose` by `motion`, through its `root` joint.
+pub(crate) fn move_root(
+    character: &Character,
+    root: usize,
+    pose: impl Fn(usize) -> Transform,
+    motion: Affine3A,
+) -> Transform {
+    let parents = character.skeleton().lineage(root).skip(1);
+    let world_from_parent = character.world_from_model
+        * parents.fold(Affine3A::IDENTITY, |below, joint| pose(joint).to_affine() * below);
+    let (moved, mut local) = (world_from_parent.inverse() * motion * world_from_parent, pose(root));
+    if moved.is_finite() {
+        local.translation = moved.transform_point3(local.translation);
+        if motion.matrix3 != glam::Mat3A::IDENTITY {
+            local.rotation = (Quat::from_mat3a(&moved.matrix3) * local.rotation).normalize();
+        }
+    }
+    local
+}
+
+/// A clip on its way through the rebuild.
+struct Work<'a> {
+    character: &'a Character,
+    root: usize,
+    clip: Clip,
+    tracks: LegTracks,
+    touches: Touches,
+    repairs: Vec<Repair>,
+}
+
+impl<'a> Work<'a> {
+    fn new(character: &'a Character, clip: &Clip, plants: Plants) -> Option<Self> {
+        let (root, tracks) = (root_motion(character, clip, plants.tracks).0?, plants.tracks.clone());
+        Some(Self {
+            character,
+            root,
+            clip: clip.clone(),
+            tracks,
+            touches: plants.touches.clone(),
+            repairs: Vec::new(),
+        })
+    }
+
+    /// `motion` is asked for each frame, and for the first of a loop's next pass.
+    fn apply(&mut self, stage: RepairStage, sentence: String, motion: impl Fn(usize, Vec3) -> Affine3A) {
+        let (first, tracks) = (self.tracks.first_frame, &self.tracks);
+        let motions: Vec<Affine3A> =
+            (0..self.clip.frame_count).map(|frame| motion(frame, tracks.pelvis[frame])).collect();
+        let local = |frame: usize| match frame < first {
+            true => self.clip.joints[self.root].at(frame),
+            false => move_root(
+                self.character,
+                self.root,
+                |joint| self.clip.joints[joint].at(frame),
+                motions[frame],
+            ),
+        };
+        let locals: Vec<Transform> = (0..self.clip.frame_count).map(local).collect();
+        let cycle = tracks.cycle.map(|cycle| {
+            let [start, end] = [0, cycle.period].map(|frame| {
+                let pelvis = tracks.continued(frame as isize, |frame| tracks.pelvis[frame]);
+                motion(frame, pelvis).transform_point3(pelvis)
+            });
+            crate::body::motion::Cycle { travel: horizontal(end - start), ..cycle }
+        });
+        self.clip.joints[self.root] = JointTracks::from_transforms(&locals);
+        self.tracks =
+            LegTracks { cycle, ..LegTracks::read(self.character, &self.clip, first, |_| Vec3::ZERO) };
+        self.touches.carry(self.character, &self.tracks, &motions);
+        self.repairs.push(Repair::new(stage, sentence));
+    }
+}
+
+/// `clip` with a first guess at its rise and fall, if its hips are pinned. Until then, a crouch looks like a jump.
+pub(crate) fn unpin(character: &Character, clip: &Clip, plants: Plants) -> Option<(Clip, Vec<Repair>)> {
+    let (rises, mut work) = (height::unpinned(plants)?, Work::new(character, clip, plants)?);
+    let most = distance(rises.iter().fold(0.0, |most, rise| rise.abs().max(most)));
+    let sentence = format!("The hips were pinned, so they were given a rise and fall of up to {most}.");
+    work.apply(RepairStage::Root, sentence, |frame, _| Affine3A::from_translation(Vec3::Y * rises[frame]));
+    Some((work.clip, work.repairs))
+}
+
+impl RootFaults {
+    /// Rebuilds the root of `clip` from its `plants`, or gives `None` if it needs nothing. What to rebuild
+    /// is decided here, unless it is `known` from an earlier look.
+    pub(crate) fn rebuild(
+        character: &Character,
+        clip: &Clip,
+        plants: Plants,
+        settings: &RepairSettings,
+        (in_place, is_noisy): (bool, bool),
+        known: Option<Self>,
+    ) -> Option<Rebuilt> {
+        let (from_feet, is_loop) = (settings.root == RootRepair::Feet, plants.tracks.cycle.is_some());
+        if settings.root == RootRepair::Keep
+            || (!from_feet && known.is_none() && plants.standing_share() < LEAST_STANDING)
+        {
+            return None;
+        }
+        let mut work = Work::new(character, clip, plants)?;
+        let (mut faults, holds) = (Self::default(), plants.holds);
+        // A loop was made by hand, or cut from a sound take: only its travel can be grossly wrong.
+        let may = |was_found: fn(Self) -> bool| known.map_or(!is_loop, was_found);
+
+        if let Some(turn) =
+            tilt::levelling(plants).filter(|_| settings.floor && !in_place && may(|it| it.tilt))
+        {
+            let turn = Quat::IDENTITY.slerp(turn, settings.floor_strength);
+            let sentence =
+                format!("Levelled a world that was tilted by {:.1}°.", turn.to_axis_angle().1.to_degrees());
+            work.apply(RepairStage::Floor, sentence, |_, _| Affine3A::from_quat(turn));
+            faults.tilt = true;
+        }
+        let plants = Plants { tracks: &work.tracks, touches: &work.touches, holds };
+        if let Some(yaws) = may(|it| it.heading).then(|| heading::rebuild(plants)).flatten() {
+            let yaws: Vec<f32> = yaws.iter().map(|yaw| yaw * settings.root_strength).collect();
+            let most = yaws.iter().fold(0.0_f32, |most, yaw| most.max(yaw.abs())).to_degrees();
+            let sentence = format!(
+                "The root turned under the planted feet, so its heading was changed by up to {most:.0}°."
+            );
+            work.apply(RepairStage::Root, sentence, |frame, pelvis| {
+                let turn = Quat::from_rotation_y(yaws[frame]);
+                Affine3A::from_rotation_translation(turn, pelvis - turn * pelvis)
+            });
+            faults.heading = true;
+        }
+        let plants = Plants { tracks: &work.tracks, touches: &work.touches, holds };
+        if let Some((found, shifts)) = path_shifts(plants, from_feet, in_place, known.map(|known| known.path))
+        {
+            let shifts: Vec<Vec3> = shifts.iter().map(|shift| shift * settings.root_strength).collect();
+            let most = distance(shifts.iter().map(|shift| shift.length()).fold(0.0, f32::max));
+            let sentence =
+                format!("{}so its path was rebuilt from the feet, and moved by up to {most}.", why(&found));
+            work.apply(RepairStage::Root, sentence, |frame, _| Affine3A::from_translation(shifts[frame]));
+            faults.path = Some(found);
+        }
+        if from_feet || (settings.floor && may(|it| it.height)) {
+            let height = Height::rebuild(
+                Plants { tracks: &work.tracks, touches: &work.touches, holds },
+                from_feet,
+                is_noisy,
+            );
+            if height.is_gross || from_feet || known.is_some() {
+                let rises: Vec<f32> =
+                    height.rises.iter().map(|rise| rise * settings.floor_strength).collect();
+                let most = distance(rises.iter().fold(0.0, |most, rise| rise.abs().max(most)));
+                let sentence = format!(
+                    "The body's height was rebuilt from the planted feet, and changed by up to {most}."
+                );
+                work.apply(RepairStage::Floor, sentence, |frame, _| {
+                    Affine3A::from_translation(Vec3::Y * rises[frame])
+                });
+                faults.height = true;
+            }
+        }
+        (faults != Self::default()).then_some(Rebuilt { clip: work.clip, repairs: work.repairs, faults })
+    }
+}
+
+/// What is wrong with the path, and what to add to it, if it is to be rebuilt.
+fn path_shifts(
+    plants: Plants,
+    from_feet: bool,
+    in_place: bool,
+    known: Option<Option<PathFaults>>,
+) -> Option<(PathFaults, Vec<Vec3>)> {
+    let path = Path::new(plants);
+    if let Some(faults) = known {
+        return faults.map(|faults| (faults, path.rebuilt(&faults, from_feet)));
+    }
+    let faults = path.faults();
+    let is_gross =
+        faults.travel.is_some() || (faults != PathFaults::default() && plants.tracks.cycle.is_none());
+    let shifts = (from_feet || (is_gross && !in_place)).then(|| path.rebuilt(&faults, from_feet))?;
+    let pelvis = &plants.tracks.pelvis;
+    let range = |shift: &dyn Fn(usize) -> Vec3| {
+        let from_start =
+            |frame: usize| horizontal(pelvis[frame] + shift(frame) - pelvis[0] - shift(0)).length();
+        (0..pelvis.len()).map(from_start).fold(0.0, f32::max) / plants.scale()
+    };
+    let (before, after) = (range(&|_| Vec3::ZERO), range(&|frame| shifts[frame]));
+    (from_feet || before > ON_THE_SPOT || after < before + MOST_ADDED_TRAVEL).then_some((faults, shifts))
+}
+
+fn why(faults: &PathFaults) -> String {
+    let travel = faults.travel.map(|ratio| format!("went {ratio:.2} times as far as the feet did"));
+    let reasons: Vec<String> = travel
+        .into_iter()
+        .chain(
+            [(faults.drifts, "drifted"), (faults.shakes, "shook")]
+                .into_iter()
+                .filter(|it| it.0)
+                .map(|it| it.1.to_owned()),
+        )
+        .collect();
+    if reasons.is_empty() {
+        "The root was set to follow the feet, ".to_owned()
+    } else {
+        format!("The root {}, ", reasons.join(" and "))
+    }
+}
+
+fn distance(metres: f32) -> String {
+    if metres < 1.0 { format!("{:.0} cm", 100.0 * metres) } else { format!("{metres:.2} m") }
+}
