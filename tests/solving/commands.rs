@@ -65,7 +65,7 @@ fn a_sliding_bvh_comes_out_planted() {
 #[test]
 fn bad_contacts_are_named() {
     for (text, words) in [
-        (r#"{"version": 2, "spans": []}"#, "newer footlock"),
+        (r#"{"version": 3, "spans": []}"#, "newer footlock"),
         (r#"{"version": 1, "contacts": [{"foot": "left", "start": 2, "end": 1}]}"#, "contact 1"),
         ("{\"version\": 1,\n\"contacts\": [{\"foot\": \"left\"}]}", "line 2"),
     ] {

@@ -5,7 +5,7 @@ fn every_setting_survives_a_preset() {
     let mut preset = Preset { settings: Settings::for_leg(0.4), ..Default::default() };
     preset.rig.pelvis = Some("Hips \"x\"".into());
     for parameter in preset.settings.parameters().iter().filter(|parameter| {
-        !["motion", "game"].contains(&parameter.group()) && parameter.key != "speed.wanted"
+        !["motion", "game"].contains(&parameter.group()) && !["speed.wanted", "hold.looping"].contains(&parameter.key)
     }) {
         preset
             .settings
@@ -36,7 +36,7 @@ fn mistakes_are_named() {
         ("[runtime]\nblend_in = nan", "needs a number"),
         ("[runtime]\nblend_in = \"0,1\"", "a number such as 0.5, in s"),
         ("[runtime]\ndrag = 0.3", "true or false"),
-        ("version = 2\n[rig]\nfuture = 1", "newer footlock"),
+        ("version = 3\n[rig]\nfuture = 1", "newer footlock"),
         ("leg_length = 0", "above zero"),
         ("[runtime]\nblend_in = 0,1", "line 2"),
     ] {

@@ -362,6 +362,7 @@ fn a_game_gets_the_bakes_poses_without_allocating() {
     let bake = Subject::demo("TurnAndStop")
         .set("motion.root_scale", 1.25)
         .set("runtime.blend_out", 0.2)
+        .set("hold.part", 1.0)
         .bake(Method::Runtime);
     let saved = footlock::settings::Preset { settings: bake.settings, ..Default::default() }.to_toml();
     let (take, preset) = (&bake.take, footlock::settings::Preset::from_toml(&saved).unwrap());

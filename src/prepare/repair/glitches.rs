@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::{Repair, RepairSettings, RepairStage, RootRepair};
-use crate::base::math::same_side;
+use super::{Repair, RepairSettings, RepairStage, RootRepair, may_be_raw};
+use crate::base::math::{percentile, same_side};
 use crate::body::anim::{Clip, Track};
 use crate::body::motion::LegTracks;
 use crate::body::rig::{Character, LegPose};
@@ -22,6 +22,10 @@ const LEAST_FLIP: f32 = 0.7;
 const MOST_ANGULAR_ACCELERATION: f32 = 600.0;
 /// Bridged, its sharpest kink is under this share of what it was. A real impact keeps more.
 const KINK_LEFT: f32 = 0.33;
+/// And the motion is mostly that much smoother for this many seconds on either side. In a tumble it is not.
+const CALM_TIME: f32 = 0.15;
+/// In a clip that is not raw capture, a joint must flip by this many radians.
+const PLAIN_FLIP: f32 = 2.4;
 
 /// The cubic through the two values before `gap` and the two after it, on `frame`.
 fn bridge(values: impl Fn(usize) -> Vec4, gap: &Range<usize>, frame: usize) -> Vec4 {
@@ -38,7 +42,8 @@ fn bridge(values: impl Fn(usize) -> Vec4, gap: &Range<usize>, frame: usize) -> V
 }
 
 /// Each run of frames on which `values` jump out by more than `least_jump`, and then back.
-fn find(values: &[Vec4], first: usize, longest: usize, least_jump: f32) -> Vec<Range<usize>> {
+fn find(values: &[Vec4], first: usize, frame_time: f32, least_jump: f32) -> Vec<Range<usize>> {
+    let [longest, calm] = [LONGEST, CALM_TIME].map(|seconds| ((seconds / frame_time).round() as usize).max(3));
     let kink = |at: &dyn Fn(usize) -> Vec4, frame: usize| at(frame - 1) - 2.0 * at(frame) + at(frame + 1);
     let raw = |frame: usize| values[frame];
     let (mut glitches, mut start) = (Vec::new(), first + 2);
@@ -50,7 +55,10 @@ fn find(values: &[Vec4], first: usize, longest: usize, least_jump: f32) -> Vec<R
             let sharpest = |at: &dyn Fn(usize) -> Vec4| {
                 (gap.start - 1..=gap.end).map(|frame| kink(at, frame).length()).fold(0.0, f32::max)
             };
-            sharpest(&bridged) / sharpest(&raw)
+            let around = ((gap.start - 1).saturating_sub(calm).max(first + 1)..gap.start - 1)
+                .chain(gap.end + 1..(gap.end + 1 + calm).min(values.len() - 1));
+            let usual = percentile(around.map(|frame| kink(&raw, frame).length()), 0.7).unwrap_or(0.0);
+            sharpest(&bridged).max(usual) / sharpest(&raw)
         };
         let ends =
             (start + 1..=(start + longest).min(values.len() - 2)).filter(|_| jump_in.length() > least_jump);
@@ -77,7 +85,7 @@ impl Search<'_> {
     fn find(&self, values: &[Vec4], least_jump: f32, most_acceleration: f32) -> Vec<Range<usize>> {
         let dt = self.tracks.frame_time;
         let least_jump = least_jump.max(most_acceleration * dt * dt) / self.strength;
-        find(values, self.tracks.first_frame, ((LONGEST / dt).round() as usize).max(3), least_jump)
+        find(values, self.tracks.first_frame, dt, least_jump)
     }
 
     fn of_path(&self, place: impl Fn(usize) -> Vec3) -> Vec<Range<usize>> {
@@ -88,8 +96,9 @@ impl Search<'_> {
     }
 
     fn of_rotation(&self, track: &Track<Quat>) -> Vec<Range<usize>> {
+        let least = if may_be_raw(self.tracks) { LEAST_FLIP } else { PLAIN_FLIP };
         // A quaternion moves half as far as it turns.
-        self.find(&same_side(track.values()), 0.5 * LEAST_FLIP, 0.5 * MOST_ANGULAR_ACCELERATION)
+        self.find(&same_side(track.values()), 0.5 * least, 0.5 * MOST_ANGULAR_ACCELERATION)
     }
 
     /// A leg may jump as a whole while none of its joints turns far.
@@ -147,6 +156,9 @@ pub(crate) fn mend(
     let mut swaps = Vec::new();
     for gap in joined(of_legs.concat()) {
         let is_swap = is_swap(tracks, &gap);
+        if !is_swap && !may_be_raw(tracks) {
+            continue;
+        }
         let jumps = |leg: &usize| is_swap || of_legs[*leg].iter().any(|own| gap.contains(&own.start));
         let legs: Vec<usize> = (0..rig.legs.len()).filter(jumps).collect();
         let in_legs = |joint: &usize| legs.iter().any(|&leg| character.is_in_leg(*joint, leg));

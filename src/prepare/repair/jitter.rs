@@ -12,6 +12,8 @@ use crate::body::rig::Character;
 const LAG: f32 = 1.0 / 30.0;
 /// A clip whose ankles and toes jitter by less than this RMS, in metres for the reference leg, is clean.
 const LEAST_JITTER: f32 = 0.002;
+/// It takes this many seconds to tell jitter from quick moves.
+const LEAST_TIME: f32 = 1.0;
 /// The sigma of the filter, in seconds.
 const SMOOTHING: f32 = 0.05;
 /// No value is moved by more than this many times its jitter. What lies further out is motion.
@@ -65,7 +67,8 @@ pub(crate) fn filter(
         )
     };
     let in_feet = tracks.legs.iter().map(of_foot).fold(0.0, f32::max);
-    if !(in_feet > LEAST_JITTER * character.scale() || settings.whole_body) {
+    let is_shaky = in_feet > LEAST_JITTER * character.scale() && timeline.len >= timeline.frames(LEAST_TIME);
+    if !is_shaky && !settings.whole_body {
         return None;
     }
     let (mut clip, mut count) = (clip.clone(), 0);

@@ -17,3 +17,14 @@ pub(crate) use plants::Plants;
 pub(crate) use root::{RootFaults, move_root, unpin};
 pub use settings::{RepairSettings, RootRepair};
 pub use steps::AddedStep;
+
+use crate::body::motion::LegTracks;
+
+/// A clip shorter than this many seconds is a single move.
+const SHORTEST_TAKE: f32 = 1.8;
+
+/// Whether a clip may be raw capture. A loop or a single move was keyed or cut by someone who watched it, so
+/// its snaps and lunges are meant, and it is too short to tell them from a tracker's faults.
+fn may_be_raw(tracks: &LegTracks) -> bool {
+    tracks.cycle.is_none() && tracks.frame_count() as f32 * tracks.frame_time >= SHORTEST_TAKE
+}

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::height::{self, Height};
 use super::path::{Path, PathFaults};
-use super::{Plants, Repair, RepairSettings, RepairStage, RootRepair, heading, tilt};
+use super::{Plants, Repair, RepairSettings, RepairStage, RootRepair, heading, may_be_raw, tilt};
 use crate::base::math::{Transform, horizontal};
 use crate::body::anim::{Clip, JointTracks};
 use crate::body::motion::LegTracks;
@@ -18,6 +18,8 @@ const LEAST_STANDING: f32 = 0.15;
 const ON_THE_SPOT: f32 = 0.6;
 /// It is not taken more than this much further from there.
 const MOST_ADDED_TRAVEL: f32 = 0.1;
+/// Whole strides take at least this many seconds.
+const LEAST_STRIDING: f32 = 1.0;
 
 /// What is rebuilt of one clip's root.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -128,7 +130,7 @@ impl RootFaults {
         (in_place, is_noisy): (bool, bool),
         known: Option<Self>,
     ) -> Option<Rebuilt> {
-        let (from_feet, is_loop) = (settings.root == RootRepair::Feet, plants.tracks.cycle.is_some());
+        let (from_feet, is_raw) = (settings.root == RootRepair::Feet, may_be_raw(plants.tracks));
         if settings.root == RootRepair::Keep
             || (!from_feet && known.is_none() && plants.standing_share() < LEAST_STANDING)
         {
@@ -136,8 +138,8 @@ impl RootFaults {
         }
         let mut work = Work::new(character, clip, plants)?;
         let (mut faults, holds) = (Self::default(), plants.holds);
-        // A loop was made by hand, or cut from a sound take: only its travel can be grossly wrong.
-        let may = |was_found: fn(Self) -> bool| known.map_or(!is_loop, was_found);
+        // In any other clip, only the travel can be grossly wrong.
+        let may = |was_found: fn(Self) -> bool| known.map_or(is_raw, was_found);
 
         if let Some(turn) =
             tilt::levelling(plants).filter(|_| settings.floor && !in_place && may(|it| it.tilt))
@@ -206,8 +208,10 @@ fn path_shifts(
         return faults.map(|faults| (faults, path.rebuilt(&faults, from_feet)));
     }
     let faults = path.faults();
-    let is_gross =
-        faults.travel.is_some() || (faults != PathFaults::default() && plants.tracks.cycle.is_none());
+    let is_gross = match may_be_raw(plants.tracks) {
+        true => faults != PathFaults::default(),
+        false => faults.travel.is_some() && !faults.drifts && strides(plants),
+    };
     let shifts = (from_feet || (is_gross && !in_place)).then(|| path.rebuilt(&faults, from_feet))?;
     let pelvis = &plants.tracks.pelvis;
     let range = |shift: &dyn Fn(usize) -> Vec3| {
@@ -217,6 +221,13 @@ fn path_shifts(
     };
     let (before, after) = (range(&|_| Vec3::ZERO), range(&|frame| shifts[frame]));
     (from_feet || before > ON_THE_SPOT || after < before + MOST_ADDED_TRAVEL).then_some((faults, shifts))
+}
+
+/// Whether the clip goes somewhere in whole strides, which show how far it should go.
+fn strides(plants: Plants) -> bool {
+    let (pelvis, timeline) = (&plants.tracks.pelvis, plants.timeline());
+    let goes = horizontal(pelvis[pelvis.len() - 1] - pelvis[0]).length() > ON_THE_SPOT * plants.scale();
+    goes && (timeline.cyclic || (timeline.len >= timeline.frames(LEAST_STRIDING) && plants.footprints().len() >= 3))
 }
 
 fn why(faults: &PathFaults) -> String {

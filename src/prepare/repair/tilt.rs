@@ -15,6 +15,8 @@ const LEAST_RISE: f32 = 0.15;
 const FLATNESS: f32 = 0.025;
 /// Across a path narrower than this RMS, the body's lean says more of the floor than the footprints do.
 const LEAST_WIDTH: f32 = 0.05;
+/// A body whose direction from its feet has less than this upward share is sitting or lying.
+const UPRIGHT: f32 = 0.8;
 
 /// The turn that levels the world, if it is tilted.
 pub(super) fn levelling(plants: Plants) -> Option<Quat> {
@@ -30,7 +32,7 @@ pub(super) fn levelling(plants: Plants) -> Option<Quat> {
         });
         legs.sum::<Vec3>().normalize_or_zero()
     };
-    let body: Vec3 = (0..plants.timeline().len).map(over_feet).sum();
+    let body: Vec3 = (0..plants.timeline().len).map(over_feet).filter(|up| up.y > UPRIGHT).sum();
     let lean = (count >= 2.0 && body.y > 0.0).then(|| -body.xz() / body.y)?;
 
     let middle = places.iter().sum::<Vec3>() / count;
