@@ -43,35 +43,56 @@ impl Touches {
         Self { all, scale: character.scale() }
     }
 
-    /// The soles, and a biped's knees and hands where they come near the ground.
-    pub fn new(character: &Character, clip: &Clip, tracks: &LegTracks) -> Self {
+    /// The soles, and a biped's knees where they come near the ground.
+    pub fn of_legs(character: &Character, tracks: &LegTracks) -> Self {
         let mut touches = Self::of_soles(character, tracks);
+        if tracks.legs.len() == 2 {
+            let lowest = touches.lowest_soles();
+            for (leg, track) in tracks.legs.iter().enumerate() {
+                touches.add_if_low((Part::Knee, leg), KNEE_RADIUS, &lowest, |frame| track[frame].knee);
+            }
+        }
+        touches
+    }
+
+    /// Those, and its hands likewise.
+    pub fn new(character: &Character, clip: &Clip, tracks: &LegTracks) -> Self {
+        let mut touches = Self::of_legs(character, tracks);
         if tracks.legs.len() != 2 {
             return touches;
         }
-        let (frames, scale) = (0..tracks.frame_count(), touches.scale);
-        let lowest =
-            |frame: usize| touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min);
-        let lowest: Vec<f32> = frames.clone().map(lowest).collect();
-        let mut add = |part: Part, leg: usize, radius: f32, joint: &dyn Fn(usize) -> Vec3| {
-            let points: Vec<Vec3> =
-                frames.clone().map(|frame| joint(frame) - Vec3::Y * radius * scale).collect();
-            if points.iter().zip(&lowest).any(|(point, sole)| point.y < sole + NEAR_GROUND * scale) {
-                touches.all.push(Touch { part, leg, points });
-            }
-        };
-        for (leg, track) in tracks.legs.iter().enumerate() {
-            add(Part::Knee, leg, KNEE_RADIUS, &|frame| track[frame].knee);
-        }
-        if tracks.pelvis.iter().zip(&lowest).any(|(pelvis, sole)| pelvis.y < sole + STOOPING * scale) {
+        let lowest = touches.lowest_soles();
+        if tracks.pelvis.iter().zip(&lowest).any(|(pelvis, sole)| pelvis.y < sole + STOOPING * touches.scale)
+        {
             for (leg, arm) in
                 character.arms().into_iter().enumerate().filter_map(|(leg, arm)| Some((leg, arm?)))
             {
                 let wrist = |frame: usize| character.place_of(arm.wrist, clip, frame.max(tracks.first_frame));
-                add(Part::Hand, leg, WRIST_RADIUS, &wrist);
+                touches.add_if_low((Part::Hand, leg), WRIST_RADIUS, &lowest, wrist);
             }
         }
         touches
+    }
+
+    /// The height of a biped's lowest heel or toe on each frame.
+    fn lowest_soles(&self) -> Vec<f32> {
+        let lowest =
+            |frame: usize| self.all[..4].iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min);
+        (0..self.all[0].points.len()).map(lowest).collect()
+    }
+
+    fn add_if_low(
+        &mut self,
+        (part, leg): (Part, usize),
+        radius: f32,
+        lowest: &[f32],
+        joint: impl Fn(usize) -> Vec3,
+    ) {
+        let points: Vec<Vec3> =
+            (0..lowest.len()).map(|frame| joint(frame) - Vec3::Y * radius * self.scale).collect();
+        if points.iter().zip(lowest).any(|(point, sole)| point.y < sole + NEAR_GROUND * self.scale) {
+            self.all.push(Touch { part, leg, points });
+        }
     }
 
     /// Follows a body that has been moved whole by `motions`, one for each frame, and now has `tracks`.

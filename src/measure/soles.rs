@@ -46,7 +46,8 @@ impl SoleSurvey {
         is_intended: &dyn Fn(usize, usize) -> bool,
     ) -> Self {
         let (character, timeline) = (yardstick.character, tracks.timeline());
-        let (touches, defaults) = (Touches::of_soles(character, tracks), ContactSettings::default());
+        // A body on its knees need not stand on its toes.
+        let (touches, defaults) = (Touches::of_legs(character, tracks), ContactSettings::default());
         let settings = ContactSettings {
             speed: defaults.speed * touches.scale,
             height: defaults.height * touches.scale,
@@ -64,7 +65,7 @@ impl SoleSurvey {
         );
 
         let (mut slips, mut speeds) = (Vec::new(), Vec::new());
-        for touch in &touches.all {
+        for touch in touches.all.iter().filter(|touch| Part::SOLE.contains(&touch.part)) {
             let flags = &down[usize::from(touch.part == Part::Toe)][touch.leg];
             let counts: Vec<bool> =
                 (0..timeline.len).map(|frame| flags[frame] && !is_intended(touch.leg, frame)).collect();

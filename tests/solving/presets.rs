@@ -5,7 +5,8 @@ fn every_setting_survives_a_preset() {
     let mut preset = Preset { settings: Settings::for_leg(0.4), ..Default::default() };
     preset.rig.pelvis = Some("Hips \"x\"".into());
     for parameter in preset.settings.parameters().iter().filter(|parameter| {
-        !["motion", "game"].contains(&parameter.group()) && !["speed.wanted", "hold.looping"].contains(&parameter.key)
+        !["motion", "game"].contains(&parameter.group())
+            && !["speed.wanted", "hold.looping"].contains(&parameter.key)
     }) {
         preset
             .settings

@@ -4,6 +4,7 @@
 //! apparent ground's velocity. Every cue then adds to one cost of being down on each frame, and each
 //! limb takes its cheapest path through its states. Lengths in here are for the reference leg.
 
+mod afloat;
 mod cost;
 mod cues;
 mod ground;
@@ -19,6 +20,8 @@ use cost::{Costs, DEFAULT_THRESHOLD};
 use cues::Cues;
 use ground::ApparentGround;
 
+/// The least that it costs to call a part down while the body is afloat.
+const AFLOAT_COST: f32 = 4.0;
 /// Feet that jitter by more than this, in metres, are noisy.
 const NOISY_JITTER: f32 = 0.002;
 /// So are feet that bear weight and yet stray from the ground's velocity by this much in a walk, in m/s.
@@ -70,7 +73,10 @@ impl Labels {
         let (scale, timeline) = (touches.scale, tracks.timeline());
         let cues = Cues::new(touches, tracks, settings);
         let ground = ApparentGround::fit(&cues);
-        let costs = Costs::new(&cues, &ground, settings, scale, purpose);
+        let mut costs = Costs::new(&cues, &ground, settings, scale, purpose);
+        if afloat::is_afloat(&cues) {
+            costs.cost.iter_mut().flatten().for_each(|cost| *cost = cost.max(AFLOAT_COST));
+        }
         let mut down = path::cheapest(&cues, &costs, settings);
 
         let mut curves: ByPart<Vec<PartCurves>> = ByPart::default();

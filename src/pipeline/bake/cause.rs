@@ -106,7 +106,7 @@ impl Cause {
         if rise(1.0) - rise(0.0) > 0.03 * scale {
             causes.push(Self::FloorNotLevel { degrees: take.floor.slope.length().atan().to_degrees() });
         }
-        if has_glide(take) {
+        if has_glide(take) || !take.glides().is_empty() {
             causes.push(Self::Glide);
         }
         if take.detection.noisy {
@@ -214,7 +214,10 @@ impl fmt::Display for Cause {
                 write!(out, "The floor is not level: it slopes by {degrees:.1}°.")
             }
             Self::Glide => {
-                write!(out, "A foot slides a long way. If that is meant, mark its contact as intended.")
+                write!(
+                    out,
+                    "A foot slides too far for a leg to hold it. If that is meant, mark its contact as intended."
+                )
             }
             Self::GameConditions => write!(out, "Game conditions are on, to provoke sliding."),
             Self::TooSteep { degrees } => {

@@ -202,6 +202,7 @@ fn soles<'a>(take: &'a Take, settings: &Settings) -> Option<Soles<'a>> {
 
 /// Holds the feet, and any hands and knees that are down.
 fn offline(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let take = &*take.without_glides();
     let moves_pelvis = Poser::new(&take.character).can_move_pelvis() && settings.offline.pelvis_weight > 0.0;
     let (mut clip, reports) = match supports::body_shifts(take).filter(|_| moves_pelvis) {
         Some(shifts) => direct(&take.with_body_moved(&shifts), settings, progress)?,

@@ -8,6 +8,7 @@ mod cause;
 mod chains;
 mod choices;
 mod game;
+mod glides;
 mod inputs;
 mod label;
 mod mend;

@@ -59,6 +59,8 @@ pub struct Take {
     /// How firmly each part is held on each leg and frame, from 0 to 1.
     pub(super) holds: ByPart<Vec<Vec<f32>>>,
     pub(super) holds_soles: bool,
+    /// Whether the contacts came from the model.
+    pub(super) is_detected: bool,
     pub(super) surfaces: Surfaces,
     pub(super) added_steps: Vec<AddedStep>,
     pub(super) repairs: Vec<Repair>,
@@ -122,7 +124,15 @@ impl Take {
         let Reading { clip, mut tracks, labelled } = reading;
         let (motion, frames) = (&settings.motion, clip.frame_count);
         let holds = labelled.holds(frames);
-        let Labelled { mut detection, curves, mut contacts, steps: added_steps, holds_soles, .. } = labelled;
+        let Labelled {
+            mut detection,
+            curves,
+            mut contacts,
+            steps: added_steps,
+            holds_soles,
+            is_detected,
+            ..
+        } = labelled;
         let [heels, planted] = Part::SOLE.map(|part| contacts[part].planted(frames));
         let travel = Travel::new(&character, &clip, &tracks, (&planted, detection.in_place), motion);
         detection.in_place = travel.in_place;
@@ -168,6 +178,7 @@ impl Take {
             curves,
             holds,
             holds_soles,
+            is_detected,
         }
     }
 

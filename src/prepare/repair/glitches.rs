@@ -27,9 +27,12 @@ const CALM_TIME: f32 = 0.15;
 /// In a clip that is not raw capture, a joint must flip by this many radians.
 const PLAIN_FLIP: f32 = 2.4;
 
-/// The cubic through the two values before `gap` and the two after it, on `frame`.
-fn bridge(values: impl Fn(usize) -> Vec4, gap: &Range<usize>, frame: usize) -> Vec4 {
-    let knots = [gap.start - 2, gap.start - 1, gap.end, gap.end + 1];
+/// The cubic through two values before `gap` and two after it, on `frame` of a clip of `frames`.
+fn bridge(values: impl Fn(usize) -> Vec4, gap: &Range<usize>, frame: usize, frames: Range<usize>) -> Vec4 {
+    // Knots that were close together would swing a long bridge far out on their noise.
+    let apart = gap.len().div_ceil(2);
+    let before = (gap.start - 1).saturating_sub(apart).max(frames.start);
+    let knots = [before, gap.start - 1, gap.end, (gap.end + apart).min(frames.end - 1)];
     let from = |knot: usize, to: usize| to as f32 - knot as f32;
     let share = |knot: usize| -> f32 {
         knots
@@ -43,15 +46,21 @@ fn bridge(values: impl Fn(usize) -> Vec4, gap: &Range<usize>, frame: usize) -> V
 
 /// Each run of frames on which `values` jump out by more than `least_jump`, and then back.
 fn find(values: &[Vec4], first: usize, frame_time: f32, least_jump: f32) -> Vec<Range<usize>> {
-    let [longest, calm] = [LONGEST, CALM_TIME].map(|seconds| ((seconds / frame_time).round() as usize).max(3));
+    let [longest, calm] =
+        [LONGEST, CALM_TIME].map(|seconds| ((seconds / frame_time).round() as usize).max(3));
     let kink = |at: &dyn Fn(usize) -> Vec4, frame: usize| at(frame - 1) - 2.0 * at(frame) + at(frame + 1);
     let raw = |frame: usize| values[frame];
     let (mut glitches, mut start) = (Vec::new(), first + 2);
     while start + 2 < values.len() {
         let jump_in = kink(&raw, start - 1);
         let share_left = |gap: &Range<usize>| {
-            let bridged =
-                |frame: usize| if gap.contains(&frame) { bridge(raw, gap, frame) } else { values[frame] };
+            let bridged = |frame: usize| {
+                if gap.contains(&frame) {
+                    bridge(raw, gap, frame, first..values.len())
+                } else {
+                    values[frame]
+                }
+            };
             let sharpest = |at: &dyn Fn(usize) -> Vec4| {
                 (gap.start - 1..=gap.end).map(|frame| kink(at, frame).length()).fold(0.0, f32::max)
             };
@@ -171,12 +180,25 @@ pub(crate) fn mend(
     }
     flips.retain(|flip| !swaps.iter().any(|swap| swap.contains(&flip.start)));
 
+    if glitches.is_empty() {
+        return None;
+    }
+    // Joints may jump together and leave the leg where it was. Bridging only some would make a glitch.
+    let tried =
+        LegTracks::read(character, &bridged(clip, tracks.first_frame, &glitches), tracks.first_frame, |_| {
+            Vec3::ZERO
+        });
+    let mut worse = joined(glitches.iter().map(|(gap, _)| gap.clone()).collect());
+    worse.retain(|gap| sharpest_kink(&tried, gap) > sharpest_kink(tracks, gap) + 1e-4);
+    let is_kept = |gap: &Range<usize>| !worse.iter().any(|worse| worse.contains(&gap.start));
+    glitches.retain(|(gap, _)| is_kept(gap));
+
     let list = |things: [&str; 2], gaps: Vec<Range<usize>>| {
         Repair::listing(
             RepairStage::Glitches,
             "Bridged",
             things,
-            gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect(),
+            gaps.iter().filter(|gap| is_kept(gap)).map(|gap| [gap.start, gap.end - 1]).collect(),
         )
     };
     let repairs = [
@@ -184,7 +206,8 @@ pub(crate) fn mend(
         list(["a swap of the legs", "swaps of the legs"], swaps),
         list(["a joint that jumps or flips", "jumps or flips of a joint"], joined(flips)),
     ];
-    (!glitches.is_empty()).then(|| (bridged(clip, &glitches), repairs.into_iter().flatten().collect()))
+    (!glitches.is_empty())
+        .then(|| (bridged(clip, tracks.first_frame, &glitches), repairs.into_iter().flatten().collect()))
 }
 
 /// Whether, in `gap`, each of two knees and ankles points more as the other leg's should.
@@ -194,13 +217,29 @@ fn is_swap(tracks: &LegTracks, gap: &Range<usize>) -> bool {
     let across = (left[gap.start].hip - right[gap.start].hip).normalize_or_zero();
     let miss = |now: &[LegPose], wanted: &[LegPose]| {
         let reach = |pose: &LegPose| (pose.heel - pose.hip).reject_from_normalized(across).extend(0.0);
-        reach(&now[gap.start]).distance(bridge(|frame| reach(&wanted[frame]), gap, gap.start))
+        reach(&now[gap.start]).distance(bridge(
+            |frame| reach(&wanted[frame]),
+            gap,
+            gap.start,
+            tracks.first_frame..wanted.len(),
+        ))
     };
     miss(left, right) + miss(right, left) < 0.5 * (miss(left, left) + miss(right, right))
 }
 
-fn bridged(clip: &Clip, glitches: &[Glitch]) -> Clip {
-    let mut clip = clip.clone();
+/// The sharpest kink of a knee, an ankle or a toe in and around `gap`, in metres.
+fn sharpest_kink(tracks: &LegTracks, gap: &Range<usize>) -> f32 {
+    let points = |pose: &LegPose| [pose.knee, pose.heel, pose.toe];
+    let kinks = |poses: &[LegPose]| {
+        let [before, now, after] = [0, 1, 2].map(|at| points(&poses[at]));
+        [0, 1, 2].map(|point| (before[point] - 2.0 * now[point] + after[point]).length())
+    };
+    let legs = tracks.legs.iter().map(|track| &track[gap.start - 2..gap.end + 2]);
+    legs.flat_map(|poses| poses.windows(3)).flat_map(kinks).fold(0.0, f32::max)
+}
+
+fn bridged(clip: &Clip, first: usize, glitches: &[Glitch]) -> Clip {
+    let (frames, mut clip) = (first..clip.frame_count, clip.clone());
     for (joint, tracks) in clip.joints.iter_mut().enumerate() {
         let gaps = joined(
             glitches
@@ -220,11 +259,12 @@ fn bridged(clip: &Clip, glitches: &[Glitch]) -> Clip {
                 let near = |frame: usize| {
                     Vec4::from(tracks.rotation.at(frame)) * before.dot(tracks.rotation.at(frame)).signum()
                 };
-                *rotation = Quat::from_vec4(bridge(near, gap, frame)).normalize();
+                *rotation = Quat::from_vec4(bridge(near, gap, frame, frames.clone())).normalize();
             }
             if let Some(translation) = translations.get_mut(frame) {
                 *translation =
-                    bridge(|frame| tracks.translation.at(frame).extend(0.0), gap, frame).truncate();
+                    bridge(|frame| tracks.translation.at(frame).extend(0.0), gap, frame, frames.clone())
+                        .truncate();
             }
         }
         (tracks.rotation, tracks.translation) = (Track::new(rotations), Track::new(translations));

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::plants::{Plants, steadied, sure_mean};
 use crate::base::curves::Curves;
 use crate::base::layout::Smoothness;
-use crate::base::math::{from_plan, horizontal};
+use crate::base::math::{from_plan, horizontal, median};
 use crate::prepare::provoke::travelled;
 
 /// Legs can stretch a stride by this factor, or shrink it as much,
@@ -24,6 +24,8 @@ const SHAKE_TIME: f32 = 0.1;
 const SHARED_SHAKE: f32 = 0.6;
 /// and that is faster than this RMS, in m/s for the reference leg.
 const GROSS_SHAKE: f32 = 0.12;
+/// No frame counts for more than this many times the usual shake.
+const SHAKE_PEAKS: f32 = 4.0;
 /// The rebuilt path follows the feet within about this many seconds where they are all that it has to go by,
 pub(super) const CLOSELY: f32 = 0.04;
 /// and within this many where the root's own acceleration is sound.
@@ -146,8 +148,12 @@ impl<'a> Path<'a> {
 pub(super) fn shakes(plants: Plants, root: &[Vec3], ground: &[(Vec3, f32)]) -> bool {
     let (steady_root, steady_ground) =
         (plants.timeline().smooth(root, SHAKE_TIME), steadied(plants.timeline(), ground, SHAKE_TIME));
-    let shake = |frame: usize| root[frame] - steady_root[frame];
-    let shared = sure_mean(ground, |frame| shake(frame).dot(ground[frame].0 - steady_ground[frame]));
+    // One jolt, such as a start from a T-pose, is no shake.
+    let most =
+        SHAKE_PEAKS * median(root.iter().zip(&steady_root).map(|(a, b)| a.distance(*b))).unwrap_or(0.0);
+    let shake = |frame: usize| (root[frame] - steady_root[frame]).clamp_length_max(most);
+    let of_ground = |frame: usize| (ground[frame].0 - steady_ground[frame]).clamp_length_max(most);
+    let shared = sure_mean(ground, |frame| shake(frame).dot(of_ground(frame)));
     shared > SHARED_SHAKE * sure_mean(ground, |frame| shake(frame).length_squared())
         && shared > (GROSS_SHAKE * plants.scale()).powi(2)
 }

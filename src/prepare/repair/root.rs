@@ -227,7 +227,8 @@ fn path_shifts(
 fn strides(plants: Plants) -> bool {
     let (pelvis, timeline) = (&plants.tracks.pelvis, plants.timeline());
     let goes = horizontal(pelvis[pelvis.len() - 1] - pelvis[0]).length() > ON_THE_SPOT * plants.scale();
-    goes && (timeline.cyclic || (timeline.len >= timeline.frames(LEAST_STRIDING) && plants.footprints().len() >= 3))
+    goes && (timeline.cyclic
+        || (timeline.len >= timeline.frames(LEAST_STRIDING) && plants.footprints().len() >= 3))
 }
 
 fn why(faults: &PathFaults) -> String {
