@@ -23,9 +23,9 @@ const TIGHTEST_LIMIT: f32 = 0.04;
 
 /// The most that stillness says for a contact, and speed against one. It is bounded, so that a foot
 /// which lies flat or bears the body can be down although it skates.
-const SPEED_WEIGHT: f32 = 4.0;
+const SPEED_WEIGHT: f32 = 5.5;
 /// The most that height says against a still part, which may rest on a rung,
-const HEIGHT_WEIGHT: f32 = 2.0;
+const HEIGHT_WEIGHT: f32 = 1.6;
 /// and as much again against one that moves faster than this, in m/s.
 const RESTING_SPEED: f32 = 0.35;
 /// Height says half of that at this share of the height threshold.
@@ -49,7 +49,7 @@ const RAISED: f32 = 0.03;
 /// The most that this says against it.
 const RAISED_WEIGHT: f32 = 8.0;
 /// The most that the body's weight says for the likeliest low part, when no other cue finds one to bear it.
-const LOAD_WEIGHT: f32 = 4.0;
+const LOAD_WEIGHT: f32 = 2.0;
 
 /// What the labels are for.
 #[derive(Clone, Copy, PartialEq)]

@@ -11,7 +11,7 @@ const STATES: usize = 4;
 pub(super) fn cheapest(cues: &Cues, costs: &Costs, settings: &ContactSettings) -> Vec<Vec<bool>> {
     let timeline = cues.timeline;
     // Landing and leaving together cost what a mild cue says over the length of the vote.
-    let price = 0.25 * settings.vote;
+    let price = 0.45 * settings.vote;
     let (mut down, mut first) = (Vec::new(), 0);
     while let Some(part) = cues.parts.get(first) {
         let limb = &costs.cost[first..first + if part.part == Part::Heel { 2 } else { 1 }];

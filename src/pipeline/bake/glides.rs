@@ -40,10 +40,13 @@ impl Take {
     pub(super) fn without_glides(&self) -> Cow<'_, Self> {
         let (mut take, timeline) = (Cow::Borrowed(self), self.tracks.timeline());
         for (leg, stance) in self.glides() {
-            for (part, frame) in
-                timeline.frames_of(stance).flat_map(|frame| Part::SOLE.map(|part| (part, frame)))
-            {
-                take.to_mut().holds[part][leg][frame] = 0.0;
+            let holds = &mut take.to_mut().holds;
+            for frame in timeline.frames_of(stance) {
+                Part::SOLE.iter().for_each(|&part| holds[part][leg][frame] = 0.0);
+                // Hands and knees slide along with the foot.
+                for part in [Part::Knee, Part::Hand] {
+                    holds[part].iter_mut().for_each(|holds| holds[frame] = 0.0);
+                }
             }
         }
         take
