@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::base::math::{Transform, smoothstep};
 use crate::body::anim::{Clip, JointTracks, Track};
 use crate::body::ik::Hinge;
-use crate::body::motion::LegTracks;
+use crate::body::motion::{LegTracks, Timeline};
 use crate::body::rig::{Character, LegPose, Poser, Sole, SolvedLeg};
 
 /// A leg is not asked for more than this share of its full length, which leaves the knee 16° bent.
@@ -54,6 +54,12 @@ pub(crate) fn sole_heights(character: &Character, tracks: &LegTracks) -> Vec<Vec
     tracks.legs.iter().zip(Sole::all(character)).map(heights).collect()
 }
 
+/// For each frame of the timeline, the lowest that any sole gets nearby.
+pub(crate) fn ground_heights(sole_heights: &[Vec<f32>], timeline: Timeline) -> Vec<f32> {
+    let lowest = |frame: usize| sole_heights.iter().fold(f32::MAX, |low, leg| low.min(leg[frame]));
+    timeline.least_nearby(&(0..timeline.len).map(lowest).collect::<Vec<_>>(), NEARBY)
+}
+
 /// Shifts each foot of `clip`, whose legs are `tracks`, by `shift(leg, frame)`, and raises the hips by
 /// `lift(frame)` metres. The hips then sink as far as the feet on the ground need.
 pub(crate) fn shift_feet(
@@ -64,10 +70,7 @@ pub(crate) fn shift_feet(
     shift: impl Fn(usize, usize) -> Vec3,
 ) {
     let (timeline, heights) = (tracks.timeline(), sole_heights(character, tracks));
-    let lowest: Vec<f32> = (0..timeline.len)
-        .map(|frame| heights.iter().fold(f32::MAX, |low, leg| low.min(leg[frame])))
-        .collect();
-    let ground = timeline.least_nearby(&lowest, NEARBY);
+    let ground = ground_heights(&heights, timeline);
     let [low, high] = BEARING_HEIGHTS.map(|height| height * character.scale());
     let sinking = |frame: usize| {
         let of_leg = |(leg, track): (usize, &Vec<LegPose>)| {

@@ -288,3 +288,37 @@ fn a_captured_head_that_always_looks_up_is_levelled_and_a_bowed_one_is_not() {
         );
     }
 }
+
+#[test]
+fn long_toes_bend_to_stay_out_of_the_floor_and_are_left_alone_in_the_air() {
+    let with_toes = |length: f32| {
+        let mut skeleton = person(MIXAMO, 3);
+        for side in ["Left", "Right"] {
+            add(&mut skeleton, &format!("{side}Toe_End"), &format!("{side}Toe"), [0.0, 0.0, length]);
+        }
+        skeleton
+    };
+    // Stiff toes, as a capture often has: they point into the floor as the heel lifts.
+    let mut source = Act::demo("Walk").onto(with_toes(0.02));
+    for name in ["LeftToe", "RightToe"] {
+        let skeleton = source.0.character().skeleton();
+        let toe = skeleton.find(name).unwrap();
+        source.1.joints[toe] = JointTracks::constant(skeleton.joints[toe].rest);
+    }
+    for skeleton in [with_toes(0.2), with_other_axes(&with_toes(0.2))] {
+        let result = source.onto(skeleton);
+        let height = |frame, name| result.named(frame, name).translation.y;
+        let lowest = |name| -result.worst(|frame| 1.0 - height(frame, name));
+        assert_under!(lowest("LeftToe") - lowest("LeftToe_End"), 0.01);
+        let toes = |act: &Act, frame| {
+            act.named(frame, "LeftToe_End").translation - act.named(frame, "LeftToe").translation
+        };
+        let pointing_up = (0..result.1.frame_count)
+            .max_by(|&a, &b| toes(&source, a).y.total_cmp(&toes(&source, b).y))
+            .unwrap();
+        assert_under!(
+            angle_between(toes(&source, pointing_up).into(), toes(&result, pointing_up).into()),
+            0.02
+        );
+    }
+}

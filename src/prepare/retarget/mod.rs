@@ -13,6 +13,7 @@ mod rises;
 mod root;
 mod settings;
 mod survey;
+mod toes;
 mod turn;
 
 use glam::Vec3;
@@ -82,6 +83,7 @@ pub(crate) fn retarget_read(
         let further = horizontal(own.legs[side][frame].toe - hips[frame]) * (travel / size - 1.0);
         wider + further + Vec3::Y * rises.foot(side, frame)
     });
+    toes::keep_out_of_floor(target, &mut result, &own, |side, frame| rises.foot(side, frame));
     attach(&mut result);
     result
 }

@@ -95,6 +95,11 @@ impl Posed {
         (self.turn_of(parent).conjugate() * turn * self.scales[joint].0.conjugate()).normalize()
     }
 
+    /// The axis across `bone`, for a turn that follows its joint's local rotation.
+    pub fn local_side_axis(&self, bone: &Bone) -> Vec3 {
+        self.scales[bone.joint].0 * bone.joint_from_bone * Vec3::X
+    }
+
     /// From `from` to `to`.
     pub fn span(&self, from: usize, to: usize) -> Vec3 {
         self.places[to] - self.places[from]
