@@ -250,3 +250,52 @@ fn a_clip_keeps_a_rate_that_no_scene_setting_stands_for() {
         );
     }
 }
+
+#[test]
+fn a_cubic_curve_that_skips_frames_is_keyed_on_each_only_if_it_carries_a_changed_joint() {
+    let lower = format!(
+        "AnimationCurveNode: 20, \"AnimCurveNode::R\", \"\" {{\n}}\n{}",
+        curve(21, &[1.0, 2.0], &[0.0, 30.0], 8)
+    );
+    let links = "C: \"OO\",20,11\nC: \"OP\",20,2, \"Lcl Rotation\"\nC: \"OP\",21,20, \"d|X\"";
+    let key_counts = |flags_of_upper: u32, changed: &str| {
+        let text = with(&PIVOTS.replace("a: 4\n", &format!("a: {flags_of_upper}\n")), &lower, links);
+        let document = load("a.fbx", binary(&text, 7400));
+        let after = scene(&exported(&document, twisted(&document, changed), "a.fbx"));
+        ["upper", "lower"].map(|name| {
+            let node = &ufbx::find_node(&after, name).unwrap().element;
+            let rotation = ufbx::find_anim_prop(&after.anim_layers[0], node, "Lcl Rotation").unwrap();
+            rotation.anim_value.curves[0].as_ref().unwrap().keyframes.len()
+        })
+    };
+    assert_eq!(
+        [key_counts(8, "lower"), key_counts(4, "lower"), key_counts(8, "upper")],
+        [[31, 31], [2, 31], [31, 2]]
+    );
+}
+
+#[test]
+fn a_new_skin_says_where_its_armature_is_and_leaves_a_stretching_bone_off_its_parent_s_tip() {
+    let mut asset = walker();
+    let [knee, ankle] = ["LeftLeg", "LeftFoot"].map(|name| asset.skeleton.find(name).unwrap());
+    let rest = asset.skeleton.joints[ankle].rest.translation;
+    asset.clips[0].joints[ankle].translation =
+        Track::new((0..FRAMES).map(|frame| rest * (1.0 + 0.002 * frame as f32)).collect());
+    let document = Glb::of(&asset).load();
+    let bytes = exported(&document, document.asset.clips[0].clone(), "a.fbx");
+    let scene = scene(&bytes);
+    let off_by = |joint: usize| {
+        let own = &asset.skeleton.joints[joint].name;
+        let bound = scene.poses[0].bone_poses.iter().find(|it| *it.bone_node.element.name == **own).unwrap();
+        let [bound, rest] = [&bound.bone_to_world, &bound.bone_node.node_to_world];
+        (bound.m03 - rest.m03).abs()
+    };
+    assert!(
+        off_by(knee) < 1e-5 && (5e-4..3e-3).contains(&off_by(ankle)),
+        "{} {}",
+        off_by(knee),
+        off_by(ankle)
+    );
+    let count = |name: &str| records(&bytes).iter().filter(|record| record.0.ends_with(name)).count();
+    assert_eq!(count("/TransformAssociateModel"), scene.skin_clusters.len());
+}

@@ -5,6 +5,7 @@ use super::record::Record;
 /// A third on either side, packed into the bits of a float. Only cubic keys use it.
 const USUAL_WEIGHTS: u32 = 0x0d05_0d05;
 const KEY_VERSION: i32 = 4008;
+const CUBIC: i32 = 0x8;
 
 /// How a curve leaves a key.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +22,10 @@ impl Style {
 
     pub(super) fn is_stepped(self) -> bool {
         self.flags & Self::STEPPED.flags != 0
+    }
+
+    pub(super) fn is_cubic(self) -> bool {
+        self.flags & CUBIC != 0
     }
 
     /// The same shape over `stretch` times as long.

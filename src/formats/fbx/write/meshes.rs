@@ -27,7 +27,7 @@ pub(super) fn add_model(
     details: &Details,
 ) -> Result<Vec<Shapes>> {
     let materials = materials::add_all(scene, &asset.model)?;
-    let (mut pose, mut shapes) = (BindPose::new(&asset.skeleton), Vec::new());
+    let (mut pose, mut shapes) = (BindPose::new(asset), Vec::new());
     for parts in objects(&asset.model) {
         let first = &parts[0];
         let name = first.node.map_or("Body", |node| &asset.skeleton.joints[node].name);

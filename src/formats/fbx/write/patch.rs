@@ -1,5 +1,7 @@
 //! Puts solved curves into the binary file that they came from, and changes nothing else.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -97,6 +99,8 @@ impl<'a> Patcher<'a> {
         let is_layered = layers.len() > 1 && (is_retimed || !changed.is_empty());
         if is_retimed || is_layered {
             changed = self.all_that_move(&layers, solved);
+        } else {
+            changed.extend(self.curved_carriers(&changed, &take, solved));
         }
 
         let scene = &self.scene;
@@ -122,6 +126,36 @@ impl<'a> Patcher<'a> {
             take.state_span(&mut self.scene);
         }
         take
+    }
+
+    /// What carries a `changed` joint along a cubic curve that skips frames. Blender and others join such keys
+    /// with straight lines, and a foot that was planted under the true curve would shake there.
+    fn curved_carriers(
+        &self,
+        changed: &[(&Node, Property)],
+        take: &Take,
+        solved: &Clip,
+    ) -> Vec<(&'a Node<'a>, Property)> {
+        let skeleton = &self.asset.skeleton;
+        let carriers: BTreeSet<usize> =
+            changed.iter().flat_map(|(node, _)| skeleton.lineage(node.joint)).collect();
+        let skips_frames = |keys: &[Key]| {
+            let next = take.ticks.partition_point(|&tick| tick <= keys[0].tick.saturating_add(SAME_MOMENT));
+            let is_skipped = |&tick: &i64| tick < keys[1].tick.saturating_sub(SAME_MOMENT);
+            keys[0].style.is_cubic() && take.ticks.get(next).is_some_and(is_skipped)
+        };
+        let needs_keys = |&(node, property): &(&Node, Property)| {
+            let is_changed = changed.iter().any(|(other, own)| other.id == node.id && *own == property);
+            let values =
+                || node.space.values(property, node.joint, &solved.joints, solved.frame_count, Vec3::ZERO);
+            !is_changed
+                && old_keys(&self.scene, take.layer, node.id, property)
+                    .iter()
+                    .any(|keys| keys.windows(2).any(skips_frames))
+                && values().windows(2).any(|pair| !pair[0].abs_diff_eq(pair[1], 1e-4))
+        };
+        let nodes = self.nodes.iter().filter(|node| carriers.contains(&node.joint));
+        nodes.flat_map(|node| Property::ALL.map(|property| (node, property))).filter(needs_keys).collect()
     }
 
     /// Every property that had a curve, or that leaves its rest value.
@@ -152,7 +186,7 @@ impl<'a> Patcher<'a> {
     fn retime_other_curves(&mut self, layers: &[Id], own: &TakeSource, stretch: f64, take: &Take) {
         let nodes = layers.iter().flat_map(|&layer| self.scene.members(layer, "AnimationCurveNode"));
         let curves = nodes.flat_map(|node| self.scene.members(node.other, "AnimationCurve"));
-        let curves: std::collections::BTreeSet<Id> = curves.map(|link| link.other).collect();
+        let curves: BTreeSet<Id> = curves.map(|link| link.other).collect();
         let old_start =
             (own.start + self.shaping.skipped_frames as f64 * own.frame_time) * self.source.ticks_per_second;
         let (first, last) = (take.ticks[0], take.ticks[take.ticks.len() - 1]);

@@ -1,26 +1,42 @@
 //! Skins and the bind pose of a new scene.
 
-use glam::{Affine3A, Mat4};
+use glam::{Affine3A, Mat4, Vec3};
 
 use super::record::Record;
 use super::scene::{Id, Scene};
-use crate::body::anim::{Mesh, Skeleton, SkinJoint};
+use crate::body::anim::{Asset, Mesh, Skeleton, SkinJoint};
+
+/// Blender welds a bone that is bound exactly on its parent's tip, and then ignores its translation. So one
+/// that translates is bound once or twice this many centimetres off, along each axis.
+const LOOSENESS: f32 = 0.001;
 
 /// Where the joints were when the meshes were bound to them. FBX has one such pose for all of them.
 pub(super) struct BindPose<'s> {
     skeleton: &'s Skeleton,
     scene_from_rest: Vec<Affine3A>,
     scene_from_bound: Vec<Option<Affine3A>>,
+    /// For each joint, how far off it is bound; see [`LOOSENESS`].
+    loosenings: Vec<Affine3A>,
     mesh_nodes: Vec<Id>,
 }
 
 impl<'s> BindPose<'s> {
-    pub(super) fn new(skeleton: &'s Skeleton) -> Self {
+    pub(super) fn new(asset: &'s Asset) -> Self {
+        let skeleton = &asset.skeleton;
+        let loosening = |joint: usize| {
+            let rest = skeleton.joints[joint].rest.translation;
+            let mut places = asset.clips.iter().flat_map(|clip| clip.joints[joint].translation.values());
+            let translates = places.any(|place| place.distance(rest) > 1e-4 * rest.length());
+            // Never as far as its parent.
+            let steps = if translates { 1 + skeleton.lineage(joint).count() % 2 } else { 0 };
+            Affine3A::from_translation(Vec3::splat(LOOSENESS * steps as f32))
+        };
         let scene_from_rest = skeleton.world_pose(&skeleton.rest_pose(), Affine3A::IDENTITY);
         Self {
             skeleton,
             scene_from_bound: vec![None; scene_from_rest.len()],
             scene_from_rest,
+            loosenings: (0..skeleton.joints.len()).map(loosening).collect(),
             mesh_nodes: Vec::new(),
         }
     }
@@ -66,6 +82,7 @@ impl<'s> BindPose<'s> {
             let scene_from_joint =
                 Some(joint_from_scene.inverse()).filter(Affine3A::is_finite).unwrap_or_default();
             self.scene_from_bound[entry.joint].get_or_insert(scene_from_joint);
+            let loosening = self.loosenings[entry.joint];
             let mut children =
                 vec![Record::new("Version").int(100), Record::new("UserData").text("").text("")];
             if !vertices.is_empty() {
@@ -74,8 +91,11 @@ impl<'s> BindPose<'s> {
                     Record::new("Weights").array(&weights),
                 ]);
             }
-            children
-                .extend([matrix("Transform", joint_from_scene), matrix("TransformLink", scene_from_joint)]);
+            children.extend([
+                matrix("Transform", joint_from_scene * loosening.inverse()),
+                matrix("TransformLink", loosening * scene_from_joint),
+                matrix("TransformAssociateModel", self.scene_from_armature(entry.joint)),
+            ]);
             let cluster = scene.add(
                 ["Deformer", "SubDeformer", "Cluster"],
                 &self.skeleton.joints[entry.joint].name,
@@ -85,6 +105,12 @@ impl<'s> BindPose<'s> {
             scene.connect(joint, cluster);
         }
         self.mesh_nodes.push(node);
+    }
+
+    /// Where the node is that holds the bones around `joint`. Untold, Blender takes its local transform for that.
+    fn scene_from_armature(&self, joint: usize) -> Affine3A {
+        let armature = self.skeleton.lineage(joint).find(|&above| !self.skeleton.joints[above].is_bone);
+        armature.map_or(Affine3A::IDENTITY, |armature| self.scene_from_rest[armature])
     }
 
     /// Adds the pose itself. A joint that moves no vertex keeps its rest place on its parent.
@@ -97,6 +123,7 @@ impl<'s> BindPose<'s> {
             let scene_from_parent = joint.parent.map_or(Affine3A::IDENTITY, |parent| pose[parent]);
             pose.push(bound.unwrap_or(scene_from_parent * joint.rest.to_affine()));
         }
+        let pose = pose.into_iter().zip(self.loosenings).map(|(place, loosening)| loosening * place);
         let joints = joints.iter().zip(pose).filter_map(|(id, place)| Some(((*id)?, place)));
         let nodes: Vec<Record> = (self.mesh_nodes.iter().map(|&id| (id, Affine3A::IDENTITY)).chain(joints))
             .map(|(id, place)| {
