@@ -5,8 +5,8 @@ use super::disk::read_file;
 use super::encoded::PartMarks;
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
-use super::{borrowed, bvh, fbx, gltf, limits, numpy, reach};
-use crate::body::anim::{Asset, Clip};
+use super::{borrowed, bvh, fbx, gltf, limits, made, numpy, reach};
+use crate::body::anim::{Asset, Clip, Skeleton, Up};
 use crate::body::humanoid::BoneNames;
 use crate::contact::PartMark;
 
@@ -32,7 +32,6 @@ pub(super) enum Source {
     Fbx(fbx::Source),
     Numpy(numpy::Source),
     /// Nothing to start from, since it was made here.
-    #[cfg(feature = "viewer")]
     Made,
 }
 
@@ -138,6 +137,23 @@ pub fn open_with(path: impl AsRef<Path>, options: ReadOptions) -> Result<Documen
 pub fn from_bytes(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Result<Document, FormatError> {
     parse(name.as_ref(), bytes.into(), ReadOptions::default())
         .map_err(|problem| problem.in_file(name.as_ref()))
+}
+
+/// A document of a skeleton and clips that were made in code, which are checked as a file's are.
+///
+/// Errors call it `name`. `unit` and `up` are what its maker says of its space, and count as much as a file's word.
+pub fn from_clips(
+    name: impl AsRef<Path>,
+    skeleton: Skeleton,
+    clips: Vec<Clip>,
+    (unit, up): (Option<f32>, Option<Up>),
+) -> Result<Document, FormatError> {
+    let path = name.as_ref().to_owned();
+    let declared_unit = unit.filter(|unit| unit.is_normal() && *unit > 0.0);
+    let asset = Asset { skeleton, clips, declared_unit, declared_up: up, ..Asset::default() };
+    (made::check(&asset.skeleton, &asset.clips).and_then(|()| reach::check(&asset)))
+        .map_err(|problem| problem.in_file(&path))?;
+    Ok(Document { path, asset: Arc::new(asset), source: Arc::new(Source::Made), part_marks: Arc::default() })
 }
 
 fn readable_format(path: &Path) -> Result<Format> {

@@ -73,6 +73,26 @@ pub fn export_with(
     Ok(Exported { largest_error, warnings })
 }
 
+/// What [`export`] would write to a file called `name`, and its warnings, without reading it back.
+/// A `.gltf` that needs files beside it is refused.
+pub fn to_bytes(
+    document: &Document,
+    export: &Export,
+    name: impl AsRef<Path>,
+) -> Result<(Vec<u8>, Vec<String>), FormatError> {
+    let path = name.as_ref();
+    let in_memory = || {
+        check_clips(document, export)?;
+        let mut export = export.clone();
+        add_other_takes(document, &mut export, path);
+        let shaping = Shaping { parts: PartMarks::clone(&document.part_marks), ..Shaping::default() };
+        let Encoded { bytes, warnings, companions, .. } = encode(document, &export, &shaping, path)?;
+        let needs_files = || Problem::Unsupported("it needs other files beside it, so make a .glb".into());
+        companions.is_empty().then_some((bytes, warnings)).ok_or_else(needs_files)
+    };
+    in_memory().map_err(|problem| problem.in_file(path))
+}
+
 /// An FBX file that cannot be patched is made anew, and still keeps the takes that were not solved.
 fn add_other_takes(document: &Document, export: &mut Export, path: &Path) {
     if matches!((Format::of(path), &*document.source), (Some(Format::Fbx), Source::Fbx(source)) if !source.can_be_patched())

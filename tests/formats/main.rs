@@ -18,6 +18,7 @@ mod gltf_clips;
 mod gltf_meshes;
 mod gltf_patch;
 mod limits;
+mod made;
 mod mutation;
 mod one_pipeline;
 mod outputs;

@@ -67,7 +67,8 @@ fn contacts_writes_toes_in_version_1_unless_asked_for_all_parts() {
     );
     folder.run("contacts walk.bvh --parts all -o out.csv", 0);
     let found = rows(&folder, "out.csv");
-    let count = |part: &str| found.iter().filter(|row| row["part"] == part).count();
+    // A stance across the loop's seam has a second row, from the start.
+    let count = |part: &str| found.iter().filter(|row| row["part"] == part && row["start"] != "0").count();
     assert!(count("toe") == 8 && count("heel") >= 8, "{found:?}");
 }
 
