@@ -28,6 +28,7 @@ pub struct Adapted {
     clip: Clip,
     contacts: Vec<PartMark>,
     loops: bool,
+    holds_soles: bool,
 }
 
 impl Adapted {
@@ -42,7 +43,13 @@ impl Adapted {
         }
         let clip =
             retarget_read(source, (&take.clip, &own_tracks(take)), take.floor.height, target, settings);
-        Self { character: target.character().clone(), clip, contacts, loops: take.loops() }
+        Self {
+            character: target.character().clone(),
+            clip,
+            contacts,
+            loops: take.loops(),
+            holds_soles: take.holds_soles(),
+        }
     }
 
     /// `take` changed so that, once `method` has solved it, it has the speed that `settings` want.
@@ -71,7 +78,13 @@ impl Adapted {
             [mark.start, mark.end] = warp.contact_times([mark.start, mark.end], take.clip.frame_time);
         }
         let clip = warp.apply(&take.character, &take.clip, &take.tracks, take.in_place());
-        Self { character: take.character.clone(), clip, contacts, loops: take.loops() }
+        Self {
+            character: take.character.clone(),
+            clip,
+            contacts,
+            loops: take.loops(),
+            holds_soles: take.holds_soles(),
+        }
     }
 
     /// The changed clip, whose feet are not planted yet.
@@ -90,7 +103,7 @@ impl Adapted {
         settings: &Settings,
         mut choices: TakeChoices,
     ) -> Result<Take, UnknownFoot> {
-        choices.contacts = Some(self.contacts.clone());
+        (choices.contacts, choices.covers_heels) = (Some(self.contacts.clone()), self.holds_soles);
         let mut settings = *settings;
         settings.hold.looping = if self.loops { Looping::On } else { Looping::Off };
         Take::with_choices(self.character.clone(), &self.clip, &settings, &choices)

@@ -257,7 +257,14 @@ impl Pipeline {
         let stored = self.document().part_marks(clip).filter(|_| !self.ignores_stored_contacts(clip));
         let ClipEdits { contacts, edits, chains, range, .. } = self.edits(clip).cloned().unwrap_or_default();
         let range = range.map(|[from, to]| [frame(from.min(to)), frame(from.max(to))]);
-        TakeChoices { contacts, stored: stored.map(<[PartMark]>::to_vec), edits, chains, range }
+        TakeChoices {
+            contacts,
+            stored: stored.map(<[PartMark]>::to_vec),
+            edits,
+            chains,
+            range,
+            covers_heels: false,
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use footlock::Adapted;
-use footlock::bake::{Bake, Take};
+use footlock::bake::{Bake, Take, TakeChoices};
+use footlock::contact::{ContactEdit, EditKind, Part, PartEdit};
 use footlock::metrics::Figure;
 use footlock::rig::LegPose;
 use footlock::settings::Method;
@@ -81,4 +82,22 @@ fn the_balance_runs_from_all_stride_to_all_cadence() {
 fn what_has_no_gait_or_would_lose_it_is_refused() {
     assert_eq!(at_ratio(&Subject::demo("Idle"), 1.2, 0.5).err(), Some(SpeedError::NoGait));
     assert!(matches!(at_ratio(&Subject::demo("Walk"), 9.0, 0.5), Err(SpeedError::OutOfReach { .. })));
+}
+
+#[test]
+fn a_gait_whose_heels_never_land_still_has_its_soles_held() {
+    let (take, mut settings) = Subject::demo("Run").prepare();
+    let mut choices = TakeChoices::default();
+    let lift = |foot: &str| ContactEdit {
+        foot: foot.into(),
+        start: 0.0,
+        end: 99.0,
+        kind: EditKind::Free,
+        landing: None,
+    };
+    choices.edits = ["left", "right"].map(|foot| PartEdit::new(Part::Heel, lift(foot))).into();
+    let on_toes = Take::with_choices(take.character.clone(), &take.clip, &settings, &choices).unwrap();
+    settings.speed.wanted = 1.2 * take.speed;
+    let faster = Adapted::at_speed(&on_toes, &settings, Method::Offline).unwrap().take(&settings).unwrap();
+    assert_eq!((faster.contacts_of(Part::Heel).count(), faster.holds_soles()), (0, true));
 }

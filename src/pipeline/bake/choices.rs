@@ -32,11 +32,19 @@ pub struct TakeChoices {
     pub range: Option<[usize; 2]>,
     /// IK for other bones, which runs after every method but none.
     pub chains: ChainSet,
+    /// Whether `contacts` were looked for on the heels too, so that soles are held even if none ever lands.
+    pub(crate) covers_heels: bool,
 }
 
 impl From<TakeOptions> for TakeChoices {
     fn from(TakeOptions { contacts, edits, range, chains }: TakeOptions) -> Self {
         let contacts = contacts.map(|marks| marks.into_iter().map(PartMark::from).collect());
-        Self { contacts, stored: None, edits: edits.into_iter().map(PartEdit::from).collect(), range, chains }
+        Self {
+            contacts,
+            edits: edits.into_iter().map(PartEdit::from).collect(),
+            range,
+            chains,
+            ..Self::default()
+        }
     }
 }

@@ -43,7 +43,8 @@ impl Labelled {
         let stored = || from_marks(&choices.stored.clone().or_else(own_marks)?).ok();
         let given = choices.contacts.as_ref().map(from_marks).transpose()?.or_else(stored);
         let has_other_parts = given.as_ref().map_or(settings.contact.adaptive, |given| {
-            given.iter().any(|(part, contacts)| part != Part::Toe && contacts.count() > 0)
+            choices.covers_heels
+                || given.iter().any(|(part, contacts)| part != Part::Toe && contacts.count() > 0)
         });
         let holds_soles = settings.hold.part == Hold::Sole
             && (has_other_parts || choices.edits.iter().any(|edit| edit.part != Part::Toe));
