@@ -299,3 +299,36 @@ fn a_new_skin_says_where_its_armature_is_and_leaves_a_stretching_bone_off_its_pa
     let count = |name: &str| records(&bytes).iter().filter(|record| record.0.ends_with(name)).count();
     assert_eq!(count("/TransformAssociateModel"), scene.skin_clusters.len());
 }
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn every_real_take_is_read_as_ufbx_evaluates_it() {
+    for (name, _, document) in crate::corpus::files().filter(|(name, ..)| name.ends_with(".fbx")) {
+        for clip in &document.asset.clips {
+            let scene = scene(&std::fs::read(&document.path).unwrap());
+            let take = ufbx::find_anim_stack(&scene, &clip.name).unwrap();
+            // The root's children take the turn to Y up, which this scene has not had.
+            for node in scene.nodes.iter().filter(|node| node.bone.is_some() && node.node_depth > 1) {
+                let tracks = &clip.joints[joint(&document, &node.element.name)];
+                for frame in [1, clip.frame_count / 3, clip.frame_count - 2] {
+                    let time = take.time_begin.max(first_key(take)) + frame as f64 * clip.frame_time;
+                    let ufbx::Quat { x, y, z, w } = ufbx::evaluate_transform(&take.anim, node, time).rotation;
+                    let wanted = Quat::from_array([x, y, z, w].map(|part| part as f32));
+                    assert!(
+                        tracks.rotation.at(frame).abs_diff_eq(wanted, 1e-4),
+                        "{name}: {}",
+                        node.element.name
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn first_key(take: &ufbx::AnimStack) -> f64 {
+    let curves = take.layers[0].anim_values.iter().flat_map(|value| value.curves.iter().flatten());
+    curves
+        .filter(|curve| curve.keyframes.len() > 1)
+        .map(|curve| curve.keyframes[0].time)
+        .fold(f64::MAX, f64::min)
+}

@@ -32,12 +32,12 @@ fn arms_are_found_by_the_names_of_common_rigs() {
     for (names, sides) in conventions {
         let character = character(person((names, sides), 3));
         let map = Humanoid::guess(&character);
-        for side in 0..2 {
+        for (side, spelt) in sides.into_iter().enumerate() {
             for (limb, wanted) in
                 [Limb::Collar, Limb::Shoulder, Limb::Elbow, Limb::Wrist].into_iter().zip(names)
             {
                 let role = Role::on(side, limb);
-                assert_eq!(name(&character, &map, role), wanted.replace('#', sides[side]));
+                assert_eq!(name(&character, &map, role), wanted.replace('#', spelt));
                 assert_eq!(
                     (map.get(role).unwrap().basis, map.get(role).unwrap().doubt),
                     (Basis::Names, None)

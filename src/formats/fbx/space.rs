@@ -109,7 +109,7 @@ impl NodeSpace {
         }
     }
 
-    fn has_pivots(&self) -> bool {
+    pub(super) fn has_pivots(&self) -> bool {
         [self.rotation_pivot, self.scaling_offset, self.scaling_pivot] != [Vec3::ZERO; 3]
     }
 

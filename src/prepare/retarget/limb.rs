@@ -156,9 +156,9 @@ pub(super) fn leg_bones(survey: &Survey, side: usize) -> LimbBones {
     let [up, forward] =
         [foot.up_in_heel, foot.forward_in_heel].map(|way| world_from_ankle.transform_vector3(way));
     let flat = Posed::new(skeleton, &flat, character.world_from_model);
-    let on_sole = |joint| Bone::new(joint, attitude(up, forward), &flat);
-    limb.end = on_sole(leg.heel);
+    let sole = attitude(up, forward);
+    limb.end = Bone::new(leg.heel, sole, &flat);
     limb.lower_from_end = limb.lower.attitude(posed).conjugate() * limb.end.attitude(posed);
-    limb.digits = vec![leg.toe.map(on_sole).into_iter().collect()];
+    limb.digits = vec![leg.toe.map(|toe| Bone::new(toe, sole, &flat)).into_iter().collect()];
     limb
 }

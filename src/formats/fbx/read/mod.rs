@@ -1,5 +1,6 @@
 //! Binary and ASCII files, through ufbx. Model space keeps the file's unit, with Y up.
 
+mod joints;
 mod material;
 mod mesh;
 mod source;

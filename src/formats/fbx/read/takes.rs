@@ -1,9 +1,11 @@
 //! Takes as clips.
 
-use super::mesh;
-use super::values::{joint_of, transform};
-use crate::body::anim::{Clip, JointTracks, MorphTrack, Skeleton, Track};
-use crate::formats::error::{Problem, Result};
+use rayon::prelude::*;
+
+use super::values::joint_of;
+use super::{joints, mesh};
+use crate::body::anim::{Clip, MorphTrack, Skeleton, Track};
+use crate::formats::error::Result;
 use crate::formats::fbx::source::{TAKE_RATE, TakeSource};
 use crate::formats::limits::{self, FRAME_RATES};
 
@@ -12,7 +14,7 @@ const USUAL_RATE: f64 = 30.0;
 const ON_KEY: f64 = 0.01;
 
 pub(super) fn read(
-    scene: &ufbx::Scene,
+    scene: &ufbx::SceneRoot,
     skeleton: &Skeleton,
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<Clip>, Vec<TakeSource>)> {
@@ -33,12 +35,15 @@ pub(super) fn read(
     let (mut clips, mut sources) = (Vec::new(), Vec::new());
     for (take, start, rate, frame_count) in spans {
         let times = frame_times(take, start, rate, frame_count);
-        sources.push(TakeSource { stack: take.element.typed_id as usize, start, frame_time: 1.0 / rate });
+        let stack = take.element.typed_id as usize;
+        sources.push(TakeSource { stack, start, frame_time: 1.0 / rate });
+        // Only the scene's root can be shared between threads.
+        let tracks = |node: usize| joints::tracks(&scene.anim_stacks[stack], &scene.nodes[node], &times);
         clips.push(Clip {
             name: take.element.name.to_string(),
             frame_time: 1.0 / rate,
             frame_count,
-            joints: scene.nodes.iter().map(|node| joint_tracks(take, node, &times)).collect::<Result<_>>()?,
+            joints: (0..scene.nodes.len()).into_par_iter().map(tracks).collect::<Result<_>>()?,
             morphs: scene.nodes.iter().filter_map(|node| morph_track(take, node, &times)).collect(),
             marks: None,
         });
@@ -101,17 +106,6 @@ fn frame_rate(scene: &ufbx::Scene, take: &ufbx::AnimStack) -> f64 {
         keys.windows(2).all(|pair| ((pair[1].time - pair[0].time) * rate - 1.0).abs() < 0.1).then_some(rate)
     });
     keyed.filter(|&rate| rate > 1.2 * declared && FRAME_RATES.contains(&rate)).unwrap_or(declared)
-}
-
-fn joint_tracks(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -> Result<JointTracks> {
-    let locals: Option<Vec<_>> =
-        times.iter().map(|&time| transform(&ufbx::evaluate_transform(&take.anim, node, time))).collect();
-    locals.map(|locals| JointTracks::from_transforms(&locals)).ok_or_else(|| {
-        Problem::Invalid(format!(
-            "take \"{}\": the motion of \"{}\" is not finite",
-            take.element.name, node.element.name
-        ))
-    })
 }
 
 fn morph_track(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -> Option<MorphTrack> {

@@ -1,0 +1,84 @@
+//! One node's motion in one take.
+
+use glam::{Quat, Vec3};
+
+use super::source::space;
+use super::values::{rotation, transform, vector};
+use crate::base::math::Transform;
+use crate::body::anim::{JointTracks, Track};
+use crate::formats::error::{Problem, Result};
+use crate::formats::fbx::space::Property;
+
+pub(super) fn tracks(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -> Result<JointTracks> {
+    let evaluated = |time: f64| transform(&ufbx::evaluate_transform(&take.anim, node, time));
+    let agrees = |tracks: &JointTracks| {
+        let frame = times.len() / 2;
+        let is_near = |wanted: Transform| {
+            wanted.to_affine().abs_diff_eq(tracks.at(frame).to_affine(), 1e-6 * wanted.scale.length())
+        };
+        evaluated(times[frame]).is_some_and(is_near)
+    };
+    let in_full = || {
+        let locals: Option<Vec<_>> = times.iter().map(|&time| evaluated(time)).collect();
+        locals.map(|locals| JointTracks::from_transforms(&locals))
+    };
+    plain_tracks(take, node, times).filter(agrees).or_else(in_full).ok_or_else(|| {
+        Problem::Invalid(format!(
+            "take \"{}\": the motion of \"{}\" is not finite",
+            take.element.name, node.element.name
+        ))
+    })
+}
+
+/// Most nodes have no pivots, and their curves are simply their transform. Reading those is much quicker
+/// than having ufbx look up every property on every frame.
+fn plain_tracks(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -> Option<JointTracks> {
+    let (layer, space) = (take.layers.iter().next().filter(|_| take.layers.len() == 1)?, space(node));
+    let is_plain = |curves: &ufbx::AnimProp| {
+        let name = &*curves.prop_name;
+        name.starts_with("Lcl ") || !(name.contains("Rotation") || name.contains("Scaling"))
+    };
+    let is_helped = node.is_scale_helper || node.has_adjust_transform || space.helpers.parent.is_some();
+    if is_helped
+        || space.has_pivots()
+        || space.rotation_offset != Vec3::ZERO
+        || node.adjust_mirror_axis != ufbx::MirrorAxis::None
+        || node.rotation_order == ufbx::RotationOrder::Spheric
+        || !layer.find_anim_props(&node.element).iter().all(is_plain)
+    {
+        return None;
+    }
+    let curves = |property: Property| layer.find_anim_prop(&node.element, property.name());
+    let order = if node.use_rotation_space { node.rotation_order } else { ufbx::RotationOrder::Xyz };
+    let finite = |value: ufbx::Vec3| Some(vector(value)).filter(|value| value.is_finite());
+    let turn = |degrees: ufbx::Vec3| {
+        let own = space.pre_rotation
+            * rotation(ufbx::euler_to_quat(degrees, order))
+            * space.post_rotation.inverse();
+        Some(own).filter(|own: &Quat| own.is_finite())
+    };
+    let rest = transform(&node.local_transform)?;
+    Some(JointTracks {
+        translation: sampled(curves(Property::Translation), rest.translation, times, finite)?,
+        rotation: sampled(curves(Property::Rotation), rest.rotation, times, turn)?,
+        scale: sampled(curves(Property::Scaling), rest.scale, times, finite)?,
+    })
+}
+
+fn sampled<T: Copy + PartialEq>(
+    curves: Option<&ufbx::AnimProp>,
+    rest: T,
+    times: &[f64],
+    convert: impl Fn(ufbx::Vec3) -> Option<T>,
+) -> Option<Track<T>> {
+    let Some(curves) = curves else { return Some(Track::constant(rest)) };
+    let at = |&time: &f64| convert(ufbx::evaluate_anim_value_vec3(&curves.anim_value, time));
+    let is_flat = |curve: &ufbx::Ref<ufbx::AnimCurve>| {
+        let level = |key: &ufbx::Keyframe| {
+            key.value == curve.keyframes[0].value && key.left.dy == 0.0 && key.right.dy == 0.0
+        };
+        curve.keyframes.iter().all(level)
+    };
+    let count = if curves.anim_value.curves.iter().flatten().all(is_flat) { 1 } else { times.len() };
+    times[..count].iter().map(at).collect::<Option<_>>().map(Track::new)
+}
