@@ -15,6 +15,7 @@ mod outcome;
 mod outputs;
 #[cfg(feature = "viewer")]
 mod render;
+mod repairs;
 mod settings;
 mod steps;
 mod summary;

@@ -15,6 +15,7 @@ use crate::pipeline::Pipeline;
 use crate::pipeline::project::{self, HOLD, LOOPING, ROOT_SCALE, Work};
 use crate::pipeline::source::Reading;
 use crate::pipeline::terrain::TerrainChoice;
+use crate::prepare::repair::RepairStage;
 use crate::solve::settings::{Preset, Settings};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -49,6 +50,9 @@ pub(super) struct Options {
     /// What `offline` and `runtime` hold: heel and toe, or the toe alone [default: sole].
     #[arg(long, value_name = "sole|toe", value_parser = choice_of(HOLD), hide_possible_values = true, ignore_case = true)]
     pub hold: Option<String>,
+    /// Whether `offline` rebuilds the root's path from the feet: where it is grossly wrong, never, or always [default: auto].
+    #[arg(long, value_name = "auto|keep|feet", value_parser = choice_of(RepairStage::Root.switch_key()), hide_possible_values = true, ignore_case = true)]
+    pub root: Option<String>,
     /// Whether the clip's end leads back into its start [default: auto].
     #[arg(long = "loop", value_name = "auto|on|off", value_parser = choice_of(LOOPING), hide_possible_values = true, ignore_case = true)]
     pub looping: Option<String>,
@@ -156,14 +160,15 @@ impl Options {
             return self.adopt(self.read(path)?);
         }
         // As `--method` does, these overrule a project for one run.
-        Self { hold: None, ..self.clone() }.refuse_for_project()?;
+        Self { hold: None, root: None, ..self.clone() }.refuse_for_project()?;
         let mut pipeline = Pipeline::open(path)?;
         self.make_choices(&mut pipeline)?;
         Ok(warn_of(path, pipeline))
     }
 
     fn make_choices(&self, pipeline: &mut Pipeline) -> Result<()> {
-        for (key, word) in [(HOLD, &self.hold), (LOOPING, &self.looping)] {
+        let root = RepairStage::Root.switch_key();
+        for (key, word) in [(HOLD, &self.hold), (root, &self.root), (LOOPING, &self.looping)] {
             word.as_ref().map(|word| pipeline.set_text(key, word)).transpose()?;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! What `fix` says of each clip.
 
+use super::repairs::{Made, unmet_wish};
 use crate::contact::Part;
 use crate::measure::Figure;
 use crate::pipeline::Checked;
@@ -14,6 +15,8 @@ const WORST_FLAWS: usize = 3;
 pub(super) fn summary(bake: &Bake) -> String {
     let before = Checked::of(bake.source.clone());
     let mut lines = vec![format!("{}: {}", bake.clip.name, soles(&before, bake)), toes(&before, bake)];
+    lines.extend(Made::in_bake(bake).iter().map(|made| format!("repair: {made}")));
+    lines.extend(unmet_wish(bake).map(str::to_owned));
     lines.extend(
         bake.flaws.iter().take(WORST_FLAWS).map(|flaw| format!("flaw: {}", bake.describe_flaw(flaw))),
     );

@@ -96,7 +96,7 @@ fn sole_cells(
         tip_above_least,
     ];
     let [animated, solved] =
-        [&bake.take.tracks, &bake.tracks].map(|tracks| Some(sole.heel(&tracks.legs[leg][frame])));
+        [&bake.source.tracks, &bake.tracks].map(|tracks| Some(sole.heel(&tracks.legs[leg][frame])));
     let plain = [u8::from(heel.in_contact).to_string()].into_iter().chain(numbers.map(cell));
     plain
         .chain([report.heel_state.name().to_owned()])
@@ -104,7 +104,7 @@ fn sole_cells(
 }
 
 fn rows(bake: &Bake) -> impl Iterator<Item = Vec<String>> {
-    let (take, legs) = (&bake.take, &bake.take.character.rig().legs);
+    let (take, source, legs) = (&bake.take, &bake.source.tracks, &bake.take.character.rig().legs);
     let holds_soles =
         take.holds_soles() && !matches!(bake.method, Method::ArticleRuntime | Method::ArticleOffline);
     let soles = Sole::all(&take.character);
@@ -113,13 +113,12 @@ fn rows(bake: &Bake) -> impl Iterator<Item = Vec<String>> {
         .collect();
     let row = move |(frame, leg): (usize, usize)| {
         let (input, report, (toes, whole)) =
-            (&take.tracks.legs[leg][frame], &bake.reports[leg][frame], &inputs[leg]);
+            (&source.legs[leg][frame], &bake.reports[leg][frame], &inputs[leg]);
         let (toe, whole) =
             (toes[frame % toes.len()], whole.as_ref().map(|inputs| inputs[frame % inputs.len()]));
         let toe = whole.map_or(PartInput::new(toe.in_contact, toe.time_to_contact), |whole| whole.toe);
-        let given =
-            [take.tracks.pelvis[frame], input.hip, input.knee, input.heel, input.toe, report.targets.toe]
-                .map(Some);
+        let given = [source.pelvis[frame], input.hip, input.knee, input.heel, input.toe, report.targets.toe]
+            .map(Some);
         let points = given.into_iter().chain([report.anchor, Some(bake.tracks.legs[leg][frame].toe)]);
         let plain = [
             frame.to_string(),

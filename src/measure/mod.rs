@@ -3,12 +3,16 @@
 mod damage;
 mod figure;
 mod flaws;
+#[cfg(feature = "files")]
+mod root;
 mod skating;
 mod sliding;
 mod soles;
 
 pub use figure::{Figure, Reading};
 pub use flaws::{Flaw, FlawKind, Verdict};
+#[cfg(feature = "files")]
+pub(crate) use root::RootFault;
 pub use sliding::ContactSlip;
 pub use soles::SoleSlip;
 

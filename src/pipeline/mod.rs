@@ -18,6 +18,8 @@ pub(crate) mod compare;
 #[cfg(feature = "files")]
 pub mod demo;
 #[cfg(feature = "files")]
+pub(crate) mod diagnosis;
+#[cfg(feature = "files")]
 mod error;
 #[cfg(feature = "files")]
 mod export;

@@ -27,6 +27,7 @@ mod parts;
 mod people;
 mod pipeline;
 mod projects;
+mod repairs;
 mod rigs;
 mod shaping;
 mod shell;

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::entry::{Entry, Judged, Report};
 use crate::cli::Result;
 use crate::cli::console::{printing, rounded};
+use crate::cli::repairs::Made;
 use crate::formats::{PendingFile, csv_text};
 use crate::measure::{ContactSlip, Figure, Flaw};
-use crate::pipeline::bake::Cause;
 use crate::solve::settings::Method;
 
 /// One JSON object, printed a clip at a time.
@@ -47,13 +47,22 @@ impl Report for Json<'_> {
         };
         let flaws = |judged: &Judged| judged.flaws.iter().map(flaw).collect::<Value>();
         let contact = |contact: &ContactSlip| json!({"foot": clip.feet[contact.leg], "start_frame": contact.start, "end_frame": contact.end, "slip": rounded(contact.slip)});
+        let repair = |Made { repair, switch_off }: &Made| {
+            json!({
+                "stage": repair.stage.key(),
+                "description": repair.to_string(),
+                "frames": repair.frames,
+                "switch_off": switch_off,
+            })
+        };
         let clip = json!({
             "file": clip.file,
             "clip": clip.name,
             "failed": clip.fault,
             "verdict": clip.before.verdict.name(),
             "fixed_verdict": clip.after.as_ref().map(|after| after.verdict.name()),
-            "causes": clip.causes.iter().map(Cause::to_string).collect::<Value>(),
+            "causes": clip.diagnosis.sentences().collect::<Value>(),
+            "repairs": clip.repairs.iter().map(repair).collect::<Value>(),
             "figures": figures(&clip.before),
             "fixed": clip.after.as_ref().map(figures),
             "flaws": flaws(&clip.before),

@@ -6,8 +6,10 @@ use super::limit::Limit;
 use super::plots;
 use crate::base::progress::Progress;
 use crate::cli::Result;
+use crate::cli::repairs::{Made, unmet_wish};
 use crate::measure::{Figure, Flaw, Metrics, Verdict};
-use crate::pipeline::bake::{Bake, Cause, Remedy};
+use crate::pipeline::bake::{Bake, Remedy};
+use crate::pipeline::diagnosis::Diagnosis;
 use crate::pipeline::{self, Pipeline};
 use crate::solve::settings::Method;
 
@@ -65,9 +67,13 @@ pub(super) struct Entry {
     pub(super) file: String,
     pub(super) name: String,
     pub(super) feet: Vec<String>,
-    pub(super) causes: Vec<Cause>,
-    /// For each cause, the remedy that is not yet on.
+    pub(super) diagnosis: Diagnosis,
+    /// For each of its causes, the remedy that is not yet on.
     pub(super) remedies: Vec<Option<Remedy>>,
+    /// What the chosen method changes before it solves.
+    pub(super) repairs: Vec<Made>,
+    /// What was asked of the clean-up in vain.
+    pub(super) unmet_wish: Option<&'static str>,
     pub(super) before: Judged,
     /// With the chosen method, where there is one and it has contacts to work on.
     pub(super) after: Option<Judged>,
@@ -91,12 +97,15 @@ impl Entry {
             asked.limits.iter().filter_map(|limit| limit.fault(&checked, fixed.as_ref())).collect();
         faults.extend(asked.max_slip.and_then(|limit| checked.fault(limit)));
         faults.dedup();
+        let diagnosis = Diagnosis::of(fixed.as_ref().unwrap_or(&checked.0), &settings);
         Ok(Self {
             file: pipeline.document().path.display().to_string(),
             name: take.clip.name.clone(),
             feet: take.character.rig().legs.iter().map(|leg| leg.name.clone()).collect(),
-            causes: take.causes.clone(),
-            remedies: take.causes.iter().map(|cause| cause.remedy().filter(is_untried)).collect(),
+            remedies: diagnosis.causes.iter().map(|cause| cause.remedy().filter(is_untried)).collect(),
+            diagnosis,
+            repairs: fixed.iter().flat_map(Made::in_bake).collect(),
+            unmet_wish: fixed.as_ref().and_then(unmet_wish),
             plots: asked.plots.then(|| plots::Plots::draw(&checked.0)),
             after: fixed.as_ref().map(Judged::from),
             before: Judged::from(&checked.0),

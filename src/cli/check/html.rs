@@ -81,8 +81,18 @@ impl Page {
         let rows: String =
             SHOWN_FIGURES.iter().filter(|&&figure| clip.figure(figure) != [None, None]).map(row).collect();
         let fault = clip.fault.iter().map(|fault| format!("<p class=\"bad\">It {}.</p>", encode_text(fault)));
-        let causes = clip.causes.iter().map(|cause| format!("<p>{}</p>", encode_text(&cause.to_string())));
-        let notes: String = fault.chain(causes).collect();
+        let causes = clip.diagnosis.sentences().chain(clip.unmet_wish.map(str::to_owned));
+        let repairs = clip.repairs.iter().map(|made| {
+            format!(
+                "<p><b>Repair.</b> {} <span class=\"quiet\">To switch off: <code>{}</code></span></p>",
+                encode_text(&made.repair.to_string()),
+                made.switch_off
+            )
+        });
+        let notes: String = fault
+            .chain(causes.map(|cause| format!("<p>{}</p>", encode_text(&cause))))
+            .chain(repairs)
+            .collect();
         let slide = match clip.before.metrics.get(Figure::SoleSlide) {
             Some(slide) => format!("{slide:.1} cm/s"),
             None => format!("not measured: {}", clip.before.why_unmeasured.unwrap_or_default()),

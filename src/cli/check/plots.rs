@@ -32,7 +32,7 @@ pub(super) struct Plots {
 
 impl Plots {
     pub(super) fn draw(bake: &Bake) -> Self {
-        let (take, contacts) = (&*bake.take, &bake.sole_slips[..bake.sole_slips.len().min(MOST_CONTACTS)]);
+        let (take, contacts) = (&*bake.source, &bake.sole_slips[..bake.sole_slips.len().min(MOST_CONTACTS)]);
         Self {
             strip: strip(bake, contacts),
             footprints: if contacts.is_empty() { String::new() } else { footprints(take, contacts) },
@@ -52,7 +52,7 @@ fn labelled(take: &Take, contact: &SoleSlip, shapes: &str) -> String {
 }
 
 fn strip(bake: &Bake, contacts: &[SoleSlip]) -> String {
-    let take = &bake.take;
+    let take = &bake.source;
     let (legs, frames) = (&take.character.rig().legs, take.tracks.timeline().len);
     // What crosses a loop's seam goes on from the left.
     let bar = |class: &str, [start, end]: [usize; 2], top: usize, height: usize| -> String {

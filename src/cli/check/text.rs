@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::entry::{Entry, Report, shown};
 use crate::cli::Result;
+use crate::cli::repairs::Made;
 use crate::measure::Figure;
 use crate::pipeline::words::counted;
 use crate::solve::settings::Method;
@@ -20,12 +21,15 @@ pub(super) struct Table<'a> {
     rows: Vec<(f32, Box<str>)>,
     /// The sum of each column of figures, and how many clips have that figure.
     sums: [(f64, usize); 4],
+    /// A line for each repair, with its clip's name.
+    repairs: Vec<String>,
     failures: usize,
 }
 
 impl<'a> Table<'a> {
     pub(super) fn new(out: &'a mut dyn Write, method: Method) -> Self {
-        Self { out, method, details: Vec::new(), rows: Vec::new(), sums: Default::default(), failures: 0 }
+        let (details, rows, sums, repairs) = Default::default();
+        Self { out, method, details, rows, sums, repairs, failures: 0 }
     }
 
     fn row(
@@ -74,6 +78,8 @@ impl Report for Table<'_> {
         };
         let row = self.row(figures, clip.verdicts(), &contacts, &format!("{}: {}", clip.file, clip.name));
         self.rows.push((clip.rank(), row.into()));
+        self.repairs
+            .extend(clip.repairs.iter().map(|made| format!("  {}: {}: {made}", clip.file, clip.name)));
         Ok(())
     }
 
@@ -92,6 +98,9 @@ impl Report for Table<'_> {
         self.rows.iter().try_for_each(|(_, row)| writeln!(self.out, "{row}"))?;
         let means = self.means();
         writeln!(self.out, "{means}")?;
+        if !self.repairs.is_empty() {
+            writeln!(self.out, "\nThe fixed figures are after these repairs:\n{}", self.repairs.join("\n"))?;
+        }
         let failures = if self.failures > 0 {
             format!("; files that could not be checked: {}", self.failures)
         } else {
@@ -114,7 +123,8 @@ fn write_details(clip: &Entry, method: Method, out: &mut dyn Write) -> std::io::
     if let Some(why) = clip.before.why_unmeasured {
         writeln!(out, "  Its sliding could not be measured: {why}.")?;
     }
-    for (cause, remedy) in clip.causes.iter().zip(&clip.remedies) {
+    clip.diagnosis.root.iter().try_for_each(|fault| writeln!(out, "  {fault}"))?;
+    for (cause, remedy) in clip.diagnosis.causes.iter().zip(&clip.remedies) {
         let remedy = remedy.filter(|remedy| remedy.key != "motion.root_scale");
         writeln!(
             out,
@@ -134,6 +144,10 @@ fn write_details(clip: &Entry, method: Method, out: &mut dyn Write) -> std::io::
     for &figure in Figure::ALL.iter().filter(|&&figure| clip.figure(figure) != [None, None]) {
         let [before, after] = clip.figure(figure).map(shown);
         writeln!(out, "  {:16}{before:>10}{after:>17}  {}", figure.key(), figure.unit())?;
+    }
+    let repairs = clip.repairs.iter().map(Made::to_string).chain(clip.unmet_wish.map(str::to_owned));
+    for (rank, repair) in repairs.enumerate() {
+        writeln!(out, "  {:18}{repair}", if rank == 0 { "repairs" } else { "" })?;
     }
     for (title, judged) in ["flaws as it is", "flaws once fixed"].into_iter().zip(clip.both()) {
         for (rank, flaw) in judged.iter().flat_map(|judged| judged.worst_flaws(WORST)).enumerate() {

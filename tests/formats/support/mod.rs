@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use footlock::anim::{Asset, Clip, Track};
 use footlock::formats::{self, Document, Export, ExportOptions};
 use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::math::Transform;
 use footlock::rig::{Detected, RigChoices, detect};
 
 pub fn load(name: &str, bytes: impl Into<Vec<u8>>) -> Document {
@@ -154,4 +155,20 @@ pub fn assert_sound(asset: &Asset) {
 pub fn demo_walk_bvh() -> Vec<u8> {
     let demo = footlock::demo::open();
     exported(&demo, demo.asset.clips[0].clone(), "walk.bvh")
+}
+
+/// One of the demo's clips on its bare skeleton, whose first joint carries all of its travel.
+pub fn demo_capture(clip: &str) -> Asset {
+    let demo = footlock::demo::open();
+    let clip = demo.asset.clips.iter().find(|own| own.name == clip).expect(clip);
+    Asset::clone(&load("take.bvh", exported(&demo, clip.clone(), "take.bvh")).asset)
+}
+
+/// `asset` with each pose of its first clip changed.
+pub fn edited(mut asset: Asset, change: impl Fn(usize, &mut [Transform])) -> Asset {
+    let clip = &asset.clips[0];
+    let mut poses: Vec<_> = (0..clip.frame_count).map(|frame| clip.pose(frame)).collect();
+    poses.iter_mut().enumerate().for_each(|(frame, pose)| change(frame, pose));
+    asset.clips[0] = Clip::from_poses(&clip.name, &poses, clip.frame_time);
+    asset
 }
