@@ -52,6 +52,7 @@ impl Contacts {
             );
         }
         self.batch.options.preset()?;
+        self.batch.options.refuse_all_actors()?;
         let inputs = inputs::expand(&self.paths)?;
         outputs::check_names_differ(inputs.iter().map(|input| (&input.path, self.output_of(input, None))))?;
         self.batch.run_and_list(&inputs, |input| self.write_all_clips(input), out)

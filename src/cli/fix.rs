@@ -8,7 +8,7 @@ use super::batch::Batch;
 use super::console::notify;
 use super::export_flags::ExportFlags;
 use super::guard::Written;
-use super::summary::summary;
+use super::summary::summaries;
 use super::{Outcome, Result};
 use super::{gather, outputs};
 use crate::formats::Format;
@@ -48,14 +48,7 @@ impl Fix {
             if Format::of(&self.output).is_some() && !self.output.is_dir() {
                 if self.batch.options.character.is_some() {
                     self.batch.options.joins_character = true;
-                    return gather::run(
-                        (&self.batch, &self.export),
-                        inputs,
-                        self.method,
-                        &self.output,
-                        summary,
-                        out,
-                    );
+                    return gather::run((&self.batch, &self.export), inputs, self.method, &self.output, out);
                 }
                 return Err(format!(
                     "{}: several inputs need a folder as their output",
@@ -132,7 +125,7 @@ impl Fix {
         if let Some(folder) = path.parent().filter(|_| self.writes_folder()) {
             outputs::make_folder(folder)?;
         }
-        let summaries: String = fixed.bakes().iter().map(summary).collect();
+        let summaries = summaries(&fixed);
         for warning in fixed.write(&path, self.batch.force)?.warnings {
             notify(format_args!("warning: {}: {warning}", path.display()));
         }

@@ -8,8 +8,8 @@ use super::console::notify;
 use super::export_flags::ExportFlags;
 use super::guard::Written;
 use super::outcome::{Outcome, Result};
+use super::summary::summaries;
 use crate::formats::inputs::{Input, is_same_file};
-use crate::pipeline::bake::Bake;
 use crate::pipeline::gathered::Gathered;
 use crate::solve::settings::Method;
 
@@ -19,7 +19,6 @@ pub(super) fn run(
     mut inputs: Vec<Input>,
     method: Option<Method>,
     output: &Path,
-    summary: fn(&Bake) -> String,
     out: &mut dyn Write,
 ) -> Result<Outcome> {
     batch.options.guard(output, Written::Animation, inputs.iter().map(|input| &input.path))?;
@@ -35,7 +34,7 @@ pub(super) fn run(
         let Some(mut pipeline) = batch.options.open_input(input)? else { return Ok(None) };
         export.apply(&mut pipeline)?;
         let fixed = pipeline.set_method(method.unwrap_or_default()).fix()?;
-        Ok(fixed.gathered().map(|gathered| (gathered, fixed.bakes().iter().map(summary).collect())))
+        Ok(fixed.gathered().map(|gathered| (gathered, summaries(&fixed))))
     };
     let (mut all, mut summaries, mut failures) = (None::<Gathered>, String::new(), 0);
     batch.run(&inputs, fix, |_, result| {

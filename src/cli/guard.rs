@@ -53,14 +53,22 @@ impl Options {
         if target.is_file()
             && (holds_work(output) || holds_work(&target) || read.any(|it| is_same_file(&it, output)))
         {
-            let output = output.display();
-            return Err(format!(
-                "{output}: footlock reads this file, so it will not write over it; choose another name"
-            )
-            .into());
+            return refuse(output);
         }
         Ok(())
     }
+}
+
+/// Fails if `output` is a texture of what `pipeline` shows.
+#[cfg(feature = "viewer")]
+pub(super) fn spare_textures(output: &Path, pipeline: &crate::pipeline::Pipeline) -> Result<()> {
+    if pipeline.source.pictures().iter().any(|it| is_same_file(it, output)) { refuse(output) } else { Ok(()) }
+}
+
+fn refuse(output: &Path) -> Result<()> {
+    let output = output.display();
+    Err(format!("{output}: footlock reads this file, so it will not write over it; choose another name")
+        .into())
 }
 
 /// Fails if two outputs of one command are the same file.

@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 
 use super::console::rounded;
 use super::{Options, Outcome, Result};
-use crate::body::anim::Up;
-use crate::body::rig::{Character, Leg};
+use crate::body::rig::{Actor, Character, Leg};
 use crate::pipeline::Pipeline;
 use crate::pipeline::bake::Take;
 
@@ -90,14 +89,16 @@ impl Info {
             "version": 1,
             // By way of text, so that 0.01 is not printed as 0.009999999776.
             "unit": detected.unit.to_string().parse::<f64>().ok(),
-            "up": detected.up,
+            "up": character.up(),
+            "actors": pipeline.actors().iter().map(Actor::name).collect::<Value>(),
+            "actor": pipeline.actor().map(Actor::name),
             "pelvis": own_name(character, detected.rig.pelvis),
             "legs": detected.rig.legs.iter().map(leg).collect::<Value>(),
             "leg_length": (!character.feet.is_empty()).then(|| rounded(character.leg_length)),
             "basis": {"unit": detected.unit_basis, "up": detected.up_basis, "pelvis": detected.pelvis_basis, "legs": detected.legs_basis},
             "clips": pipeline.clips().iter().zip(gaits).map(clip).collect::<Value>(),
             "meshes": asset.model.meshes.len(),
-            "warnings": asset.warnings.iter().chain(&detected.warnings).cloned().collect::<Value>(),
+            "warnings": pipeline.warnings(),
         });
         if self.joints {
             let joints = asset.skeleton.joints.iter();
@@ -131,8 +132,12 @@ fn write_rig(pipeline: &Pipeline, out: &mut dyn Write) -> std::io::Result<()> {
     let triangles: usize = model.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
     writeln!(out, "{}", pipeline.document().path.display())?;
     writeln!(out, "  contents  bones: {bones}, triangles: {triangles}, textures: {}", model.textures.len())?;
+    for (index, actor) in pipeline.actors().iter().enumerate() {
+        let note = if Some(actor) == pipeline.actor() { " (shown below)" } else { "" };
+        writeln!(out, "  {:10}{index}: {}{note}", if index == 0 { "actors" } else { "" }, actor.name())?;
+    }
     writeln!(out, "  unit      {} m ({})", detected.unit, detected.unit_basis)?;
-    writeln!(out, "  up        {} ({})", if detected.up == Up::Y { "Y" } else { "Z" }, detected.up_basis)?;
+    writeln!(out, "  up        {} ({})", character.up(), detected.up_basis)?;
     let Some(pelvis) = own_name(character, detected.rig.pelvis).filter(|_| !character.feet.is_empty()) else {
         return writeln!(
             out,

@@ -6,9 +6,8 @@ use clap::builder::PossibleValuesParser;
 
 use super::Result;
 use super::console::notify;
-use crate::body::anim::Up;
 use crate::body::humanoid::BoneChoices;
-use crate::body::rig::RigChoices;
+use crate::body::rig::{RigChoices, RigSetup, UpAxis};
 use crate::formats::inputs::Input;
 use crate::formats::{self, Document, Format, FormatError, Problem, ReadOptions};
 use crate::pipeline::Pipeline;
@@ -24,6 +23,9 @@ pub(super) struct Options {
     /// The clip to use, by name or by index from 0.
     #[arg(long, value_name = "NAME|INDEX")]
     pub clip: Option<String>,
+    /// Which character to use, in a file with several [default: the first]. `all` is for `fix` and `check`.
+    #[arg(long, value_name = "NAME|INDEX|all")]
+    pub actor: Option<String>,
     /// Puts the motion on the character in this file, whatever its skeleton; `fix` writes that file with the clips added.
     #[arg(long, value_name = "FILE")]
     pub character: Option<PathBuf>,
@@ -35,8 +37,8 @@ pub(super) struct Options {
     #[arg(long, value_name = "METRES|m|cm|mm|in", value_parser = parse_unit)]
     pub unit: Option<f32>,
     /// The file's up axis.
-    #[arg(long, value_name = "y|z", value_parser = parse_up)]
-    pub up: Option<Up>,
+    #[arg(long, value_name = "x|y|z|-x|-y|-z", allow_hyphen_values = true)]
+    pub up: Option<UpAxis>,
     /// Frames a second, in place of the file's own, or for an array that has none. For `render` it is
     /// pictures a second instead [default there: 30, or 25 for a GIF].
     #[arg(long, value_name = "N")]
@@ -116,14 +118,6 @@ fn parse_unit(text: &str) -> Result<f32, String> {
     }
 }
 
-fn parse_up(text: &str) -> Result<Up, String> {
-    match text.trim() {
-        "y" | "Y" => Ok(Up::Y),
-        "z" | "Z" => Ok(Up::Z),
-        _ => Err("expected y or z".to_owned()),
-    }
-}
-
 pub(super) fn parse_frames(text: &str) -> Result<[usize; 2], &'static str> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     let ends = first.trim().parse().ok().zip(last.trim().parse().ok());
@@ -142,11 +136,29 @@ impl Options {
             self.preset.as_ref().map(formats::read_preset).transpose()?.unwrap_or_default();
         let rig = RigChoices {
             unit: self.unit.or(rig.unit),
-            up: self.up.or(rig.up),
+            up: self.up.map_or(rig.up, UpAxis::to_up),
             floor: self.floor.or(rig.floor),
             ..rig
         };
         Ok(Preset { settings, rig })
+    }
+
+    /// The rig choices of [`Self::preset`], and those that a preset cannot hold.
+    pub(super) fn rig(&self) -> Result<RigSetup> {
+        let (rig, all_actors) = (RigSetup::from(self.preset()?.rig), self.takes_all_actors());
+        let actor = self.actor.clone().filter(|_| !all_actors);
+        Ok(RigSetup { up: self.up.or(rig.up), actor, all_actors, ..rig })
+    }
+
+    fn takes_all_actors(&self) -> bool {
+        self.actor.as_ref().is_some_and(|actor| actor.trim().eq_ignore_ascii_case("all"))
+    }
+
+    pub(super) fn refuse_all_actors(&self) -> Result<()> {
+        if self.takes_all_actors() {
+            return Err("this command works on one character, so give --actor a name or an index".into());
+        }
+        Ok(())
     }
 
     /// The preset's corrections to the bone maps.
@@ -183,6 +195,7 @@ impl Options {
 
     /// Opens a file that must have legs and one clip, or one that is chosen, and gives that clip's index.
     pub(super) fn open_clip(&self, path: &Path) -> Result<(Pipeline, usize)> {
+        self.refuse_all_actors()?;
         let pipeline = self.open(path)?;
         pipeline.require_motion()?;
         let clip = pipeline.only_clip()?;
@@ -222,7 +235,8 @@ impl Options {
 
     /// Lays these options over `work`, which knows `document` as `file`.
     fn apply(&self, file: PathBuf, document: Document, mut work: Work) -> Result<Pipeline> {
-        let (Preset { settings, rig }, contacts) = (self.preset()?, self.contacts_of(&document.path));
+        let (settings, rig, contacts) =
+            (self.preset()?.settings, self.rig()?, self.contacts_of(&document.path));
         work.settings.adopt(&settings);
         work.terrain = self.ground.clone().unwrap_or_default();
         let edits = work.source_mut(&file);
@@ -251,6 +265,11 @@ impl Options {
             pipeline.find_clip(&game.other_clip.to_string())?;
         }
         if let Some(contacts) = contacts.filter(|_| pipeline.require_motion().is_ok()) {
+            if self.takes_all_actors() && pipeline.actor().is_some() {
+                return Err(
+                    "--contacts are those of one character, so give --actor a name or an index".into()
+                );
+            }
             pipeline.read_contacts(contacts)?;
         }
         Ok(warn_of(&pipeline.document().path.clone(), pipeline))

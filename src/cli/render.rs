@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::batch::with_progress;
 use super::console::notify;
-use super::guard::Written;
+use super::guard::{Written, spare_textures};
 use super::options::{parse_frames, warn_of};
 use super::{Options, Outcome, Result};
 use crate::base::progress::Progress;
@@ -16,6 +16,7 @@ use crate::solve::settings::Method;
 use crate::viewer::record::{self, Film, Kind, Shot};
 use crate::viewer::render::Quality;
 use crate::viewer::scene::Overlays;
+use crate::viewer::ui::unread_state;
 
 const MAX_PANES: usize = 6;
 
@@ -84,6 +85,7 @@ impl Render {
         self.pictures_per_second = std::mem::replace(&mut self.options.fps, self.clip_fps);
         let path = self.output.display();
         Kind::of(&self.output).map_err(|error| format!("{path}: {error}"))?;
+        self.options.refuse_all_actors()?;
         self.options.guard(&self.output, Written::Picture, &self.input)?;
         if self.compare.len() > MAX_PANES {
             return Err(format!("--compare takes at most {MAX_PANES} methods").into());
@@ -105,8 +107,10 @@ impl Render {
         if !self.compare.is_empty() || self.ghost {
             return Err("a project holds its own panes, so it takes neither --compare nor --ghost".into());
         }
-        let project = Project::load(path)?;
+        let mut project = Project::load(path)?;
+        project.warnings.extend(unread_state(&project));
         let pipeline = warn_of(path, Pipeline::of_open_clip(&project)?);
+        spare_textures(&self.output, &pipeline)?;
         Film::of_saved(project, pipeline).map_err(|error| format!("{}: {error}", path.display()).into())
     }
 
@@ -115,6 +119,7 @@ impl Render {
             Some(path) => self.options.open(path)?,
             None => self.options.open_demo()?,
         };
+        spare_textures(&self.output, &pipeline)?;
         let clip = pipeline.chosen.unwrap_or_else(|| pipeline.source.best_clip());
         let (take, settings) = (pipeline.take(clip)?, pipeline.settings_of(clip));
         if pipeline.clips().len() > 1 {

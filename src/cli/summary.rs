@@ -3,18 +3,22 @@
 use super::repairs::{Made, unmet_wish};
 use crate::contact::Part;
 use crate::measure::Figure;
-use crate::pipeline::Checked;
 use crate::pipeline::bake::Bake;
 use crate::pipeline::words::counted;
+use crate::pipeline::{Checked, Fixed};
 use crate::solve::settings::Method;
 
 /// How many of the flaws that remain are listed.
 const WORST_FLAWS: usize = 3;
 
+pub(super) fn summaries(fixed: &Fixed) -> String {
+    fixed.titled_bakes().map(|(title, bake)| summary(&title, bake)).collect()
+}
+
 /// A line that names the clip and leads with its soles, and then the details.
-pub(super) fn summary(bake: &Bake) -> String {
+fn summary(title: &str, bake: &Bake) -> String {
     let before = Checked::of(bake.source.clone());
-    let mut lines = vec![format!("{}: {}", bake.clip.name, soles(&before, bake)), toes(&before, bake)];
+    let mut lines = vec![format!("{title}: {}", soles(&before, bake)), toes(&before, bake)];
     lines.extend(Made::in_bake(bake).iter().map(|made| format!("repair: {made}")));
     lines.extend(unmet_wish(bake).map(str::to_owned));
     lines.extend(

@@ -135,6 +135,7 @@ impl Tune {
         let open = |inputs: &[inputs::Input]| -> Result<Vec<Subject>> {
             let mut subjects = Vec::new();
             for input in inputs {
+                self.batch.options.refuse_all_actors()?;
                 if let Some(pipeline) = self.batch.options.open_input(input)? {
                     pipeline.require_motion()?;
                     subjects.extend(Subject::each_of(&pipeline));

@@ -59,7 +59,7 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
     if let Shape::Mesh(path) = &mut project.work.terrain.shape {
         *path = project::absolute(path);
     }
-    let (rig, bones) = (options.preset()?.rig, options.bones()?);
+    let (rig, bones) = (options.rig()?, options.bones()?);
     for (index, file) in project.files.iter().enumerate() {
         let edits = project.work.source_mut(file);
         (edits.rig, edits.character) = (rig.clone(), options.character.as_deref().map(project::absolute));

@@ -89,6 +89,15 @@ impl Document {
         }
     }
 
+    /// The picture files that it refers to.
+    pub fn pictures(&self) -> Vec<PathBuf> {
+        match &*self.source {
+            Source::Gltf(source) => source.pictures(),
+            Source::Fbx(source) => source.pictures.clone(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The same document with every clip's frames played at `rate` a second, whatever the file says.
     pub fn with_frame_rate(&self, rate: f64) -> Result<Self, FormatError> {
         Ok(self.with_frame_time(limits::frame_time(rate).map_err(|problem| problem.in_file(&self.path))?))

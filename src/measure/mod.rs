@@ -8,6 +8,8 @@ mod root;
 mod skating;
 mod sliding;
 mod soles;
+#[cfg(feature = "files")]
+mod tempo;
 
 pub use figure::{Figure, Reading};
 pub use flaws::{Flaw, FlawKind, Verdict};
@@ -15,6 +17,8 @@ pub use flaws::{Flaw, FlawKind, Verdict};
 pub(crate) use root::RootFault;
 pub use sliding::ContactSlip;
 pub use soles::SoleSlip;
+#[cfg(feature = "files")]
+pub(crate) use tempo::Tempo;
 
 use glam::Vec3;
 

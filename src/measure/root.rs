@@ -57,7 +57,10 @@ impl RootFault {
         let furthest = spikes.iter().copied().reduce(f32::max);
 
         let steady = timeline.smooth(&errors, SHAKE_TIME);
-        let shakes = errors.iter().zip(&steady).map(|(error, steady)| horizontal(error - steady).length());
+        // Smoothing cuts the bends of a wide wander, and what it leaves of those is smooth in turn.
+        let left: Vec<Vec3> = errors.iter().zip(&steady).map(|(error, steady)| error - steady).collect();
+        let bends = timeline.smooth(&left, SHAKE_TIME);
+        let shakes = left.iter().zip(&bends).map(|(left, bend)| horizontal(left - bend).length());
         let (typical, extent) = (median(shakes).unwrap_or(0.0), extent(&steady));
         let (range, degrees) =
             (horizontal(extent).length(), turns.into_iter().fold(0.0, f32::max).to_degrees());

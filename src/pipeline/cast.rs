@@ -7,7 +7,7 @@ use glam::Affine3A;
 
 use super::error::{PipelineError, Result};
 use crate::body::humanoid::{BoneChoices, BoneNames, Humanoid};
-use crate::body::rig::{Character, RigChoices};
+use crate::body::rig::{Character, RigChoices, RigSetup};
 use crate::formats::Document;
 use crate::prepare::retarget::{Person, RetargetError};
 
@@ -21,12 +21,13 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    fn new(document: &Document, rig: &RigChoices, chosen: &BoneNames) -> Result<Self> {
+    fn new(document: &Document, rig: &RigSetup, chosen: &BoneNames) -> Result<Self> {
         let blame = |problem| PipelineError::Rig { file: document.path.clone(), problem };
-        let mut character = Character::new(document.asset.clone(), rig).map_err(blame)?;
-        let with_chosen_legs = chosen.rig_choices(&character, rig);
+        let mut character = Character::with_setup(document.asset.clone(), rig).map_err(blame)?;
+        let RigChoices { pelvis, legs, .. } = chosen.rig_choices(&character, &rig.choices());
+        let with_chosen_legs = RigSetup { pelvis, legs, ..rig.clone() };
         if with_chosen_legs != *rig {
-            character = Character::new(document.asset.clone(), &with_chosen_legs).map_err(blame)?;
+            character = Character::with_setup(document.asset.clone(), &with_chosen_legs).map_err(blame)?;
         }
         let humanoid = Humanoid::new(&character, &document.declared_bones(), chosen).map_err(blame)?;
         Ok(Self::measured(document.path.clone(), character, humanoid))
@@ -74,12 +75,12 @@ impl Cast {
     /// `rig` is what was chosen for the file of the `motion`.
     pub(super) fn new(
         motion: &Document,
-        rig: &RigChoices,
+        rig: &RigSetup,
         body: &Document,
         bones: &BoneChoices,
     ) -> Result<Self> {
         let source = Member::new(motion, rig, &bones.source)?;
-        let target = Member::new(body, &RigChoices::default(), &bones.character)?.facing_as(&source);
+        let target = Member::new(body, &RigSetup::default(), &bones.character)?.facing_as(&source);
         Ok(Self { source, target, document: body.clone() })
     }
 

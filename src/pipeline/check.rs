@@ -137,9 +137,14 @@ impl Checked {
 }
 
 impl Pipeline {
-    /// Measures the chosen clips as they are.
+    /// Measures the chosen clips as they are; for all of a file's actors, one actor after another.
     pub fn check(&self) -> Result<Vec<Checked>> {
         self.require_motion()?;
-        self.clips().into_par_iter().map(|clip| self.take(clip).map(Checked::of)).collect()
+        let own = self.clips().into_par_iter().map(|clip| self.take(clip).map(Checked::of));
+        let mut checked: Vec<Checked> = own.collect::<Result<_>>()?;
+        for other in self.other_actors()? {
+            checked.extend(other.check()?);
+        }
+        Ok(checked)
     }
 }

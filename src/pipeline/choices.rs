@@ -8,7 +8,7 @@ use super::source::Source;
 use super::stages::Pipeline;
 use super::terrain::TerrainChoice;
 use crate::body::humanoid::BoneChoices;
-use crate::body::rig::RigChoices;
+use crate::body::rig::{RigChoices, RigSetup};
 use crate::contact::{ByPart, PartMark};
 use crate::formats;
 use crate::solve::settings::{Method, Preset, SPEED, SettingError, Settings};
@@ -59,15 +59,15 @@ impl Pipeline {
     /// Takes a preset's settings and, if it has any, its rig choices.
     pub fn use_preset(&mut self, preset: &Preset) -> Result<&mut Self> {
         if preset.rig != RigChoices::default() {
-            self.set_rig(preset.rig.clone())?;
+            self.change_source(|edits| edits.rig = edits.rig.with_preset(preset.rig.clone()))?;
         }
         self.work.settings.adopt(&preset.settings);
         Ok(self)
     }
 
-    /// Overrules what was guessed of the joints, unit, up axis and floor.
-    pub fn set_rig(&mut self, rig: RigChoices) -> Result<&mut Self> {
-        self.change_source(|edits| edits.rig = rig)
+    /// Overrules what was guessed of the joints, unit, up axis and floor, with a [`RigSetup`] or [`RigChoices`].
+    pub fn set_rig(&mut self, rig: impl Into<RigSetup>) -> Result<&mut Self> {
+        self.change_source(|edits| edits.rig = rig.into())
     }
 
     /// Corrects the bone maps. Call it before [`Self::set_character`] for a body that is not recognised without it.
@@ -102,7 +102,7 @@ impl Pipeline {
         self
     }
 
-    fn change_source(&mut self, change: impl FnOnce(&mut SourceEdits)) -> Result<&mut Self> {
+    pub(super) fn change_source(&mut self, change: impl FnOnce(&mut SourceEdits)) -> Result<&mut Self> {
         let mut work = self.work.clone();
         change(work.source_mut(&self.source.file));
         let source = Source::new(self.source.motion.clone(), &work, Some(&self.source))?;

@@ -132,7 +132,7 @@ struct PaneSolver<'a> {
 
 impl PaneSolver<'_> {
     fn method(&self, pane: &Pane) -> Result<SolvedPane> {
-        let (take, tuning) = (&self.prepared.take, self.pipeline.clone().as_in(pane).tuning(self.clip));
+        let (take, tuning) = (&self.prepared.take, self.pipeline.clone().for_pane(pane).tuning(self.clip));
         let tuning = tuning.only(|group| pane.method.uses(group) || group == "leg");
         let is_same = |it: &&SolvedPane| {
             Arc::ptr_eq(&it.bake.source, take) && it.bake.method == pane.method && it.tuning == tuning

@@ -21,6 +21,8 @@ pub struct Fixed {
     pipeline: Pipeline,
     /// One for each of the pipeline's chosen clips.
     bakes: Vec<Bake>,
+    /// Those of the file's other characters, if all are fixed.
+    others: Vec<Self>,
 }
 
 impl Pipeline {
@@ -47,7 +49,10 @@ impl Pipeline {
             progress.report((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / clips.len() as f32)?;
             Ok(bake)
         };
-        Ok(Fixed { bakes: clips.par_iter().map(bake).collect::<Result<_>>()?, pipeline: self.clone() })
+        let bakes = clips.par_iter().map(bake).collect::<Result<_>>()?;
+        let others =
+            self.other_actors()?.iter().map(|other| other.fix_watched(progress)).collect::<Result<_>>()?;
+        Ok(Fixed { bakes, others, pipeline: self.clone() })
     }
 
     /// Writes `clip`, which is on this skeleton but not from this file, as a new file with these contacts.
@@ -103,6 +108,17 @@ impl Fixed {
         &self.bakes
     }
 
+    /// The fix of each of the file's other characters, after [`Pipeline::choose_all_actors`]. They are saved with this one.
+    pub fn other_actors(&self) -> &[Self] {
+        &self.others
+    }
+
+    /// The bakes of every actor, each with what reports call it.
+    pub(crate) fn titled_bakes(&self) -> impl Iterator<Item = (String, &Bake)> {
+        let all = std::iter::once(self).chain(&self.others);
+        all.flat_map(|fixed| fixed.bakes.iter().map(|bake| (fixed.pipeline.title_of(&bake.clip.name), bake)))
+    }
+
     /// Writes a new file, in the format that its extension names. It is read back and compared before it is kept.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Exported> {
         self.write(path.as_ref(), false)
@@ -124,14 +140,17 @@ impl Fixed {
     }
 
     pub(crate) fn write(&self, path: &Path, overwrite: bool) -> Result<Exported> {
-        let clips = self.pipeline.clips().into_iter().zip(self.bakes.iter().map(Bake::export_clip));
-        let marks =
-            self.pipeline.clips().into_iter().zip(self.bakes.iter().map(|bake| bake.take.part_marks()));
-        self.pipeline.export(
-            &self.pipeline.document().with_part_marks(marks),
-            clips.collect(),
-            path,
-            overwrite,
-        )
+        let document = self.pipeline.document();
+        let solved = self.pipeline.clips().into_iter().enumerate().map(|(place, index)| {
+            let stored = document.part_marks(index).unwrap_or_default().to_vec();
+            let mut whole = (document.asset.clips[index].clone(), stored);
+            for fixed in std::iter::once(self).chain(&self.others) {
+                let bake = &fixed.bakes[place];
+                fixed.pipeline.graft((bake.export_clip(), bake.take.part_marks()), &mut whole);
+            }
+            ((index, whole.0), (index, whole.1))
+        });
+        let (clips, marks): (Vec<_>, Vec<_>) = solved.unzip();
+        self.pipeline.export(&document.with_part_marks(marks), clips, path, overwrite)
     }
 }

@@ -4,6 +4,8 @@
 //! and `export` turn that into figures and files. Every front end goes through [`Pipeline`].
 
 #[cfg(feature = "files")]
+mod actors;
+#[cfg(feature = "files")]
 mod adapt;
 mod adapted;
 pub mod bake;
@@ -23,6 +25,8 @@ pub(crate) mod diagnosis;
 mod error;
 #[cfg(feature = "files")]
 mod export;
+#[cfg(feature = "files")]
+mod frame_rate;
 #[cfg(feature = "files")]
 pub(crate) mod gathered;
 #[cfg(feature = "files")]

@@ -10,7 +10,7 @@ use super::error::{PipelineError, Result};
 use super::project::{DEMO, Work};
 use crate::body::anim::Clip;
 use crate::body::humanoid::BoneChoices;
-use crate::body::rig::{Character, RigChoices};
+use crate::body::rig::{Actor, Character, RigSetup, actors};
 use crate::formats::{self, Document, FormatError, ReadOptions};
 use crate::prepare::retarget::Person;
 
@@ -77,6 +77,10 @@ pub(crate) struct Source {
     pub document: Document,
     /// Who plays the clips: the file's own character, or the one that they are retargeted to.
     pub character: Arc<Character>,
+    /// The file's characters, if it has several.
+    pub actors: Vec<Actor>,
+    /// The index of the one whose motion is used.
+    pub actor: usize,
     /// Both bodies, where the chosen character has another skeleton than the clips.
     pub cast: Option<Cast>,
     /// Never empty, and no two share a name: a file with no motion has its rest pose.
@@ -85,8 +89,8 @@ pub(crate) struct Source {
     pub stamps: Vec<(PathBuf, Stamp)>,
     pub(super) motion: Reading,
     body: Option<Reading>,
-    chosen: (RigChoices, BoneChoices),
-    frame_rate: Option<f64>,
+    chosen: (RigSetup, BoneChoices),
+    pub(super) frame_rate: Option<f64>,
 }
 
 impl Source {
@@ -116,15 +120,20 @@ impl Source {
         let character = match &cast {
             Some(cast) if cast.people().is_ok() => cast.target.character.clone(),
             Some(cast) => cast.source.character.clone(),
-            None => Character::new(document.asset.clone(), &chosen.0)
+            None => Character::with_setup(document.asset.clone(), &chosen.0)
                 .map_err(|problem| PipelineError::Rig { file: document.path.clone(), problem })?
                 .into(),
         };
+        let actors = actors(&document.asset);
+        let actor =
+            chosen.0.actor.as_deref().and_then(|wanted| Actor::find(&actors, wanted).ok()).unwrap_or(0);
         let (file, clips) = (motion.file.clone(), named_clips(&document));
         Ok(Arc::new(Self {
             file,
             document,
             character,
+            actors,
+            actor,
             cast,
             clips,
             stamps,
@@ -157,6 +166,12 @@ impl Source {
         &self.motion.document.asset
     }
 
+    /// The picture files that it and its body refer to.
+    #[cfg(feature = "viewer")]
+    pub fn pictures(&self) -> Vec<PathBuf> {
+        [&self.motion].into_iter().chain(&self.body).flat_map(|it| it.document.pictures()).collect()
+    }
+
     /// The file that an export starts from.
     #[cfg(feature = "viewer")]
     pub fn output_document(&self) -> &Document {
@@ -181,7 +196,7 @@ impl Source {
 fn dress(
     motion: &Document,
     body: &Document,
-    (rig, bones): &(RigChoices, BoneChoices),
+    (rig, bones): &(RigSetup, BoneChoices),
     joins: bool,
 ) -> Result<(Document, Option<Cast>)> {
     if body.asset.model.meshes.is_empty() || (!joins && motion.has_skeleton_of(body)) {

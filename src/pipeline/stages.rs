@@ -67,7 +67,7 @@ impl Pipeline {
             return Self::from_document(formats::open(path)?);
         }
         let project = Project::load(path)?;
-        Ok(Self::of_open_clip(&project)?.as_in(&project.view.panes[1]).unprovoked())
+        Ok(Self::of_open_clip(&project)?.for_pane(&project.view.panes[1]).unprovoked())
     }
 
     /// Starts from a file that is already in memory, as [`formats::from_bytes`] gives it.
@@ -107,7 +107,7 @@ impl Pipeline {
     }
 
     /// With the method of `pane`, and any solver settings that it has pinned.
-    pub(crate) fn as_in(mut self, pane: &Pane) -> Self {
+    pub(crate) fn for_pane(mut self, pane: &Pane) -> Self {
         if let Some(pinned) = &pane.pinned {
             self.work.retain_settings(|key| shapes_take(Tuning::group_of(key)));
             self.work.settings = self.work.settings.with(&pinned.only(|group| !shapes_take(group)));
@@ -242,7 +242,9 @@ impl Pipeline {
     /// The file's clip, with the contacts that it stores unless those are ignored.
     pub(super) fn motion(&self, clip: usize) -> Clip {
         let mut motion = self.source.clips[clip].1.clone();
-        motion.marks.take_if(|_| self.ignores_stored_contacts(clip));
+        let stored = motion.marks.take().filter(|_| !self.ignores_stored_contacts(clip));
+        let own = stored.map(|marks| marks.iter().filter_map(|mark| self.own_mark(mark)).collect::<Vec<_>>());
+        motion.marks = own.filter(|own| self.has_stored_contacts(own.len()));
         motion
     }
 
@@ -255,16 +257,12 @@ impl Pipeline {
         let frame =
             |seconds: f64| ((seconds / motion.frame_time).round() as usize).min(motion.frame_count - 1);
         let stored = self.document().part_marks(clip).filter(|_| !self.ignores_stored_contacts(clip));
+        let own = |it: &PartMark| Some(PartMark::new(it.part, self.own_mark(&it.mark)?));
+        let stored = stored.map(|marks| marks.iter().filter_map(own).collect::<Vec<_>>());
+        let stored = stored.filter(|own| self.has_stored_contacts(own.len()));
         let ClipEdits { contacts, edits, chains, range, .. } = self.edits(clip).cloned().unwrap_or_default();
         let range = range.map(|[from, to]| [frame(from.min(to)), frame(from.max(to))]);
-        TakeChoices {
-            contacts,
-            stored: stored.map(<[PartMark]>::to_vec),
-            edits,
-            chains,
-            range,
-            covers_heels: false,
-        }
+        TakeChoices { contacts, stored, edits, chains, range, covers_heels: false }
     }
 }
 

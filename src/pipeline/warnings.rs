@@ -12,6 +12,7 @@ impl Pipeline {
     pub fn warnings(&self) -> Vec<String> {
         let found = self.document().asset.warnings.iter().chain(&self.source.performer().detected.warnings);
         let mut warnings: Vec<String> = self.project_warnings.iter().chain(found).cloned().collect();
+        warnings.extend(self.actors_left_out().into_iter().chain(self.frame_rate_doubt()));
         if let Some(cast) = &self.source.cast {
             let of_body = cast.document.asset.warnings.iter().chain(&cast.target.character.detected.warnings);
             warnings.extend(of_body.map(|warning| format!("the character: {warning}")).chain(cast.doubts()));

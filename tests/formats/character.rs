@@ -107,6 +107,11 @@ fn what_is_not_a_person_is_refused_by_what_it_lacks_and_a_preset_can_name_it() {
         .iter_mut()
         .filter(|joint| joint.name.ends_with(['0', '1', '2']) && !joint.name.starts_with("Spine"))
         .for_each(|joint| joint.name += "_FK");
+    // One that moved the skin would be no control.
+    let mesh = &mut std::sync::Arc::make_mut(&mut odd.model).meshes[0];
+    for (vertex, _) in odd.skeleton.joints.iter().enumerate().filter(|(_, it)| it.name.ends_with("_FK")) {
+        mesh.influences[vertex] = mesh.influences[0];
+    }
     std::fs::write(folder.at("hero.glb"), Glb::of(&odd).bytes()).unwrap();
     assert!(folder.run("check in/walk.bvh --character hero.glb", 2).1.contains("left elbow"));
     let mut preset = "[bones.character]\n".to_owned();

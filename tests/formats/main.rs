@@ -2,6 +2,7 @@
 
 #![cfg(feature = "files")]
 
+mod actors;
 mod arrays;
 mod bvh_read;
 mod bvh_write;
@@ -9,6 +10,8 @@ mod character;
 mod commands;
 mod convert;
 mod corpus;
+#[path = "../support/crawl.rs"]
+mod crawl;
 mod export_flags;
 mod fbx;
 mod fbx_write;
@@ -20,6 +23,7 @@ mod gltf_patch;
 mod limits;
 mod made;
 mod mutation;
+mod odd_rigs;
 mod one_pipeline;
 mod outputs;
 mod parts;
@@ -32,5 +36,6 @@ mod rigs;
 mod shaping;
 mod shell;
 mod small_print;
+mod spaces;
 mod support;
 mod tune;

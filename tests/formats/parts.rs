@@ -10,8 +10,9 @@ use footlock::settings::{Hold, Preset};
 use serde_json::{Value, json};
 
 use crate::commands::Folder;
+use crate::crawl::on_all_fours;
 use crate::support::gltf::Glb;
-use crate::support::{demo_walk_bvh, exported};
+use crate::support::{demo_walk_bvh, exported, place};
 
 const EVERY_PART: &str = r#"{"version": 2, "contacts": [
     {"foot": "left", "start": 0.3, "end": 0.6},
@@ -255,4 +256,27 @@ fn a_trace_shows_a_still_heel_while_it_is_locked() {
     assert!(
         rows(&folder, "toes.csv").iter().all(|row| row["heel_contact"] == "0" && row["heel_state"] == "free")
     );
+}
+
+#[test]
+fn hands_and_knees_are_written_as_contacts_and_held_when_given_back() {
+    let folder = Folder::with(&[("crawl.glb", Glb::of(&on_all_fours(0.1)).bytes())]);
+    folder.run("contacts crawl.glb --parts all -o all.json", 0);
+    let mut found: Value = serde_json::from_str(&folder.text("all.json")).unwrap();
+    for (foot, part) in [("left", "hand"), ("right", "hand"), ("left", "knee"), ("right", "knee")] {
+        let is_wanted = |it: &Value| it["foot"] == foot && it["part"] == part;
+        assert!(found["contacts"].as_array().unwrap().iter().any(is_wanted), "{found}");
+    }
+    folder.run("contacts crawl.glb --contacts all.json --parts all -o again.json", 0);
+    assert_eq!(folder.text("again.json"), folder.text("all.json"));
+
+    let drifts = |contacts: &str| {
+        folder.run(&format!("fix crawl.glb --contacts {contacts} -o out.glb --force"), 0);
+        let fixed = formats::open(folder.at("out.glb")).unwrap().asset;
+        ["LeftHand", "RightLowerLeg"].map(|joint| place(&fixed, joint, 5).distance(place(&fixed, joint, 55)))
+    };
+    assert!(drifts("all.json").iter().all(|&drift| drift < 0.01), "{:?}", drifts("all.json"));
+    found["contacts"].as_array_mut().unwrap().iter_mut().for_each(|it| it["intended"] = true.into());
+    std::fs::write(folder.at("meant.json"), found.to_string()).unwrap();
+    assert!(drifts("meant.json").iter().all(|&drift| drift > 0.07), "{:?}", drifts("meant.json"));
 }

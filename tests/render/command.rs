@@ -125,3 +125,34 @@ fn a_picture_goes_through_a_link_but_never_over_an_animation() {
         assert_eq!(std::fs::read(&target).unwrap().starts_with(b"\x89PNG"), is_written);
     }
 }
+
+#[test]
+fn a_picture_never_replaces_a_texture_of_what_it_shows() {
+    let folder = tempfile::tempdir().unwrap();
+    let gltf = r#"{"asset": {"version": "2.0"}, "nodes": [{}], "images": [{"uri": "my%20skin.png"}]}"#;
+    std::fs::write(folder.path().join("a.gltf"), gltf).unwrap();
+    std::fs::write(folder.path().join("a.footlock"), "version = 2\nfiles = ['a.gltf']").unwrap();
+    std::fs::write(folder.path().join("my skin.png"), "skin").unwrap();
+    for input in ["a.gltf", "a.footlock"] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_footlock"));
+        let output =
+            command.current_dir(&folder).args(["render", input, "--force", "-o", "my skin.png"]).output();
+        assert!(String::from_utf8_lossy(&output.unwrap().stderr).contains("will not write over it"));
+        assert_eq!(std::fs::read(folder.path().join("my skin.png")).unwrap(), b"skin");
+    }
+}
+
+#[test]
+fn typos_in_the_tables_of_the_viewer_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = "version = 2\nfiles = ['<demo>']\ncamera.yaw = 1\noverlays.skelton = true\n\
+                   layout.knee_plot = 'yes'\nrecord = { size = [64, 64], quality = 'low', caption = false }";
+    std::fs::write(folder.path().join("a.footlock"), project).unwrap();
+    let output = render(folder.path(), "a.footlock -o a.png");
+    let said = String::from_utf8_lossy(&output.stderr);
+    for words in
+        ["[camera] is left out", "nearest is \"skeleton\"", "[layout] is left out", "nearest is \"captions\""]
+    {
+        assert!(output.status.success() && said.contains(words), "{said}");
+    }
+}

@@ -7,6 +7,8 @@ mod allocations;
 mod block;
 mod chains;
 mod command;
+#[path = "../support/crawl.rs"]
+mod crawl;
 mod demo;
 mod drawing;
 mod mannequin;

@@ -128,3 +128,36 @@ fn real_skeletons_get_a_whole_body_that_stands_on_their_floor() {
         assert!(gap.abs() < 0.02, "{path:?}: the soles are {gap} m over the floor");
     }
 }
+
+/// How far the furthest joint of a bone is from any vertex, and the furthest vertex from any joint.
+fn gaps(asset: Asset, frame: usize) -> [f32; 2] {
+    let bones: Vec<usize> =
+        (0..asset.skeleton.joints.len()).filter(|&it| asset.skeleton.joints[it].is_bone).collect();
+    let dressed = dressed(asset, frame);
+    let (skin, joints) =
+        (vertices(&dressed), bones.iter().map(|&it| dressed.1[it].translation.into()).collect());
+    let furthest = |from: &Vec<Vec3>, to: &Vec<Vec3>| {
+        from.iter()
+            .map(|one| to.iter().map(|other| one.distance(*other)).fold(f32::MAX, f32::min))
+            .fold(0.0, f32::max)
+    };
+    [furthest(&joints, &skin), furthest(&skin, &joints)]
+}
+
+#[test]
+fn one_who_only_crawls_gets_a_whole_body() {
+    let crawl = crate::crawl::on_all_fours(0.0);
+    assert_eq!(vertices(&dressed(crawl.clone(), 9)).len(), vertices(&dressed(bare(), 9)).len());
+    let [bare_joint, stray_skin] = gaps(crawl, 9);
+    assert!(bare_joint < 0.12 && stray_skin < 0.25, "{bare_joint}, {stray_skin}");
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn real_crawlers_get_a_whole_body() {
+    for name in ["crawl_forward", "crawl_backward", "crouch_to_lie"] {
+        let asset = formats::open(format!("../shared/corpus/floor/accad_{name}.bvh")).unwrap().asset;
+        let [bare_joint, stray_skin] = gaps(Asset::clone(&asset), asset.clips[0].frame_count / 2);
+        assert!(bare_joint < 0.12 && stray_skin < 0.27, "{name}: {bare_joint}, {stray_skin}");
+    }
+}

@@ -78,7 +78,8 @@ impl Humanoid {
     }
 
     fn with_given(character: &Character, given: guess::Given) -> Self {
-        let body = Body::new(&character.asset);
+        let mut body = Body::new(&character.asset);
+        body.keep_to(character.own_joints());
         let mut humanoid = Self {
             roles: guess::roles(character, &body, given),
             is_twist: body.meanings.iter().map(|meaning| meaning.is_helper && !meaning.is_control).collect(),

@@ -10,6 +10,8 @@ use crate::body::rig::{Character, REFERENCE_LEG};
 pub(super) const REFERENCE_TRUNK: f32 = 0.5;
 /// An arm is looked for among this many joints out from the spine.
 const MAX_ARM_JOINTS: usize = 14;
+/// A trunk is upright if the cosine of its lean is above this.
+const UPRIGHT: f32 = 0.75;
 
 /// Every joint's place in the world, in the pose that the body is fitted to.
 pub(super) struct Pose(pub Vec<Affine3A>);
@@ -79,6 +81,8 @@ pub(super) struct Anatomy {
     /// The pelvis, then each joint up to the head.
     pub spine: Vec<usize>,
     pub arms: Vec<Arm>,
+    /// False for one who only ever crawls or lies.
+    pub is_upright: bool,
     /// Carries the trunk onto the skeleton.
     pub world_from_mesh: Affine3A,
     /// The heights of the hip and shoulder joints in the mesh.
@@ -92,7 +96,8 @@ pub(super) struct Anatomy {
 }
 
 impl Anatomy {
-    pub fn of_biped(character: &Character, pose: &Pose) -> Option<Self> {
+    /// `is_own` marks the joints that are no other character's.
+    pub fn of_biped(character: &Character, pose: &Pose, is_own: &[bool]) -> Option<Self> {
         let ([left, right], pelvis) = (&character.rig().legs[..], character.rig().pelvis?) else {
             return None;
         };
@@ -100,18 +105,30 @@ impl Anatomy {
         let hips = pose.place(left.hip).midpoint(pose.place(right.hip));
         let across = pose.place(left.hip) - pose.place(right.hip);
         let leftward = across.normalize_or(Vec3::X);
-        let is_upper = |&joint: &usize| skeleton.joints[joint].is_bone && !is_in_leg(character, joint);
+        let is_upper =
+            |&joint: &usize| skeleton.joints[joint].is_bone && is_own[joint] && !is_in_leg(character, joint);
         let upper: Vec<usize> = (0..skeleton.joints.len()).filter(is_upper).collect();
 
-        let crown_score = |joint| {
-            let offset = pose.place(joint) - hips;
-            offset.y - offset.dot(leftward).abs()
+        let offset = |joint| pose.place(joint) - hips;
+        let carried = upper.iter().filter(|&&joint| skeleton.is_under(joint, pelvis));
+        let trunkward = carried.map(|&joint| offset(joint)).sum::<Vec3>().normalize_or(Vec3::Y);
+        let is_upright = trunkward.y > UPRIGHT;
+        let headward =
+            if is_upright { Vec3::Y } else { trunkward.reject_from(leftward).normalize_or(Vec3::Y) };
+        let aside = |joint| offset(joint).dot(leftward).abs();
+        let crown_score = |joint| match is_upright {
+            true => offset(joint).y - aside(joint),
+            // A crawler's hands reach past the head, but by way of the shoulders and elbows.
+            false => {
+                let way = branch(skeleton, joint, pelvis).into_iter();
+                offset(joint).dot(headward) - 2.0 * way.map(aside).fold(0.0, f32::max)
+            }
         };
         let crown = best(upper.iter().copied(), crown_score).unwrap_or(pelvis);
         let mut spine = branch(skeleton, crown, pelvis);
         spine.insert(0, pelvis);
         let find = |side| {
-            find_arm(skeleton, pose, &upper, crown, (hips, leftward * side), scale)
+            find_arm(skeleton, pose, &upper, crown, (hips, leftward * side, headward), scale)
                 .map(|arm| Arm { side, ..arm })
         };
         let arms: Vec<Arm> = [1.0, -1.0].into_iter().filter_map(find).collect();
@@ -123,12 +140,13 @@ impl Anatomy {
             }
             _ => (hips.lerp(pose.place(crown), 0.75), 0.16 * scale),
         };
-        let has_trunk = shoulders.y - hips.y > 0.1 * scale;
-        let rise = if has_trunk { shoulders - hips } else { Vec3::Y * REFERENCE_TRUNK * scale };
+        let has_trunk = (shoulders - hips).dot(headward) > 0.1 * scale;
+        let rise = if has_trunk { shoulders - hips } else { headward * REFERENCE_TRUNK * scale };
         let hip_height = character.leg_length + character.feet[0].heel_height;
         Some(Self {
             spine,
             arms,
+            is_upright,
             world_from_mesh: frame(hips, rise, leftward)
                 * Affine3A::from_translation(Vec3::NEG_Y * hip_height),
             hip_height,
@@ -174,7 +192,7 @@ fn find_arm(
     pose: &Pose,
     upper: &[usize],
     crown: usize,
-    (hips, outward): (Vec3, Vec3),
+    (hips, outward, headward): (Vec3, Vec3, Vec3),
     scale: f32,
 ) -> Option<Arm> {
     let off_spine =
@@ -189,7 +207,7 @@ fn find_arm(
     let misfit = |joints: [usize; 3]| {
         let [shoulder, elbow, wrist] = joints.map(|joint| (pose.place(joint) - hips) / scale);
         let measured = Vec3::new(shoulder.dot(outward), shoulder.distance(elbow), elbow.distance(wrist));
-        let is_possible = measured.min_element() > 0.04 && shoulder.y > 0.1;
+        let is_possible = measured.min_element() > 0.04 && shoulder.dot(headward) > 0.1;
         if is_possible {
             (measured / Vec3::new(0.18, 0.29, 0.25)).ln().length_squared()
         } else {

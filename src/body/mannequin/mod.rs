@@ -16,7 +16,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 
 use crate::body::anim::{Material, Model};
-use crate::body::rig::Character;
+use crate::body::rig::{Actor, Character, RigSetup, actors};
 use anatomy::{Anatomy, Pose, is_in_leg};
 #[cfg(feature = "viewer")]
 pub(crate) use prop::rod;
@@ -38,15 +38,34 @@ pub fn body(character: &Character) -> Arc<Model> {
     }
 }
 
-/// A mannequin fitted to `character`'s bones. What is not a biped gets a tapered limb on each bone.
+/// A mannequin fitted to `character`'s bones, and one for each other character of its file. What is not
+/// a biped gets a tapered limb on each bone.
 pub fn build(character: &Character) -> Model {
-    let pose = Pose::usual(character);
-    let mut sculpt = Sculpt::default();
-    match Anatomy::of_biped(character, &pose) {
-        Some(anatomy) => add_person(&mut sculpt, character, &pose, &anatomy),
-        None => add_creature(&mut sculpt, character, &pose),
+    let (mut sculpt, actors) = (Sculpt::default(), actors(&character.asset));
+    let own = character.actor_among(&actors).unwrap_or(0);
+    let other = |index: usize| {
+        let (unit, up) = (Some(character.detected.unit), Some(character.up()));
+        let setup =
+            RigSetup { unit, up, actor: Some(actors[index].name().to_owned()), ..RigSetup::default() };
+        Character::with_setup(character.asset.clone(), &setup).ok()
+    };
+    for index in 0..actors.len().max(1) {
+        let is_own = Actor::joints_left_to(&actors, index, character.skeleton());
+        if index == own {
+            add_body(&mut sculpt, character, &is_own);
+        } else if let Some(other) = other(index) {
+            add_body(&mut sculpt, &other, &is_own);
+        }
     }
     finished(sculpt)
+}
+
+fn add_body(sculpt: &mut Sculpt, character: &Character, is_own: &[bool]) {
+    let pose = Pose::usual(character);
+    match Anatomy::of_biped(character, &pose, is_own) {
+        Some(anatomy) => add_person(sculpt, character, &pose, &anatomy),
+        None => add_creature(sculpt, character, &pose, is_own),
+    }
 }
 
 fn finished(sculpt: Sculpt) -> Model {
@@ -68,16 +87,18 @@ fn add_person(sculpt: &mut Sculpt, character: &Character, pose: &Pose, anatomy: 
     }
 }
 
-fn add_creature(sculpt: &mut Sculpt, character: &Character, pose: &Pose) {
+fn add_creature(sculpt: &mut Sculpt, character: &Character, pose: &Pose, is_own: &[bool]) {
     let (skeleton, legs) = (character.skeleton(), &character.rig().legs);
     for (leg, foot) in legs.iter().zip(&character.feet) {
         let ankle = limbs::add_leg(sculpt, pose, (leg, foot), pose.place(leg.hip), None, character.scale());
         shoe::add(sculpt, character, (leg, foot), ankle);
     }
     let has_bones = skeleton.joints.iter().any(|joint| joint.is_bone);
-    let is_shown =
-        |joint: usize| (skeleton.joints[joint].is_bone || !has_bones) && !is_in_leg(character, joint);
+    let is_shown = |joint: usize| {
+        (skeleton.joints[joint].is_bone || !has_bones) && is_own[joint] && !is_in_leg(character, joint)
+    };
     let bones: Vec<(usize, Vec3)> = (0..skeleton.joints.len())
+        .filter(|&child| is_own[child])
         .filter_map(|child| Some((skeleton.joints[child].parent?, pose.place(child))))
         .filter(|&(joint, end)| is_shown(joint) && pose.place(joint).distance(end) > 1e-5)
         .collect();

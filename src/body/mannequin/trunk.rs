@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::anatomy::{Anatomy, Pose};
 use super::sculpt::{Sculpt, Section, rings, smoothed};
 use super::{SHIRT, SKIN, TROUSERS};
-use crate::base::math::smoothstep;
+use crate::base::math::{shortest_arc, smoothstep};
 
 /// Metres, from the chin up.
 const HEAD: [Section; 9] = [
@@ -35,7 +35,18 @@ pub(super) fn add(sculpt: &mut Sculpt, pose: &Pose, anatomy: &Anatomy) {
     let stack: Vec<(u16, f32)> =
         spine.iter().map(|&joint| (bind(joint), height_of(joint).min(chin))).collect();
     let collars: Vec<(u16, f32)> = anatomy.arms.iter().map(|arm| (bind(arm.collar), arm.side)).collect();
-    let head = bind(head);
+    // A crawler's head is raised on most frames, so its usual pose is not in line with the trunk.
+    let head = match anatomy.spine.last().filter(|&&crown| !anatomy.is_upright && crown != head) {
+        Some(&crown) => {
+            let along = anatomy.world_from_mesh.transform_vector3(Vec3::Y);
+            let raised = shortest_arc(along, pose.place(crown) - pose.place(head));
+            let turn = Affine3A::from_rotation_translation(raised, pose.place(head));
+            let neck_top = Vec3::new(0.0, chin + 0.04 * girth, 0.0);
+            let axes = Affine3A::from_mat3(anatomy.world_from_mesh.matrix3.into());
+            sculpt.bind(pose, head, turn * axes * Affine3A::from_translation(-neck_top))
+        }
+        None => bind(head),
+    };
     let weights = |point: Vec3| {
         let mut weights = along_spine(&stack, point.y, 0.07 * girth);
         for &(collar, side) in &collars {

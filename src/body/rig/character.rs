@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::foot::Survey;
-use super::{Detected, Foot, Rig, RigChoices, RigError, detect};
+use super::{Actor, Detected, Foot, Rig, RigChoices, RigError, RigSetup, UpAxis, actors, detect_setup};
 use crate::base::math::mean;
 use crate::body::anim::{Asset, Skeleton};
 
@@ -30,12 +30,14 @@ pub struct Character {
 impl Character {
     /// Guesses whatever `choices` leaves open, then measures the legs.
     pub fn new(asset: Arc<Asset>, choices: &RigChoices) -> Result<Self, RigError> {
-        let detected = detect(&asset, choices)?;
-        let world_from_model = Affine3A::from_scale_rotation_translation(
-            Vec3::splat(detected.unit),
-            detected.up.to_y_up(),
-            Vec3::ZERO,
-        );
+        Self::with_setup(asset, &choices.clone().into())
+    }
+
+    /// Like [`Self::new`], with any up axis and any of the file's characters.
+    pub fn with_setup(asset: Arc<Asset>, setup: &RigSetup) -> Result<Self, RigError> {
+        let (detected, up) = detect_setup(&asset, setup)?;
+        let world_from_model =
+            Affine3A::from_scale_rotation_translation(Vec3::splat(detected.unit), up.to_y_up(), Vec3::ZERO);
         let surveys: Vec<Survey> =
             detected.rig.legs.iter().map(|leg| Survey::new(&asset, leg, world_from_model)).collect();
         let leg_length = mean(surveys.iter().map(Survey::leg_length))
@@ -46,7 +48,23 @@ impl Character {
             heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.005 * leg_length)
         });
         let feet = surveys.iter().map(|survey| survey.measure(rest_stands)).collect();
-        Ok(Self { asset, detected, world_from_model, leg_length, feet, chosen_floor: choices.floor })
+        Ok(Self { asset, detected, world_from_model, leg_length, feet, chosen_floor: setup.floor })
+    }
+
+    /// The up axis of model space.
+    pub fn up(&self) -> UpAxis {
+        UpAxis::nearest(self.world_from_model.matrix3.transpose() * Vec3::Y)
+    }
+
+    /// Which of its file's `actors` this is.
+    pub fn actor_among(&self, actors: &[Actor]) -> Option<usize> {
+        Actor::carrying(actors, self.skeleton(), self.rig().legs.first()?.hip)
+    }
+
+    /// For each joint, whether it is part of no other character of the file.
+    pub(crate) fn own_joints(&self) -> Vec<bool> {
+        let actors = actors(&self.asset);
+        Actor::joints_left_to(&actors, self.actor_among(&actors).unwrap_or(0), self.skeleton())
     }
 
     /// The asset's skeleton.

@@ -72,4 +72,13 @@ pub enum RigError {
     /// The unit is zero, negative, absurd or not a number.
     #[error("the unit must be a length from 0.000001 to 1000 metres, not {0}")]
     BadUnit(f32),
+    /// No character of the file has this name or index.
+    #[error("there is no character \"{wanted}\"; {}", if actors.is_empty() { "the file has only one".to_owned() } else { format!("its characters are: {}", actors.join(", ")) })]
+    #[non_exhaustive]
+    UnknownActor {
+        /// As given.
+        wanted: String,
+        /// The names that there are, if the file has several.
+        actors: Vec<String>,
+    },
 }

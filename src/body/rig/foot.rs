@@ -3,11 +3,19 @@
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::{Leg, REFERENCE_LEG};
-use crate::base::math::{angle_between, horizontal, mean, median, percentile};
+use crate::base::math::{angle_between, horizontal, mean, median, percentile, shortest_arc};
 use crate::body::anim::Asset;
 
 /// Calibration looks at about this many frames, spread over all clips.
 const MAX_SAMPLES: usize = 600;
+/// A leg stands on a frame where its hip is this share of its reach at rest above its ankle.
+const STANDING: f32 = 0.8;
+/// A crouching foot whose sole is more radians than this off that of the rest pose is on tiptoe or on its side.
+const MOST_TILT: f32 = 0.3;
+/// On a person's flat foot, the line from the ankle to the ball dips by about this many radians.
+const USUAL_PITCH: f32 = 0.45;
+/// And in high heels by less than this.
+const STEEPEST_PITCH: f32 = 1.1;
 
 /// What was measured of one leg. Heights and lengths are in metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +64,11 @@ impl Sample {
 
     fn up_in_heel(&self) -> Vec3 {
         self.heel.inverse().transform_vector3(Vec3::Y).normalize_or(Vec3::Y)
+    }
+
+    fn moved(&self, change: Affine3A) -> Self {
+        let [hip, front] = [self.hip, self.front].map(|point| change.transform_point3(point));
+        Self { hip, front, knee: change * self.knee, heel: change * self.heel, ..*self }
     }
 
     fn bones(&self) -> (Vec3, Vec3) {
@@ -118,12 +131,12 @@ impl<'a> Survey<'a> {
     pub(super) fn measure(&self, rest_stands: bool) -> Foot {
         let length = self.leg_length();
         let scale = length / REFERENCE_LEG;
-        let flat = self.flat_sample(length, rest_stands);
+        let (flat, levelling) = self.flat_pose(length, rest_stands);
         let pose = flat.frame.map_or_else(
             || self.asset.skeleton.rest_pose(),
             |(clip, frame)| self.asset.clips[clip].pose(frame),
         );
-        let world = self.asset.skeleton.world_pose(&pose, self.world_from_model);
+        let world = self.asset.skeleton.world_pose(&pose, levelling * self.world_from_model);
         let place = |joint: usize| Vec3::from(world[joint].translation);
         let ankle = flat.ankle();
         let skin = self.foot_vertices(&world);
@@ -178,12 +191,38 @@ impl<'a> Survey<'a> {
         (-down.y > 0.9 * self.leg_length()).then_some(self.rest.ankle().y)
     }
 
-    /// A pose in which the foot stands flat: upright, low at both ends and hardly turning.
-    fn flat_sample(&self, length: f32, rest_stands: bool) -> Sample {
+    /// A pose in which the foot stands flat, and how the world was turned to make it so.
+    fn flat_pose(&self, length: f32, rest_stands: bool) -> (Sample, Affine3A) {
         // A modeller's rest pose is exactly flat; a capture skeleton's often is not.
         if rest_stands && !self.asset.model.meshes.is_empty() {
-            return self.rest;
+            return (self.rest, Affine3A::IDENTITY);
         }
+        let levelling = self.rest_levelling(length);
+        let (rest, reach) = (self.rest.moved(levelling), self.rest.hip.distance(self.rest.ankle()));
+        let stands = self.moving.iter().any(|it| it.hip.y - it.ankle().y > STANDING * reach.min(length));
+        let is_flat =
+            |sample: &Sample| stands || angle_between(sample.up_in_heel(), rest.up_in_heel()) < MOST_TILT;
+        self.flattest_frame(length)
+            .filter(is_flat)
+            .map_or((rest, levelling), |flat| (flat, Affine3A::IDENTITY))
+    }
+
+    /// Stands a rest pose up if it lies, and lays its foot flat if that points straight on from the shin.
+    fn rest_levelling(&self, length: f32) -> Affine3A {
+        let (rest, hipward) = (&self.rest, self.rest.hip - self.rest.ankle());
+        let upright = if hipward.y > 0.5 * length { Quat::IDENTITY } else { shortest_arc(hipward, Vec3::Y) };
+        let foot = upright * (rest.front - rest.ankle());
+        let is_pointed =
+            self.asset.model.meshes.is_empty() && -foot.normalize_or_zero().y > STEEPEST_PITCH.sin();
+        let flat = self.knee_axis().filter(|_| is_pointed).map_or(Quat::IDENTITY, |(axis, _)| {
+            let forward = (upright * axis_to_world(&rest.knee, axis)).cross(Vec3::Y).normalize_or(Vec3::Z);
+            shortest_arc(foot, forward * USUAL_PITCH.cos() - Vec3::Y * USUAL_PITCH.sin())
+        });
+        Affine3A::from_quat(flat * upright)
+    }
+
+    /// The frame on which the foot is likeliest to be flat: upright, low at both ends and hardly turning.
+    fn flattest_frame(&self, length: f32) -> Option<Sample> {
         let mut flat: Vec<Sample> = self
             .moving
             .iter()
@@ -203,7 +242,7 @@ impl<'a> Survey<'a> {
         let oddness = |sample: &Sample| {
             sample.up_in_heel().distance(usual_up) + (sample.front.y - usual_height).abs() / length
         };
-        flat.into_iter().min_by(|a, b| oddness(a).total_cmp(&oddness(b))).unwrap_or(self.rest)
+        flat.into_iter().min_by(|a, b| oddness(a).total_cmp(&oddness(b)))
     }
 
     /// The vertices that follow the foot more than anything else.

@@ -100,7 +100,7 @@ impl Entry {
         let diagnosis = Diagnosis::of(fixed.as_ref().unwrap_or(&checked.0), &settings);
         Ok(Self {
             file: pipeline.document().path.display().to_string(),
-            name: take.clip.name.clone(),
+            name: pipeline.title_of(&take.clip.name),
             feet: take.character.rig().legs.iter().map(|leg| leg.name.clone()).collect(),
             remedies: diagnosis.causes.iter().map(|cause| cause.remedy().filter(is_untried)).collect(),
             diagnosis,

@@ -93,7 +93,11 @@ impl Check {
         let Some(pipeline) = self.batch.options.open_input(input)? else { return Ok(Vec::new()) };
         pipeline.require_motion()?;
         // Clip by clip, so that no more takes are held than there are threads.
-        pipeline.clips().into_par_iter().map(|clip| Entry::new(&self.asked(), &pipeline, clip)).collect()
+        let others = pipeline.other_actors()?;
+        let actors = std::iter::once(&pipeline).chain(&others);
+        let clips: Vec<_> =
+            actors.flat_map(|actor| actor.clips().into_iter().map(move |clip| (actor, clip))).collect();
+        clips.into_par_iter().map(|(actor, clip)| Entry::new(&self.asked(), actor, clip)).collect()
     }
 
     fn asked(&self) -> Asked<'_> {

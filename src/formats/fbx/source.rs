@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use super::space::NodeSpace;
 use crate::formats::details::Details;
 
@@ -17,6 +19,8 @@ pub(in crate::formats) struct Source {
     /// One for each clip.
     pub(super) takes: Vec<TakeSource>,
     pub(in crate::formats) details: Details,
+    /// The files that its textures are in.
+    pub(in crate::formats) pictures: Vec<PathBuf>,
 }
 
 #[derive(Debug)]

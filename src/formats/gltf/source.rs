@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use gltf::json::accessor::Type;
 use serde_json::Value;
 
+use super::json::items;
 use super::keys::Keys;
+use super::uri;
 
 /// The document as it was read, which an export edits as little as it can.
 #[derive(Debug)]
@@ -18,6 +20,15 @@ pub(in crate::formats) struct Source {
     pub(super) nodes: Vec<usize>,
     /// One for each clip.
     pub(super) clips: Vec<ClipSource>,
+}
+
+impl Source {
+    /// The files that its images are in.
+    pub(in crate::formats) fn pictures(&self) -> Vec<PathBuf> {
+        let addresses = items(&self.json["images"]).iter().filter_map(|image| image["uri"].as_str());
+        let paths = addresses.filter(|it| !uri::is_data(it)).filter_map(|it| uri::to_path(it).ok());
+        paths.map(|path| self.folder.join(path)).collect()
+    }
 }
 
 #[derive(Debug, Default)]

@@ -9,7 +9,7 @@ mod file;
 mod history;
 mod model;
 mod tuning;
-pub(super) mod typos;
+pub(crate) mod typos;
 
 #[cfg(feature = "viewer")]
 pub(crate) use editing::{file_name, sources_in};

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::tuning::Tuning;
+use crate::body::anim::LegNames;
 use crate::body::chain::ChainSet;
 use crate::body::humanoid::BoneChoices;
-use crate::body::rig::RigChoices;
+use crate::body::rig::RigSetup;
 use crate::contact::{PartEdit, PartMark};
 use crate::pipeline::terrain::{Shape, TerrainChoice};
 use crate::solve::settings::Method;
@@ -74,7 +75,7 @@ pub(crate) struct SourceEdits {
     /// Frames a second, in place of the file's own.
     pub fps: Option<f64>,
     #[serde(skip_serializing_if = "is_default")]
-    pub rig: RigChoices,
+    pub rig: RigSetup,
     /// Corrections to the bone maps, where that character has another skeleton.
     #[serde(skip_serializing_if = "is_default")]
     pub bones: BoneChoices,
@@ -83,6 +84,32 @@ pub(crate) struct SourceEdits {
     pub joins_character: bool,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub clips: BTreeMap<String, ClipEdits>,
+    /// What was chosen for the file's other characters, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub other_actors: BTreeMap<String, ActorEdits>,
+}
+
+/// The part of [`SourceEdits`] that suits only one of a file's characters.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ActorEdits {
+    pelvis: Option<String>,
+    legs: Option<Vec<LegNames>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    clips: BTreeMap<String, ClipEdits>,
+}
+
+impl SourceEdits {
+    /// Sets aside what was chosen for the actor called `from`, and takes up what was for `to`.
+    pub fn switch_actor(&mut self, from: &str, to: &str) {
+        let (pelvis, legs) = (self.rig.pelvis.take(), self.rig.legs.take());
+        self.other_actors
+            .insert(from.to_owned(), ActorEdits { pelvis, legs, clips: std::mem::take(&mut self.clips) });
+        ActorEdits { pelvis: self.rig.pelvis, legs: self.rig.legs, clips: self.clips } =
+            self.other_actors.remove(to).unwrap_or_default();
+        self.other_actors.retain(|_, edits| !is_default(edits));
+        self.rig.actor = Some(to.to_owned());
+    }
 }
 
 /// The user's corrections to one clip.
@@ -178,7 +205,10 @@ impl Work {
 
     /// Takes each setting whose key fails `keep` back to its default, in every clip too.
     pub fn retain_settings(&mut self, keep: impl Fn(&str) -> bool) {
-        let clips = self.sources.values_mut().flat_map(|source| source.clips.values_mut());
+        let clips = self.sources.values_mut().flat_map(|source| {
+            let of_others = source.other_actors.values_mut().flat_map(|actor| actor.clips.values_mut());
+            source.clips.values_mut().chain(of_others)
+        });
         for tuning in clips.map(|clip| &mut clip.settings).chain([&mut self.settings]) {
             tuning.0.retain(|key, _| keep(key));
         }

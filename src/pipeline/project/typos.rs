@@ -86,6 +86,17 @@ pub(super) fn unknown_keys(document: &Value) -> Vec<String> {
     warnings
 }
 
+/// A warning for each key of the table called `name` that a `T` does not have, and one if it is no `T`.
+#[cfg(feature = "viewer")]
+pub(crate) fn unread<T: DeserializeOwned>(name: &str, table: &Table) -> Vec<String> {
+    let known = keys_of::<T>();
+    let strays = table.keys().filter(|key| !known.contains(&key.as_str()));
+    let fault = table.clone().try_into::<T>().err().filter(|_| !table.is_empty());
+    let fault = fault
+        .map(|it| format!("the table [{name}] is left out: {}", it.to_string().trim().replace('\n', " ")));
+    strays.map(|key| unknown(&format!("{name} key"), key, known.iter().copied())).chain(fault).collect()
+}
+
 /// A warning for each file that has edits and is not the project's, with paths as seen from `folder`.
 pub(super) fn unknown_sources(project: &Project, folder: &Path) -> Vec<String> {
     let compared = project.view.panes.iter().filter_map(|pane| pane.file.as_ref());

@@ -124,7 +124,7 @@ impl App {
         let is_missing =
             |file: &&PathBuf| **file != project.open.file && file.as_os_str() != DEMO && !file.exists();
         let missing: Vec<_> = project.files.iter().filter(is_missing).map(|file| file_name(file)).collect();
-        let mut warnings = project.warnings.clone();
+        let mut warnings = [project.warnings.clone(), crate::viewer::ui::unread_state(&project)].concat();
         if project.predates_soles {
             warnings.push("This project was made when only toes could be held, and still holds only them. To upgrade it, use Hold the whole foot, under Settings.".to_owned());
         }

@@ -51,7 +51,10 @@ impl App {
                 let work = &self.state.project.work;
                 let SourceEdits { rig, bones, .. } =
                     work.sources.get(shown.file()).cloned().unwrap_or_default();
-                let preset = Preset { settings: work.settings.settings(shown.character().leg_length), rig };
+                let preset = Preset {
+                    settings: work.settings.settings(shown.character().leg_length),
+                    rig: rig.choices(),
+                };
                 formats::write_whole(&path, (preset.to_toml() + &bones.to_preset()).as_bytes(), true)?;
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
@@ -83,9 +86,13 @@ impl App {
     fn load_preset(&mut self, shown: &Shown, Preset { settings, rig }: Preset) {
         let work = &mut self.state.project.work;
         work.settings.adopt(&settings);
-        match crate::body::rig::detect(&shown.performer().asset, &rig) {
-            _ if rig == RigChoices::default() => {}
-            Ok(_) => work.source_mut(shown.file()).rig = rig,
+        if rig == RigChoices::default() {
+            return;
+        }
+        let edits = work.source_mut(shown.file());
+        let rig = edits.rig.with_preset(rig);
+        match crate::body::rig::detect_setup(&shown.performer().asset, &rig) {
+            Ok(_) => edits.rig = rig,
             Err(error) => self.state.tell(Tone::Warning, format!("The preset's rig was left out: {error}")),
         }
     }
@@ -146,7 +153,7 @@ impl App {
 
     fn export(&mut self, shown: &Shown, choices: ExportChoices, path: PathBuf) {
         let project = &self.state.project;
-        let mut pipeline = shown.solved.pipeline.under(&project.work).as_in(&project.view.panes[1]);
+        let mut pipeline = shown.solved.pipeline.under(&project.work).for_pane(&project.view.panes[1]);
         if !choices.with_root_scale {
             pipeline = pipeline.unprovoked();
         }

@@ -35,6 +35,7 @@ mod state;
 mod theme;
 mod timeline;
 mod tune;
+mod unread;
 mod viewport;
 mod widgets;
 mod words;
@@ -50,6 +51,7 @@ pub(crate) use state::{
     TuneRequest,
 };
 pub(crate) use theme::apply as apply_theme;
+pub(crate) use unread::unread_state;
 
 /// Lays out the whole window.
 pub(crate) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, canvas: &mut Canvas) {

@@ -4,15 +4,17 @@ use egui::{Button, ComboBox, DragValue, Grid, RichText, Ui};
 
 use super::state::JointPicker;
 use super::{Dialog, Shown, State, theme, widgets, words};
-use crate::body::anim::{LegNames, Skeleton, Up};
-use crate::body::rig::{Basis, Character, RigChoices};
+use crate::body::anim::{LegNames, Skeleton};
+use crate::body::rig::{Actor, Basis, Character, RigSetup, UpAxis, detect_setup};
 use crate::formats::limits::FRAME_RATES;
+use crate::pipeline::project::SourceEdits;
 
 const UNITS: [(&str, f32); 4] = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254)];
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     let character = shown.performer();
     let source = state.project.work.source_mut(shown.file());
+    actor(ui, source, shown);
     space(ui, &mut source.rig, shown);
     frame_rate(ui, &mut source.fps, shown);
     let choices = source.rig.clone();
@@ -61,7 +63,27 @@ fn guess<T>(
     });
 }
 
-fn space(ui: &mut Ui, choices: &mut RigChoices, shown: &Shown) {
+/// Only for a file with several characters.
+fn actor(ui: &mut Ui, edits: &mut SourceEdits, shown: &Shown) {
+    let pipeline = &shown.solved.pipeline;
+    if pipeline.actors().is_empty() {
+        return;
+    }
+    // The last choice may not be solved yet.
+    let chosen = edits.rig.actor.as_deref().and_then(|wanted| Actor::find(pipeline.actors(), wanted).ok());
+    let own = &pipeline.actors()[chosen.unwrap_or(0)];
+    heading(ui, "Actor", format!("one of {} in this file", pipeline.actors().len()));
+    ui.horizontal_wrapped(|ui| {
+        for actor in pipeline.actors() {
+            if ui.selectable_label(actor == own, actor.name()).clicked() {
+                edits.switch_actor(own.name(), actor.name());
+            }
+        }
+    });
+    ui.checkbox(&mut edits.rig.all_actors, "Fix every actor on export");
+}
+
+fn space(ui: &mut Ui, choices: &mut RigSetup, shown: &Shown) {
     let detected = &shown.performer().detected;
     let mut unit = choices.unit.unwrap_or(detected.unit);
     guess(ui, "Unit", detected.unit_basis, &mut choices.unit, |ui| {
@@ -74,8 +96,9 @@ fn space(ui: &mut Ui, choices: &mut RigChoices, shown: &Shown) {
         changed.then_some(unit)
     });
     guess(ui, "Up axis", detected.up_basis, &mut choices.up, |ui| {
-        let clicked = |(up, name)| ui.selectable_label(detected.up == up, name).clicked().then_some(up);
-        [(Up::Y, "Y up"), (Up::Z, "Z up")].map(clicked).into_iter().flatten().next()
+        let own = shown.performer().up();
+        let clicked = |up: UpAxis| ui.selectable_label(own == up, up.to_string()).clicked().then_some(up);
+        UpAxis::ALL.map(clicked).into_iter().flatten().next()
     });
     let basis = if choices.floor.is_some() { Basis::User } else { Basis::Motion };
     // Adding zero turns -0 into 0.
@@ -106,7 +129,7 @@ fn frame_rate(ui: &mut Ui, choice: &mut Option<f64>, shown: &Shown) {
 }
 
 impl JointPicker {
-    fn new(character: &Character, choices: RigChoices) -> Self {
+    fn new(character: &Character, choices: RigSetup) -> Self {
         let name = |joint: usize| character.skeleton().joints[joint].name.clone();
         let legs = character.rig().legs.iter().map(|leg| LegNames {
             name: leg.name.clone(),
@@ -143,16 +166,15 @@ impl JointPicker {
                 self.add_leg();
             }
             widgets::cancel_button(ui);
-            let chosen = RigChoices { legs: Some(self.legs.clone()), ..self.choices.clone() };
-            apply.then_some(chosen).or(reset.then(|| RigChoices {
+            let chosen = RigSetup { legs: Some(self.legs.clone()), ..self.choices.clone() };
+            apply.then_some(chosen).or(reset.then(|| RigSetup {
                 pelvis: None,
                 legs: None,
                 ..self.choices.clone()
             }))
         });
         let Some(choices) = buttons.inner else { return false };
-        self.error =
-            crate::body::rig::detect(&shown.performer().asset, &choices).err().map(|error| error.to_string());
+        self.error = detect_setup(&shown.performer().asset, &choices).err().map(|error| error.to_string());
         if self.error.is_none() {
             state.project.work.source_mut(shown.file()).rig = choices;
         }

@@ -2,6 +2,7 @@ pub mod biped;
 pub mod fbx;
 pub mod gltf;
 pub mod numpy;
+pub mod rerig;
 
 use std::path::{Path, PathBuf};
 
@@ -171,4 +172,9 @@ pub fn edited(mut asset: Asset, change: impl Fn(usize, &mut [Transform])) -> Ass
     poses.iter_mut().enumerate().for_each(|(frame, pose)| change(frame, pose));
     asset.clips[0] = Clip::from_poses(&clip.name, &poses, clip.frame_time);
     asset
+}
+
+/// The same with its root a quarter too fast, so that its feet slide.
+pub fn sliding_capture(clip: &str) -> Asset {
+    edited(demo_capture(clip), |_, pose| pose[0].translation *= Vec3::new(1.25, 1.0, 1.25))
 }

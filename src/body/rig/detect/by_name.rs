@@ -8,6 +8,8 @@ use crate::body::rig::Leg;
 
 /// A crowd has many feet of one name; the first few are enough to choose from.
 const MOST_CANDIDATES: usize = 32;
+/// A control sits within this share of the body's size of the joint that follows it.
+const SAME_PLACE: f32 = 0.005;
 
 /// The best leg of each side, hind before front.
 pub(super) fn legs(body: &Body) -> Vec<Leg> {
@@ -60,15 +62,23 @@ impl Search<'_> {
         self.body.skeleton.lineage(joint).skip(1)
     }
 
-    /// Feet that do not hang under another foot.
+    /// Feet that do not hang under another foot, unless that is only their control.
     fn heels(&self) -> impl Iterator<Item = usize> {
         const FEET: &[Role] = &[Role::Foot, Role::Heel];
-        self.named(FEET).filter(|&joint| !self.above(joint).any(|above| self.has_role(above, FEET)))
+        let body = self.body;
+        let controls = move |above: usize, joint: usize| {
+            body.is_skinned[joint]
+                && !body.is_skinned[above]
+                && body.distance(above, joint) < SAME_PLACE * body.size()
+        };
+        self.named(FEET).filter(move |&joint| {
+            !self.above(joint).any(|above| self.has_role(above, FEET) && !controls(above, joint))
+        })
     }
 
     fn leg(&self, name: &str, heel: usize) -> Option<Leg> {
         let knee = self.segment_above(heel, Role::Shin).or_else(|| self.detached_knee(heel))?;
-        let hip = self.segment_above(knee, Role::Thigh)?;
+        let hip = self.body.real_hip(self.segment_above(knee, Role::Thigh)?, knee);
         let leg = Leg { name: name.to_owned(), hip, knee, heel, toe: None, toe_end: None };
         self.body.can_bend(&leg).then(|| self.body.with_toe_end(Leg { toe: self.toe(&leg), ..leg }))
     }
@@ -86,7 +96,12 @@ impl Search<'_> {
             .named(&[Role::Shin, Role::Leg])
             .filter(|&knee| self.segment_above(knee, Role::Thigh).is_some());
         let family = |knee| self.above(heel).position(|above| self.body.skeleton.is_under(knee, above));
-        knees.min_by_key(|&knee| (!self.body.is_skinned[knee], family(knee).unwrap_or(usize::MAX)))
+        // A rigid part called "leg" may hang from the thigh, beside the shin.
+        let doubts = |knee| {
+            [self.body.deforms[knee], self.has_role(knee, &[Role::Shin]), self.body.is_skinned[knee]]
+                .map(|sign| !sign)
+        };
+        knees.min_by_key(|&knee| (doubts(knee), family(knee).unwrap_or(usize::MAX)))
     }
 
     /// The first joint under the heel that is called a toe, or else the child that reaches furthest.

@@ -7,7 +7,7 @@ use crate::body::rig::{Leg, RigError};
 pub(super) fn legs(body: &Body, names: &[LegNames]) -> Result<Vec<Leg>, RigError> {
     let mut legs: Vec<Leg> = Vec::new();
     for names in names {
-        let find = |name: &String| find_joint(body.skeleton, name);
+        let find = |name: &String| find_own(body, name);
         let leg = Leg {
             name: names.name.clone(),
             hip: find(&names.hip)?,
@@ -25,11 +25,15 @@ pub(super) fn legs(body: &Body, names: &[LegNames]) -> Result<Vec<Leg>, RigError
 }
 
 pub(super) fn pelvis(body: &Body, name: &str, legs: &[Leg]) -> Result<usize, RigError> {
-    let pelvis = find_joint(body.skeleton, name)?;
+    let pelvis = find_own(body, name)?;
     match legs.iter().find_map(|leg| Some((leg, not_under(body.skeleton, leg.hip, pelvis)?))) {
         Some((leg, reason)) => Err(RigError::BadLeg { leg: leg.name.clone(), reason }),
         None => Ok(pelvis),
     }
+}
+
+fn find_own(body: &Body, name: &str) -> Result<usize, RigError> {
+    body.find(name).map_or_else(|| find_joint(body.skeleton, name), Ok)
 }
 
 pub(crate) fn find_joint(skeleton: &Skeleton, name: &str) -> Result<usize, RigError> {

@@ -1,19 +1,23 @@
 //! Guessing a file's legs, pelvis, unit and up axis.
 
+mod actors;
 mod body;
 mod by_name;
 mod by_shape;
 mod chosen;
-mod space;
+mod limbs;
+mod unit;
+mod up;
 mod words;
 
+pub use actors::{Actor, actors};
 pub(crate) use body::Body;
 pub(crate) use chosen::{find_joint, not_under};
 use words::Role;
 pub(crate) use words::{Side, sided_words};
 
-use super::{Basis, Leg, Rig, RigChoices, RigError};
-use crate::body::anim::{Asset, Up};
+use super::{Basis, Leg, Rig, RigChoices, RigError, RigSetup, UpAxis};
+use crate::body::anim::{Asset, RigNames, Up};
 
 /// A rig, the space it moves in, and how each was arrived at.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +26,7 @@ pub struct Detected {
     pub rig: Rig,
     /// Metres to one model unit.
     pub unit: f32,
-    /// The up axis of model space.
+    /// The up axis of model space, if that is +Y or +Z, and otherwise Y; see [`Character::up`](super::Character::up).
     pub up: Up,
     /// Where the legs came from.
     pub legs_basis: Basis,
@@ -38,35 +42,63 @@ pub struct Detected {
 
 /// Finds whatever `choices` leaves open. It fails only on a choice that cannot be used.
 pub fn detect(asset: &Asset, choices: &RigChoices) -> Result<Detected, RigError> {
-    let body = Body::new(asset);
+    Ok(detect_setup(asset, &choices.clone().into())?.0)
+}
+
+/// Like [`detect`], with the up axis out of all six.
+pub(crate) fn detect_setup(asset: &Asset, setup: &RigSetup) -> Result<(Detected, UpAxis), RigError> {
+    let mut body = Body::new(asset);
+    let actors = actors::find(&mut body);
+    let actor = setup.actor.as_deref().map(|wanted| Actor::find(&actors, wanted)).transpose()?.unwrap_or(0);
     let mut warnings = Vec::new();
-    let (mut legs, legs_basis) = match &choices.legs {
-        Some(names) => (chosen::legs(&body, names)?, Basis::User),
-        None => guess_legs(asset, &body, choices.up.or(asset.declared_up), &mut warnings),
+    let (declared_up, likely_up) =
+        (asset.declared_up.map(UpAxis::from), setup.up.or(asset.declared_up.map(UpAxis::from)));
+    body.keep_to(Actor::joints_left_to(&actors, 0, &asset.skeleton));
+    let find_legs = |body: &Body, is_first: bool, warnings: &mut Vec<String>| match &setup.legs {
+        Some(names) if is_first == (actor == 0) => chosen::legs(body, names).map(|legs| (legs, Basis::User)),
+        _ => Ok(guess_legs(asset.declared_rig.as_ref().filter(|_| is_first), body, likely_up, warnings)),
     };
-    let (up, up_basis) = match choices.up {
+    let (mut legs, mut legs_basis) = find_legs(&body, true, &mut warnings)?;
+
+    // A file has one space, which its first character shows.
+    let standing = (&legs[..], guess_pelvis(asset, &body, &legs).0);
+    let (up, up_basis) = match setup.up {
         Some(up) => (up, Basis::User),
-        None => space::up_axis(&body, &legs, asset.declared_up, &mut warnings),
+        None => up::guess(&body, standing, declared_up, &mut warnings),
     };
-    let (unit, unit_basis) = match choices.unit {
+    let (unit, unit_basis) = match setup.unit {
         Some(unit) if (1e-6..=1e3).contains(&unit) => (unit, Basis::User),
         Some(unit) => return Err(RigError::BadUnit(unit)),
-        None => space::unit(&body, &legs, asset.declared_unit, &mut warnings),
+        None => unit::guess(&body, &legs, asset.declared_unit, &mut warnings),
     };
-    warnings.extend(space::doubts(&body, &legs, choices));
+    warnings.extend(setup.unit.and_then(|chosen| unit::doubt(&body, &legs, chosen)));
+    warnings.extend(setup.up.and_then(|chosen| up::doubt(&body, standing, chosen)));
+
+    if actor > 0 {
+        body.keep_to(Actor::joints_left_to(&actors, actor, &asset.skeleton));
+        (legs, legs_basis) = find_legs(&body, false, &mut warnings)?;
+    }
     if matches!(legs_basis, Basis::Names | Basis::Shape) {
         by_shape::add_other_legs(&body, up, &mut legs);
     }
-    let (pelvis, pelvis_basis) = match &choices.pelvis {
+    let (pelvis, pelvis_basis) = match &setup.pelvis {
         Some(name) => (Some(chosen::pelvis(&body, name, &legs)?), Basis::User),
         None => guess_pelvis(asset, &body, &legs),
     };
-    let rig = Rig { pelvis, legs };
-    Ok(Detected { rig, unit, up, legs_basis, pelvis_basis, unit_basis, up_basis, warnings })
+    let (rig, released_up) = (Rig { pelvis, legs }, up.to_up().unwrap_or(Up::Y));
+    Ok((
+        Detected { rig, unit, up: released_up, legs_basis, pelvis_basis, unit_basis, up_basis, warnings },
+        up,
+    ))
 }
 
-fn guess_legs(asset: &Asset, body: &Body, up: Option<Up>, warnings: &mut Vec<String>) -> (Vec<Leg>, Basis) {
-    if let Some(declared) = asset.declared_rig.as_ref().filter(|declared| !declared.legs.is_empty()) {
+fn guess_legs(
+    declared: Option<&RigNames>,
+    body: &Body,
+    up: Option<UpAxis>,
+    warnings: &mut Vec<String>,
+) -> (Vec<Leg>, Basis) {
+    if let Some(declared) = declared.filter(|declared| !declared.legs.is_empty()) {
         match chosen::legs(body, &declared.legs) {
             Ok(legs) => {
                 return (legs.into_iter().map(|leg| body.with_toe_end(leg)).collect(), Basis::Declared);
@@ -75,10 +107,14 @@ fn guess_legs(asset: &Asset, body: &Body, up: Option<Up>, warnings: &mut Vec<Str
         }
     }
     let named = by_name::legs(body);
-    if named.len() >= 2 {
+    let deforms = |leg: &Leg| body.deforms[leg.knee] && body.deforms[leg.heel];
+    if named.len() >= 2 && (named.iter().any(deforms) || !body.deforms.contains(&true)) {
         return (named, Basis::Names);
     }
+    // The plain names may be on the controls, and odd ones on the bones that follow them.
+    let follows = |leg: &Leg| deforms(leg) && named.iter().any(|named| by_shape::overlaps(body, named, leg));
     match by_shape::legs(body, up) {
+        shaped if named.len() >= 2 && !shaped.iter().any(follows) => (named, Basis::Names),
         shaped if !shaped.is_empty() => (shaped, Basis::Shape),
         _ if !named.is_empty() => (named, Basis::Names),
         _ => (Vec::new(), Basis::Assumed),

@@ -45,6 +45,11 @@ pub(super) fn read(
     (materials, textures.into_list())
 }
 
+/// The files of all textures, whether or not they are shown.
+pub(super) fn pictures(scene: &ufbx::Scene, folder: &Path) -> Vec<PathBuf> {
+    (&scene.textures).into_iter().filter_map(|texture| picture_path(texture, folder).ok()).collect()
+}
+
 /// The file at the texture's relative path, or one of that name beside the FBX.
 fn picture_path(texture: &ufbx::Texture, folder: &Path) -> Result<PathBuf> {
     let recorded = if texture.relative_filename.is_empty() {

@@ -39,6 +39,7 @@ pub(in crate::formats) fn read(bytes: Vec<u8>, folder: &Path) -> Result<(Asset, 
     wrap::bake(&mut model, &material::wraps(&scene), &mut warnings);
     let kind = &scene.metadata;
     let source = Source {
+        pictures: material::pictures(&scene, folder),
         bytes: (!kind.ascii && !kind.big_endian && kind.version >= FIRST_PATCHED_VERSION).then_some(bytes),
         ticks_per_second: kind.ktime_second as f64,
         scene_rate: takes::scene_rate(&scene),

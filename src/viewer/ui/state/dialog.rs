@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::action::{Action, Purpose};
 use crate::body::anim::LegNames;
-use crate::body::rig::RigChoices;
+use crate::body::rig::RigSetup;
 use crate::viewer::ui::path_field::PathField;
 
 #[derive(Debug)]
@@ -32,7 +32,7 @@ pub(crate) struct FileDialog {
 /// A draft of the rig's joints, applied only once it is whole.
 #[derive(Debug)]
 pub(crate) struct JointPicker {
-    pub choices: RigChoices,
+    pub choices: RigSetup,
     pub legs: Vec<LegNames>,
     pub error: Option<String>,
 }

@@ -1,0 +1,18 @@
+//! Typos in the tables of a project that only the viewer reads.
+
+use super::layout::Layout;
+use crate::pipeline::project::Project;
+use crate::pipeline::project::typos::unread;
+use crate::viewer::record;
+use crate::viewer::scene::{Camera, Overlays};
+
+/// A warning for whatever `project` says in vain of its camera, overlays, layout and recording.
+pub(crate) fn unread_state(project: &Project) -> Vec<String> {
+    [
+        unread::<Camera>("camera", &project.camera),
+        unread::<Overlays>("overlays", &project.overlays),
+        unread::<Layout>("layout", &project.layout),
+        unread::<record::Options>("record", &project.record),
+    ]
+    .concat()
+}
