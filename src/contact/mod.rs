@@ -10,6 +10,7 @@ mod model;
 mod parts;
 pub(crate) mod report;
 mod spans;
+mod style;
 mod surfaces;
 mod touch;
 
@@ -21,5 +22,8 @@ pub use model::PartCurves;
 pub(crate) use model::{Labels, Purpose};
 pub use parts::{ByPart, Part, PartEdit, PartMark};
 pub use spans::{Contact, ContactEdit, Contacts, EditKind, UnknownFoot};
+pub(crate) use spans::{frames_of, leg_named};
+pub use style::ContactStyle;
+pub(crate) use style::finite;
 pub(crate) use surfaces::{LEAST_RISER, Seat, Surfaces};
 pub(crate) use touch::{Touch, Touches};

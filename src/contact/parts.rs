@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ContactEdit, Contacts, UnknownFoot};
+use super::{ContactEdit, ContactStyle, Contacts, UnknownFoot};
 use crate::body::anim::ContactMark;
 use crate::body::rig::Rig;
 
@@ -111,12 +111,15 @@ pub struct PartEdit {
     /// The toe, where a file does not say.
     #[serde(default, skip_serializing_if = "Part::is_toe")]
     pub part: Part,
+    /// How the contact that it makes is held.
+    #[serde(default, skip_serializing_if = "ContactStyle::is_plain")]
+    pub style: ContactStyle,
 }
 
 impl PartEdit {
     /// `edit`, for `part`.
     pub fn new(part: Part, edit: ContactEdit) -> Self {
-        Self { edit, part }
+        Self { edit, part, style: ContactStyle::default() }
     }
 }
 

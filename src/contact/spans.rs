@@ -67,13 +67,13 @@ pub struct Contacts {
 }
 
 /// The frames nearest to a span of seconds, if any of it lies in the clip.
-fn frames_of(start: f64, end: f64, frame_time: f64, frame_count: usize) -> Option<(usize, usize)> {
+pub(crate) fn frames_of(start: f64, end: f64, frame_time: f64, frame_count: usize) -> Option<(usize, usize)> {
     let (start, end) =
         ((start / frame_time).round().max(0.0), (end / frame_time).round().min(frame_count as f64 - 1.0));
     (start <= end).then_some((start as usize, end as usize))
 }
 
-fn leg_named(rig: &Rig, foot: &str) -> Option<usize> {
+pub(crate) fn leg_named(rig: &Rig, foot: &str) -> Option<usize> {
     rig.legs.iter().position(|leg| leg.name.eq_ignore_ascii_case(foot.trim()))
 }
 

@@ -1,5 +1,6 @@
 //! What the user has said of one clip.
 
+use super::{KneeNudge, StepEdit};
 use crate::body::anim::ContactMark;
 use crate::body::chain::ChainSet;
 use crate::contact::{ContactEdit, PartEdit, PartMark};
@@ -28,6 +29,10 @@ pub struct TakeChoices {
     pub stored: Option<Vec<PartMark>>,
     /// Painted over the contacts in order.
     pub edits: Vec<PartEdit>,
+    /// Painted over the steps that the clean-up adds, in order.
+    pub steps: Vec<StepEdit>,
+    /// Applied after every method but none.
+    pub knees: Vec<KneeNudge>,
     /// The first and last frame that a fix may change.
     pub range: Option<[usize; 2]>,
     /// IK for other bones, which runs after every method but none.
@@ -39,12 +44,7 @@ pub struct TakeChoices {
 impl From<TakeOptions> for TakeChoices {
     fn from(TakeOptions { contacts, edits, range, chains }: TakeOptions) -> Self {
         let contacts = contacts.map(|marks| marks.into_iter().map(PartMark::from).collect());
-        Self {
-            contacts,
-            edits: edits.into_iter().map(PartEdit::from).collect(),
-            range,
-            chains,
-            ..Self::default()
-        }
+        let edits = edits.into_iter().map(PartEdit::from).collect();
+        Self { contacts, edits, range, chains, ..Self::default() }
     }
 }

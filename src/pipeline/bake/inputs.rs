@@ -32,12 +32,15 @@ impl Take {
         let timeline = self.tracks.timeline();
         let mut down = Part::SOLE
             .map(|part| self.holds[part][leg].iter().map(|&hold| hold > 0.0).collect::<Vec<bool>>());
-        // A lock cannot be faded while it holds a foot without sliding that foot.
+        // A lock cannot be faded out while it holds a foot without sliding that foot. One that has only just
+        // taken hold has moved nothing yet, and can be faded in.
         let (shares, stands): (Vec<f32>, Vec<bool>) =
             (self.range_shares(), down[0].iter().zip(&down[1]).map(|(a, b)| a | b).collect());
         for (start, len) in timeline.runs(&stands) {
             let frames = timeline.frames_of((start, len));
-            if frames.clone().any(|frame| shares[frame] < 1.0) {
+            let is_rising =
+                |frame: usize| shares[frame] > 0.0 && shares[timeline.step(frame, 1)] > shares[frame];
+            if frames.clone().any(|frame| shares[frame] < 1.0 && !is_rising(frame)) {
                 frames.for_each(|frame| down.iter_mut().for_each(|down| down[frame] = false));
             }
         }

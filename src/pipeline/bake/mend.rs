@@ -1,7 +1,7 @@
 //! The stage that cleans a clip up for `offline`, and labels it again as it gets cleaner.
 
-use super::TakeChoices;
 use super::label::Labelled;
+use super::{TakeChoices, step_edits};
 use crate::body::anim::Clip;
 use crate::body::motion::LegTracks;
 use crate::body::rig::Character;
@@ -117,6 +117,8 @@ impl Mender<'_> {
         }
         let [heels, toes] = Part::SOLE.map(|part| labelled.unedited[part].planted(clip.frame_count));
         let steps = steps::find(tracks, [&heels, &toes], &self.settings.repair);
+        let source = (self.character.rig(), &*clip);
+        let steps = step_edits::edited(steps, &self.choices.steps, source, tracks.timeline());
         labelled.add_steps(&steps, tracks.timeline(), (self.character, clip), self.choices);
         let frames = labelled.steps.iter().map(|step| [step.start, step.end]).collect();
         Repair::listing(

@@ -15,16 +15,21 @@ mod mend;
 mod methods;
 mod play;
 mod result;
+mod retouch;
+mod step_edits;
 mod steps;
 mod supports;
 mod take;
 mod terrain;
+mod touch_ups;
 mod travel;
 
 pub use cause::{Cause, Remedy};
 pub use choices::{TakeChoices, TakeOptions};
 pub use result::Bake;
+pub use step_edits::StepEdit;
 pub use steps::Step;
 pub use take::Take;
+pub use touch_ups::KneeNudge;
 
 pub use crate::prepare::repair::{AddedStep, Repair, RepairStage};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Take, chains, methods};
+use super::{Take, chains, methods, retouch};
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::anim::{Clip, Track};
 use crate::body::chain::{ChainError, ChainReport};
@@ -54,7 +54,11 @@ impl Bake {
         let source = take;
         let take =
             source.mended.clone().filter(|_| method == Method::Offline).unwrap_or_else(|| source.clone());
-        let (mut clip, reports) = methods::solve(&take, method, settings, progress)?;
+        let mut solved = methods::solve(&take, method, settings, progress)?;
+        if method != Method::None {
+            retouch::apply(&take, &mut solved);
+        }
+        let (mut clip, reports) = solved;
         let chains =
             if method == Method::None { Ok(Vec::new()) } else { chains::apply(&take, &mut clip, progress)? };
         let tracks = if method == Method::None {

@@ -3,6 +3,9 @@ use glam::Vec3;
 use super::Bake;
 use crate::solve::settings::Method;
 
+/// A toe is down within this many seconds of its lock taking hold.
+const LANDING: f32 = 0.25;
+
 /// One plant of a foot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -39,8 +42,12 @@ impl Bake {
             _ => self.reports[leg][now].stepped,
         };
         let toe = stepped.then(|| self.reports[leg][now].anchor.unwrap_or(self.tracks.legs[leg][now].toe))?;
-        let sole = toe + travel - Vec3::Y * self.take.character.feet[leg].toe_height;
         // A lock takes hold just before the toe is down.
+        let soon = self.tracks.timeline().frames_of((now, self.tracks.timeline().frames(LANDING)));
+        let down = soon.filter(|&frame| frame >= now || self.take.loops()).find(|&frame| planted[frame]);
+        let toe = toe
+            .with_y(down.filter(|&down| down != now).map_or(toe.y, |down| self.tracks.legs[leg][down].toe.y));
+        let sole = toe + travel - Vec3::Y * self.take.character.feet[leg].toe_height;
         let under = self.take.ground.as_ref().and_then(|ground| ground.probe(sole, 0.1, 0.4));
         Some(Step { leg, frame, position: sole.with_y(under.map_or(sole.y, |hit| hit.height)) })
     }

@@ -57,7 +57,7 @@ impl Take {
 }
 
 /// The top, middle and end of the limb that `part` of `leg`'s side belongs to.
-fn joints(take: &Take, part: Part, leg: usize) -> Option<[usize; 3]> {
+pub(super) fn joints(take: &Take, part: Part, leg: usize) -> Option<[usize; 3]> {
     let (skeleton, own) = (take.character.skeleton(), &take.character.rig().legs[leg]);
     let joints = match part {
         Part::Knee => [own.hip, own.knee, own.heel],

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::label::Labelled;
 use super::mend::{Mender, Reading};
+use super::touch_ups::TouchUps;
 use super::travel::Travel;
 use super::{Cause, TakeChoices, TakeOptions};
 use crate::base::math::smoothstep;
@@ -64,6 +65,7 @@ pub struct Take {
     pub(super) surfaces: Surfaces,
     pub(super) added_steps: Vec<AddedStep>,
     pub(super) repairs: Vec<Repair>,
+    pub(super) touch_ups: TouchUps,
     /// The same take of the cleaned clip, where the clean-up changed more than contacts.
     pub(super) mended: Option<Arc<Take>>,
     /// The joint that carries the travel.
@@ -154,6 +156,7 @@ impl Take {
             surfaces,
             added_steps,
             repairs: Vec::new(),
+            touch_ups: TouchUps::new(character.rig(), &clip, choices),
             mended: None,
             ground_velocity: planted_velocities(&tracks, &planted, character.scale()),
             export_shift: travel.for_export(&tracks, motion),
