@@ -1,4 +1,4 @@
-// Put in front of every other shader. `Globals` matches the struct in src/render/globals.rs.
+// Put in front of every other shader. `Globals` matches the struct in src/viewer/render/globals.rs.
 
 struct Globals {
     clip_from_world: mat4x4f,
@@ -18,6 +18,7 @@ struct Globals {
     patch_size: vec2f,
     // Taken off the position before the grid is drawn, for precision far from the origin.
     grid_origin: vec2f,
+    ground_brightness: f32,
 }
 
 // Set from the quality level. Being constants, they let a software adapter unroll its loops.

@@ -10,6 +10,8 @@ struct Draw {
     alpha_cutoff: f32,
     first_matrix: u32,
     normal_sign: f32,
+    // A solid is cut away above this height, and a ghost that stands in for the rest is faint.
+    ceiling: f32,
 }
 
 // Three texels, the rows, for each skinning matrix; 256 matrices to a line.
@@ -155,7 +157,7 @@ fn solid(surface: Surface) -> @location(0) vec4f {
         color *= textureSample(albedo_map, albedo_sampler, surface.uv);
     }
     if IS_CUT_OUT {
-        if color.a < draw.alpha_cutoff {
+        if color.a < draw.alpha_cutoff || surface.world.y > draw.ceiling {
             discard;
         }
     }
@@ -168,5 +170,7 @@ fn solid(surface: Surface) -> @location(0) vec4f {
 @fragment
 fn ghost(surface: Surface) -> @location(0) vec4f {
     let edge = 1.0 - abs(dot(normalize(surface.normal), normalize(globals.eye - surface.world)));
-    return vec4f(mix(vec3f(0.5, 0.52, 0.56), vec3f(0.22, 0.24, 0.29), edge), 0.35 + 0.45 * edge * edge);
+    let rim = select(vec3f(0.22, 0.24, 0.29), vec3f(0.8, 0.82, 0.87), globals.ground_brightness < 0.5);
+    let opacity = select(0.35, 0.08, draw.ceiling < 1e30) + 0.45 * edge * edge;
+    return vec4f(mix(vec3f(0.5, 0.52, 0.56), rim, edge), opacity);
 }

@@ -47,7 +47,7 @@ fn finish(ground: Ground, color: vec3f, sun: f32) -> vec4f {
     let light = mix(vec3f(0.66, 0.69, 0.75), vec3f(1.0), sun * (1.0 - shade.r)) * (1.0 - 0.8 * shade.g);
     let away = (ground.local + grid_origin() - globals.eye).xz / globals.fog_distance;
     let clear = saturate(1.0 - dot(away, away));
-    return vec4f(mix(globals.sky, color * light, clear * clear), 1.0);
+    return vec4f(mix(globals.sky, color * light * globals.ground_brightness, clear * clear), 1.0);
 }
 
 @fragment

@@ -33,9 +33,16 @@ pub(super) fn run(
         paths.is_empty().then(|| project.as_ref().map_or_else(Project::demo, |(project, _)| project.clone()));
     let state_folder =
         directories::ProjectDirs::from("", "", "footlock").map(|it| it.data_local_dir().to_owned());
-    match (app::run(Launch { paths, state_folder, measured_frames, began, project }), demo) {
+    match (
+        app::run(Launch { paths, state_folder, measured_frames, began, project, ..Launch::default() }),
+        demo,
+    ) {
         (Err(WindowError::NoDisplay), Some(demo)) => describe(&demo, out)?,
-        (Err(error @ WindowError::NoDisplay), None) => {
+        (Err(error @ WindowError::BadDisplay(_)), Some(demo)) => {
+            writeln!(out, "warning: {error}")?;
+            describe(&demo, out)?;
+        }
+        (Err(error @ (WindowError::NoDisplay | WindowError::BadDisplay(_))), None) => {
             return Err(format!("{error}; `footlock check`, `fix` and `render` need none").into());
         }
         (ended, _) => ended?,

@@ -113,7 +113,7 @@ impl Pipeline {
 
     /// Puts the clips on uneven ground.
     pub fn set_ground(&mut self, ground: TerrainChoice) -> &mut Self {
-        self.work.terrain = ground;
+        self.work.share_terrain(ground);
         self
     }
 

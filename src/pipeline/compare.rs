@@ -15,6 +15,8 @@ use crate::solve::settings::{Method, SPEED};
 #[derive(Clone, Debug)]
 pub(crate) struct SolvedPane {
     pub label: String,
+    /// What was asked for.
+    pub pane: Pane,
     pub bake: Arc<Bake>,
     /// The other file that it shows, if it does.
     pub other: Option<Pipeline>,
@@ -22,6 +24,13 @@ pub(crate) struct SolvedPane {
     pub is_source: bool,
     /// The settings that its method reads.
     tuning: Tuning,
+}
+
+impl SolvedPane {
+    fn new(pane: &Pane, bake: Arc<Bake>) -> Self {
+        let (label, tuning) = (pane.label(), Tuning::default());
+        Self { label, pane: pane.clone(), bake, other: None, is_source: false, tuning }
+    }
 }
 
 /// One clip, as it is and as each pane shows it.
@@ -39,7 +48,21 @@ pub(crate) struct Solved {
     pub warnings: Vec<String>,
     /// How the clip was taken to another speed, if it was.
     pub warp: Option<Warp>,
-    made_from: (Tuning, TakeChoices, TerrainChoice),
+    /// Whether it is on another character or at another speed.
+    pub is_adapted: bool,
+    made_from: Inputs,
+}
+
+/// All that a clip's take depends on, besides its file.
+type Inputs = (Tuning, TakeChoices, TerrainChoice);
+
+fn differ_only_in_remedies(a: &Inputs, b: &Inputs) -> bool {
+    let plain = |tuning: &Tuning| {
+        let mut plain = tuning.clone();
+        plain.0.retain(|key, _| !Tuning::is_remedy(key));
+        plain
+    };
+    plain(&a.0) == plain(&b.0) && (&a.1, &a.2) == (&b.1, &b.2)
 }
 
 impl Pipeline {
@@ -81,21 +104,26 @@ impl Pipeline {
         warnings.extend(self.source.cast.as_ref().and_then(|cast| cast.refusal()));
         let warp = self.warp(clip).unwrap_or_else(|error| {
             warnings.push(format!("It keeps its own speed. {error}."));
-            self.work.retain_settings(|key| key != SPEED);
+            let Self { work, source, .. } = &mut self;
+            work.clip_mut(&source.file, &source.clips[clip].0).settings.0.insert(SPEED.to_owned(), 0.0);
             None
         });
         let made_from =
-            (self.tuning(clip).only(shapes_take), self.take_choices(clip), self.work.terrain.clone());
-        let same_take = earlier.filter(|it| {
-            Arc::ptr_eq(&it.pipeline.source, &self.source) && it.clip == clip && it.made_from == made_from
-        });
-        let (prepared, original) = match same_take {
+            (self.tuning(clip).only(shapes_take), self.take_choices(clip), self.terrain(clip).clone());
+        let same_clip =
+            earlier.filter(|it| Arc::ptr_eq(&it.pipeline.source, &self.source) && it.clip == clip);
+        let (prepared, original) = match same_clip.filter(|it| it.made_from == made_from) {
             Some(earlier) => (earlier.prepared.clone(), earlier.original.clone()),
             None => {
                 let settings = made_from.0.settings(self.character().leg_length);
                 let prepared = Arc::new(solve(self.take(clip)?, Method::None, &settings, progress)?);
-                let original = self.without_remedies(clip).map(|it| it.bake(clip, progress)).transpose()?;
-                (prepared.clone(), original.map_or(prepared, Arc::new))
+                let kept = same_clip.filter(|it| differ_only_in_remedies(&it.made_from, &made_from));
+                let original = match (self.without_remedies(clip), kept) {
+                    (None, _) => prepared.clone(),
+                    (Some(_), Some(earlier)) => earlier.original.clone(),
+                    (Some(plain), None) => Arc::new(plain.bake(clip, progress)?),
+                };
+                (prepared, original)
             }
         };
         let earlier = earlier.map_or(&[][..], |it| &it.panes);
@@ -108,17 +136,21 @@ impl Pipeline {
                 solver.method(&Method::None.into())
             }),
         };
-        let mut panes = [pane(&panes[0])?, pane(&panes[1])?];
+        // A clip on another character or at another speed is no longer the one that came.
+        let is_adapted = warp.is_some() || self.source.people().is_some();
+        let is_original = is_adapted && panes[0] == Method::None.into();
+        let left = if is_original { solver.source(&panes[0])? } else { pane(&panes[0])? };
+        let mut panes = [left, pane(&panes[1])?];
         // A remedy acts on the result alone, which then cannot be called the original.
         if Arc::ptr_eq(&panes[0].bake, &prepared) {
             panes[0].bake = original.clone();
         }
-        if Arc::ptr_eq(&panes[1].bake, &prepared) && !Arc::ptr_eq(&original, &prepared) {
-            "Remedies only".clone_into(&mut panes[1].label);
+        if Arc::ptr_eq(&panes[1].bake, &prepared) && (is_adapted || !Arc::ptr_eq(&original, &prepared)) {
+            "Feet not fixed".clone_into(&mut panes[1].label);
         }
         let broken_chains = panes.iter().find_map(|pane| pane.bake.chains.as_ref().err());
         warnings.extend(broken_chains.map(|error| format!("Chains are left out: {error}.")));
-        Ok(Solved { pipeline: self, clip, prepared, original, panes, warnings, warp, made_from })
+        Ok(Solved { pipeline: self, clip, prepared, original, panes, warnings, warp, is_adapted, made_from })
     }
 }
 
@@ -145,16 +177,16 @@ impl PaneSolver<'_> {
                 Arc::new(solve(take.clone(), pane.method, &settings, self.progress)?)
             }
         };
-        Ok(SolvedPane { label: pane.label(), bake, other: None, is_source: false, tuning })
+        Ok(SolvedPane { tuning, ..SolvedPane::new(pane, bake) })
     }
 
-    /// The clip as its file has it, before it was put on another character.
+    /// The clip as its file has it, before its character or speed was changed.
     fn source(&self, pane: &Pane) -> Result<SolvedPane> {
         let settings = self.pipeline.settings_of(self.clip);
         let take = self.pipeline.source_take(self.clip, &settings)?;
         let settings = settings.rescaled(take.character.leg_length);
         let bake = Arc::new(solve(Arc::new(take), Method::None, &settings, self.progress)?);
-        Ok(SolvedPane { label: pane.label(), bake, other: None, is_source: true, tuning: Tuning::default() })
+        Ok(SolvedPane { is_source: true, ..SolvedPane::new(pane, bake) })
     }
 
     /// Another file's clip of the same name, or its best one, as it is, judged over the open clip's contacts.
@@ -166,12 +198,6 @@ impl PaneSolver<'_> {
         let clip = source.find_clip(&open.clip.name).unwrap_or_else(|| source.best_clip());
         other.work.clip_mut(file, &source.clips[clip].0).contacts = Some(open.part_marks());
         let bake = Arc::new(other.set_method(Method::None).bake(clip, self.progress)?);
-        Ok(SolvedPane {
-            label: pane.label(),
-            bake,
-            other: Some(other),
-            is_source: false,
-            tuning: Tuning::default(),
-        })
+        Ok(SolvedPane { other: Some(other), ..SolvedPane::new(pane, bake) })
     }
 }

@@ -79,7 +79,9 @@ impl Pipeline {
         path: &Path,
         overwrite: bool,
     ) -> Result<Exported> {
-        let ground = if let Shape::Mesh(file) = &self.work.terrain.shape { Some(file) } else { None };
+        let ground = (0..self.source.clips.len()).filter_map(|clip| {
+            if let Shape::Mesh(file) = &self.terrain(clip).shape { Some(file) } else { None }
+        });
         let mut read = self.source.stamps.iter().map(|(file, _)| file).chain(ground);
         if self.is_project && read.any(|file| formats::inputs::is_same_file(path, file)) {
             return Err(PipelineError::ReplacesSource { file: path.to_owned() });

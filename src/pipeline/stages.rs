@@ -7,6 +7,7 @@ use super::bake::{Bake, Take, TakeChoices};
 use super::error::{PipelineError, Result};
 use super::project::{self, ClipEdits, Pane, Project, Tuning, Work, shapes_take};
 use super::source::{Reading, Source};
+use super::terrain::TerrainChoice;
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::anim::Clip;
 use crate::body::rig::Character;
@@ -59,15 +60,16 @@ pub struct Pipeline {
 impl Pipeline {
     /// Reads an animation file, or a project.
     ///
-    /// A project gives its open clip as the window would export it: with its edits, ground and
-    /// chains, and without the root scale and game conditions, which are there to provoke sliding.
+    /// A project gives its open clip as the window would export it: as its result pane shows it.
+    /// One of version 1 still leaves out the root scale and game conditions.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if !project::is_project(path) {
             return Self::from_document(formats::open(path)?);
         }
         let project = Project::load(path)?;
-        Ok(Self::of_open_clip(&project)?.for_pane(&project.view.panes[1]).unprovoked())
+        let pipeline = Self::of_open_clip(&project)?.for_pane(&project.view.panes[1]);
+        Ok(if project.exports_unprovoked { pipeline.unprovoked() } else { pipeline })
     }
 
     /// Starts from a file that is already in memory, as [`formats::from_bytes`] gives it.
@@ -116,7 +118,7 @@ impl Pipeline {
     }
 
     /// Without the root scale and game conditions.
-    pub(crate) fn unprovoked(mut self) -> Self {
+    fn unprovoked(mut self) -> Self {
         self.work.retain_settings(|key| key != project::ROOT_SCALE && Tuning::group_of(key) != "game");
         self
     }
@@ -214,7 +216,7 @@ impl Pipeline {
             )
             .map_err(|problem| self.blame_contacts(problem))?,
         };
-        Ok(Arc::new(self.work.terrain.put_under(take, settings)?))
+        Ok(Arc::new(self.terrain(clip).put_under(take, settings)?))
     }
 
     pub(super) fn blame_contacts(&self, problem: UnknownFoot) -> PipelineError {
@@ -226,9 +228,12 @@ impl Pipeline {
     }
 
     /// The project's settings and the clip's own.
-    pub(super) fn tuning(&self, clip: usize) -> Tuning {
-        let shared = &self.work.settings;
-        self.edits(clip).map_or_else(|| shared.clone(), |edits| shared.with(&edits.settings))
+    pub(crate) fn tuning(&self, clip: usize) -> Tuning {
+        self.work.tuning_of(&self.source.file, &self.source.clips[clip].0)
+    }
+
+    pub(crate) fn terrain(&self, clip: usize) -> &TerrainChoice {
+        self.work.terrain_of(&self.source.file, &self.source.clips[clip].0)
     }
 
     pub(crate) fn settings_of(&self, clip: usize) -> Settings {
@@ -260,9 +265,10 @@ impl Pipeline {
         let own = |it: &PartMark| Some(PartMark::new(it.part, self.own_mark(&it.mark)?));
         let stored = stored.map(|marks| marks.iter().filter_map(own).collect::<Vec<_>>());
         let stored = stored.filter(|own| self.has_stored_contacts(own.len()));
-        let ClipEdits { contacts, edits, chains, range, .. } = self.edits(clip).cloned().unwrap_or_default();
+        let ClipEdits { contacts, edits, steps, knees, chains, range, .. } =
+            self.edits(clip).cloned().unwrap_or_default();
         let range = range.map(|[from, to]| [frame(from.min(to)), frame(from.max(to))]);
-        TakeChoices { contacts, stored, edits, chains, range, covers_heels: false }
+        TakeChoices { contacts, stored, edits, steps, knees, chains, range, covers_heels: false }
     }
 }
 

@@ -35,7 +35,9 @@ impl Pipeline {
 
     fn unknown_feet(&self, edits: &ClipEdits) -> impl Iterator<Item = String> {
         let feet = || self.character().rig().legs.iter().map(|leg| leg.name.as_str());
-        let named: BTreeSet<&str> = edits.edits.iter().map(|it| it.edit.foot.trim()).collect();
+        let others = edits.steps.iter().map(|it| &it.foot).chain(edits.knees.iter().map(|it| &it.foot));
+        let named: BTreeSet<&str> =
+            edits.edits.iter().map(|it| &it.edit.foot).chain(others).map(|name| name.trim()).collect();
         let strays =
             named.into_iter().filter(move |name| !feet().any(|foot| foot.eq_ignore_ascii_case(name)));
         strays.map(move |name| unknown("foot", name, feet()))

@@ -34,8 +34,14 @@ pub fn block() -> Model {
 
 /// `model` with one joint at each of `places`, seen from +Z.
 pub fn frame_of(model: Model, places: &[Vec3]) -> Frame {
-    let mut frame =
-        Frame::new(Camera { target: Vec3::Y * 0.5, yaw: 0.0, pitch: 0.5, distance: 5.0, follows: false });
+    let mut frame = Frame::new(Camera {
+        target: Vec3::Y * 0.5,
+        yaw: 0.0,
+        pitch: 0.5,
+        distance: 5.0,
+        follows: false,
+        is_orthographic: false,
+    });
     let pose = places.iter().copied().map(Affine3A::from_translation).collect();
     frame.figures.push(Figure::new(Arc::new(model), pose));
     frame

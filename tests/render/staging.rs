@@ -92,7 +92,9 @@ fn a_dragged_target_takes_the_toe_with_it() {
 
 #[test]
 fn footprints_show_which_part_is_down() {
-    let stage = Stage::new(bake("Walk", 1.0, Method::None));
+    let mut walk = footlock::Pipeline::from_document(footlock::demo::open()).unwrap();
+    let fixed = walk.choose_clip("Walk").unwrap().set_method(Method::None).fix().unwrap();
+    let stage = Stage::new(fixed.bakes()[0].clone().into());
     let [heel, toe] = Part::SOLE.map(|part| stage.bake().take.contacts_of(part).legs[0][1]);
     let down = |frame: usize| -> Vec<_> {
         let prints = stage.footprints(frame as f64).into_iter();
@@ -105,4 +107,33 @@ fn footprints_show_which_part_is_down() {
     );
     let flat = down(toe.start);
     assert!((0.13..0.2).contains(&(flat[1].ball.z - flat[0].ball.z)), "{flat:?}");
+}
+
+#[test]
+fn a_level_view_has_a_floor_line_and_from_the_top_the_feet_show_through_the_body() {
+    let stage = Stage::new(bake("Idle", 1.0, Method::None));
+    let mut plain = Overlays::default();
+    plain.switches().into_iter().for_each(|(_, is_on)| *is_on = false);
+    let picture = |name: &str, view: View, overlays: Overlays| {
+        let mut camera = stage.camera(view, 0.0, 1.3);
+        camera.square_on(view, Vec3::Z);
+        Picture::take(name, &stage.frame(0.0, &camera, &Overlays { body: true, ..overlays }), Quality::High)
+    };
+    let side = picture("square-side", View::Side, plain);
+    let darkest = |height: f32| {
+        (-2..=2).map(|by| side.at(Vec3::new(0.0, height + 0.004 * by as f32, 0.65)).y).fold(1.0, f32::min)
+    };
+    assert!(darkest(0.0) < 0.6 && darkest(0.1) > 0.85, "{} and {}", darkest(0.0), darkest(0.1));
+
+    let foot = stage.bake().tracks.legs[0][0];
+    for dark in [false, true] {
+        let top = picture(
+            if dark { "square-top-dark" } else { "square-top" },
+            View::Top,
+            Overlays { dark, ..plain },
+        );
+        let (shoe, floor) = (top.at(foot.toe.lerp(foot.heel, 0.4)), top.at(Vec3::new(0.1, 0.0, 0.6)));
+        assert!(shoe.x - shoe.z > 0.25 && shoe.distance(floor) > 0.35, "{shoe} on {floor}");
+        assert_eq!(floor.y < 0.4, dark, "{floor}");
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::Key;
 use footlock::Pipeline;
 use footlock::anim::Skeleton;
 use footlock::formats::{self, encode_glb};
@@ -62,9 +61,9 @@ fn a_map_that_is_not_whole_leaves_the_clip_on_its_own_body_until_it_is_mended() 
 #[test]
 fn a_typed_speed_changes_the_open_clip_alone() {
     let mut window = Window::demo();
-    window.click("Wanted speed");
-    window.type_text("1.7");
-    window.key(Key::Enter);
+    let own = window.left().take.speed;
+    window.enter("Wanted speed", "1.7");
+    assert!((window.left().take.speed - own).abs() < 1e-3, "the original keeps its speed");
     assert!((window.result().take.speed / 1.7 - 1.0).abs() < 0.02 && window.shows("stride ×"));
     window.click("Run");
     assert!(window.result().take.speed > 2.0 && !window.shows("stride ×"));

@@ -70,6 +70,10 @@ impl Window {
         let mut launch = Launch::default();
         launch.paths = paths.iter().map(|path| path.to_path_buf()).collect();
         launch.state_folder = state_folder.map(Path::to_owned);
+        Self::start(launch)
+    }
+
+    pub fn start(launch: Launch) -> Self {
         let builder =
             Harness::builder().with_size([1280.0, 720.0]).with_step_dt(STEP).with_render_cursor(false);
         let mut window =
@@ -85,7 +89,7 @@ impl Window {
     pub fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(180);
         while !is_done(self) {
-            assert!(Instant::now() < deadline, "the window never got there: {:#?}", self.harness.root());
+            assert!(Instant::now() < deadline, "the window never got there: {:?}", self.app().messages());
             std::thread::sleep(Duration::from_millis(10));
             self.harness.step();
         }
@@ -100,6 +104,18 @@ impl Window {
 
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// Whether any message so far has this text, since one on screen goes away.
+    pub fn has_said(&self, text: &str) -> bool {
+        self.app().messages().iter().any(|message| message.contains(text))
+    }
+
+    /// Types `text` into the number field of that name.
+    pub fn enter(&mut self, field: &str, text: &str) {
+        self.click(field);
+        self.type_text(text);
+        self.key(Key::Enter);
     }
 
     /// The topmost widget of that name.
@@ -193,8 +209,13 @@ impl Window {
     }
 
     pub fn click_at(&mut self, pos: Pos2) {
-        self.button(pos, PointerButton::Primary, true, Modifiers::NONE);
-        self.button(pos, PointerButton::Primary, false, Modifiers::NONE);
+        self.click_with(pos, Modifiers::NONE);
+    }
+
+    pub fn click_with(&mut self, pos: Pos2, modifiers: Modifiers) {
+        self.button(pos, PointerButton::Primary, true, modifiers);
+        self.button(pos, PointerButton::Primary, false, modifiers);
+        self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
         self.harness.remove_cursor();
         self.settle();
     }

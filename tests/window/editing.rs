@@ -62,6 +62,7 @@ fn contacts_split_merge_and_go_and_the_edits_outlast_a_threshold() {
     window.click_at(window.on(LANE, before[2].0 as f32 + 10.0));
     window.key(Key::Delete);
 
+    window.click("Part speed");
     let line = window.widget("Speed threshold line").rect().center();
     window.drag(line, line - vec2(0.0, 14.0));
     let loosened = window.contacts();

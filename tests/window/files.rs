@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Key, Modifiers};
+use egui::{Key, Modifiers, ViewportCommand};
 use footlock::metrics::Figure;
 
 use crate::driver::{Window, write_take};
@@ -27,7 +27,7 @@ pub fn drop_file(window: &mut Window, path: &Path) {
 }
 
 /// Deletes the left foot's second contact, and returns those that remain.
-fn make_an_edit(window: &mut Window) -> Vec<(usize, usize)> {
+pub fn make_an_edit(window: &mut Window) -> Vec<(usize, usize)> {
     let before = window.contacts();
     window.click_at(window.on("Left toe contacts", before[1].0 as f32 + 10.0));
     window.key(Key::Delete);
@@ -43,7 +43,7 @@ fn a_bad_file_names_its_line_and_leaves_the_open_one_alone() {
     std::fs::write(&bad, "HIERARCHY\nROOT Hips\n{\nOFFSET 0 zero 0\n").unwrap();
     std::fs::write(&newer, "version = 99\n").unwrap();
     drop_file(&mut window, &bad);
-    assert!(window.shows("bad.bvh: line 4"));
+    assert!(window.has_said("bad.bvh: line 4"));
     drop_file(&mut window, &newer);
     assert!(window.shows("newer footlock"));
     assert!(Arc::ptr_eq(&shown, &window.result()));
@@ -169,39 +169,6 @@ fn a_clip_with_no_mesh_plays_on_another_files_character() {
 }
 
 #[test]
-fn the_root_scale_reaches_an_export_only_when_ticked() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::demo());
-    let travel = |path: &Path| Window::open(&[path]).left().take.speed;
-    let (plain, scaled) = (folder.path().join("plain.glb"), folder.path().join("scaled.glb"));
-    window.command_on("export", &plain);
-    window.command("export");
-    window.click("Keep the root scale of 1.25");
-    window.enter_path(&scaled);
-    let own = window.left().take.speed;
-    assert!((travel(&plain) / own - 1.0).abs() < 0.02 && (travel(&scaled) / own - 1.25).abs() < 0.02);
-
-    let bytes = std::fs::read(&scaled).unwrap();
-    window.command_on("export", &scaled);
-    assert!(window.shows("already exists") && std::fs::read(&scaled).unwrap() == bytes);
-    window.click("Replace");
-    assert!(std::fs::read(&scaled).unwrap() != bytes);
-    window.command_on("export", &folder.path().join("walk.fbx"));
-    assert!((travel(&folder.path().join("walk.fbx")) / own - 1.0).abs() < 0.02);
-}
-
-#[test]
-fn the_export_dialog_chooses_the_rate_the_travel_and_contact_events() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::demo());
-    let (path, duration) = (folder.path().join("walk.fbx"), window.left().clip.duration());
-    window.command("export");
-    ["24 fps", "In place", "Contact events"].iter().for_each(|choice| window.click(choice));
-    window.enter_path(&path);
-    let take = Window::open(&[&path]).left().take.clone();
-    assert!(take.in_place() && take.clip.fps() == 24.0 && (take.clip.duration() - duration).abs() < 0.03);
-    assert!(std::fs::read_to_string(folder.path().join("walk.events.json")).unwrap().contains("\"down\""));
-}
-
-#[test]
 fn a_frame_rate_is_overruled_and_kept_in_the_project() {
     let folder = tempfile::tempdir().unwrap();
     let (take, project) =
@@ -239,4 +206,44 @@ fn a_mistyped_project_opens_and_names_what_was_meant() {
     std::fs::write(&project, text).unwrap();
     let window = Window::open(&[&project]);
     assert!(window.shows("the nearest is \"settings\"") && window.shows("the nearest is \"walk\""));
+}
+
+#[test]
+fn closing_asks_about_unsaved_work_even_when_nothing_is_drawn() {
+    let mut window = Window::demo();
+    make_an_edit(&mut window);
+    let (ctx, mut input) = (window.harness.ctx.clone(), egui::RawInput::default());
+    let root = input.viewports.entry(egui::ViewportId::ROOT).or_default();
+    (root.minimized, root.events) = (Some(true), vec![egui::ViewportEvent::Close]);
+    let mut frame = eframe::Frame::_new_kittest();
+    let output = ctx.run_logic(&input, |ctx| eframe::App::logic(window.harness.state_mut(), ctx, &mut frame));
+    let commands = &output.viewport_commands[&egui::ViewportId::ROOT];
+    assert!(
+        [ViewportCommand::CancelClose, ViewportCommand::Minimized(false)]
+            .iter()
+            .all(|it| commands.contains(it))
+    );
+    window.settle();
+    window.click("Cancel");
+    window.chord(Modifiers::COMMAND, Key::Q);
+    assert!(window.shows("Save your changes?"));
+}
+
+#[test]
+fn a_lost_device_closes_the_window_and_keeps_the_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::launch(&[], Some(folder.path()));
+    window.key(Key::Home);
+    let edited = make_an_edit(&mut window);
+    window.app().lose_device();
+    let (ctx, mut frame) = (window.harness.ctx.clone(), eframe::Frame::_new_kittest());
+    let output = ctx.run_logic(&Default::default(), |ctx| {
+        eframe::App::logic(window.harness.state_mut(), ctx, &mut frame)
+    });
+    assert!(output.viewport_commands[&egui::ViewportId::ROOT].contains(&ViewportCommand::Close));
+    eframe::App::on_exit(window.harness.state_mut());
+    drop(window);
+    let mut window = Window::launch(&[], Some(folder.path()));
+    window.click("Recover");
+    assert_eq!(window.contacts(), edited);
 }

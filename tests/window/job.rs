@@ -25,7 +25,7 @@ fn find_correct_compare_export_record_and_reopen() {
     window.key(Key::PageUp);
     let worst = window.left().metrics.contacts[0];
     assert!(worst.slip > 5.0);
-    window.click(&format!("{} contact {}–{}", ["Left", "Right"][worst.leg], worst.start, worst.end));
+    window.click(&format!("{} toe contact {}–{}", ["Left", "Right"][worst.leg], worst.start, worst.end));
     let camera = window.app().camera();
     assert!(!camera.follows && camera.target.distance(worst.landing) < 0.4);
     for _ in 0..40 {
@@ -37,14 +37,14 @@ fn find_correct_compare_export_record_and_reopen() {
 
     // Correct a label, think better of a second change, and export.
     let (start, end) = window.contacts()[1];
-    window.drag(window.on("Left toe contacts", end as f32), window.on("Left contacts", end as f32 - 5.0));
+    window.drag(window.on("Left toe contacts", end as f32), window.on("Left toe contacts", end as f32 - 5.0));
     window.key(Key::Delete);
     window.undo();
     assert_eq!(window.contacts()[1], (start, end - 5));
     let (fixed, [_, slip]) = (window.result(), window.figures(Figure::Slip));
     assert!(slip < 0.5, "{slip} cm");
     window.command_on("export", &at("fixed.bvh"));
-    assert!(window.shows("Exported"));
+    assert!(window.has_said("Exported"));
 
     // The exported file, beside the preview, is the same motion.
     window.command_on("compare with", &at("fixed.bvh"));
@@ -90,5 +90,5 @@ fn a_cancelled_recording_leaves_no_file() {
     window.widget("Cancel recording").click();
     window.settle();
     window.wait_until(|_| folder.path().read_dir().unwrap().next().is_none());
-    assert!(!window.shows("Recorded"));
+    assert!(!window.has_said("Recorded"));
 }

@@ -4,15 +4,20 @@
 
 mod chains;
 mod character;
+mod cleanup;
 mod corpus;
 mod driver;
 mod driving;
 mod editing;
+mod exporting;
 mod files;
+mod finding;
 mod ground;
 mod job;
 #[path = "../support/people.rs"]
 mod people;
+mod scope;
 mod soles;
+mod touch_ups;
 mod tuning;
 mod viewing;

@@ -1,6 +1,7 @@
 //! Heels, hands and knees on the timeline; verdicts and flaws; and the offer to hold the whole foot.
 
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 use footlock::contact::Part;
 use footlock::metrics::{Figure, Verdict};
 use footlock::settings::{Hold, Looping, Method};
@@ -15,6 +16,10 @@ fn spans(window: &Window, part: Part) -> Vec<(usize, usize)> {
         .iter()
         .map(|contact| (contact.start, contact.end))
         .collect()
+}
+
+fn says_good(window: &Window) -> bool {
+    window.harness.query_all_by_label("good").next().is_some()
 }
 
 fn open_project(folder: &tempfile::TempDir, text: &str) -> Window {
@@ -62,8 +67,14 @@ fn a_slide_that_was_intended_on_the_toe_can_be_taken_back_on_the_heel() {
 }
 
 #[test]
-fn hands_get_lanes_only_in_a_clip_that_has_their_contacts() {
-    assert!(!Window::demo().shows("hand contacts"));
+fn hands_and_knees_get_lanes_in_a_clip_that_has_their_contacts_or_on_request() {
+    let mut window = Window::demo();
+    assert!(!window.shows("hand contacts"));
+    window.click("View");
+    window.click("Lanes for hands and knees");
+    window.key(Key::Escape);
+    window.drag(window.on("Left knee contacts", 20.0), window.on("Left knee contacts", 30.0));
+    assert_eq!(spans(&window, Part::Knee), [(20, 30)]);
     let project = "version = 2\nfiles = ['<demo>']\n[sources.'<demo>'.clips.Walk]\n\
                    edits = [{ foot = 'left', part = 'hand', start = 1.0, end = 1.5, kind = 'planted' }]";
     let mut window = open_project(&tempfile::tempdir().unwrap(), project);
@@ -81,7 +92,7 @@ fn a_flaw_is_listed_and_marked_and_a_click_goes_to_it() {
     window.choose_method("Right pane", Method::Offline);
     assert!(
         window.result().verdict == Verdict::Good
-            && window.shows("good")
+            && says_good(&window)
             && !window.shows("Flaws in the result")
     );
     // With its contact gone the step slides, which the figures see though the solver does not.
@@ -91,7 +102,7 @@ fn a_flaw_is_listed_and_marked_and_a_click_goes_to_it() {
         window.key(Key::Delete);
     }
     let flaw = window.result().flaws[0];
-    assert!(flaw.leg == Some(0) && flaw.start < end && start < flaw.end && !window.shows("good"), "{flaw:?}");
+    assert!(flaw.leg == Some(0) && flaw.start < end && start < flaw.end && !says_good(&window), "{flaw:?}");
     let middle = flaw.start.midpoint(flaw.end) as f64;
     window.click(&format!("{flaw}: left, frames {} to {}", flaw.start, flaw.end));
     assert_eq!(window.app().playhead(), middle);
@@ -127,7 +138,7 @@ fn an_old_project_holds_toes_until_it_is_upgraded_and_keeps_its_toe_contacts() {
 #[test]
 fn a_choice_is_saved_as_its_word_and_looping_belongs_to_one_clip() {
     let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::demo());
-    for label in ["Holding", "Hold: toe", "Loop: off"] {
+    for label in ["All clips", "Holding", "Hold: toe", "Loop: off"] {
         window.click(label);
     }
     assert!(!window.result().take.loops() && !window.result().take.holds_soles());
@@ -154,10 +165,11 @@ fn stored_contacts_give_way_to_detection_for_every_part() {
     let folder = tempfile::tempdir().unwrap();
     let (mut pipeline, path) =
         (footlock::Pipeline::from_document(footlock::demo::open()).unwrap(), folder.path().join("a.glb"));
-    let one_toe = footlock::demo::true_contacts("Walk").unwrap()[..1].to_vec();
+    let toes = footlock::demo::true_contacts("Walk").unwrap();
+    let one_toe: Vec<_> = toes.into_iter().filter(|it| it.foot == "left" && it.start > 0.0).take(1).collect();
     pipeline.choose_clip("Walk").unwrap().set_contacts(one_toe).unwrap().fix().unwrap().save(&path).unwrap();
     let mut window = Window::open(&[&path]);
-    assert!(window.contacts().len() == 1 && window.shows("name only toes"));
+    assert!(window.contacts().len() == 1 && window.shows("name only toes"), "{:?}", window.contacts());
     window.click("Contacts");
     window.click("Use the detected contacts");
     assert!(window.contacts().len() >= 4 && spans(&window, Part::Heel).len() >= 4);

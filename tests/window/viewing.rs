@@ -142,13 +142,14 @@ fn the_original_shows_while_b_is_held_or_as_a_ghost() {
 fn every_gizmo_switch_changes_the_picture() {
     let mut window = Window::demo();
     window.seek(95);
-    window.click("Gizmos");
     let mut before = window.pixels("Right picture");
     let labels: Vec<_> =
         footlock::internals::scene::Overlays::default().switches().iter().map(|it| it.0).collect();
     // The rest need ground or chains to show.
     for label in labels.into_iter().take(9) {
+        window.click("Gizmos");
         window.click(label);
+        window.key(Key::Escape);
         let after = window.pixels("Right picture");
         assert!(after != before, "{label}");
         before = after;

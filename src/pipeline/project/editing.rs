@@ -41,15 +41,14 @@ impl Pane {
 }
 
 impl Tuning {
-    /// Whether the setting with `key` moves a clip's root to remove a cause of sliding.
+    /// Whether the setting with `key` mends a fault of the clip itself, and so must not reach the original.
     pub fn is_remedy(key: &str) -> bool {
-        Self::group_of(key) == "motion" && key != ROOT_SCALE
+        matches!(Self::group_of(key), "motion" | "repair") && key != ROOT_SCALE
     }
 
     /// What suits the clip that it was chosen for, and would harm its neighbours.
-    pub fn is_for_one_clip(parameter: &Parameter) -> bool {
-        Self::is_remedy(parameter.key)
-            || [super::tuning::LOOPING, crate::solve::settings::SPEED].contains(&parameter.key)
+    pub fn is_for_one_clip(key: &str) -> bool {
+        Self::is_remedy(key) || [super::tuning::LOOPING, crate::solve::settings::SPEED].contains(&key)
     }
 
     /// The value on legs `scale` times the reference, if it has been changed.

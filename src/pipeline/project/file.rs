@@ -65,6 +65,7 @@ impl Project {
             project.work.settings.0.insert(HOLD.to_owned(), f32::from(Hold::Toe as u8));
             project.predates_soles = true;
         }
+        project.exports_unprovoked = version <= TOES_ONLY_VERSION;
         if project.open.file.as_os_str().is_empty() {
             project.open.file = project.files.first().ok_or("the project lists no files")?.clone();
         }

@@ -3,12 +3,12 @@
 /// Older steps are forgotten.
 const MAX_STEPS: usize = 500;
 
-/// The states that a value has been in.
+/// The states that a value has been in, each with the name of the step between it and the present's side.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct History<T> {
-    past: Vec<T>,
+    past: Vec<(T, String)>,
     present: T,
-    future: Vec<T>,
+    future: Vec<(T, String)>,
 }
 
 impl<T: Clone + PartialEq> History<T> {
@@ -21,10 +21,12 @@ impl<T: Clone + PartialEq> History<T> {
         &self.present
     }
 
-    /// Makes one step of whatever has changed. Call it between gestures, never during one.
-    pub fn commit(&mut self, state: &T) {
+    /// Makes one step of whatever has changed, and has `name` name it from the state before.
+    /// Call it between gestures, never during one.
+    pub fn commit(&mut self, state: &T, name: impl FnOnce(&T) -> String) {
         if *state != self.present {
-            self.past.push(std::mem::replace(&mut self.present, state.clone()));
+            let name = name(&self.present);
+            self.past.push((std::mem::replace(&mut self.present, state.clone()), name));
             self.past.drain(..self.past.len().saturating_sub(MAX_STEPS));
             self.future.clear();
         }
@@ -32,31 +34,27 @@ impl<T: Clone + PartialEq> History<T> {
 
     /// Applies a change that is not itself a step to every state.
     pub fn change_all(&mut self, change: impl Fn(&mut T)) {
-        self.past.iter_mut().chain([&mut self.present]).chain(&mut self.future).for_each(change);
+        let others = self.past.iter_mut().chain(&mut self.future).map(|(state, _)| state);
+        others.chain([&mut self.present]).for_each(change);
     }
 
-    pub fn can_undo(&self) -> bool {
-        !self.past.is_empty()
+    /// The names of the steps that would be undone and redone.
+    pub fn next_steps(&self) -> [Option<&str>; 2] {
+        [&self.past, &self.future].map(|steps| steps.last().map(|(_, name)| name.as_str()))
     }
 
-    pub fn can_redo(&self) -> bool {
-        !self.future.is_empty()
+    /// Returns the name of the step.
+    pub fn undo(&mut self) -> Option<String> {
+        let (earlier, name) = self.past.pop()?;
+        self.future.push((std::mem::replace(&mut self.present, earlier), name.clone()));
+        Some(name)
     }
 
-    pub fn undo(&mut self, state: &mut T) {
-        self.commit(state);
-        if let Some(earlier) = self.past.pop() {
-            self.future.push(std::mem::replace(&mut self.present, earlier));
-            state.clone_from(&self.present);
-        }
-    }
-
-    pub fn redo(&mut self, state: &mut T) {
-        self.commit(state);
-        if let Some(later) = self.future.pop() {
-            self.past.push(std::mem::replace(&mut self.present, later));
-            state.clone_from(&self.present);
-        }
+    /// Returns the name of the step.
+    pub fn redo(&mut self) -> Option<String> {
+        let (later, name) = self.future.pop()?;
+        self.past.push((std::mem::replace(&mut self.present, later), name.clone()));
+        Some(name)
     }
 }
 
@@ -67,15 +65,16 @@ mod tests {
     #[test]
     fn undo_and_redo_retrace_commits_until_a_new_change() {
         let mut history = History::new(0);
-        history.commit(&1);
-        history.commit(&1);
-        let mut state = 2;
-        history.undo(&mut state);
-        history.undo(&mut state);
-        assert_eq!((state, history.can_undo()), (0, false));
-        history.redo(&mut state);
-        assert_eq!((state, history.can_redo()), (1, true));
-        history.commit(&7);
-        assert!(!history.can_redo());
+        for state in [1, 1, 2] {
+            history.commit(&state, |before| format!("{before} to {state}"));
+        }
+        assert_eq!(
+            [history.undo(), history.undo(), history.undo()].map(Option::unwrap_or_default),
+            ["1 to 2", "0 to 1", ""]
+        );
+        history.redo();
+        assert_eq!((*history.present(), history.next_steps()), (1, [Some("0 to 1"), Some("1 to 2")]));
+        history.commit(&7, |_| "seven".to_owned());
+        assert_eq!(history.next_steps(), [Some("seven"), None]);
     }
 }

@@ -3,6 +3,8 @@
 //! It holds no motion, so undo is a snapshot of something small and corrections never compound.
 
 #[cfg(feature = "viewer")]
+mod changes;
+#[cfg(feature = "viewer")]
 mod editing;
 mod file;
 #[cfg(feature = "viewer")]

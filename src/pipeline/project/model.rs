@@ -11,6 +11,7 @@ use crate::body::chain::ChainSet;
 use crate::body::humanoid::BoneChoices;
 use crate::body::rig::RigSetup;
 use crate::contact::{PartEdit, PartMark};
+use crate::pipeline::bake::{KneeNudge, StepEdit};
 use crate::pipeline::terrain::{Shape, TerrainChoice};
 use crate::solve::settings::Method;
 
@@ -43,6 +44,9 @@ pub(crate) struct Project {
     /// Whether that file is from before heels could be held.
     #[serde(skip)]
     pub predates_soles: bool,
+    /// Whether it is from when exports left out the root scale and game conditions.
+    #[serde(skip)]
+    pub exports_unprovoked: bool,
 }
 
 /// One clip of one file.
@@ -118,9 +122,11 @@ impl SourceEdits {
 pub(crate) struct ClipEdits {
     /// The seconds that the fix is limited to.
     pub range: Option<[f64; 2]>,
-    /// Remedies, which suit one clip and not its neighbours.
+    /// Laid over the settings that all clips share.
     #[serde(skip_serializing_if = "is_default")]
     pub settings: Tuning,
+    /// Used in place of the ground that all clips share.
+    pub terrain: Option<TerrainChoice>,
     /// Loaded or borrowed contacts, used in place of detection.
     pub contacts: Option<Vec<PartMark>>,
     /// Whether detection is used in place of the contacts that the file stores.
@@ -129,6 +135,11 @@ pub(crate) struct ClipEdits {
     /// Painted over the contacts, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<PartEdit>,
+    /// Painted over the steps that the clean-up adds, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<StepEdit>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub knees: Vec<KneeNudge>,
     #[serde(skip_serializing_if = "is_default")]
     pub chains: ChainSet,
 }
@@ -205,13 +216,31 @@ impl Work {
 
     /// Takes each setting whose key fails `keep` back to its default, in every clip too.
     pub fn retain_settings(&mut self, keep: impl Fn(&str) -> bool) {
-        let clips = self.sources.values_mut().flat_map(|source| {
+        self.settings.0.retain(|key, _| keep(key));
+        self.clips_mut().for_each(|clip| clip.settings.0.retain(|key, _| keep(key)));
+    }
+
+    /// Puts every clip on `terrain`.
+    pub fn share_terrain(&mut self, terrain: TerrainChoice) {
+        self.terrain = terrain;
+        self.clips_mut().for_each(|clip| clip.terrain = None);
+    }
+
+    /// The settings in force for one clip: its own, over those that all share.
+    pub fn tuning_of(&self, file: &Path, clip: &str) -> Tuning {
+        self.clip(file, clip).map_or_else(|| self.settings.clone(), |own| self.settings.with(&own.settings))
+    }
+
+    /// The ground under one clip.
+    pub fn terrain_of(&self, file: &Path, clip: &str) -> &TerrainChoice {
+        self.clip(file, clip).and_then(|own| own.terrain.as_ref()).unwrap_or(&self.terrain)
+    }
+
+    fn clips_mut(&mut self) -> impl Iterator<Item = &mut ClipEdits> {
+        self.sources.values_mut().flat_map(|source| {
             let of_others = source.other_actors.values_mut().flat_map(|actor| actor.clips.values_mut());
             source.clips.values_mut().chain(of_others)
-        });
-        for tuning in clips.map(|clip| &mut clip.settings).chain([&mut self.settings]) {
-            tuning.0.retain(|key, _| keep(key));
-        }
+        })
     }
 
     pub(super) fn map_paths(&mut self, map: &dyn Fn(&Path) -> PathBuf) {
@@ -219,9 +248,13 @@ impl Work {
             (map(&path), SourceEdits { character: source.character.as_deref().map(map), ..source })
         });
         self.sources = moved.collect();
-        if let Shape::Mesh(path) = &mut self.terrain.shape {
-            *path = map(path);
-        }
+        let map_ground = |terrain: &mut TerrainChoice| {
+            if let Shape::Mesh(path) = &mut terrain.shape {
+                *path = map(path);
+            }
+        };
+        map_ground(&mut self.terrain);
+        self.clips_mut().filter_map(|clip| clip.terrain.as_mut()).for_each(map_ground);
     }
 }
 

@@ -6,7 +6,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::params::Parameter;
-use crate::solve::settings::{Method, SPEED, Settings};
+use crate::solve::settings::{Method, SPEED, SettingError, Settings};
 
 pub(crate) const ROOT_SCALE: &str = "motion.root_scale";
 pub(crate) const HOLD: &str = "hold.part";
@@ -42,9 +42,9 @@ impl Serialize for Tuning {
 
 impl<'de> Deserialize<'de> for Tuning {
     fn deserialize<D: Deserializer<'de>>(table: D) -> Result<Self, D::Error> {
-        let mut settings = Settings::default();
-        table.deserialize_map(Entry { key: String::new(), settings: &mut settings })?;
-        Ok(Self::from(&settings))
+        let mut tuning = Self::default();
+        table.deserialize_map(Entry { key: String::new(), tuning: &mut tuning })?;
+        Ok(tuning)
     }
 }
 
@@ -52,7 +52,21 @@ impl<'de> Deserialize<'de> for Tuning {
 /// Each value is checked as it is read, so that a fault is blamed on its own line.
 struct Entry<'a> {
     key: String,
-    settings: &'a mut Settings,
+    tuning: &'a mut Tuning,
+}
+
+impl Entry<'_> {
+    /// A default is kept too, since a clip's own may overrule what all clips share.
+    fn keep<E: Error>(
+        self,
+        set: impl FnOnce(&mut Settings, &str) -> Result<(), SettingError>,
+    ) -> Result<(), E> {
+        let mut settings = Settings::default();
+        set(&mut settings, &self.key).map_err(E::custom)?;
+        let parameter = settings.parameter(&self.key).map_err(E::custom)?;
+        self.tuning.state(&parameter, settings.get(parameter.key).unwrap_or(parameter.default), 1.0);
+        Ok(())
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for Entry<'_> {
@@ -77,13 +91,13 @@ impl<'de> Visitor<'de> for Entry<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<(), A::Error> {
         while let Some(name) = table.next_key::<String>()? {
             let key = if self.key.is_empty() { name } else { format!("{}.{name}", self.key) };
-            table.next_value_seed(Entry { key, settings: self.settings })?;
+            table.next_value_seed(Entry { key, tuning: self.tuning })?;
         }
         Ok(())
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
-        self.settings.set(&self.key, value as f32).map_err(E::custom)
+        self.keep(|settings, key| settings.set(key, value as f32))
     }
 
     fn visit_i64<E: Error>(self, value: i64) -> Result<(), E> {
@@ -95,7 +109,7 @@ impl<'de> Visitor<'de> for Entry<'_> {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
-        self.settings.set_text(&self.key, text).map_err(E::custom)
+        self.keep(|settings, key| settings.set_text(key, text))
     }
 }
 
@@ -127,8 +141,14 @@ impl Tuning {
         if value.is_nan() || (value - parameter.default).abs() <= 1e-6 * (parameter.max - parameter.min) {
             self.0.remove(parameter.key);
         } else {
-            self.0.insert(parameter.key.to_owned(), value / parameter.unit.growth(scale));
+            self.state(parameter, value, scale);
         }
+    }
+
+    /// Like [`Self::set`], but keeps a value that is the default.
+    pub fn state(&mut self, parameter: &Parameter, value: f32, scale: f32) {
+        let value = value.clamp(parameter.min, parameter.max) / parameter.unit.growth(scale);
+        self.0.insert(parameter.key.to_owned(), value);
     }
 
     /// These values with `other`'s laid over them.

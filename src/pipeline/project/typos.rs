@@ -68,6 +68,7 @@ pub(super) fn unknown_keys(document: &Value) -> Vec<String> {
     let top = [&["version"], keys_of::<Project>(), keys_of::<Work>()].concat();
     let [edit, mark] =
         [keys_of::<ContactEdit>(), keys_of::<ContactMark>()].map(|keys| [keys, &["part"]].concat());
+    let edit = [&edit[..], &["style"]].concat();
     let places: [(&[&str], &[&str]); 6] = [
         (&[], &top),
         (&["open"], keys_of::<ClipPath>()),

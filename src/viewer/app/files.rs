@@ -9,7 +9,7 @@ use crate::pipeline::Pipeline;
 use crate::pipeline::project::{
     self, ClipPath, DEMO, Failure, History, Project, ROOT_SCALE, Work, file_name,
 };
-use crate::viewer::ui::{Action, Command, Dialog, Purpose, Shown, Tone};
+use crate::viewer::ui::{Action, Command, Dialog, PREDATES_SOLES, Purpose, Shown, Tone};
 
 /// What the user asked to open: the files, and the first that could be read.
 pub(super) struct Found {
@@ -90,17 +90,24 @@ impl App {
         self.state.clock.play();
     }
 
-    /// Keeps what was chosen and tuned on the demo, but not its exaggerated root. If its clips were
-    /// edited, it stays in the list.
+    /// Keeps what was set for all clips on the demo, but not its exaggerated root. If its contacts,
+    /// chains or body were changed, it stays in the list, and that root becomes its own.
     fn leave_demo(&mut self) {
-        let project = &mut self.state.project;
-        project.work.settings.0.remove(ROOT_SCALE);
-        if project
-            .work
-            .sources
-            .get(Path::new(DEMO))
-            .is_some_and(|edits| Some(edits) != Project::demo().work.sources.get(Path::new(DEMO)))
-        {
+        let (project, demo) = (&mut self.state.project, Path::new(DEMO));
+        let scale = project.work.settings.0.remove(ROOT_SCALE);
+        let mut edited = project.work.of_file(demo);
+        edited.retain_settings(|_| false);
+        edited.share_terrain(Default::default());
+        edited.prune();
+        if edited.sources.contains_key(demo) && edited.sources != Project::demo().work.sources {
+            for (name, _) in self.shown.iter().flat_map(|shown| &shown.source().clips) {
+                let own = &mut project.work.clip_mut(demo, name).settings.0;
+                own.extend(
+                    scale
+                        .filter(|_| !own.contains_key(ROOT_SCALE))
+                        .map(|scale| (ROOT_SCALE.to_owned(), scale)),
+                );
+            }
             return;
         }
         project.files.clear();
@@ -126,10 +133,10 @@ impl App {
         let missing: Vec<_> = project.files.iter().filter(is_missing).map(|file| file_name(file)).collect();
         let mut warnings = [project.warnings.clone(), crate::viewer::ui::unread_state(&project)].concat();
         if project.predates_soles {
-            warnings.push("This project was made when only toes could be held, and still holds only them. To upgrade it, use Hold the whole foot, under Settings.".to_owned());
+            warnings.push(PREDATES_SOLES.to_owned());
         }
         self.state.restore(project);
-        warnings.iter().for_each(|warning| self.state.tell(Tone::Warning, warning));
+        self.state.warnings = warnings;
         if let [first, others @ ..] = &missing[..] {
             let others =
                 if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };

@@ -1,6 +1,8 @@
 //! The window: its frame loop, undo, and the background jobs that keep it fluid.
 
+mod exports;
 mod files;
+mod frame;
 mod job;
 mod library;
 mod meter;
@@ -12,7 +14,7 @@ mod watch;
 mod window;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Key, ViewportCommand};
@@ -21,6 +23,7 @@ use crate::pipeline::project::{History, Project, Work, file_name};
 use crate::viewer::ui::{self, Action, Activity, Canvas, Command, Dialog, Shown, State, Tone};
 use job::Job;
 use meter::{Benchmark, Meter};
+pub use ui::Desktop;
 pub use window::{WindowError, run};
 
 /// What the window starts with.
@@ -32,6 +35,8 @@ pub struct Launch {
     pub state_folder: Option<PathBuf>,
     /// Plays this many frames, prints what they cost, and closes.
     pub measured_frames: Option<usize>,
+    /// What the desktop can do. [`run`] finds out.
+    pub desktop: Desktop,
     /// When the program began, for measuring.
     pub(crate) began: Option<Instant>,
     /// Stands in for `paths`, with the command line's options applied.
@@ -57,7 +62,7 @@ pub struct App {
     dropped: Vec<PathBuf>,
     opening: Option<Job<files::Found>>,
     fetching: Option<Job<outputs::Fetched>>,
-    writing: Option<(Activity, Job<outputs::Report>)>,
+    writing: Option<(Activity, Job<exports::Report>)>,
     tuning: Option<Job<ui::TuneOutcome>>,
     meter: Option<Meter>,
     /// Set by `--measure`, until the figures are printed.
@@ -66,6 +71,12 @@ pub struct App {
     has_moved_files: bool,
     may_close: bool,
     had_focus: bool,
+    /// Why the graphics device was lost, once it has been.
+    device_loss: Arc<OnceLock<String>>,
+    look: store::Look,
+    /// When that last changed, if it is not stored yet.
+    look_changed_at: Option<f64>,
+    fitted_zoom: f32,
     title: String,
 }
 
@@ -74,11 +85,18 @@ impl App {
     pub fn new(context: &eframe::CreationContext<'_>, launch: Launch) -> Result<Self, WindowError> {
         ui::apply_theme(&context.egui_ctx);
         let store = store::Store::new(launch.state_folder);
+        let (look, device_loss) = (store.look(), Arc::new(OnceLock::new()));
+        let render_state = context.wgpu_render_state.as_ref().ok_or(WindowError::NoAdapter)?;
+        let (loss, ctx) = (device_loss.clone(), context.egui_ctx.clone());
+        render_state.device.set_device_lost_callback(move |reason, message| {
+            _ = loss.set(if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
+            ctx.request_repaint();
+        });
         let mut app = Self {
             ctx: context.egui_ctx.clone(),
-            state: State { recent: store.recent(), ..State::default() },
+            state: State { recent: store.recent(), desktop: launch.desktop, ..State::default() },
             shown: None,
-            canvas: Canvas::new(context.wgpu_render_state.as_ref().ok_or(WindowError::NoAdapter)?),
+            canvas: Canvas::new(render_state),
             history: History::default(),
             saved: Work::default(),
             kept: Work::default(),
@@ -96,8 +114,13 @@ impl App {
             has_moved_files: false,
             may_close: false,
             had_focus: false,
+            device_loss,
+            look,
+            look_changed_at: None,
+            fitted_zoom: 1.0,
             title: String::new(),
         };
+        app.state.overlays.dark = look.is_dark;
         match launch.project {
             Some((project, path)) => app.adopt(project, path),
             None if launch.paths.is_empty() => app.adopt(Project::demo(), None),
@@ -126,6 +149,16 @@ impl App {
         self.shown.as_ref().map(|shown| shown.panes.each_ref().map(|pane| pane.bake.clone()))
     }
 
+    /// Every message so far, latest last.
+    pub fn messages(&self) -> Vec<&str> {
+        self.state.messages.iter().map(|(_, text)| text.as_str()).collect()
+    }
+
+    /// Does to the graphics device what a failing driver would.
+    pub fn lose_device(&self) {
+        self.canvas.lose_device();
+    }
+
     /// The playhead, in frames.
     pub fn playhead(&self) -> f64 {
         self.state.clock.position()
@@ -143,21 +176,13 @@ impl App {
     }
 
     fn read_input(&mut self, ctx: &Context) {
-        let (dropped, is_closing, cancels_drag) = ctx.input(|input| {
+        let (dropped, cancels_drag) = ctx.input(|input| {
             let dropped: Vec<_> = input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect();
-            (
-                dropped,
-                input.viewport().close_requested(),
-                input.key_pressed(Key::Escape) && input.pointer.any_down(),
-            )
+            (dropped, input.key_pressed(Key::Escape) && input.pointer.any_down())
         });
         if !dropped.is_empty() {
             self.dropped = dropped.iter().map(|path| crate::pipeline::project::absolute(path)).collect();
             self.state.actions.push(Action::Open(dropped));
-        }
-        if is_closing && !self.may_close && self.has_unsaved_work() {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.state.ask(Command::Quit);
         }
         if cancels_drag {
             self.state.project.work.clone_from(self.history.present());
@@ -185,8 +210,8 @@ impl App {
 
     fn carry_out(&mut self, action: Action) {
         match action {
-            Action::Command(Command::Undo) => self.travel(History::undo),
-            Action::Command(Command::Redo) => self.travel(History::redo),
+            Action::Command(Command::Undo) => self.travel("Undone", History::undo),
+            Action::Command(Command::Redo) => self.travel("Redone", History::redo),
             Action::Command(Command::Save) => self.save_then(None),
             Action::Command(Command::OpenDemo) => self.adopt(Project::demo(), None),
             Action::Command(Command::Quit) => {
@@ -215,10 +240,12 @@ impl App {
     }
 
     /// Undoes or redoes, and opens the clip whose edits changed, so that the step is seen.
-    fn travel(&mut self, step: fn(&mut History<Work>, &mut Work)) {
+    fn travel(&mut self, done: &str, step: fn(&mut History<Work>) -> Option<String>) {
+        self.commit();
+        let Some(name) = step(&mut self.history) else { return };
+        self.state.tell(Tone::Done, format!("{done}: {name}"));
         let project = &mut self.state.project;
-        let before = project.work.clone();
-        step(&mut self.history, &mut project.work);
+        let before = std::mem::replace(&mut project.work, self.history.present().clone());
         if let Some(changed) =
             project.work.changed_clip(&before).filter(|it| project.files.contains(&it.file))
         {
@@ -228,8 +255,10 @@ impl App {
 
     /// Between gestures, makes an undo step and keeps a copy against a crash.
     fn commit(&mut self) {
-        self.history.commit(&self.state.project.work);
-        (self.state.can_undo, self.state.can_redo) = (self.history.can_undo(), self.history.can_redo());
+        self.state.project.work.prune();
+        let (work, name) = (&self.state.project.work, self.state.step_name.take());
+        self.history.commit(work, |before| name.unwrap_or_else(|| work.change_from(before)));
+        self.state.next_steps = self.history.next_steps().map(|name| name.map(str::to_owned));
         if !self.has_unsaved_work() {
             self.store.release();
         } else if self.kept != self.state.project.work {
@@ -269,8 +298,17 @@ impl App {
 }
 
 impl eframe::App for App {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.guard_work(ctx);
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let (began, ctx) = (Instant::now(), self.ctx.clone());
+        if self.device_loss.get().is_some() {
+            return;
+        }
+        self.fit_scale(&ctx);
+        self.remember_look(&ctx);
         if ctx.current_pass_index() == 0 {
             self.state.clock.advance(f64::from(ctx.input(|input| input.stable_dt)));
         }
@@ -299,6 +337,7 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self) {
+        self.store.keep_look(self.look);
         if let Some((_, job)) = self.writing.take() {
             job.stop();
         }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::App;
+use super::exports::Report;
 use super::job::{self, Job};
 use crate::body::humanoid::{BoneChoices, Humanoid};
 use crate::body::rig::RigChoices;
@@ -11,14 +12,11 @@ use crate::contact::{ByPart, PartMark};
 use crate::formats;
 use crate::pipeline::Pipeline;
 use crate::pipeline::cast::Member;
-use crate::pipeline::project::{self, Arrangement, ClipPath, Failure, Pane, SourceEdits, file_name};
-use crate::pipeline::terrain::{self, Shape};
+use crate::pipeline::project::{self, Arrangement, ClipPath, Failure, Pane, SourceEdits, Tuning, file_name};
+use crate::pipeline::terrain::{self, Shape, TerrainChoice};
 use crate::solve::settings::{Method, Preset};
 use crate::viewer::record::{self, Film, Kind};
-use crate::viewer::ui::{Action, Activity, CHARACTER_TAB, ExportChoices, Purpose, Shown, Tone};
-
-/// What to say once a file is written: its warnings, then the news.
-pub(super) type Report = (Vec<String>, String);
+use crate::viewer::ui::{Action, Activity, CHARACTER_TAB, Purpose, Shown, Tone};
 
 /// What a job has made ready to join the project.
 pub(super) enum Fetched {
@@ -26,14 +24,14 @@ pub(super) enum Fetched {
     Contacts(Vec<PartMark>, Arc<Shown>),
     /// With the open file on that body.
     Body(PathBuf, Box<Pipeline>),
-    /// A drive that has been written there, and the file of the ground that it was on.
-    Drive(PathBuf, Option<PathBuf>),
+    /// A drive that has been written there, its clip's name, and the file of the ground that it was on.
+    Drive(PathBuf, String, Option<PathBuf>),
 }
 
 impl App {
     pub(super) fn use_file(&mut self, purpose: Purpose, path: PathBuf) -> Result<(), Failure> {
         match (purpose, self.shown.clone()) {
-            (Purpose::Open, _) => self.act(Action::Open(vec![path])),
+            (Purpose::Open | Purpose::OpenFolder, _) => self.act(Action::Open(vec![path])),
             (Purpose::Relink, _) => self.relink(&path)?,
             (Purpose::SaveProject(next), _) => {
                 self.save(path)?;
@@ -41,6 +39,7 @@ impl App {
             }
             (_, None) => {}
             (Purpose::Export(choices), Some(shown)) => self.export(&shown, choices, path),
+            (Purpose::ExportAll(choices), Some(shown)) => self.export_all(&shown, choices, path),
             (Purpose::KeepDrive, Some(shown)) => self.keep_drive(shown, path)?,
             (Purpose::Record, Some(shown)) => self.record(&shown, path),
             (Purpose::LoadPreset, Some(shown)) => {
@@ -51,10 +50,10 @@ impl App {
                 let work = &self.state.project.work;
                 let SourceEdits { rig, bones, .. } =
                     work.sources.get(shown.file()).cloned().unwrap_or_default();
-                let preset = Preset {
-                    settings: work.settings.settings(shown.character().leg_length),
-                    rig: rig.choices(),
-                };
+                let mut tuning = self.state.tuning(&shown);
+                tuning.0.retain(|key, _| !Tuning::is_for_one_clip(key));
+                let preset =
+                    Preset { settings: tuning.settings(shown.character().leg_length), rig: rig.choices() };
                 formats::write_whole(&path, (preset.to_toml() + &bones.to_preset()).as_bytes(), true)?;
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
@@ -69,7 +68,10 @@ impl App {
                 formats::write_steps(&shown.panes[1].bake, &path, true)?;
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
-            (Purpose::Ground, Some(_)) => self.state.project.work.terrain.shape = Shape::Mesh(path),
+            (Purpose::Ground, Some(shown)) => {
+                let terrain = TerrainChoice { shape: Shape::Mesh(path), ..self.state.terrain(&shown) };
+                self.state.set_terrain(&shown, terrain);
+            }
             (Purpose::Character, Some(shown)) => self.try_character(shown, path),
             (Purpose::Compare, Some(_)) => {
                 let view = &mut self.state.project.view;
@@ -82,10 +84,17 @@ impl App {
         Ok(())
     }
 
-    /// A preset's joints are taken only if this skeleton has them.
+    /// A preset is for all clips, the open one among them. Its joints are taken only if this skeleton has them.
     fn load_preset(&mut self, shown: &Shown, Preset { settings, rig }: Preset) {
-        let work = &mut self.state.project.work;
+        self.state.step_name = Some("Load a preset".to_owned());
+        self.state
+            .tell(Tone::Done, "The preset is in use for all clips. Others keep any values of their own.");
+        let (work, named) = (&mut self.state.project.work, Tuning::from(&settings));
         work.settings.adopt(&settings);
+        work.clip_mut(shown.file(), shown.clip_name()).settings.0.retain(|key, _| {
+            let is_of_root = matches!(Tuning::group_of(key), "motion" | "game");
+            (is_of_root || Tuning::is_for_one_clip(key)) && !named.0.contains_key(key)
+        });
         if rig == RigChoices::default() {
             return;
         }
@@ -151,34 +160,6 @@ impl App {
         }));
     }
 
-    fn export(&mut self, shown: &Shown, choices: ExportChoices, path: PathBuf) {
-        let project = &self.state.project;
-        let mut pipeline = shown.solved.pipeline.under(&project.work).for_pane(&project.view.panes[1]);
-        if !choices.with_root_scale {
-            pipeline = pipeline.unprovoked();
-        }
-        if choices.all_clips {
-            pipeline.choose_all_clips();
-        }
-        let (frames, frame_rate) =
-            (choices.frames.map(|[first, last]| first..=last), choices.frame_rate.map(f64::from));
-        pipeline.set_export_options(formats::ExportOptions {
-            frames,
-            frame_rate,
-            contacts: choices.contacts,
-        });
-        let job = Job::start(&self.ctx, move |progress| {
-            choices.in_place.map(|is_in_place| pipeline.set_in_place(is_in_place)).transpose()?;
-            let exported = pipeline.fix_watched(progress)?.save_over(&path)?;
-            let error = 1000.0 * exported.largest_error;
-            Ok((
-                exported.warnings,
-                format!("Exported {}. Read back, it is within {error:.2} mm of the result.", path.display()),
-            ))
-        });
-        self.writing = Some((Activity::Exporting, job));
-    }
-
     fn keep_drive(&mut self, shown: Arc<Shown>, path: PathBuf) -> Result<(), Failure> {
         if formats::inputs::is_same_file(&path, shown.file()) {
             return Err("That would replace the clips that were driven. Keep it under another name.".into());
@@ -187,12 +168,13 @@ impl App {
             return Ok(());
         };
         // Generated ground is laid along each clip's own path, so the one that was driven on is kept too.
-        let is_generated = !matches!(self.state.project.work.terrain.shape, Shape::Mesh(_));
+        let is_generated = !matches!(self.state.terrain(&shown).shape, Shape::Mesh(_));
         let ground = shown.take().ground.as_ref().and_then(|ground| ground.mesh()).filter(|_| is_generated);
         self.fetching = Some(Job::start(&self.ctx, move |_| {
             shown.solved.pipeline.export_new_clip(clip, marks, &path)?;
             let ground = ground.map(|mesh| terrain::write_beside(&mesh, &path)).transpose()?;
-            Ok(Fetched::Drive(path, ground))
+            let name = Pipeline::open(&path)?.clip_names().concat();
+            Ok(Fetched::Drive(path, name, ground))
         }));
         Ok(())
     }
@@ -208,7 +190,7 @@ impl App {
         let job = Job::start(&self.ctx, move |progress| {
             let recorded = record::record(&film, &options, &path, true, progress);
             recorded.map_err(|error| format!("{}: {error}", path.display()))?;
-            Ok((Vec::new(), format!("Recorded {}.", path.display())))
+            Ok(Report { news: format!("Recorded {}.", path.display()), ..Report::default() })
         });
         self.writing = Some((Activity::Recording, job));
     }
@@ -220,9 +202,18 @@ impl App {
         let Some(result) = self.writing.as_ref().and_then(|(_, job)| job.poll()) else { return };
         self.writing = None;
         match result {
-            Ok((warnings, news)) => {
+            Ok(Report { news, warnings, errors, exported }) => {
+                self.state.clip_list.exported.extend(exported);
+                self.state.clip_list.refresh();
                 warnings.iter().for_each(|warning| self.state.tell(Tone::Warning, warning));
-                self.state.tell(Tone::Done, news);
+                self.state.messages.extend(errors.iter().skip(1).map(|error| (Tone::Error, error.clone())));
+                match errors.first() {
+                    None => self.state.tell(Tone::Done, news),
+                    Some(first) => {
+                        let count = crate::pipeline::words::counted(errors.len(), "file");
+                        self.state.tell(Tone::Error, format!("{news} {count} could not be written: {first}"));
+                    }
+                }
             }
             Err(error) => self.state.tell(Tone::Error, format!("Nothing was written. {error}")),
         }
@@ -240,14 +231,20 @@ impl App {
                 }
                 self.solver.read_ahead = Some(*pipeline);
             }
-            Some(Fetched::Drive(path, ground)) => {
+            Some(Fetched::Drive(path, name, ground)) => {
                 let project = &mut self.state.project;
+                let driven = (&project.open.file, project.open.clip.as_deref().unwrap_or_default());
+                let mut settings = project
+                    .work
+                    .tuning_of(driven.0, driven.1)
+                    .only(|group| matches!(group, "runtime" | "ground"));
                 // Its root is scaled already.
-                project.work.settings.0.remove(project::ROOT_SCALE);
+                settings.0.insert(project::ROOT_SCALE.to_owned(), 1.0);
+                let mut terrain = project.work.terrain_of(driven.0, driven.1).clone();
+                terrain.shape = ground.map_or(terrain.shape, Shape::Mesh);
+                let kept = project.work.clip_mut(&path, &name);
+                (kept.settings, kept.terrain) = (settings, Some(terrain));
                 project.view.panes[1] = Method::Runtime.into();
-                if let Some(ground) = ground {
-                    project.work.terrain.shape = Shape::Mesh(ground);
-                }
                 // Listed first, so that opening it does not put the demo away.
                 if !project.files.contains(&path) {
                     project.files.push(path.clone());

@@ -160,25 +160,19 @@ impl App {
         }
         if let Some((frame, camera)) = self.solver.saved_view.take() {
             state.clock.seek(frame);
-            state.camera = camera.unwrap_or(state.camera);
+            (state.camera, state.still_at) = (camera.unwrap_or(state.camera), frame as f64);
         }
         let known = earlier.as_ref().map(|earlier| &earlier.solved);
+        if known.is_some_and(|known| {
+            known.pipeline.source.file == source.file && known.pipeline.source.stamps[0] != source.stamps[0]
+        }) {
+            state.tell(Tone::Done, format!("{} has changed, and was read again.", file_name(&source.file)));
+        }
+        // They stay in the left panel, which may be hidden.
         for warning in
             shown.solved.warnings.iter().filter(|&it| known.is_none_or(|known| !known.warnings.contains(it)))
         {
             state.tell(Tone::Warning, warning);
-        }
-        if known.is_none_or(|known| known.pipeline.source.stamps != source.stamps) {
-            let name = file_name(&source.file);
-            if known.is_some_and(|known| {
-                known.pipeline.source.file == source.file
-                    && known.pipeline.source.stamps[0] != source.stamps[0]
-            }) {
-                state.tell(Tone::Done, format!("{name} has changed, and was read again."));
-            }
-            for warning in shown.solved.pipeline.warnings() {
-                state.tell(Tone::Warning, format!("{name}: {warning}"));
-            }
         }
         let compared = shown.solved.panes.iter().filter_map(|pane| Some(&pane.other.as_ref()?.source));
         let stamps = [source].into_iter().chain(compared).flat_map(|source| source.stamps.clone());

@@ -1,4 +1,4 @@
-//! What outlives the window without being saved: recent files, and work to recover after a crash.
+//! What outlives the window without being saved: its look, recent files, and work to recover after a crash.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,29 @@ use serde::{Deserialize, Serialize};
 use crate::pipeline::project::{self, Project};
 
 const RECENT_FILE: &str = "recent.toml";
+const LOOK_FILE: &str = "window.toml";
 const MAX_RECENT: usize = 10;
 
 #[derive(Serialize, Deserialize)]
 struct Recent {
     version: u32,
     paths: Vec<PathBuf>,
+}
+
+/// How the window was left.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Look {
+    /// In the desktop's points, when it is not maximised.
+    pub size: [f32; 2],
+    pub is_maximised: bool,
+    pub is_dark: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { size: [1440.0, 900.0], is_maximised: false, is_dark: false }
+    }
 }
 
 /// A project kept for recovery, and a lock that the system releases when its window dies.
@@ -45,6 +62,24 @@ pub(super) struct Store {
 impl Store {
     pub fn new(folder: Option<PathBuf>) -> Self {
         Self { folder: folder.filter(|folder| std::fs::create_dir_all(folder).is_ok()), own: None }
+    }
+
+    pub fn remembers(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    pub fn look(&self) -> Look {
+        let text =
+            self.folder.as_ref().and_then(|folder| std::fs::read_to_string(folder.join(LOOK_FILE)).ok());
+        let look = text.and_then(|text| toml::from_str::<Look>(&text).ok());
+        look.filter(|look| look.size.iter().all(|side| (100.0..=16384.0).contains(side))).unwrap_or_default()
+    }
+
+    pub fn keep_look(&self, look: Look) {
+        if let (Some(folder), Ok(text)) = (&self.folder, toml::to_string(&look)) {
+            // A convenience, not worth a warning.
+            _ = crate::formats::write_whole(&folder.join(LOOK_FILE), text.as_bytes(), true);
+        }
     }
 
     /// Latest first.

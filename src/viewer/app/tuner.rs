@@ -49,7 +49,10 @@ fn tune(
         subjects.extend(Subject::each_of(pipeline.set(ROOT_SCALE, 1.0)?));
     }
     let suite = Suite::new(&subjects, &[], &Condition::usual())?;
-    let start = work.settings.settings(REFERENCE_LEG);
+    let start = open
+        .chosen
+        .map_or_else(|| work.settings.clone(), |clip| open.under(work).tuning(clip))
+        .settings(REFERENCE_LEG);
     Ok(match request.swept {
         Some(parameter) => TuneOutcome::Sweep {
             method,

@@ -27,7 +27,7 @@ struct Draw {
     alpha_cutoff: f32,
     first_matrix: u32,
     normal_sign: f32,
-    padding: u32,
+    ceiling: f32,
     more_padding: [Vec4; 14],
 }
 
@@ -124,8 +124,9 @@ impl Figures {
                 }));
                 buffers.needs.back_faces |=
                     matrices[first..].iter().any(|matrix| matrix.matrix3.determinant() < 0.0);
-                draws
-                    .push(Draw { normal_sign: buffers.normal_sign, ..Draw::new(&figure.model, mesh, first) });
+                buffers.needs.cut_out |= figure.ceiling.is_some();
+                let (normal_sign, ceiling) = (buffers.normal_sign, figure.ceiling.unwrap_or(f32::MAX));
+                draws.push(Draw { normal_sign, ceiling, ..Draw::new(&figure.model, mesh, first) });
                 posed.enclose(&uploaded.reach[index], &matrices[first..], figure.is_ghost);
                 posed.meshes.push((buffers, figure.is_ghost));
             }

@@ -4,7 +4,10 @@ use super::Quality;
 use crate::viewer::scene::{Bounds, Frame};
 
 /// Gamma-encoded. The floor fades into it.
-pub(super) const SKY: Vec3 = Vec3::new(0.925, 0.935, 0.95);
+const SKY: Vec3 = Vec3::new(0.925, 0.935, 0.95);
+const DARK_SKY: Vec3 = Vec3::new(0.16, 0.168, 0.185);
+/// How much of its light a dark floor keeps.
+const DARK_GROUND: f32 = 0.33;
 /// The grid repeats over this many metres.
 const GRID_PERIOD: f32 = 1.0;
 
@@ -19,12 +22,13 @@ pub(super) struct Globals {
     floor_height: f32,
     to_sun: Vec3,
     pub fog_distance: f32,
-    sky: Vec3,
+    pub sky: Vec3,
     figure_scale: f32,
     sun_size: Vec2,
     patch_size: Vec2,
     grid_origin: Vec2,
-    padding: Vec2,
+    ground_brightness: f32,
+    padding: f32,
 }
 
 impl Globals {
@@ -53,12 +57,13 @@ impl Globals {
             floor_height,
             to_sun,
             fog_distance: 3.0 * camera.distance + 14.0 * figure_scale,
-            sky: SKY,
+            sky: if frame.is_dark { DARK_SKY } else { SKY },
             figure_scale,
             sun_size: sun.size,
             patch_size: patch.size,
             grid_origin: (camera.target.xz() / GRID_PERIOD).round() * GRID_PERIOD,
-            padding: Vec2::ZERO,
+            ground_brightness: if frame.is_dark { DARK_GROUND } else { 1.0 },
+            padding: 0.0,
         }
     }
 }

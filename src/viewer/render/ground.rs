@@ -44,6 +44,8 @@ impl Triangles {
 /// The ground of one frame, ready to draw.
 pub(super) struct Surfaces {
     floor: Triangles,
+    /// Seen edge on, a floor that slopes a little would hide the soles.
+    shows_floor: bool,
     terrain: Option<std::sync::Arc<Triangles>>,
 }
 
@@ -130,6 +132,7 @@ impl Ground {
             .map(|(x, z)| globals.eye + Vec3::new(x, 0.0, z) * globals.fog_distance)
             .map(|corner| corner.with_y(frame.floor.height_at(corner) - gap));
         Surfaces {
+            shows_floor: !frame.camera.is_edge_on(),
             floor: Triangles::new(gpu, &corners, &[[0, 1, 2], [0, 2, 3]]),
             terrain: terrain.map(|mesh| {
                 self.terrains.get(mesh, || Triangles::new(gpu, &mesh.positions, &mesh.triangles))
@@ -159,6 +162,8 @@ impl Ground {
         if let Some(terrain) = &surfaces.terrain {
             terrain.draw(pass, &self.terrain);
         }
-        surfaces.floor.draw(pass, &self.floor);
+        if surfaces.shows_floor {
+            surfaces.floor.draw(pass, &self.floor);
+        }
     }
 }

@@ -3,7 +3,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::LoadOp::{Clear, Load};
 
 use super::figures::{Figures, Posed, Role};
-use super::globals::{Globals, SKY};
+use super::globals::Globals;
 use super::ground::Ground;
 use super::marks::Marks;
 use super::pipeline::{Encoder, Layouts, Paint, Pass, Pipeline, shader};
@@ -70,7 +70,8 @@ impl Renderer {
 
         let is_multisampled = self.quality.samples() > 1;
         let working = viewport.working(self.quality.samples());
-        let sky = Clear(wgpu::Color { r: SKY.x.into(), g: SKY.y.into(), b: SKY.z.into(), a: 1.0 });
+        let [r, g, b] = globals.sky.as_dvec3().to_array();
+        let sky = Clear(wgpu::Color { r, g, b, a: 1.0 });
         let mut pass = encoder.begin(Pass {
             color: Some((if is_multisampled { &working.color } else { viewport.view() }, sky)),
             resolve: is_multisampled.then(|| viewport.view()),

@@ -9,6 +9,8 @@ use super::Bounds;
 /// A long lens, which keeps a figure's proportions. It spans the height of a viewport.
 const FIELD_OF_VIEW: f32 = 30.0 * PI / 180.0;
 const RADIANS_PER_POINT: f32 = 0.006;
+/// An orthographic view takes in this many metres more than its distance, before and behind its target.
+const EXTRA_DEPTH: f32 = 4.0;
 const DISTANCE_RANGE: (f32, f32) = (0.02, 2000.0);
 
 /// A direction to look from, relative to the way a character faces.
@@ -56,17 +58,28 @@ pub struct Camera {
     pub distance: f32,
     /// Whether `target` is measured from a moving subject. [`Self::placed`] puts it in the world.
     pub follows: bool,
+    /// Whether sizes are the same at any depth: those that a perspective gives them at the target.
+    #[serde(default)]
+    pub is_orthographic: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: Vec3::new(0.0, 0.8, 0.0), yaw: -1.0, pitch: 0.25, distance: 4.6, follows: true }
+        Self {
+            target: Vec3::new(0.0, 0.8, 0.0),
+            yaw: -1.0,
+            pitch: 0.25,
+            distance: 4.6,
+            follows: true,
+            is_orthographic: false,
+        }
     }
 }
 
 impl Camera {
-    /// Turns about the target, for a pointer dragged by `drag` points.
+    /// Turns about the target, for a pointer dragged by `drag` points. That ends an orthographic view.
     pub fn orbit(&mut self, drag: Vec2) {
+        self.is_orthographic &= drag == Vec2::ZERO;
         self.yaw -= drag.x * RADIANS_PER_POINT;
         self.pitch = (self.pitch + drag.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
@@ -106,7 +119,31 @@ impl Camera {
             View::Top => (-FRAC_PI_2, FRAC_PI_2),
         };
         self.yaw = facing.x.atan2(facing.z) + turn;
-        self.pitch = pitch;
+        (self.pitch, self.is_orthographic) = (pitch, false);
+    }
+
+    /// Like [`Self::set_view`], but orthographic, and exactly level from the front and the side.
+    pub fn square_on(&mut self, view: View, facing: Vec3) {
+        self.set_view(view, facing);
+        self.is_orthographic = true;
+        if matches!(view, View::Front | View::Side) {
+            self.pitch = 0.0;
+        }
+    }
+
+    /// Whether it sees a floor only as a line.
+    pub fn is_edge_on(&self) -> bool {
+        self.is_orthographic && self.pitch == 0.0
+    }
+
+    /// Whether it looks down so steeply that a body would hide its feet.
+    pub fn is_overhead(&self) -> bool {
+        self.pitch > 1.25
+    }
+
+    /// Metres that an orthographic view takes in, before its target and behind it.
+    fn half_depth(&self) -> f32 {
+        self.distance + EXTRA_DEPTH
     }
 
     /// Moves, without turning, and holds still where `bounds` fill a viewport `aspect` times as wide as high.
@@ -138,8 +175,14 @@ impl Camera {
         self.rotation() * Vec3::NEG_Z
     }
 
-    /// The projection. Depth is 1 at the near plane and 0 at infinity.
+    /// The projection. Depth is 1 at the near plane and 0 at the far one, or at infinity.
     pub fn clip_from_world(&self, aspect: f32) -> Mat4 {
+        if self.is_orthographic {
+            let (height, depth) = (self.visible_height(), self.half_depth());
+            return Mat4::from_translation(Vec3::Z * 0.5)
+                * Mat4::from_scale(Vec3::new(2.0 / (height * aspect), 2.0 / height, 0.5 / depth))
+                * Mat4::from(Affine3A::from_rotation_translation(self.rotation(), self.target).inverse());
+        }
         let world_from_camera = Affine3A::from_rotation_translation(self.rotation(), self.eye());
         perspective_infinite_reverse(FIELD_OF_VIEW, aspect, self.distance * 0.02)
             * Mat4::from(world_from_camera.inverse())
@@ -154,6 +197,10 @@ impl Camera {
     /// The line of sight through a screen `position`.
     pub fn ray(&self, position: Vec2, size: Vec2) -> Ray {
         let offset = (position - size / 2.0) * self.visible_height() / size.y;
+        if self.is_orthographic {
+            let origin = self.target + self.rotation() * Vec3::new(offset.x, -offset.y, self.half_depth());
+            return Ray { origin, direction: self.forward() };
+        }
         let direction = self.rotation() * Vec3::new(offset.x, -offset.y, -self.distance).normalize();
         Ray { origin: self.eye(), direction }
     }
@@ -180,6 +227,21 @@ mod tests {
         let ray = camera.ray(camera.project(point, SIZE).unwrap(), SIZE);
         assert!(ray.hit_plane(Vec3::ZERO, Vec3::Y).unwrap().distance(point) < 1e-4);
         assert_eq!(camera.project(camera.eye() - camera.forward(), SIZE), None);
+    }
+
+    #[test]
+    fn a_square_view_keeps_sizes_at_any_depth_until_it_is_turned() {
+        for view in [View::Front, View::Side, View::Top] {
+            let (mut camera, point) = (Camera::default(), Vec3::new(0.4, 0.1, -0.7));
+            camera.square_on(view, Vec3::new(-0.6, 0.0, 0.8));
+            let [near, far] = [point, point + camera.forward()].map(|it| camera.project(it, SIZE).unwrap());
+            assert!(near.distance(far) < 0.01, "{view:?}");
+            assert!(
+                camera.ray(near, SIZE).hit_plane(point, camera.forward()).unwrap().distance(point) < 1e-4
+            );
+            camera.orbit(Vec2::X);
+            assert!(!camera.is_orthographic);
+        }
     }
 
     #[test]

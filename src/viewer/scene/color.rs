@@ -18,11 +18,13 @@ impl Color {
     /// A lock that holds.
     pub const LOCKED: Self = Self::rgb(46, 184, 84);
     /// A lock that is fading in or out.
-    pub const BLENDING: Self = Self::rgb(250, 204, 44);
+    pub const BLENDING: Self = Self::rgb(186, 232, 190);
+    /// How far the pelvis is lowered for uneven ground.
+    pub const PELVIS_DROP: Self = Self::rgb(250, 204, 44);
     /// A contact for which no lock was given.
     pub const REFUSED: Self = Self::rgb(214, 56, 200);
     /// Chains and their handles.
-    pub const CHAIN: Self = Self::rgb(124, 77, 235);
+    pub const CHAIN: Self = Self::rgb(36, 112, 240);
     /// X, Y and Z.
     pub const AXES: [Self; 3] = [Self::rgb(230, 60, 70), Self::rgb(96, 190, 40), Self::rgb(48, 120, 240)];
 
@@ -31,13 +33,13 @@ impl Color {
         Self([red, green, blue, 255])
     }
 
-    /// The hue of the leg with this index: orange for the left, teal for the right.
+    /// The hue of the leg with this index: violet for the left, teal for the right. None is a warning's.
     pub fn of_leg(leg: usize) -> Self {
         const HUES: [Color; 4] = [
-            Color::rgb(247, 148, 30),
+            Color::rgb(160, 124, 255),
             Color::rgb(16, 172, 178),
-            Color::rgb(150, 110, 230),
-            Color::rgb(140, 176, 40),
+            Color::rgb(84, 156, 250),
+            Color::rgb(214, 140, 200),
         ];
         HUES[leg % HUES.len()]
     }

@@ -8,6 +8,7 @@ use crate::base::math::{horizontal, smoothstep};
 use crate::body::rig::Sole;
 use crate::contact::{Floor, Part};
 use crate::pipeline::bake::Bake;
+use crate::solve::settings::Method;
 
 /// Seconds that a footprint stays after the foot has left it.
 const LIFETIME: f32 = 4.0;
@@ -40,6 +41,8 @@ pub struct Footprint {
     pub ball: Vec3,
     /// Whether the part is still down.
     pub is_down: bool,
+    /// Where the animation has it, and its direction there, if a person has placed it.
+    pub was: Option<(Vec3, Vec3)>,
     /// Half of its outline. A toe has the whole shoe's where heels have no contacts.
     half: &'static [(f32, f32)],
     /// From there to where the part has slid so far.
@@ -61,14 +64,24 @@ impl Footprint {
         self.ball + self.ahead * back.midpoint(front)
     }
 
-    pub(super) fn draw(&self, overlay: &mut Overlay) {
+    /// Its outline, were its part at `ball` and its tip toward `ahead`.
+    fn outline(&self, ball: Vec3, ahead: Vec3) -> Vec<Vec3> {
         let mirrored = self.half.iter().rev().map(|&(across, ahead)| Vec2::new(-across, ahead));
         let outline = self.half.iter().copied().map(Vec2::from).chain(mirrored);
         let place = |point: Vec2| {
             let along = point.y * if point.y < 0.0 { self.stretch.y } else { self.stretch.z };
-            self.ball + self.up.cross(self.ahead) * point.x * self.stretch.x + self.ahead * along
+            ball + self.up.cross(ahead) * point.x * self.stretch.x + ahead * along
         };
-        let points: Vec<Vec3> = outline.map(place).collect();
+        outline.map(place).collect()
+    }
+
+    pub(super) fn draw(&self, overlay: &mut Overlay) {
+        if let Some((ball, ahead)) = self.was {
+            let pen = Pen::new(Color::ORIGINAL.faded(self.opacity), 1.5).behind_meshes(0.6);
+            overlay.outline(&self.outline(ball, ahead), pen);
+            overlay.line(ball, self.ball, pen);
+        }
+        let points = self.outline(self.ball, self.ahead);
         let hue = Color::of_leg(self.contact.leg).faded(self.opacity);
         self.draw_smear(&points, overlay);
         overlay.fill(&points, hue.faded(if self.is_down { 0.9 } else { LIFTED }));
@@ -169,11 +182,35 @@ fn footprint(bake: &Bake, contact: Stay, offset: f64, frame: f64, floor: Floor) 
         _ => (&HEEL, Vec3::splat(width)),
     };
     let (ball, up) = ground::surface(bake, floor, place(start).with_y(place(start.midpoint(end)).y));
+    let (take, in_clip) = (&bake.take, |frame: f64| bake.take.wrap(frame).0 as usize);
+    // A heel goes where the toe that is down with it was put.
+    let toes = take.contacts.legs[contact.leg].iter().filter(|_| bake.method != Method::None);
+    let toes = toes.skip(take.contacts.legs[contact.leg].partition_point(|toe| toe.end < contact.start));
+    let placed = toes.take(1).filter(|toe| toe.start <= contact.end + 1).find_map(|toe| {
+        let style = take.style_of(Part::Toe, contact.leg, toe);
+        (toe.landing.is_some() || style.turn != 0.0 || style.raise != 0.0).then_some(style)
+    });
+    let was = placed.map(|_| {
+        let animated = &take.tracks.legs[contact.leg];
+        let point = |at: usize| point_of(contact.part, &sole, &animated[at]).unwrap_or(animated[at].toe);
+        let forward = animated[in_clip(start + flat_share * (end - start))].sole_forward;
+        (
+            take.tracks.continued(start as isize, point).with_y(ball.y),
+            horizontal(forward).normalize_or(Vec3::Z),
+        )
+    });
+    let raise = placed.map_or(0.0, |style| style.raise);
+    let sole_height = place(start.midpoint(end)).y;
+    let (ball, was) = match raise {
+        0.0 => (ball, was),
+        _ => (ball.with_y(sole_height), was.map(|(ball, ahead)| (ball.with_y(sole_height - raise), ahead))),
+    };
     let age = (frame - end) as f32 * bake.tracks.frame_time;
     Footprint {
         contact,
         ball,
         is_down: frame.round() <= end,
+        was,
         half,
         slid: horizontal(place(frame.floor().min(end)) - place(start)).reject_from_normalized(up),
         ahead: ahead.reject_from_normalized(up).normalize(),

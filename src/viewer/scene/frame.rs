@@ -18,12 +18,14 @@ pub struct Figure {
     pub morph_weights: Vec<(usize, Vec<f32>)>,
     /// Grey, see-through and without a shadow.
     pub is_ghost: bool,
+    /// The world height above which a solid figure is cut away. A ghost that has one is fainter.
+    pub ceiling: Option<f32>,
 }
 
 impl Figure {
     /// A solid figure with its morphs at rest.
     pub fn new(model: Arc<Model>, world_from_joint: Vec<Affine3A>) -> Self {
-        Self { model, world_from_joint, morph_weights: Vec::new(), is_ghost: false }
+        Self { model, world_from_joint, morph_weights: Vec::new(), is_ghost: false, ceiling: None }
     }
 
     /// The same figure as a ghost.
@@ -59,6 +61,8 @@ pub struct Frame {
     pub overlay: Overlay,
     /// Pixels to one unit of a [`Pen`](super::Pen)'s width.
     pub pixels_per_point: f32,
+    /// Whether the floor and the sky are dark.
+    pub is_dark: bool,
 }
 
 impl Frame {
@@ -71,6 +75,7 @@ impl Frame {
             terrain: None,
             overlay: Overlay::default(),
             pixels_per_point: 1.0,
+            is_dark: false,
         }
     }
 }

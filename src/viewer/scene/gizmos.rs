@@ -7,6 +7,7 @@ use super::{Color, Overlay, Pen};
 use crate::base::math::{horizontal, smoothstep};
 use crate::body::ik::LegTargets;
 use crate::body::rig::Sole;
+use crate::contact::Part;
 use crate::contact::report::{FootReport, LockState};
 use crate::pipeline::bake::Bake;
 use crate::solve::settings::Method;
@@ -21,11 +22,13 @@ macro_rules! overlays {
         #[serde(default)]
         pub struct Overlays {
             $(#[doc = $help] pub $key: bool,)+
+            /// Whether they are drawn on a dark floor, under a dark sky.
+            pub dark: bool,
         }
 
         impl Default for Overlays {
             fn default() -> Self {
-                Self { $($key: $default,)+ }
+                Self { $($key: $default,)+ dark: false }
             }
         }
 
@@ -50,7 +53,7 @@ overlays! {
     footprints = true, "Footprints";
     /// Each toe's recent path, red where it slides.
     trails = true, "Toe trails";
-    /// The anchors of heel and ball, each coloured by its lock: grey free, yellow blending, green locked, magenta refused.
+    /// The anchors of heel and ball, each coloured by its lock: grey free, pale green blending, green locked, magenta refused.
     locks = true, "Anchor and lock state";
     /// Rings for the ankle, ball and toe-end targets and for the heel's anchor, and dots for the solved joints.
     targets = false, "Targets";
@@ -96,6 +99,7 @@ pub(super) struct Gizmos<'a> {
     pub bake: &'a Bake,
     pub frame: f64,
     pub pose: &'a [Affine3A],
+    pub wrists: [Option<usize>; 2],
     /// A leg whose targets the user is holding.
     pub dragged: Option<(usize, LegTargets)>,
 }
@@ -144,8 +148,26 @@ impl Gizmos<'_> {
                 }
             }
         }
+        if shown.locks && self.bake.method == Method::Offline {
+            self.supports(overlay);
+        }
         if shown.joint_axes {
             self.joint_axes(overlay);
+        }
+    }
+
+    /// A dot on each hand and knee that is held.
+    fn supports(&self, overlay: &mut Overlay) {
+        let (take, frame) = (&self.bake.take, self.bake.take.wrap(self.frame.round()).0 as usize);
+        for (leg, joints) in take.character.rig().legs.iter().enumerate() {
+            for (part, joint) in
+                [(Part::Knee, Some(joints.knee)), (Part::Hand, self.wrists.get(leg).copied().flatten())]
+            {
+                let is_held = take.contacts_of(part).at(leg, frame).is_some_and(|contact| !contact.intended);
+                if let Some(joint) = joint.filter(|_| is_held) {
+                    overlay.lock(self.place(joint), LockState::Locked);
+                }
+            }
         }
     }
 

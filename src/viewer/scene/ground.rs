@@ -1,13 +1,32 @@
-//! Gizmos on the ground: probes, the pelvis's drop and the ripples of steps.
+//! Gizmos on the ground: its line, probes, the pelvis's drop and the ripples of steps.
 
 use glam::Vec3;
 
-use super::{Color, Overlay, Pen};
+use super::{Camera, Color, Overlay, Pen};
 use crate::contact::Floor;
 use crate::pipeline::bake::Bake;
 
 /// Seconds that a ripple lasts.
 const RIPPLE: f32 = 0.5;
+
+/// The floor of a level view, which sees it edge on. Its ticks stay put, so that sliding can be read against them.
+pub(super) fn draw_floor_line(camera: &Camera, floor: Floor, is_dark: bool, overlay: &mut Overlay) {
+    /// Ticks to either side of the middle.
+    const TICKS: i32 = 60;
+    let (height, across) = (camera.visible_height(), camera.forward().cross(Vec3::Y));
+    let spacing = 10_f32.powf((0.5 * height).log10().round() - 1.0);
+    let middle = (camera.target.dot(across) / spacing).round();
+    let at = |tick: i32| {
+        let point = camera.target.reject_from_normalized(across) + across * (middle + tick as f32) * spacing;
+        point.with_y(floor.height_at(point))
+    };
+    let ink = if is_dark { Color::rgb(190, 196, 208) } else { Color::INK };
+    overlay.line(at(-4 * TICKS), at(4 * TICKS), Pen::new(ink, 1.2));
+    for tick in -TICKS..=TICKS {
+        let length = if (middle as i64 + i64::from(tick)) % 5 == 0 { 0.03 } else { 0.012 };
+        overlay.line(at(tick), at(tick) - Vec3::Y * length * height, Pen::new(ink.faded(0.6), 1.0));
+    }
+}
 
 pub(super) fn draw_ripples(bake: &Bake, frame: f64, floor: Floor, overlay: &mut Overlay) {
     let scale = bake.take.character.scale();
@@ -44,7 +63,7 @@ pub(super) fn draw_probes(bake: &Bake, frame: f64, overlay: &mut Overlay) {
     if bake.take.ground.is_some() && bake.reports.iter().any(|reports| reports[0].probes.is_some()) {
         let now = bake.take.wrap(frame.round()).0 as usize;
         let (carried, solved) = (bake.take.tracks.pelvis[now], bake.tracks.pelvis[now]);
-        overlay.line(solved.with_y(carried.y), solved, Pen::new(Color::BLENDING, 3.5));
+        overlay.line(solved.with_y(carried.y), solved, Pen::new(Color::PELVIS_DROP, 3.5));
         overlay.dot(solved.with_y(carried.y), Pen::new(Color::WHITE, 4.0));
     }
 }

@@ -22,4 +22,4 @@ pub use gizmos::Overlays;
 pub(crate) use overlay::Stroke;
 pub use overlay::{Overlay, Pen};
 pub use stage::Stage;
-pub use stays::Stay;
+pub use stays::{Stay, path_of};

@@ -11,7 +11,7 @@ use crate::body::anim::Model;
 use crate::body::ik::LegTargets;
 use crate::body::mannequin;
 use crate::body::motion::LegTracks;
-use crate::contact::Floor;
+use crate::contact::{Floor, Part};
 use crate::ground::GroundMesh;
 use crate::pipeline::bake::Bake;
 
@@ -29,6 +29,8 @@ pub struct Stage {
     props: Vec<Option<Arc<Model>>>,
     footprints: Arc<Footprints>,
     terrain: Option<Arc<GroundMesh>>,
+    /// Looked for only where a hand comes down.
+    wrists: [Option<usize>; 2],
     /// The floor under terrain, or under a model with no feet to tell where it is.
     lowest_point: Option<f32>,
 }
@@ -51,6 +53,10 @@ impl Stage {
         let mut stage = Self {
             footprints: Arc::new(Footprints::new(&bake)),
             props: chains::props(&bake),
+            wrists: match bake.take.contacts_of(Part::Hand).count() {
+                0 => [None; 2],
+                _ => bake.take.character.arms().map(|arm| arm.map(|arm| arm.wrist)),
+            },
             bake,
             body,
             terrain,
@@ -110,6 +116,10 @@ impl Stage {
         let subject = self.subject(frame);
         let mut picture = Frame::new(camera.placed(subject));
         (picture.floor, picture.terrain) = (self.floor(), self.terrain.clone());
+        picture.is_dark = overlays.dark;
+        if camera.is_edge_on() {
+            ground::draw_floor_line(&picture.camera, picture.floor, overlays.dark, &mut picture.overlay);
+        }
         if overlays.ripples {
             ground::draw_ripples(&self.bake, frame, picture.floor, &mut picture.overlay);
         }
@@ -124,15 +134,27 @@ impl Stage {
                 footprint.draw(&mut picture.overlay);
             }
         }
-        Gizmos { bake: &self.bake, frame, pose: &pose, dragged }.draw(overlays, &mut picture.overlay);
+        Gizmos { bake: &self.bake, frame, pose: &pose, wrists: self.wrists, dragged }
+            .draw(overlays, &mut picture.overlay);
         if overlays.chains {
             chains.draw(&pose, &mut picture.overlay);
         }
         if overlays.body {
-            picture.figures.push(self.posed(frame, pose));
-            picture.figures.extend(prop);
+            let ceiling = self.above_ankles(&pose).filter(|_| camera.is_overhead());
+            let body = Figure { ceiling, ..self.posed(frame, pose) };
+            let faded = ceiling.map(|_| body.clone().ghost());
+            picture.figures.push(body);
+            picture.figures.extend(faded.or(prop));
         }
         picture
+    }
+
+    /// A height that clears every foot of `pose`.
+    fn above_ankles(&self, pose: &[Affine3A]) -> Option<f32> {
+        let character = &self.bake.take.character;
+        let joints = character.rig().legs.iter().flat_map(|leg| [leg.heel].into_iter().chain(leg.toe));
+        let highest = joints.map(|joint| pose[joint].translation.y).reduce(f32::max)?;
+        Some(highest + 0.06 * character.scale())
     }
 
     /// The floor of a capture often slopes a little. That of a loop cannot, or later passes would leave it.
@@ -240,6 +262,20 @@ impl Stage {
             camera.yaw += std::f32::consts::PI;
         }
         camera
+    }
+
+    /// Like [`Self::close_up`], on any part that is down on `frame`.
+    pub fn close_up_of(&self, part: Part, leg: usize, frame: f64) -> Camera {
+        let (camera, character) = (self.close_up(leg, frame), &self.bake.take.character);
+        let joint = match part {
+            Part::Knee => character.rig().legs.get(leg).map(|leg| leg.knee),
+            Part::Hand => self.wrists.get(leg).copied().flatten(),
+            _ => None,
+        };
+        joint.map_or(camera, |joint| Camera {
+            target: self.bake.world_pose(frame)[joint].translation.into(),
+            ..camera
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::base::math::horizontal;
+use crate::body::motion::LegTracks;
 use crate::body::rig::{LegPose, Sole};
 use crate::contact::Part;
 use crate::pipeline::bake::Bake;
@@ -32,20 +33,41 @@ pub(super) fn point_of(part: Part, sole: &Sole, pose: &LegPose) -> Option<Vec3> 
     }
 }
 
+/// Where one part of `leg`, or of its side, is on each frame. Empty if the body lacks it.
+pub fn path_of(bake: &Bake, leg: usize, part: Part) -> Vec<Vec3> {
+    let (character, track) = (&bake.take.character, &bake.tracks.legs[leg]);
+    if part != Part::Hand {
+        let sole = Sole::all(character)[leg];
+        return track.iter().filter_map(|pose| point_of(part, &sole, pose)).collect();
+    }
+    let Some(arm) = character.arms().into_iter().nth(leg).flatten() else { return Vec::new() };
+    (0..track.len())
+        .map(|frame| character.place_of(arm.wrist, &bake.clip, frame) + bake.take.shift[frame])
+        .collect()
+}
+
 impl Stay {
     /// Those of one part of `leg`, in order of time.
     pub fn all(bake: &Bake, leg: usize, part: Part) -> Vec<Self> {
-        let (tracks, sole) = (&bake.tracks, Sole::all(&bake.take.character)[leg]);
         let planted = bake.take.contacts_of(part).planted(bake.clip.frame_count);
-        let points: Option<Vec<Vec3>> =
-            tracks.legs[leg].iter().map(|pose| point_of(part, &sole, pose)).collect();
-        let (Some(planted), Some(points)) = (planted.get(leg), points) else { return Vec::new() };
-        let point = |frame: usize| horizontal(tracks.continued(frame as isize, |frame| points[frame]));
+        planted.get(leg).map_or(Vec::new(), |planted| {
+            Self::along(&bake.tracks, &path_of(bake, leg, part), planted, (leg, part))
+        })
+    }
+
+    /// Those of a part that follows `path`, and is down where it is `planted`.
+    pub fn along(
+        tracks: &LegTracks,
+        path: &[Vec3],
+        planted: &[bool],
+        (leg, part): (usize, Part),
+    ) -> Vec<Self> {
+        let point = |frame: usize| horizontal(tracks.continued(frame as isize, |frame| path[frame]));
         let stay = |(start, len): (usize, usize)| {
             let (start, end) = (start.max(tracks.first_frame), start + len - 1);
             let slip = (start..=end).map(|frame| point(frame).distance(point(start))).reduce(f32::max)?;
             Some(Self { leg, part, start, end, slip: 100.0 * slip })
         };
-        tracks.timeline().runs(planted).into_iter().filter_map(stay).collect()
+        tracks.timeline().runs(planted).into_iter().filter(|_| !path.is_empty()).filter_map(stay).collect()
     }
 }

@@ -60,6 +60,12 @@ impl Canvas {
         }
     }
 
+    #[cfg(feature = "internals")]
+    pub fn lose_device(&self) {
+        self.gpu.device.destroy();
+        _ = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+    }
+
     /// Whether every pixel painted costs processor time.
     pub(super) fn is_software(&self) -> bool {
         self.automatic == Quality::Low

@@ -4,7 +4,7 @@ use egui::{Label, RichText, Ui};
 
 use super::rig::sized_joint_menu;
 use super::words::sentence_case;
-use super::{Command, Shown, State, settings, theme, widgets};
+use super::{Command, Shown, State, setting_rows, theme, widgets};
 use crate::body::humanoid::{BoneNames, Role};
 use crate::pipeline::cast::{Cast, Member};
 use crate::pipeline::project::file_name;
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     if cast.people().is_ok() {
         widgets::section(ui, "Fit", true, |ui| {
             for parameter in shown.parameters.iter().filter(|parameter| parameter.group() == "retarget") {
-                settings::row(ui, parameter, state, shown);
+                setting_rows::row(ui, parameter, state, shown);
             }
         });
     }

@@ -1,11 +1,13 @@
-//! The list of every clip in the open files, with how much each one slides.
+//! The list of every clip in the open files, with how much each one slides before and after, and whether it is exported.
 
 use std::path::Path;
 
-use egui::{Button, Label, RichText, ScrollArea, TextEdit, Ui};
+use egui::text::LayoutJob;
+use egui::{Button, Color32, FontId, Label, RichText, ScrollArea, TextEdit, Ui};
 
 use super::state::{ListedClip, Row, Sliding};
 use super::{Action, Command, Shown, State, theme, widgets};
+use crate::measure::Verdict;
 use crate::pipeline::project::{ClipPath, file_name};
 
 impl Row {
@@ -15,10 +17,11 @@ impl Row {
 }
 
 fn rows_of(file: &Path, state: &State) -> Vec<Row> {
-    let row = |clip: Option<&String>, title, sliding| Row {
-        path: ClipPath { file: file.to_owned(), clip: clip.cloned() },
-        title,
-        sliding,
+    let row = |clip: Option<&String>, title, sliding: Option<Result<Sliding, String>>| {
+        let export = clip.and_then(|clip| state.clip_list.exported.get(&(file.to_owned(), clip.clone())));
+        let fingerprint = sliding.as_ref().and_then(|it| Some(it.as_ref().ok()?.fingerprint));
+        let exported = export.map(|(then, path)| (path.clone(), fingerprint == Some(*then)));
+        Row { path: ClipPath { file: file.to_owned(), clip: clip.cloned() }, title, sliding, exported }
     };
     let name = file_name(file);
     match state.library.get(file) {
@@ -65,8 +68,9 @@ pub(super) fn step(state: &mut State, by: isize) {
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, max_height: f32) {
     let bottom = ui.cursor().top() + max_height;
-    header(ui, state, shown);
     let rows = take_rows(state);
+    state.clip_list.rows = Some(Vec::new());
+    header(ui, &rows, state, shown);
     let row_height = ui.spacing().interact_size.y;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
@@ -89,20 +93,23 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, max_he
     if rows.is_empty() && !state.clip_list.search.is_empty() {
         ui.weak("No clip matches");
     }
-    state.clip_list.rows = Some(rows);
+    // The header may have asked for other rows.
+    state.clip_list.rows = state.clip_list.rows.take().map(|_| rows);
 }
 
-fn header(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
+fn header(ui: &mut Ui, rows: &[Row], state: &mut State, shown: Option<&Shown>) {
     ui.horizontal(|ui| {
         ui.strong("Clips");
-        let waiting = state.project.files.iter().filter(|file| !state.library.contains_key(*file)).count();
-        if waiting > 0 {
-            ui.add(Label::new(RichText::new(format!("measuring {waiting}")).small().weak()).truncate());
-        }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             widgets::button(ui, state, shown, "Open…", Command::Open);
+            if rows.len() > 1 {
+                widgets::button(ui, state, shown, "Export all…", Command::ExportAll);
+            }
         });
     });
+    if rows.len() < 2 && state.clip_list.search.is_empty() {
+        return;
+    }
     ui.horizontal(|ui| {
         let list = &mut state.clip_list;
         let field = TextEdit::singleline(&mut list.search)
@@ -115,25 +122,63 @@ fn header(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
             list.refresh();
         }
     });
+    let count = |is: fn(&Row) -> bool| rows.iter().filter(|row| is(row)).count();
+    let summary = match count(|row| row.sliding.is_none()) {
+        0 => format!(
+            "{} of {} good once fixed, {} exported",
+            count(|row| matches!(row.sliding, Some(Ok(Sliding { fixed: Some((_, Verdict::Good)), .. })))),
+            rows.len(),
+            count(|row| matches!(row.exported, Some((_, true))))
+        ),
+        waiting => format!("Measuring {waiting}"),
+    };
+    ui.add(Label::new(RichText::new(summary).small().weak()).truncate());
+}
+
+/// The pieces of text at the right of a row, and what they mean.
+fn status(row: &Row) -> (Vec<(String, Color32)>, String) {
+    let sliding = match &row.sliding {
+        None => return (vec![("…".to_owned(), theme::FAINT)], "Not measured yet".to_owned()),
+        Some(Err(error)) => return (vec![("⚠".to_owned(), theme::BAD)], error.clone()),
+        Some(Ok(sliding)) => sliding,
+    };
+    let (mut pieces, mut note) = match sliding.figures {
+        Err(why) => (vec![("–".to_owned(), theme::FAINT)], format!("Not measured: {why}")),
+        Ok((slide, slip)) => (
+            vec![(format!("{slide:.1}"), theme::verdict_color(sliding.verdict))],
+            format!(
+                "Before any fix it is {}: its soles slide at {slide:.1} cm/s, and slip by up to {slip:.1} cm",
+                sliding.verdict.name()
+            ),
+        ),
+    };
+    if let Some((slide, verdict)) = sliding.fixed {
+        pieces.extend([
+            (" › ".to_owned(), theme::FAINT),
+            (format!("{slide:.1}"), theme::verdict_color(verdict)),
+        ]);
+        note += &format!("\nOnce fixed it is {}, at {slide:.1} cm/s", verdict.name());
+    }
+    if let Some((path, is_current)) = &row.exported {
+        let (sign, color, since) = if *is_current {
+            (" ✔", theme::TEXT, "")
+        } else {
+            (" *", theme::WARNING, ", and changed since")
+        };
+        pieces.push((sign.to_owned(), color));
+        note += &format!("\nExported to {}{since}", path.display());
+    }
+    (pieces, note)
 }
 
 fn show_row(ui: &mut Ui, row: &Row, state: &mut State, shown: Option<&Shown>) {
-    let (figure, note) = match &row.sliding {
-        None => (RichText::new("…").weak(), "Not measured yet".to_owned()),
-        Some(Ok(Sliding { figures: Err(why), .. })) => {
-            (RichText::new("–").weak(), format!("Not measured: {why}"))
-        }
-        Some(Ok(Sliding { figures: Ok((slide, slip)), verdict })) => (
-            RichText::new(format!("{slide:.1}")).color(theme::verdict_color(*verdict)),
-            format!(
-                "Before any fix it is {}: its soles slide at {slide:.1} cm/s, and slip by up to {slip:.1} cm",
-                verdict.name()
-            ),
-        ),
-        Some(Err(error)) => (RichText::new("⚠").color(theme::BAD), error.clone()),
-    };
+    let ((pieces, note), mut figure) = (status(row), LayoutJob::default());
+    for (text, color) in pieces {
+        figure.append(&text, 0.0, egui::TextFormat::simple(FontId::proportional(13.0), color));
+    }
     let is_open = row.is(&state.project.open);
-    let figure = if is_open { figure.color(egui::Color32::WHITE) } else { figure };
+    // Dark enough for the verdicts' colours to be read on it.
+    ui.visuals_mut().selection.bg_fill = theme::PLAYHEAD.gamma_multiply(0.45);
     let button = Button::selectable(is_open, row.title.as_str()).right_text(figure).truncate();
     let response = ui.add(button.min_size([ui.available_width(), 0.0].into())).accessible_name(&row.title);
     if response.clicked() {

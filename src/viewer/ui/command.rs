@@ -35,10 +35,12 @@ macro_rules! commands {
 commands! {
     "File" {
         Open "Open…" [CTRL O],
+        OpenFolder "Open a folder…" [CTRL_SHIFT O],
         OpenDemo "Open the demo" [],
         Save "Save project" [CTRL S],
         SaveAs "Save project as…" [CTRL_SHIFT S],
         Export "Export…" [CTRL E],
+        ExportAll "Export all clips…" [CTRL_SHIFT E],
         Record "Record…" [CTRL R],
         LoadPreset "Load preset…" [],
         SavePreset "Save preset…" [],
@@ -54,16 +56,18 @@ commands! {
     "Edit" {
         Undo "Undo" [CTRL Z],
         Redo "Redo" [CTRL_SHIFT Z, CTRL Y],
+        SelectAll "Select all contacts" [CTRL A],
         SplitContact "Split contact" [NONE S],
         MergeContact "Merge with next contact" [NONE M],
-        DeleteContact "Delete contact" [NONE Delete, NONE Backspace],
+        DeleteContact "Delete contact or step" [NONE Delete, NONE Backspace],
         ToggleIntended "Slide is intended" [NONE I],
-        ResetLanding "Reset landing spot" [],
+        ResetLanding "Reset footprint" [],
         ClearEdits "Clear contact edits" [],
         HoldWholeFoot "Hold the whole foot" [],
         LimitFix "Fix only the marked range" [],
         FixWholeClip "Fix the whole clip" [],
         ResetSettings "Reset all settings" [],
+        ShareSettings "Use this clip's settings for all clips" [],
         Tune "Tune…" [],
     }
     "Playback" {
@@ -90,11 +94,12 @@ commands! {
         ViewSide "Side" [NONE Num3],
         ViewTop "Top" [NONE Num7],
         FitTimeline "Fit the timeline" [NONE A],
+        ToggleDark "Dark viewport" [],
         ToggleGhost "Split or ghost" [NONE G],
         TogglePanels "Hide or show panels" [NONE H],
         PinSettings "Pin these settings on the left" [NONE P],
         ToggleFrameRate "Frame rate" [],
-        Palette "Find a command…" [CTRL P],
+        Palette "Find a command or setting…" [CTRL P],
         Shortcuts "Keys and mouse…" [NONE F1],
     }
 }
@@ -130,8 +135,9 @@ impl Command {
                     let mut shortcuts = command.shortcuts().iter();
                     shortcuts.any(|it| it.logical_key == *key && modifiers.matches_exact(it.modifiers))
                 });
-                let suits_field =
-                    |command: &Self| !modifiers.command || matches!(command, Self::Undo | Self::Redo);
+                let suits_field = |command: &Self| {
+                    !modifiers.command || matches!(command, Self::Undo | Self::Redo | Self::SelectAll)
+                };
                 let command = command.filter(|command| !(is_typing && suits_field(command)));
                 pressed.extend(command);
                 // Escape also closes menus.

@@ -4,7 +4,7 @@ use egui::{Context, Id, Modal, Ui};
 
 use super::state::FileDialog;
 use super::widgets::cancel_button;
-use super::{Action, Dialog, Purpose, Shown, State, help};
+use super::{Action, Dialog, Purpose, Shown, State, help, palette};
 
 impl Dialog {
     pub fn file(purpose: Purpose, state: &State, shown: Option<&Shown>) -> Self {
@@ -15,7 +15,7 @@ impl Dialog {
         match self {
             Self::File(dialog) => dialog.title(),
             Self::Joints(_) => "Pick the joints of the legs",
-            Self::Palette(_) => "Find a command",
+            Self::Palette(..) => "Find a command or setting",
             Self::Shortcuts => "Keys and mouse",
             Self::Unsaved(_) => "Save your changes?",
             Self::Recover(_) => "Recover unsaved work?",
@@ -27,9 +27,7 @@ impl Dialog {
         let action = match self {
             Self::File(dialog) => dialog.show(ui, state, shown),
             Self::Joints(picker) => return shown.is_none_or(|shown| picker.show(ui, state, shown)),
-            Self::Palette(query) => {
-                help::palette(ui, query, |it| state.is_enabled(it, shown)).map(Action::Command)
-            }
+            Self::Palette(query, picked) => return palette::show(ui, (query, picked), state, shown),
             Self::Shortcuts => {
                 help::shortcuts_sheet(ui);
                 return ui.button("Close").clicked();
@@ -72,7 +70,12 @@ pub(super) fn show(ctx: &Context, state: &mut State, shown: Option<&Shown>, dims
         Modal::new(Id::unique(dialog.title())).frame(frame).backdrop_color(backdrop).show(ctx, |ui| {
             ui.spacing_mut().item_spacing.y = 6.0;
             ui.heading(dialog.title());
-            dialog.contents(ui, state, shown)
+            let room = ctx.content_rect().size() - egui::vec2(40.0, 80.0);
+            let area = egui::ScrollArea::both().max_width(room.x).max_height(room.y);
+            area.min_scrolled_width(room.x)
+                .min_scrolled_height(room.y)
+                .show(ui, |ui| dialog.contents(ui, state, shown))
+                .inner
         });
     if !modal.inner && !modal.should_close() {
         state.dialog = Some(dialog);

@@ -39,7 +39,7 @@ impl DriveMode {
 }
 
 fn settings(state: &State, shown: &Shown) -> Settings {
-    state.project.work.settings.settings(shown.character().leg_length)
+    state.tuning(shown).settings(shown.character().leg_length)
 }
 
 fn start(state: &State, shown: &Shown) -> Result<Drive, String> {
@@ -107,7 +107,7 @@ pub(super) fn tab(ui: &mut Ui, state: &mut State, shown: &Shown) {
     for parameter in
         shown.parameters.iter().filter(|it| [ROOT_SCALE, HOLD].contains(&it.key) || it.group() == "runtime")
     {
-        super::settings::row(ui, parameter, state, shown);
+        super::setting_rows::row(ui, parameter, state, shown);
     }
 }
 

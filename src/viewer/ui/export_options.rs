@@ -5,9 +5,10 @@ use egui::{DragValue, Grid, Ui};
 use super::dialog_rows::{frames, row};
 use super::path_field::PathField;
 use super::state::ExportChoices;
-use super::{Shown, State};
+use super::{Shown, State, theme};
 use crate::formats::{ContactsAs, Format, limits};
 use crate::pipeline::project;
+use crate::pipeline::words::counted;
 
 /// Frames a second in film and in games.
 const USUAL_RATES: [u16; 3] = [24, 30, 60];
@@ -51,22 +52,72 @@ pub(super) fn show(
         if !keeps_shapes {
             row(ui, "Frame rate", |ui| frame_rate(ui, &mut choices.frame_rate, shown.take().clip.fps()));
         }
-        row(ui, "Travel", |ui| {
-            for (choice, name) in [(None, "As it is"), (Some(true), "In place"), (Some(false), "Root motion")]
-            {
-                ui.selectable_value(&mut choices.in_place, choice, name);
-            }
-        });
+        row(ui, "Travel", |ui| travel(ui, &mut choices.in_place));
         row(ui, "For an engine", |ui| contacts(ui, &mut choices.contacts, is_scene));
     });
-    if let Some((_, scale)) = state.setting(shown, project::ROOT_SCALE).filter(|&(_, scale)| scale != 1.0) {
-        ui.checkbox(&mut choices.with_root_scale, format!("Keep the root scale of {scale:.2}"))
-            .on_hover_text("Without this, the clip is fixed and written at its own speed.");
-    }
-    let method = state.project.view.panes[1].method.label();
+    let (result, take) = (&shown.panes[1], shown.take());
     ui.weak(format!(
-        "Method: {method}, as in the right pane. The file is read back and checked before it is kept."
+        "This writes what the right pane shows ({}). The file is read back and checked before it is kept.",
+        result.label.to_lowercase()
     ));
+    let settings = &shown.solved.prepared.settings;
+    if settings.motion.root_scale != 1.0 {
+        ui.colored_label(
+            theme::WARNING,
+            format!("That includes the root scale of {:.2}.", settings.motion.root_scale),
+        );
+    }
+    if settings.game.is_active() {
+        ui.colored_label(theme::WARNING, "That includes the game conditions.");
+    }
+    if state.is_stale {
+        ui.colored_label(
+            theme::WARNING,
+            "The pane has earlier settings, since the last solve did not finish.",
+        );
+    }
+    let stays = (take.in_place() && !settings.motion.add_travel && take.ground.is_none())
+        || settings.motion.remove_travel;
+    if stays && choices.in_place.is_none() {
+        ui.weak("It is written in place. The pane shows it travelling, so that its feet can be judged.");
+    }
+}
+
+/// The choices for every listed clip at once.
+pub(super) fn show_all(ui: &mut Ui, choices: &mut ExportChoices, state: &State, shown: &Shown) {
+    let is_scene = matches!(choices.extension, Some("glb" | "fbx"));
+    choices.contacts.take_if(|form| *form == ContactsAs::Curves && !is_scene);
+    Grid::new("export all").spacing([12.0, 8.0]).show(ui, |ui| {
+        row(ui, "Format", |ui| {
+            ui.selectable_value(&mut choices.extension, None, "Each file's own");
+            for extension in ["glb", "fbx", "bvh"] {
+                ui.selectable_value(&mut choices.extension, Some(extension), extension.to_uppercase());
+            }
+        });
+        row(ui, "Frame rate", |ui| frame_rate(ui, &mut choices.frame_rate, shown.take().clip.fps()));
+        row(ui, "Travel", |ui| travel(ui, &mut choices.in_place));
+        row(ui, "For an engine", |ui| contacts(ui, &mut choices.contacts, is_scene));
+    });
+    ui.checkbox(&mut choices.replaces, "Replace files that are there");
+    let (files, method) =
+        (counted(state.project.files.len(), "file"), state.project.view.panes[1].method.label());
+    ui.weak(format!(
+        "Each clip of {files} is written as the right pane would show it ({}), with its own settings and edits.",
+        method.to_lowercase()
+    ));
+    if let Some(scale) = state.project.work.settings.0.get(project::ROOT_SCALE).filter(|&&scale| scale != 1.0)
+    {
+        ui.colored_label(
+            theme::WARNING,
+            format!("That includes the root scale of {scale:.2}, which is set for all clips."),
+        );
+    }
+}
+
+fn travel(ui: &mut Ui, in_place: &mut Option<bool>) {
+    for (choice, name) in [(None, "As it is"), (Some(true), "In place"), (Some(false), "Root motion")] {
+        ui.selectable_value(in_place, choice, name);
+    }
 }
 
 fn frame_rate(ui: &mut Ui, chosen: &mut Option<u16>, own: f64) {

@@ -1,6 +1,6 @@
 //! The figures, and the contacts ranked by slip.
 
-use egui::{Align2, Button, FontId, Grid, Label, RichText, ScrollArea, Sense, Ui};
+use egui::{Align2, Button, FontId, Grid, Label, RichText, ScrollArea, Ui};
 
 use super::lane::ContactRow;
 use super::shown::ShownPane;
@@ -55,59 +55,58 @@ pub(super) fn table(ui: &mut Ui, state: &mut State, shown: &Shown) {
     });
 }
 
-/// The figure that a pane leads with, in the colour of its verdict.
-pub(super) fn headline(ui: &mut Ui, pane: &ShownPane) {
-    let (bake, color) = (&pane.bake, theme::verdict_color(pane.bake.verdict));
-    let Some(slide) = bake.metrics.get(Figure::SoleSlide) else {
-        ui.colored_label(theme::WARNING, format!("Not measured: {}", bake.why_unmeasured()));
-        return;
+/// What a pane's figures and flaws add up to.
+pub(super) fn verdict(ui: &mut Ui, pane: &ShownPane) {
+    let bake = &pane.bake;
+    let flaws = match bake.flaws.len() {
+        0 => String::new(),
+        count => format!(", {}", counted(count, "flaw")),
     };
-    ui.label(RichText::new(format!("sole slide {slide:.1} cm/s")).size(17.0).color(color))
-        .on_hover_text(Figure::SoleSlide.help());
-    let flaws = if bake.flaws.is_empty() {
-        String::new()
-    } else {
-        format!(", {}", counted(bake.flaws.len(), "flaw"))
-    };
-    ui.colored_label(color, format!("{}{flaws}", bake.verdict.name())).on_hover_ui(|ui| {
+    let text =
+        RichText::new(format!("{}{flaws}", bake.verdict.name())).color(theme::verdict_color(bake.verdict));
+    ui.add(Label::new(text).truncate()).on_hover_ui(|ui| {
         ui.label("A result is good only if its soles hardly slide, and it has no flaw.");
         bake.flaws.iter().take(5).for_each(|flaw| _ = ui.weak(bake.describe_flaw(flaw)));
     });
 }
 
-/// The rest of a pane's sliding, and beside it the damage done to remove it.
-pub(super) fn byline(ui: &mut Ui, pane: &ShownPane) {
-    ui.spacing_mut().interact_size.y = 0.0;
-    ui.horizontal(|ui| {
-        for figure in [Figure::SoleSlip, Figure::KneeChange, Figure::PelvisShift] {
-            if let Some(value) = pane.bake.metrics.get(figure) {
-                let text = format!("{} {value:.1} {}", figure.label().to_lowercase(), figure.unit());
-                let color = if figure == Figure::SoleSlip { theme::TEXT } else { theme::FAINT };
-                ui.label(RichText::new(text.replace(" °", "°")).size(12.0).color(color))
-                    .on_hover_text(figure.help());
-            }
+/// The figure that a pane leads with, in the colour of its verdict; then, as far as there is room, the
+/// rest of its sliding and the damage done to remove it.
+pub(super) fn headline(ui: &mut Ui, pane: &ShownPane) {
+    let (bake, color) = (&pane.bake, theme::verdict_color(pane.bake.verdict));
+    let Some(slide) = bake.metrics.get(Figure::SoleSlide) else {
+        let why = RichText::new(format!("Not measured: {}", bake.why_unmeasured()));
+        ui.add(Label::new(why.color(theme::WARNING)).truncate());
+        return;
+    };
+    ui.label(RichText::new(format!("sole slide {slide:.1} cm/s")).size(16.0).color(color))
+        .on_hover_text(Figure::SoleSlide.help());
+    for figure in [Figure::SoleSlip, Figure::KneeChange, Figure::PelvisShift] {
+        let Some(value) = bake.metrics.get(figure) else { continue };
+        let text = format!("{} {value:.1} {}", figure.label().to_lowercase(), figure.unit());
+        let color = if figure == Figure::SoleSlip { theme::TEXT } else { theme::FAINT };
+        let text = ui.painter().layout_no_wrap(text.replace(" °", "°"), FontId::proportional(11.5), color);
+        if text.size().x > ui.available_width() {
+            return;
         }
-    });
+        ui.label(text).on_hover_text(figure.help());
+    }
 }
 
 /// Distances of the two columns of slips from the right edge.
 const COLUMNS: [f32; 2] = [40.0, 4.0];
 
 pub(super) fn ranked_contacts(ui: &mut Ui, state: &mut State, shown: &Shown) {
-    ui.strong("Worst contacts");
+    if ui.available_height() < 40.0 {
+        return;
+    }
     if shown.ranked.is_empty() {
         ui.weak("No contacts found");
         return;
     }
-    let (header, _) = ui.allocate_exact_size([ui.available_width(), 14.0].into(), Sense::hover());
+    let header =
+        ui.horizontal(|ui| ui.strong("Worst contacts")).response.rect.with_max_x(ui.max_rect().right() - 8.0);
     let small = FontId::proportional(11.0);
-    ui.painter().text(
-        header.left_center() + egui::vec2(6.0, 0.0),
-        Align2::LEFT_CENTER,
-        "Frames",
-        small.clone(),
-        theme::FAINT,
-    );
     for (inset, title) in COLUMNS.into_iter().zip(["Slip, cm", "Fixed"]) {
         ui.painter().text(
             header.right_center() - egui::vec2(inset, 0.0),
@@ -126,7 +125,7 @@ pub(super) fn ranked_contacts(ui: &mut Ui, state: &mut State, shown: &Shown) {
 
 fn ranked_row(ui: &mut Ui, row: &ContactRow, state: &mut State, shown: &Shown) {
     let (foot, contact) = (&shown.feet[row.lane.leg], row.contact);
-    let is_selected = state.selected(shown).is_some_and(|selected| selected.place() == row.place());
+    let is_selected = state.selection.has(row);
     let frames = format!("{}–{}{}", contact.start, contact.end, if contact.edited { " *" } else { "" });
     let (part, initials) = (row.lane.part.name(), words::initials(&foot.title));
     let button = Button::selectable(

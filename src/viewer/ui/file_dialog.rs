@@ -2,21 +2,26 @@
 
 use std::path::Path;
 
-use egui::{Button, Ui};
+use egui::Ui;
 
-use super::path_field::{Access, PathField};
+use super::path_field::PathField;
 use super::state::{ExportChoices, FileDialog, Purpose};
-use super::widgets::cancel_button;
+use super::system_dialog::{Access, Answer};
+use super::widgets::{cancel_button, primary};
 use super::{Action, Command, Shown, State, export_options, record_options, theme};
 use crate::formats::Format;
 use crate::pipeline::project::{self, DEMO, file_name};
 
 impl Purpose {
-    pub(super) fn of(command: Command) -> Option<Self> {
+    pub(super) fn of(command: Command, state: &State) -> Option<Self> {
         Some(match command {
             Command::Open => Self::Open,
             Command::SaveAs => Self::SaveProject(None),
-            Command::Export => Self::Export(ExportChoices::default()),
+            Command::OpenFolder => Self::OpenFolder,
+            Command::Export => Self::Export(ExportChoices { frames: None, ..state.export }),
+            Command::ExportAll => {
+                Self::ExportAll(ExportChoices { frames: None, replaces: false, ..state.export })
+            }
             Command::Record => Self::Record,
             Command::LoadPreset => Self::LoadPreset,
             Command::SavePreset => Self::SavePreset,
@@ -36,6 +41,8 @@ impl Purpose {
     fn words(&self) -> (&'static str, &'static str) {
         match self {
             Self::Open => ("Open a file, folder or project", "Open"),
+            Self::OpenFolder => ("Open every clip in a folder", "Open"),
+            Self::ExportAll(_) => ("Export every listed clip to a folder", "Export all"),
             Self::SaveProject(_) => ("Save the project", "Save"),
             Self::Export(_) => ("Export the result", "Export"),
             Self::Record => ("Record the comparison", "Record"),
@@ -45,7 +52,7 @@ impl Purpose {
             Self::SaveContacts => ("Save this clip's contacts", "Save"),
             Self::SaveSteps => ("Save the result's footsteps", "Save"),
             Self::Ground => ("Choose a mesh to walk on", "Choose"),
-            Self::Character => ("Choose a character with the same skeleton", "Choose"),
+            Self::Character => ("Choose a character to play this motion", "Choose"),
             Self::Compare => ("Choose a file for the left pane", "Compare"),
             Self::Relink => ("Find the source file", "Relink"),
             Self::KeepDrive => ("Write the drive as a clip, and open it", "Keep"),
@@ -55,7 +62,9 @@ impl Purpose {
     fn extensions(&self) -> Vec<&'static str> {
         match self {
             Self::Open => Format::ALL_EXTENSIONS.iter().copied().chain([project::EXTENSION]).collect(),
-            Self::Character | Self::Compare | Self::Relink => Format::ALL_EXTENSIONS.to_vec(),
+            Self::Character | Self::Compare | Self::Relink | Self::OpenFolder | Self::ExportAll(_) => {
+                Format::ALL_EXTENSIONS.to_vec()
+            }
             Self::SaveProject(_) => vec![project::EXTENSION],
             Self::Export(_) => vec!["glb", "fbx", "bvh", "gltf", "vrm", "vrma", "npz", "npy"],
             Self::Record => record_options::extensions(),
@@ -76,6 +85,7 @@ impl Purpose {
                 "{stem}_fixed.{}",
                 Format::own_extension(&shown?.source().output_document().path)
             )),
+            Self::ExportAll(_) => Some("fixed".to_owned()),
             Self::SaveSteps => Some(format!("{stem}_steps.json")),
             Self::KeepDrive => Some(format!("{stem}_drive.glb")),
             Self::SaveProject(_) | Self::Record | Self::SavePreset | Self::SaveContacts => {
@@ -94,11 +104,17 @@ impl FileDialog {
             .filter(|path| path.as_os_str() != DEMO)
             .find_map(|path| path.ancestors().find(|it| it.is_dir()));
         let folder = project::absolute(folder.unwrap_or(Path::new(".")));
-        let field = match purpose.suggestion(source, shown) {
-            Some(name) => PathField::new(&folder.join(name), Access::Write, &purpose.extensions()),
-            None => PathField::new(&folder, Access::Read, &purpose.extensions()),
+        let name = purpose.suggestion(source, shown);
+        let access = match purpose {
+            Purpose::Open => Access::ReadSeveral,
+            Purpose::OpenFolder => Access::ReadFolder,
+            Purpose::ExportAll(_) => Access::WriteFolder,
+            _ if name.is_some() => Access::Write,
+            _ => Access::Read,
         };
-        Self { purpose, field, to_replace: None, not_found: None }
+        let start = name.map_or(folder.clone(), |name| folder.join(name));
+        let field = PathField::new(&start, access, &purpose.extensions());
+        Self { purpose, field, is_new: true, to_replace: None, not_found: None }
     }
 
     pub(super) fn title(&self) -> &'static str {
@@ -107,13 +123,34 @@ impl FileDialog {
 
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut State, shown: Option<&Shown>) -> Option<Action> {
         ui.set_width(560.0_f32.min(ui.ctx().content_rect().width() - 40.0).max(200.0));
+        let has_options =
+            matches!(self.purpose, Purpose::Export(_) | Purpose::ExportAll(_) | Purpose::Record);
+        if std::mem::take(&mut self.is_new) && state.desktop.has_file_dialog && !has_options {
+            self.field.browse(ui.ctx());
+        }
+        let mut was_browsed = false;
+        match self.field.poll_system_dialog() {
+            Some(Answer::Chosen(paths)) if self.purpose == Purpose::Open => return Some(Action::Open(paths)),
+            // The system has asked about replacing it.
+            Some(Answer::Chosen(_)) => {
+                (was_browsed, self.to_replace) =
+                    (!has_options, Some(self.field.path()).filter(|it| it.is_file()))
+            }
+            Some(Answer::Cancelled) if !has_options => ui.close(),
+            Some(Answer::Unavailable) => state.desktop.has_file_dialog = false,
+            _ => {}
+        }
+        if self.field.is_browsing() {
+            ui.weak("Choose in the system's dialog, or type a path here.");
+        }
         let is_bare_enter =
             ui.memory(|it| it.focused().is_none()) && ui.input(|it| it.key_pressed(egui::Key::Enter));
-        let entered = self.field.show(ui) || is_bare_enter;
+        let entered = self.field.show(ui, state.desktop.has_file_dialog) || is_bare_enter || was_browsed;
         match (&mut self.purpose, shown) {
             (Purpose::Export(choices), Some(shown)) => {
                 export_options::show(ui, choices, &mut self.field, state, shown)
             }
+            (Purpose::ExportAll(choices), Some(shown)) => export_options::show_all(ui, choices, state, shown),
             (Purpose::Record, Some(_)) => record_options::show(ui, &mut self.field, state),
             _ => {}
         }
@@ -125,11 +162,11 @@ impl FileDialog {
         {
             path.add_extension(self.purpose.extensions()[0]);
         }
-        let is_warned = self.to_replace.as_ref() == Some(&path);
+        let is_warned = writes && self.to_replace.as_ref() == Some(&path);
         if is_warned {
             ui.colored_label(theme::WARNING, format!("{} already exists.", file_name(&path)));
         }
-        let needed = if writes {
+        let needed = if self.field.access().writes() {
             path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."))
         } else {
             &path
@@ -142,14 +179,15 @@ impl FileDialog {
             Purpose::Open if path.is_dir() => "Open this folder",
             _ => self.purpose.words().1,
         };
+        // What is written is what the pane shows, so that has to have caught up.
+        let is_ready = path.file_name().is_some() && (state.is_up_to_date || !has_options);
         ui.add_space(6.0);
         let buttons = ui.horizontal(|ui| {
-            let confirm = Button::new(verb).fill(theme::PLAYHEAD).min_size([70.0, 0.0].into());
-            let clicked = ui.add_enabled(path.file_name().is_some(), confirm).clicked();
+            let clicked = ui.add_enabled(is_ready, primary(verb)).clicked();
             cancel_button(ui);
             clicked
         });
-        if !(entered || buttons.inner) || path.file_name().is_none() {
+        if !(entered || buttons.inner) || !is_ready {
             return None;
         }
         self.not_found = (!needed.exists()).then(|| needed.to_owned());
@@ -159,6 +197,9 @@ impl FileDialog {
         if writes && !is_warned && path.exists() {
             self.to_replace = Some(path);
             return None;
+        }
+        if let Purpose::Export(choices) | Purpose::ExportAll(choices) = self.purpose {
+            state.export = choices;
         }
         Some(Action::Chosen(self.purpose.clone(), project::absolute(&path)))
     }

@@ -9,7 +9,6 @@ use super::shown::position_in;
 use super::state::{Gesture, HandleDrag, Handles};
 use super::widgets::to_glam;
 use super::{Shown, State};
-use crate::contact::Contact;
 use crate::pipeline::bake::Bake;
 use crate::solve::settings::Method;
 use crate::viewer::scene::{Camera, Ray, Stage};
@@ -19,7 +18,12 @@ const RING_RADIUS: f32 = 9.0;
 /// How far from its middle a footprint can be picked, in metres for the reference leg.
 const FOOTPRINT_REACH: f32 = 0.11;
 /// The furthest that a landing can be moved, likewise.
-const MAX_LANDING: f32 = 0.6;
+pub(super) const MAX_LANDING: f32 = 0.6;
+/// And raised or lowered.
+pub(super) const MAX_RAISE: f32 = 0.4;
+/// And turned, in degrees.
+pub(super) const MAX_TURN: f32 = 90.0;
+const DEGREES_PER_POINT: f32 = 0.5;
 
 impl Handles {
     pub fn is_trying(&self) -> bool {
@@ -49,7 +53,14 @@ impl<'a> Lens<'a> {
     pub fn new(pane: usize, rect: Rect, state: &State, shown: &'a Shown) -> Self {
         let (stage, at) =
             (&shown.panes[pane].stage, position_in(&shown.panes[pane], state.clock.unwrapped(), shown));
-        Self { stage, at, camera: shown.panes[pane].camera(state.camera).placed(stage.subject(at)), rect }
+        Self {
+            stage,
+            at,
+            camera: shown
+                .camera_of(&shown.panes[pane], state.camera, state.still_at)
+                .placed(stage.subject(at)),
+            rect,
+        }
     }
 
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
@@ -76,7 +87,8 @@ impl<'a> Lens<'a> {
 
     fn footprint_at(&self, pointer: Pos2, state: &State, shown: &'a Shown) -> Option<(&'a ContactRow, Vec3)> {
         let ray = self.ray(pointer);
-        let away = |center: Vec3| ray.hit_plane(center, Vec3::Y).map_or(f32::MAX, |hit| hit.distance(center));
+        let normal = if self.camera.is_edge_on() { self.camera.forward() } else { Vec3::Y };
+        let away = |center: Vec3| ray.hit_plane(center, normal).map_or(f32::MAX, |hit| hit.distance(center));
         let footprints = self.stage.footprints(self.at).into_iter().filter(|_| state.overlays.footprints);
         let nearest = footprints.min_by(|a, b| away(a.center()).total_cmp(&away(b.center())))?;
         let is_hit = away(nearest.center()) < FOOTPRINT_REACH * shown.scale();
@@ -104,13 +116,24 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
         let footprint = lens.footprint_at(origin, state, shown).filter(|_| can_land);
         let footprint = footprint.and_then(|(row, from)| Some((shown.landing_of(row)?, from)));
         let footprint = footprint.map(|(row, from)| HandleDrag::Footprint {
-            gesture: Gesture::begin(state, shown, row.lane),
-            contact: row.contact,
+            gesture: Gesture::begin(
+                match (modifiers.command, modifiers.shift) {
+                    (false, _) => "Move a footprint",
+                    (true, false) => "Turn a footprint",
+                    (true, true) => "Raise a footprint",
+                },
+                state,
+                shown,
+            ),
+            row: *row,
+            held: modifiers,
             landing: present_landing(row, lens.stage.bake()),
             from,
         });
-        state.handles.drag =
-            toe.or(footprint).filter(|_| response.dragged_by(PointerButton::Primary) && modifiers.is_none());
+        state.handles.drag = toe
+            .filter(|_| modifiers.is_none())
+            .or(footprint.filter(|_| modifiers.is_none() || modifiers.command))
+            .filter(|_| response.dragged_by(PointerButton::Primary));
     }
     let Some(drag) = state.handles.drag.take() else { return false };
     let pointer = response.interact_pointer_pos().unwrap_or(origin);
@@ -122,12 +145,23 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
             let target = from + moved(from, lens.camera.forward()).unwrap_or_default();
             state.handles.tried = Some((leg, target, state.clock.unwrapped()));
         }
-        HandleDrag::Footprint { gesture, contact, landing, from } => {
-            if let Some(moved) = moved(*from, Vec3::Y) {
-                let landing = (*landing + moved.xz()).clamp_length_max(MAX_LANDING * shown.scale());
-                gesture.replace(state, shown, Some(*contact), Contact { landing: Some(landing), ..*contact });
+        HandleDrag::Footprint { gesture, row, landing, from, held } => {
+            let (mut new, by, most) = (*row, pointer - origin, MAX_RAISE * shown.scale());
+            if held.shift {
+                let raise = row.style.raise - by.y * lens.camera.visible_height() / response.rect.height();
+                new.style.raise = raise.clamp(-most, most);
+            } else if held.command {
+                new.style.turn = (row.style.turn - by.x * DEGREES_PER_POINT).clamp(-MAX_TURN, MAX_TURN);
+            } else {
+                // A level view never meets the floor, and moves the footprint across the picture.
+                let moved =
+                    moved(*from, if lens.camera.is_edge_on() { lens.camera.forward() } else { Vec3::Y });
+                let moved = moved.unwrap_or_default().with_y(0.0);
+                new.contact.landing =
+                    Some((*landing + moved.xz()).clamp_length_max(MAX_LANDING * shown.scale()));
                 state.handles.pointed = Some((pane, *from + moved));
             }
+            gesture.replace(state, shown, &[(Some(*row), new)]);
         }
     }
     response.ctx.set_cursor_icon(CursorIcon::Grabbing);
@@ -136,7 +170,10 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
 }
 
 /// Where a drag starts from. The offline solver plants a foot where it likes until told otherwise.
-fn present_landing(&ContactRow { lane: LaneId { leg, .. }, contact, .. }: &ContactRow, bake: &Bake) -> Vec2 {
+pub(super) fn present_landing(
+    &ContactRow { lane: LaneId { leg, .. }, contact, .. }: &ContactRow,
+    bake: &Bake,
+) -> Vec2 {
     let moved = bake.tracks.legs[leg][contact.start].toe - bake.take.tracks.legs[leg][contact.start].toe;
     contact.landing.unwrap_or(if bake.method == Method::Offline { moved.xz() } else { Vec2::ZERO })
 }
@@ -149,13 +186,15 @@ fn point(response: &Response, lens: &Lens, pane: usize, can_land: bool, state: &
     } else if let Some((row, center)) = lens.footprint_at(pointer, state, shown) {
         state.handles.pointed = Some((pane, center));
         let hint = if can_land && shown.landing_of(row).is_some() {
-            "\nDrag it to where the foot should land"
+            "\nDrag to move it, Ctrl+drag to turn it, Ctrl+Shift+drag to raise it"
         } else {
             ""
         };
         let response = response.clone().on_hover_text_at_pointer(format!("{}{hint}", shown.describe(row)));
-        if response.clicked() {
-            state.selection = Some(row.place());
+        if response.clicked() && response.ctx.input(|input| input.modifiers.shift) {
+            state.selection.toggle(row);
+        } else if response.clicked() {
+            state.select(row);
         }
     } else if response.clicked() {
         state.handles.tried = None;

@@ -1,6 +1,6 @@
-//! The shortcuts sheet and the command palette.
+//! The shortcuts sheet.
 
-use egui::{Button, Grid, Key, ScrollArea, TextEdit, Ui};
+use egui::{Grid, Ui};
 
 use super::command::{Command, SHOW_ORIGINAL};
 
@@ -9,9 +9,10 @@ const MOUSE: [(&str, &[(&str, &str)]); 2] = [
         "In the picture",
         &[
             ("Orbit", "Left or middle drag"),
-            ("Pan", "Right, Shift or Alt+middle drag"),
+            ("Pan", "Right or Shift+middle drag"),
             ("Zoom", "Wheel, Alt+right drag"),
-            ("Move a landing spot", "Drag a footprint, paused"),
+            ("Move a footprint", "Drag it, paused"),
+            ("Turn it, raise it", "Ctrl+drag, Ctrl+Shift+drag"),
             ("Try the leg solver", "Drag a toe's ring, paused"),
         ],
     ),
@@ -20,7 +21,8 @@ const MOUSE: [(&str, &[(&str, &str)]); 2] = [
         &[
             ("Scrub", "Drag the ruler or a plot"),
             ("Zoom, pan", "Wheel, middle drag"),
-            ("Mark a range", "Shift+drag"),
+            ("Mark a range", "Shift+drag on the ruler"),
+            ("Select contacts", "Shift+click, Shift+drag"),
             ("Add a contact", "Drag in a foot's lane"),
             ("Change a contact", "Drag its bar or either end"),
             ("Cancel a drag", "Escape"),
@@ -43,11 +45,10 @@ pub(super) fn shortcuts_sheet(ui: &mut Ui) {
     let mut view = keys(3);
     view.1.push(("Show the original", format!("Hold {}", SHOW_ORIGINAL.name())));
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    ui.spacing_mut().item_spacing = egui::vec2(14.0, 2.0);
+    ui.spacing_mut().item_spacing = egui::vec2(12.0, 2.0);
     ui.horizontal_top(|ui| {
         for column in [[keys(0), keys(2)], [keys(1), view], mouse] {
             ui.vertical(|ui| column.into_iter().for_each(|(heading, rows)| table(ui, heading, &rows)));
-            ui.add_space(14.0);
         }
     });
 }
@@ -62,30 +63,4 @@ fn table(ui: &mut Ui, heading: &str, rows: &[(&str, String)]) {
         }
     });
     ui.add_space(8.0);
-}
-
-/// Returns the command chosen, by a click or by Enter for the first match.
-pub(super) fn palette(
-    ui: &mut Ui,
-    query: &mut String,
-    is_enabled: impl Fn(Command) -> bool,
-) -> Option<Command> {
-    ui.set_width(380.0);
-    let field = TextEdit::singleline(query).hint_text("Type part of a name").desired_width(f32::INFINITY);
-    ui.add(field).accessible_name("Command").request_focus();
-    let query = query.to_lowercase();
-    let matches: Vec<_> =
-        Command::all().filter(|&it| is_enabled(it) && it.label().to_lowercase().contains(&query)).collect();
-    let mut chosen = matches.first().copied().filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
-    ScrollArea::vertical().max_height(300.0).min_scrolled_height(300.0).auto_shrink(false).show(ui, |ui| {
-        for (index, &command) in matches.iter().enumerate() {
-            let button = Button::selectable(index == 0, command.label())
-                .shortcut_text(command.shortcut_text(ui.ctx()))
-                .min_size([ui.available_width(), 0.0].into());
-            if ui.add(button).clicked() {
-                chosen = Some(command);
-            }
-        }
-    });
-    chosen
 }

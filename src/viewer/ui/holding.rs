@@ -3,12 +3,13 @@
 use egui::Ui;
 
 use super::contact_edits::stating;
-use super::lane::LaneId;
+use super::lane::{ContactRow, LaneId};
 use super::{Command, Shown, State, theme, widgets};
 use crate::contact::{Contacts, Part};
 use crate::pipeline::project::HOLD;
 use crate::solve::settings::Hold;
 
+pub(crate) const PREDATES_SOLES: &str = "This project was made when only toes could be held.";
 const ADAPTIVE: &str = "contact.adaptive";
 
 /// Whether the clip's contacts are given or stored, and name only toes. `None` if they are detected.
@@ -41,8 +42,11 @@ pub(super) fn offer(ui: &mut Ui, state: &mut State, shown: &Shown) {
 /// Contacts that name only toes keep them, and gain the heels that the detector finds.
 pub(super) fn hold_whole_foot(state: &mut State, shown: &Shown) {
     let is_toes_only = are_toes_only(shown);
+    state.warnings.retain(|warning| warning != PREDATES_SOLES);
     for key in [HOLD].into_iter().chain(is_toes_only.is_none().then_some(ADAPTIVE)) {
-        state.project.work.retain_settings(|other| other != key);
+        if state.clip_edits(shown).settings.0.remove(key).is_none() {
+            state.project.work.settings.0.remove(key);
+        }
     }
     if is_toes_only == Some(true) {
         let down =
@@ -50,10 +54,11 @@ pub(super) fn hold_whole_foot(state: &mut State, shown: &Shown) {
         let heels = Contacts::from_flags(&(0..shown.feet.len()).map(down).collect::<Vec<_>>());
         for (leg, contacts) in heels.legs.into_iter().enumerate() {
             let lane = LaneId { leg, part: Part::Heel };
-            state
-                .clip_edits(shown)
-                .edits
-                .extend(contacts.into_iter().map(|contact| stating(shown, lane, contact)));
+            state.clip_edits(shown).edits.extend(
+                contacts
+                    .into_iter()
+                    .map(|contact| stating(shown, &ContactRow::new(lane, (contact.start, contact.end)))),
+            );
         }
     }
 }

@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 
 use egui::Color32;
+use glam::Vec3;
 
 use super::clock::Frames;
 use super::envelope::Envelope;
 use super::words;
+use crate::base::math::horizontal;
 use crate::contact::report::{LockState, Reason};
-use crate::contact::{Contact, Part};
+use crate::contact::{Contact, ContactStyle, Part};
 use crate::pipeline::bake::{Bake, Take};
-use crate::viewer::scene::{Color, Stay};
+use crate::solve::settings::Method;
+use crate::viewer::scene::{Color, Stay, path_of};
 
 /// One part of one leg, or of that leg's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +27,10 @@ pub(crate) struct Lane {
     /// Such as "Left heel".
     pub title: String,
     pub color: Color32,
+    /// False for a hand or knee that the clip has no use for.
+    pub is_used: bool,
+    /// In seconds.
+    pub frame_time: f32,
     /// In order of time.
     pub contacts: Vec<ContactRow>,
     pub locks: Vec<LockRun>,
@@ -32,6 +39,8 @@ pub(crate) struct Lane {
     pub speed: Envelope,
     pub speed_limit: Envelope,
     pub height: Envelope,
+    /// How fast it moves while it is down, in cm/s, before the fix and after.
+    pub slide: [Envelope; 2],
 }
 
 /// A contact and its slip in centimetres, which an intended slide does not have.
@@ -39,11 +48,26 @@ pub(crate) struct Lane {
 pub(crate) struct ContactRow {
     pub lane: LaneId,
     pub contact: Contact,
+    pub style: ContactStyle,
     pub before: Option<f32>,
     pub after: Option<f32>,
 }
 
 impl ContactRow {
+    pub fn new(lane: LaneId, (start, end): Frames) -> Self {
+        let contact = Contact { start, end, ..Contact::default() };
+        Self { lane, contact, style: ContactStyle::default(), before: None, after: None }
+    }
+
+    pub fn frames(&self) -> Frames {
+        (self.contact.start, self.contact.end)
+    }
+
+    /// The same contact over other frames.
+    pub fn over(self, (start, end): Frames) -> Self {
+        Self { contact: Contact { start, end, ..self.contact }, ..self }
+    }
+
     /// Its lane and middle frame.
     pub fn place(&self) -> (LaneId, usize) {
         (self.lane, self.contact.start.midpoint(self.contact.end))
@@ -69,19 +93,41 @@ impl LockRun {
     }
 }
 
-/// The slip of each of a lane's contacts, by a frame on which one starts. A contact across a loop's
-/// seam has two such frames.
-fn slips(bake: &Bake, LaneId { leg, part }: LaneId) -> HashMap<usize, f32> {
-    let (length, stays) = (bake.tracks.timeline().len, Stay::all(bake, leg, part).into_iter());
-    stays
-        .flat_map(|it| {
-            [it.start].into_iter().chain((it.end >= length).then_some(0)).map(move |at| (at, it.slip))
-        })
-        .collect()
+/// How one part moves in one bake, while the contacts in force have it down.
+#[derive(Default)]
+struct Sliding {
+    /// The slip of each contact, by a frame on which it starts. One across a loop's seam has two such frames.
+    slips: HashMap<usize, f32>,
+    /// On each frame, in cm/s.
+    speeds: Envelope,
 }
 
-fn contact_rows(lane: LaneId, original: &Bake, result: &Bake) -> Vec<ContactRow> {
-    let (take, before, after) = (&original.take, slips(original, lane), slips(result, lane));
+impl Sliding {
+    fn new(bake: &Bake, planted: &[bool], LaneId { leg, part }: LaneId) -> Self {
+        let has_same_frames = bake.clip.frame_count == planted.len() && leg < bake.tracks.legs.len();
+        let path =
+            if has_same_frames && planted.contains(&true) { path_of(bake, leg, part) } else { Vec::new() };
+        if path.is_empty() {
+            return Self::default();
+        }
+        let (timeline, stays) =
+            (bake.tracks.timeline(), Stay::along(&bake.tracks, &path, planted, (leg, part)));
+        let starts = |stay: Stay| [stay.start].into_iter().chain((stay.end >= timeline.len).then_some(0));
+        let speed = |(frame, velocity): (usize, Vec3)| {
+            let is_down =
+                frame >= bake.tracks.first_frame && planted[frame] && planted[timeline.step(frame, 1)];
+            if is_down { 100.0 * horizontal(velocity).length() } else { 0.0 }
+        };
+        Self {
+            slips: stays.into_iter().flat_map(|stay| starts(stay).map(move |at| (at, stay.slip))).collect(),
+            speeds: Envelope::new(
+                bake.tracks.velocities(|frame| path[frame]).into_iter().enumerate().map(speed),
+            ),
+        }
+    }
+}
+
+fn contact_rows(lane: LaneId, take: &Take, [before, after]: &[Sliding; 2]) -> Vec<ContactRow> {
     let (mut run_start, mut previous) = (0, None::<Contact>);
     let row = |&contact: &Contact| {
         // Contacts that touch are measured as one.
@@ -92,17 +138,23 @@ fn contact_rows(lane: LaneId, original: &Bake, result: &Bake) -> Vec<ContactRow>
             let found = slips.get(&run_start).or(slips.get(&run_start.max(take.tracks.first_frame)));
             found.copied().filter(|_| !contact.intended)
         };
-        ContactRow { lane, contact, before: slip(&before), after: slip(&after) }
+        let style = take.style_of(lane.part, lane.leg, &contact);
+        ContactRow { lane, contact, style, before: slip(&before.slips), after: slip(&after.slips) }
     };
     take.contacts_of(lane.part).legs.get(lane.leg).into_iter().flatten().map(row).collect()
 }
 
 fn lock_runs(LaneId { leg, part }: LaneId, result: &Bake) -> Vec<LockRun> {
-    let states = result.reports.get(leg).into_iter().flatten().map(|report| match part {
-        Part::Toe => (report.state, report.reason),
-        Part::Heel => (report.heel_state, None),
-        _ => (LockState::Free, None),
-    });
+    let states =
+        result.reports.get(leg).into_iter().flatten().enumerate().map(|(frame, report)| match part {
+            Part::Toe => (report.state, report.reason),
+            Part::Heel => (report.heel_state, None),
+            _ => {
+                let contact = result.take.contacts_of(part).at(leg, frame);
+                let is_held = result.method == Method::Offline && contact.is_some_and(|it| !it.intended);
+                (if is_held { LockState::Locked } else { LockState::Free }, None)
+            }
+        });
     let (states, mut next): (Vec<_>, _) = (states.collect(), 0);
     let runs = states.chunk_by(|a, b| a.0 == b.0 && (b.1.is_none() || a.1 == b.1)).map(|run| {
         next += run.len();
@@ -112,20 +164,31 @@ fn lock_runs(LaneId { leg, part }: LaneId, result: &Bake) -> Vec<LockRun> {
 }
 
 impl Lane {
-    /// Each foot's heel, if heels are held, and toe; then both sides of any other part that has a contact or an edit.
-    pub fn all(original: &Bake, result: &Bake, is_edited: impl Fn(Part) -> bool) -> Vec<Self> {
-        let (take, legs) = (&original.take, 0..original.tracks.legs.len());
+    /// Each foot's heel, if heels are held, and toe; then a biped's hands and knees.
+    /// The contacts are those of `prepared`, and their slips those of the original and the result.
+    pub fn all(prepared: &Bake, compared: [&Bake; 2], is_edited: impl Fn(Part) -> bool) -> Vec<Self> {
+        let (take, legs) = (&prepared.take, 0..prepared.tracks.legs.len());
         let soles = legs.clone().flat_map(|leg| Part::SOLE.map(|part| LaneId { leg, part }));
-        let is_used = |part: &&Part| take.contacts_of(**part).count() > 0 || is_edited(**part);
-        let others = Part::ALL.iter().filter(|part| !Part::SOLE.contains(part)).filter(is_used);
+        let is_used =
+            |part: Part| Part::SOLE.contains(&part) || take.contacts_of(part).count() > 0 || is_edited(part);
+        let others = Part::ALL
+            .iter()
+            .filter(|&&part| !Part::SOLE.contains(&part) && (legs.len() == 2 || is_used(part)));
         let ids = soles.chain(others.flat_map(|&part| legs.clone().map(move |leg| LaneId { leg, part })));
         ids.filter(|id| id.part.is_toe() || take.holds_soles())
-            .map(|id| Self::new(id, original, result))
+            .map(|id| Self { is_used: is_used(id.part), ..Self::new(id, prepared, compared) })
             .collect()
     }
 
-    fn new(id: LaneId, original: &Bake, result: &Bake) -> Self {
-        let (take, envelope) = (&original.take, |values: &[f32]| Envelope::new(values.iter().copied()));
+    fn new(id: LaneId, prepared: &Bake, compared: [&Bake; 2]) -> Self {
+        let (take, envelope) = (&prepared.take, |values: &[f32]| Envelope::new(values.iter().copied()));
+        let planted = take
+            .contacts_of(id.part)
+            .planted(take.clip.frame_count)
+            .into_iter()
+            .nth(id.leg)
+            .unwrap_or_default();
+        let sliding = compared.map(|bake| Sliding::new(bake, &planted, id));
         let curves = take.curves_of(id.part, id.leg).cloned().unwrap_or_default();
         // The toe's are those of whichever detector is chosen.
         let toe = &take.detection.curves[id.leg];
@@ -141,9 +204,12 @@ impl Lane {
                 id.part.name()
             )),
             color: Color::of_leg(id.leg).into(),
-            contacts: contact_rows(id, original, result),
-            locks: lock_runs(id, result),
-            confidence: envelope(if original.settings.contact.adaptive { &curves.confidence } else { &[] }),
+            is_used: true,
+            frame_time: take.tracks.frame_time,
+            contacts: contact_rows(id, take, &sliding),
+            locks: lock_runs(id, compared[1]),
+            slide: sliding.map(|it| it.speeds),
+            confidence: envelope(if prepared.settings.contact.adaptive { &curves.confidence } else { &[] }),
             speed: envelope(speed),
             speed_limit: envelope(speed_limit),
             height: envelope(height),

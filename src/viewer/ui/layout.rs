@@ -46,6 +46,9 @@ impl PanelLayout {
 #[serde(default)]
 pub(crate) struct Layout {
     pub hides_panels: bool,
+    /// Whether hands and knees have lanes even in a clip that does not use them.
+    pub all_lanes: bool,
+    pub slide_plot: bool,
     pub speed_plot: bool,
     pub height_plot: bool,
     pub contact_plot: bool,
@@ -63,15 +66,17 @@ impl Default for Layout {
         let open = |size| PanelLayout { is_open: true, size };
         Self {
             hides_panels: false,
-            speed_plot: true,
-            height_plot: true,
-            contact_plot: true,
+            all_lanes: false,
+            slide_plot: true,
+            speed_plot: false,
+            height_plot: false,
+            contact_plot: false,
             gap_plot: false,
             knee_plot: false,
             quality: None,
-            clips: open(228.0),
+            clips: open(240.0),
             settings: open(300.0),
-            timeline: open(262.0),
+            timeline: open(258.0),
         }
     }
 }

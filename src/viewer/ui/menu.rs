@@ -1,10 +1,12 @@
 //! The menu bar.
 
-use egui::{Align, Button, Layout, ProgressBar, Ui};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Align, Button, Layout, Ui};
 
 use super::{Action, Command, Shown, State, widgets};
 use crate::pipeline::project::{Arrangement, file_name};
 use crate::viewer::render::Quality;
+use crate::viewer::scene::Overlays;
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -23,18 +25,29 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
         ui.separator();
         widgets::toggle(ui, state, state.camera.follows, "Follow", Command::FollowCharacter);
         widgets::toggle(ui, state, state.camera_before_close_up.is_some(), "Foot", Command::HoldOnFoot);
-        for command in [Command::ViewSide, Command::ViewTop] {
+        for command in [Command::ViewFront, Command::ViewSide, Command::ViewTop] {
             widgets::toggle(ui, state, false, command.label(), command);
         }
+        ui.separator();
+        ui.toggle_value(&mut state.overlays.targets, "Targets").on_hover_text("Heel and toe targets");
+        ui.toggle_value(&mut state.overlays.locks, "Locks")
+            .on_hover_text("Each anchor, in the colour of its lock");
+        let stays_open = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+        MenuButton::new("Gizmos").config(stays_open).ui(ui, |ui| gizmos(ui, state));
+        widgets::toggle(ui, state, state.overlays.dark, "Dark", Command::ToggleDark);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for command in [Command::Export, Command::Record] {
-                widgets::button(ui, state, shown, command.label(), command);
-            }
-            activities(ui, state);
-            if let Some(frame_rate) = &state.frame_rate {
-                ui.weak(frame_rate);
-            }
-            if let Some(shown) = shown {
+            ui.scope(|ui| {
+                ui.visuals_mut().button_frame = true;
+                let export = ui.add_enabled(
+                    state.is_enabled(Command::Export, shown),
+                    widgets::primary(Command::Export.label()),
+                );
+                if export.on_hover_text(Command::Export.tooltip(ui.ctx())).clicked() {
+                    state.ask(Command::Export);
+                }
+            });
+            widgets::button(ui, state, shown, Command::Record.label(), Command::Record);
+            if let Some(shown) = shown.filter(|_| ui.available_width() > 40.0) {
                 ui.add(egui::Label::new(egui::RichText::new(shown.clip_name()).strong()).truncate())
                     .accessible_name("Open clip");
             }
@@ -42,22 +55,20 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     });
 }
 
-fn activities(ui: &mut Ui, state: &mut State) {
-    for &(activity, share) in &state.activities {
-        if ui
-            .small_button("Cancel")
-            .accessible_name(format!("Cancel {}", activity.label().to_lowercase()))
-            .clicked()
-        {
-            state.actions.push(Action::Cancel(activity));
-        }
-        ui.add(ProgressBar::new(share).desired_width(130.0).desired_height(16.0).text(activity.label()));
+pub(super) fn gizmos(ui: &mut Ui, state: &mut State) {
+    for ((label, is_on), &help) in state.overlays.switches().into_iter().zip(Overlays::HELP) {
+        ui.checkbox(is_on, label).on_hover_text(help);
     }
 }
 
 pub(super) fn items(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, commands: &[Command]) {
     for &command in commands {
-        let button = Button::new(command.label()).shortcut_text(command.shortcut_text(ui.ctx()));
+        let step = [Command::Undo, Command::Redo].iter().zip(&state.next_steps).find(|it| *it.0 == command);
+        let label = match step {
+            Some((_, Some(name))) => format!("{}: {name}", command.label()),
+            _ => command.label().to_owned(),
+        };
+        let button = Button::new(label).shortcut_text(command.shortcut_text(ui.ctx()));
         if ui.add_enabled(state.is_enabled(command, shown), button).clicked() {
             state.ask(command);
         }
@@ -66,7 +77,7 @@ pub(super) fn items(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, comma
 
 fn file(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     use Command::*;
-    items(ui, state, shown, &[Open]);
+    items(ui, state, shown, &[Open, OpenFolder]);
     ui.add_enabled_ui(!state.recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in &state.recent {
@@ -79,7 +90,7 @@ fn file(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     items(ui, state, shown, &[OpenDemo]);
     for group in [
         &[Save, SaveAs][..],
-        &[Export, Record],
+        &[Export, ExportAll, Record],
         &[LoadPreset, SavePreset, LoadContacts, SaveContacts, SaveSteps],
         &[ChooseCharacter, ChooseGround, CompareWithFile, Relink],
         &[Quit],
@@ -93,7 +104,7 @@ pub(super) fn contact_items(ui: &mut Ui, state: &mut State, shown: Option<&Shown
     use Command::*;
     items(ui, state, shown, &[SplitContact, MergeContact, DeleteContact, ToggleIntended, ResetLanding]);
     ui.separator();
-    items(ui, state, shown, &[ClearEdits, HoldWholeFoot]);
+    items(ui, state, shown, &[SelectAll, ClearEdits, HoldWholeFoot]);
 }
 
 fn edit(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
@@ -105,7 +116,13 @@ fn edit(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
         ui,
         state,
         shown,
-        &[Command::LimitFix, Command::FixWholeClip, Command::ResetSettings, Command::Tune],
+        &[
+            Command::LimitFix,
+            Command::FixWholeClip,
+            Command::ShareSettings,
+            Command::ResetSettings,
+            Command::Tune,
+        ],
     );
 }
 
@@ -114,24 +131,18 @@ fn view(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     for group in [
         &[FrameSelection, FollowCharacter, HoldOnFoot, ViewFront, ViewSide, ViewTop][..],
         &[WorstContact, PreviousContact, NextContact, FitTimeline],
-        &[ToggleGhost, PinSettings, ToggleDrive, TogglePanels],
+        &[ToggleDark, ToggleGhost, PinSettings, ToggleDrive, TogglePanels],
     ] {
         items(ui, state, shown, group);
         ui.separator();
     }
     let layout = &mut state.layout;
     ui.menu_button("Panels", |ui| {
-        ui.checkbox(&mut layout.clips.is_open, "Clips and contacts");
+        ui.checkbox(&mut layout.clips.is_open, "Clips and faults");
         ui.checkbox(&mut layout.settings.is_open, "Settings");
         ui.checkbox(&mut layout.timeline.is_open, "Timeline");
     });
-    ui.menu_button("Plots", |ui| {
-        ui.checkbox(&mut layout.speed_plot, "Toe speed");
-        ui.checkbox(&mut layout.height_plot, "Toe height");
-        ui.checkbox(&mut layout.contact_plot, "Contact curves");
-        ui.checkbox(&mut layout.gap_plot, "Lock gap");
-        ui.checkbox(&mut layout.knee_plot, "Knee bend, before and after");
-    });
+    ui.checkbox(&mut layout.all_lanes, "Lanes for hands and knees");
     ui.menu_button("Quality", |ui| {
         ui.radio_value(&mut layout.quality, None, "Automatic");
         for quality in [Quality::Low, Quality::Medium, Quality::High] {

@@ -1,16 +1,10 @@
 //! Choosing a file: by typing, from a listing, or through the system's own dialog where it has one.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
-use std::sync::mpsc::{Receiver, channel};
 
 use egui::{Button, Key, ScrollArea, TextEdit, Ui};
 
-/// What the path is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Access {
-    Read,
-    Write,
-}
+use super::system_dialog::{Access, Answer, SystemDialog};
 
 #[derive(Debug)]
 pub(crate) struct PathField {
@@ -21,7 +15,7 @@ pub(crate) struct PathField {
     extensions: Vec<&'static str>,
     /// A folder as typed, and the names in it; folders end in a separator.
     listing: Option<(String, Vec<String>)>,
-    system_dialog: Option<Receiver<Option<PathBuf>>>,
+    system_dialog: Option<SystemDialog>,
     wants_focus: bool,
 }
 
@@ -64,11 +58,12 @@ impl PathField {
         }
     }
 
-    /// Returns whether the user has settled on the path.
-    pub fn show(&mut self, ui: &mut Ui) -> bool {
-        let mut settled = self.poll_system_dialog();
+    /// Returns whether the user has settled on the path. Without a system dialog, a listing stands in for one.
+    pub fn show(&mut self, ui: &mut Ui, has_system_dialog: bool) -> bool {
+        let (mut settled, button_width) = (false, if has_system_dialog { 84.0 } else { 0.0 });
         ui.horizontal(|ui| {
-            let field = TextEdit::singleline(&mut self.text).desired_width(ui.available_width() - 80.0);
+            let field =
+                TextEdit::singleline(&mut self.text).desired_width(ui.available_width() - button_width - 8.0);
             let response = ui.add(field).accessible_name("Path");
             let added = self.text.strip_prefix(&self.offered).unwrap_or_default();
             if added.starts_with(['~', '"']) || Path::new(added).is_absolute() {
@@ -83,11 +78,11 @@ impl PathField {
                 state.cursor.set_char_range(Some(egui::text::CCursorRange::one(end)));
                 state.store(ui.ctx(), response.id);
             }
-            if ui.add_enabled(self.system_dialog.is_none(), Button::new("Browse…")).clicked() {
-                self.open_system_dialog(ui.ctx());
+            if has_system_dialog && ui.add_enabled(!self.is_browsing(), Button::new("Browse…")).clicked() {
+                self.browse(ui.ctx());
             }
         });
-        settled | (self.access != Access::Write && self.show_listing(ui))
+        settled | (!self.access.writes() && !has_system_dialog && self.show_listing(ui))
     }
 
     fn show_listing(&mut self, ui: &mut Ui) -> bool {
@@ -132,33 +127,21 @@ impl PathField {
         names
     }
 
-    /// macOS makes dialogs only on the main thread; waiting for one happens on another.
-    fn open_system_dialog(&mut self, ctx: &egui::Context) {
-        let path = self.path();
-        let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
-        let dialog = rfd::AsyncFileDialog::new().add_filter("Files", &self.extensions).set_directory(folder);
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match self.access {
-            Access::Write => Box::pin(dialog.set_file_name(name).save_file()),
-            _ => Box::pin(dialog.pick_file()),
-        };
-        let ((sender, receiver), ctx) = (channel(), ctx.clone());
-        self.system_dialog = Some(receiver);
-        std::thread::spawn(move || {
-            if sender.send(pollster::block_on(chosen).map(|file| file.path().to_owned())).is_ok() {
-                ctx.request_repaint();
-            }
-        });
+    pub fn browse(&mut self, ctx: &egui::Context) {
+        self.system_dialog = Some(SystemDialog::open(ctx, &self.path(), self.access, &self.extensions));
     }
 
-    /// A file to read is settled at once; one to write may still have options to set.
-    fn poll_system_dialog(&mut self) -> bool {
-        let Some(chosen) = self.system_dialog.as_ref().and_then(|it| it.try_recv().ok()) else {
-            return false;
-        };
+    pub fn is_browsing(&self) -> bool {
+        self.system_dialog.is_some()
+    }
+
+    /// What the system's dialog ended on, once it has. The field takes the first path.
+    pub fn poll_system_dialog(&mut self) -> Option<Answer> {
+        let answer = self.system_dialog.as_ref()?.poll()?;
         self.system_dialog = None;
-        let Some(path) = chosen else { return false };
-        self.text = path.display().to_string();
-        self.access != Access::Write
+        if let Answer::Chosen(paths) = &answer {
+            self.text = paths[0].display().to_string();
+        }
+        Some(answer)
     }
 }

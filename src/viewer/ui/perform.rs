@@ -1,9 +1,10 @@
 //! Carries out the commands that need no file or job, and says when each command applies.
 
-use super::contact_edits::edits_for;
+use super::contact_edits::{applies, edits_for};
 use super::lane::ContactRow;
+use super::state::{Scope, StepDrag};
 use super::{Command, Dialog, Purpose, Shown, State, clips, holding};
-use crate::pipeline::project::{Arrangement, DEMO, Pane};
+use crate::pipeline::project::{Arrangement, DEMO, Pane, Tuning};
 use crate::viewer::scene::View;
 
 /// Seconds shown before and after an inspected contact.
@@ -14,50 +15,61 @@ impl State {
         use Command::*;
         let edits = shown.and_then(|shown| self.project.work.clip(shown.file(), shown.clip_name()));
         match (command, shown) {
-            (Open | OpenDemo | Quit | TogglePanels | Palette | Shortcuts | PreviousClip | NextClip, _) => {
-                true
-            }
+            (
+                Open | OpenFolder | OpenDemo | Quit | TogglePanels | Palette | Shortcuts | PreviousClip
+                | NextClip,
+                _,
+            ) => true,
             (Save | SaveAs, _) => !self.project.files.is_empty(),
             (Relink, _) => {
                 self.missing.is_some() || shown.is_some_and(|shown| shown.file().as_os_str() != DEMO)
             }
-            (Undo, _) => self.can_undo,
-            (Redo, _) => self.can_redo,
+            (Undo, _) => self.next_steps[0].is_some(),
+            (Redo, _) => self.next_steps[1].is_some(),
             (_, None) => false,
             (KeepDrive, _) => self.is_driving() && self.activities.is_empty(),
-            (FrameSelection | FollowCharacter | HoldOnFoot | WorstContact | Export | Record, _)
-                if self.is_driving() =>
-            {
-                false
-            }
+            (
+                FrameSelection | FollowCharacter | HoldOnFoot | WorstContact | Export | ExportAll | Record,
+                _,
+            ) if self.is_driving() => false,
+            (DeleteContact, Some(shown)) if self.selection.step(shown).is_some() => true,
+            (ShareSettings, _) => edits.is_some_and(|edits| {
+                edits.terrain.is_some() || edits.settings.0.keys().any(|key| !Tuning::is_for_one_clip(key))
+            }),
             (SplitContact | MergeContact | DeleteContact | ToggleIntended | ResetLanding, Some(shown)) => {
-                edits_for(command, self, shown).is_some()
+                applies(command, self, shown)
             }
             (ClearEdits, _) => edits.is_some_and(|edits| {
-                !edits.edits.is_empty() || edits.contacts.is_some() || edits.detect_contacts
+                !edits.edits.is_empty()
+                    || !edits.steps.is_empty()
+                    || edits.contacts.is_some()
+                    || edits.detect_contacts
             }),
             (HoldWholeFoot, Some(shown)) => holding::why_toes_only(shown).is_some(),
             (LimitFix, Some(shown)) => self.clock.range.is_some() && self.clock.range != shown.fixed_frames(),
             (FixWholeClip, _) => edits.is_some_and(|edits| edits.range.is_some()),
-            (PreviousContact | NextContact | WorstContact | HoldOnFoot, Some(shown)) => {
+            (PreviousContact | NextContact | WorstContact | HoldOnFoot | SelectAll, Some(shown)) => {
                 !shown.ranked.is_empty()
             }
-            (Export | Record, _) => self.activities.iter().all(|(it, _)| *it == super::Activity::Solving),
+            (Export | ExportAll | Record, _) => {
+                self.activities.iter().all(|(it, _)| *it == super::Activity::Solving)
+            }
             _ => true,
         }
     }
 
     pub fn perform(&mut self, command: Command, shown: Option<&Shown>) {
         match command {
-            Command::Palette => self.dialog = Some(Dialog::Palette(String::new())),
+            Command::Palette => self.dialog = Some(Dialog::Palette(String::new(), 0)),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             Command::Tune => self.tune.is_open = true,
             Command::TogglePanels => self.layout.hides_panels ^= true,
             Command::PreviousClip => clips::step(self, -1),
             Command::NextClip => clips::step(self, 1),
-            _ => match (Purpose::of(command), shown) {
+            _ => match (Purpose::of(command, self), shown) {
                 (Some(purpose), _) => self.dialog = Some(Dialog::file(purpose, self, shown)),
                 (None, Some(shown)) => {
+                    self.step_name = Some(command.label().to_owned());
                     self.edit(command, shown);
                     self.play(command, shown);
                     self.look(command, shown);
@@ -68,16 +80,19 @@ impl State {
     }
 
     fn edit(&mut self, command: Command, shown: &Shown) {
-        if let Some(edits) = edits_for(command, self, shown) {
-            // The first half of a split stays selected, so that Merge puts it back.
-            let first = self.selected(shown).map(|row| (row.lane, row.contact.start));
-            self.selection = if command == Command::SplitContact { first } else { self.selection };
-            self.clip_edits(shown).edits.extend(edits);
+        if let Some(step) = self.selection.step(shown).filter(|_| command == Command::DeleteContact) {
+            return StepDrag::begin("Delete an added step", step, self, shown).put(None, self, shown);
+        }
+        let edits = edits_for(command, self, shown);
+        self.clip_edits(shown).edits.extend(edits);
+        // The first half of a split stays selected, so that Merge puts it back.
+        if command == Command::SplitContact {
+            self.selection = self.selection.rows(shown).map(|row| (row.lane, row.contact.start)).collect();
         }
         match command {
             Command::ClearEdits => {
                 let clip = self.clip_edits(shown);
-                (clip.edits, clip.contacts, clip.detect_contacts) = (Vec::new(), None, false);
+                (clip.edits, clip.steps, clip.contacts, clip.detect_contacts) = Default::default();
             }
             Command::HoldWholeFoot => holding::hold_whole_foot(self, shown),
             Command::LimitFix => {
@@ -86,13 +101,24 @@ impl State {
             }
             Command::FixWholeClip => self.clip_edits(shown).range = None,
             Command::ResetSettings => {
-                self.project.work.settings.0.clear();
-                self.project.work.terrain = Default::default();
-                self.clip_edits(shown).settings.0.clear();
+                shown.parameters.iter().for_each(|parameter| self.set(shown, parameter, parameter.default));
+                self.set_terrain(shown, Default::default());
+            }
+            Command::ShareSettings => {
+                let (tuning, terrain, work) =
+                    (self.tuning(shown), self.terrain(shown), &mut self.project.work);
+                for parameter in &shown.parameters {
+                    let value = tuning.get(parameter, shown.scale()).unwrap_or(parameter.default);
+                    Scope::AllClips.set(work, shown, parameter, value);
+                }
+                Scope::AllClips.set_terrain(work, shown, terrain);
+            }
+            Command::SelectAll => {
+                self.selection =
+                    shown.lanes.iter().flat_map(|lane| &lane.contacts).map(ContactRow::place).collect();
             }
             Command::PinSettings => {
-                let view = &mut self.project.view;
-                let pinned = Some(self.project.work.settings.clone());
+                let (pinned, view) = (Some(self.tuning(shown)), &mut self.project.view);
                 view.panes[0] = Pane { pinned, ..view.panes[1].method.into() };
                 if view.arrangement == Arrangement::Single {
                     view.arrangement = Arrangement::Split;
@@ -119,7 +145,7 @@ impl State {
             Command::NextContact => self.step_contact(shown, true),
             Command::WorstContact => self.inspect(shown, &shown.ranked[0]),
             Command::Deselect => {
-                (self.selection, clock.range) = (None, None);
+                (self.selection, clock.range, self.sought) = Default::default();
                 self.camera = self.camera_before_close_up.take().unwrap_or(self.camera);
                 self.timeline.axis.fit();
                 self.handles = Default::default();
@@ -131,9 +157,9 @@ impl State {
     fn look(&mut self, command: Command, shown: &Shown) {
         let (stage, at) = (&shown.panes[1].stage, self.clock.unwrapped());
         match command {
-            Command::ViewFront => self.camera.set_view(View::Front, stage.facing(at)),
-            Command::ViewSide => self.camera.set_view(View::Side, stage.facing(at)),
-            Command::ViewTop => self.camera.set_view(View::Top, stage.facing(at)),
+            Command::ViewFront => self.camera.square_on(View::Front, stage.facing(at)),
+            Command::ViewSide => self.camera.square_on(View::Side, stage.facing(at)),
+            Command::ViewTop => self.camera.square_on(View::Top, stage.facing(at)),
             Command::FrameSelection => match self.selected(shown) {
                 Some(row) => self.inspect(shown, row),
                 None => self.frame_character(shown),
@@ -142,7 +168,11 @@ impl State {
                 self.perform(Command::Deselect, Some(shown));
                 self.camera.set_follows(true, stage.subject(at));
             }
-            Command::FollowCharacter => self.camera.set_follows(!self.camera.follows, stage.subject(at)),
+            Command::FollowCharacter => {
+                self.still_at = at;
+                self.camera.set_follows(!self.camera.follows, stage.subject(at));
+            }
+            Command::ToggleDark => self.overlays.dark ^= true,
             Command::HoldOnFoot => {
                 let frame = self.clock.frame();
                 let away = |row: &&ContactRow| row.place().1.abs_diff(frame);
@@ -162,7 +192,7 @@ impl State {
 
     /// Starts a newly opened clip from its first frame. A camera that follows keeps its angle.
     pub fn begin_clip(&mut self, shown: &Shown, earlier: Option<&Shown>) {
-        (self.selection, self.clock.range) = (None, None);
+        (self.selection, self.clock.range) = Default::default();
         self.drive.session = None;
         self.record.frames = self.record.frames.filter(|_| earlier.is_none());
         self.clock.seek(shown.take().tracks.first_frame);
@@ -205,7 +235,8 @@ impl State {
         if self.camera_before_close_up.is_some() {
             return self.inspect(shown, row);
         }
-        (self.selection, self.clock.range) = (Some(row.place()), None);
+        self.select(row);
+        self.clock.range = None;
         self.clock.pause();
         self.clock.seek(row.contact.start);
     }
@@ -221,9 +252,10 @@ impl State {
         (clock.range, clock.looping) = (Some((first, last)), true);
         clock.seek(first);
         clock.play();
-        self.selection = Some(row.place());
+        self.select(row);
         self.timeline.axis.focus(first, last);
         self.camera_before_close_up.get_or_insert(self.camera);
-        self.camera = shown.panes[1].stage.close_up(row.lane.leg, row.place().1 as f64);
+        self.still_at = row.place().1 as f64;
+        self.camera = shown.panes[1].stage.close_up_of(row.lane.part, row.lane.leg, self.still_at);
     }
 }

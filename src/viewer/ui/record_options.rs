@@ -51,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, field: &mut PathField, state: &mut State) {
             ui.add(Checkbox::new(&mut state.record.contact_strip, "Contact strip"));
         });
     });
-    ui.collapsing("Gizmos to record", |ui| ui.horizontal_wrapped(|ui| super::inspector::gizmos(ui, state)));
+    ui.collapsing("Gizmos to record", |ui| ui.horizontal_wrapped(|ui| super::menu::gizmos(ui, state)));
 }
 
 fn size(ui: &mut Ui, options: &mut Options) {

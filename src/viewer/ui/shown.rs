@@ -35,6 +35,8 @@ pub(crate) struct Shown {
     pub ranked: Vec<ContactRow>,
     /// Scaled to this rig.
     pub parameters: Vec<Parameter>,
+    /// What is amiss with the file, and what could not be done as the project says.
+    pub warnings: Vec<String>,
 }
 
 pub(crate) struct ShownPane {
@@ -44,13 +46,6 @@ pub(crate) struct ShownPane {
     /// How large it is and how fast it plays, against the result. They differ from 1 for a retarget's source.
     size: f32,
     rate: f64,
-}
-
-impl ShownPane {
-    /// The shared camera, nearer or further so that this pane's legs look as long as the result's.
-    pub fn camera(&self, shared: Camera) -> Camera {
-        Camera { target: shared.target * self.size, distance: shared.distance * self.size, ..shared }
-    }
 }
 
 /// What the timeline draws for one foot.
@@ -63,13 +58,18 @@ pub(crate) struct ShownFoot {
     pub voted: Envelope,
     pub smoothed: Envelope,
     pub gap: Envelope,
+    /// How fast its heel or toe moves while it is down, in cm/s, before the fix and after.
+    pub slide: [Envelope; 2],
     pub knee_before: Envelope,
     pub knee_after: Envelope,
 }
 
 impl ShownFoot {
-    fn new(leg: usize, original: &Bake, result: &Bake) -> Self {
-        let (take, curves) = (&original.take, &original.take.detection.curves[leg]);
+    fn new(leg: usize, take: &Take, [original, result]: [&Bake; 2], lanes: &[Lane]) -> Self {
+        let curves = &take.detection.curves[leg];
+        let sole = || lanes.iter().filter(|lane| lane.id.leg == leg && Part::SOLE.contains(&lane.id.part));
+        let slide =
+            |side: usize, frame: usize| sole().map(|lane| lane.slide[side].at(frame)).fold(0.0, f32::max);
         let envelope = |values: &[f32]| Envelope::new(values.iter().copied());
         let bend = |pose: &LegPose| angle_between(pose.knee - pose.hip, pose.heel - pose.knee).to_degrees();
         let steps = result.steps().into_iter().filter(|step| step.leg == leg);
@@ -81,6 +81,8 @@ impl ShownFoot {
             voted: envelope(&curves.voted),
             smoothed: envelope(&curves.smoothed),
             gap: Envelope::new(result.reports[leg].iter().map(|report| report.gap())),
+            slide: [0, 1]
+                .map(|side| Envelope::new((0..take.clip.frame_count).map(|frame| slide(side, frame)))),
             knee_before: Envelope::new(original.tracks.legs[leg].iter().map(bend)),
             knee_after: Envelope::new(result.tracks.legs[leg].iter().map(bend)),
         }
@@ -104,24 +106,41 @@ impl Shown {
                 rate: 1.0,
             }
         };
-        let original = pane(Method::None.label(), &solved.original, None);
+        let unfixed =
+            if solved.is_adapted { "Feet not fixed".to_owned() } else { original_label(&solved.original) };
+        let original = pane(&unfixed, &solved.original, None);
         let panes = solved.panes.each_ref().map(|it| {
-            let pane = pane(&it.label, &it.bake, Some(&original));
+            let is_original = it.label == Method::None.label() && !it.is_source;
+            let pane = pane(if is_original { &unfixed } else { &it.label }, &it.bake, Some(&original));
             let size = it.bake.take.character.scale() / original.bake.take.character.scale();
             let rate = solved.warp.map_or(1.0, |warp| warp.cadence.into());
             if it.is_source { ShownPane { size, rate, ..pane } } else { pane }
         });
         let legs = 0..solved.pipeline.source.character.rig().legs.len();
-        let feet: Vec<_> = legs.map(|leg| ShownFoot::new(leg, &original.bake, &panes[1].bake)).collect();
+        let compared = [&*original.bake, &*panes[1].bake];
         let edits = solved.pipeline.edits(solved.clip).map_or(&[][..], |clip| &clip.edits);
-        let lanes =
-            Lane::all(&original.bake, &panes[1].bake, |part| edits.iter().any(|edit| edit.part == part));
+        let lanes = Lane::all(&solved.prepared, compared, |part| edits.iter().any(|edit| edit.part == part));
+        let feet: Vec<_> =
+            legs.map(|leg| ShownFoot::new(leg, &solved.prepared.take, compared, &lanes)).collect();
         let mut ranked: Vec<_> =
-            lanes.iter().flat_map(|lane| lane.stays(&original.bake.take)).copied().collect();
+            lanes.iter().flat_map(|lane| lane.stays(&solved.prepared.take)).copied().collect();
         ranked.sort_by_key(|row| Reverse(row.before.map(f32::to_bits)));
         let (parameters, revision) =
             (original.bake.settings.parameters(), REVISIONS.fetch_add(1, Ordering::Relaxed));
-        Self { solved, revision, original, panes, feet, lanes, ranked, parameters }
+        let of_file = solved.pipeline.warnings().into_iter().map(|warning| words::sentence(&warning));
+        let warnings = solved.warnings.iter().cloned().chain(of_file).collect();
+        Self { solved, revision, original, panes, feet, lanes, ranked, parameters, warnings }
+    }
+
+    /// The `shared` camera for `pane`: nearer or further so that its legs look as long as the result's. A still
+    /// one stands where it does to the result on `still_at`, since a rebuilt root may be metres from the original's.
+    pub fn camera_of(&self, pane: &ShownPane, shared: Camera, still_at: f64) -> Camera {
+        let mut target = shared.target * pane.size;
+        if !shared.follows && !Arc::ptr_eq(&pane.bake.take, &self.panes[1].bake.take) {
+            target += pane.stage.subject(position_in(pane, still_at, self))
+                - self.panes[1].stage.subject(still_at) * pane.size;
+        }
+        Camera { target, distance: shared.distance * pane.size, ..shared }
     }
 
     pub fn source(&self) -> &Arc<Source> {
@@ -182,22 +201,20 @@ impl Shown {
 
     /// The contact that says where the foot of `row` lands: its own if it is a toe's, or that of the toe that is down with it.
     pub fn landing_of(&self, row: &ContactRow) -> Option<&ContactRow> {
-        let toes = self
-            .contacts_in(LaneId { part: Part::Toe, ..row.lane })
-            .iter()
-            .filter(|_| Part::SOLE.contains(&row.lane.part));
-        toes.filter(|toe| !toe.contact.intended)
-            .find(|toe| toe.contact.end >= row.contact.start)
-            .filter(|toe| toe.contact.start <= row.contact.end + 1)
+        let toes = self.contacts_in(LaneId { part: Part::Toe, ..row.lane });
+        let later = &toes[toes.partition_point(|toe| toe.contact.end < row.contact.start)..];
+        let toe = later.iter().find(|toe| !toe.contact.intended)?;
+        (Part::SOLE.contains(&row.lane.part) && toe.contact.start <= row.contact.end + 1).then_some(toe)
     }
 
     /// The frames around a span that it can grow into, leaving a frame between it and its neighbours.
     pub fn room_around(&self, lane: LaneId, (start, end): Frames) -> Frames {
-        let contacts = || self.contacts_in(lane).iter().map(|row| row.contact);
-        let first = contacts().rfind(|it| it.end < start).map_or(0, |it| it.end + 2);
-        let last = contacts()
-            .find(|it| it.start > end)
-            .map_or(self.take().clip.frame_count - 1, |it| it.start.saturating_sub(2));
+        let rows = self.contacts_in(lane);
+        let first = rows[..rows.partition_point(|row| row.contact.end < start)]
+            .last()
+            .map_or(0, |row| row.contact.end + 2);
+        let next = rows.get(rows.partition_point(|row| row.contact.start <= end));
+        let last = next.map_or(self.take().clip.frame_count - 1, |row| row.contact.start.saturating_sub(2));
         (first.min(start), last.max(end))
     }
 
@@ -223,6 +240,16 @@ impl Shown {
             self.feet[row.lane.leg].title,
             row.lane.part.name()
         )
+    }
+}
+
+/// Says what has been done to make the clip slide, which no other label may leave unsaid.
+fn original_label(original: &Bake) -> String {
+    let (name, scale) = (Method::None.label(), original.settings.motion.root_scale);
+    match scale {
+        _ if original.settings.game.is_active() => format!("{name}, in a game"),
+        1.0 => name.to_owned(),
+        _ => format!("{name}, root × {scale:.2}"),
     }
 }
 

@@ -11,6 +11,10 @@ pub(crate) const LINE: Color32 = Color32::from_rgb(0x36, 0x39, 0x3f);
 pub(crate) const TEXT: Color32 = Color32::from_rgb(0xd6, 0xd8, 0xdc);
 pub(crate) const FAINT: Color32 = Color32::from_rgb(0x92, 0x97, 0xa0);
 pub(crate) const PLAYHEAD: Color32 = Color32::from_rgb(0x47, 0x72, 0xb3);
+/// A contact that nobody would see slip.
+pub(crate) const STEADY: Color32 = Color32::from_rgb(0x96, 0xa2, 0xb4);
+/// A value that is the open clip's own.
+pub(crate) const OWN: Color32 = Color32::from_rgb(0x7d, 0xb2, 0xff);
 pub(crate) const GOOD: Color32 = Color32::from_rgb(0x7e, 0xd3, 0x8b);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(0xf0, 0xc6, 0x5a);
 pub(crate) const BAD: Color32 = Color32::from_rgb(0xff, 0x73, 0x6b);
@@ -31,11 +35,6 @@ pub(crate) fn slip_color(centimetres: f32) -> Color32 {
 /// The window is cleared to the panels' colour, since a software adapter pays for every area filled.
 pub(crate) fn panel() -> Frame {
     Frame::new().inner_margin(Margin::symmetric(8, 5))
-}
-
-/// Backs text that lies over the picture.
-pub(crate) fn card() -> Frame {
-    Frame::new().fill(WELL.gamma_multiply(0.88)).corner_radius(5).inner_margin(Margin::symmetric(9, 6))
 }
 
 pub(crate) fn apply(ctx: &Context) {

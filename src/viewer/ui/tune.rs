@@ -3,9 +3,10 @@
 use egui::{Button, Color32, ComboBox, Context, ProgressBar, Ui};
 use egui_plot::{AxisHints, Legend, Line, Plot, PlotPoint, PlotResponse, Points, VLine};
 
-use super::state::{TuneOutcome, TuneRequest};
+use super::state::{Scope, TuneOutcome, TuneRequest};
 use super::{Shown, State, theme};
 use crate::base::params::Parameter;
+use crate::pipeline::project::Tuning;
 use crate::pipeline::tune::{Trial, Tuned, searched_keys};
 use crate::solve::settings::{Method, Settings};
 
@@ -16,7 +17,7 @@ const REACH: f32 = 12.0;
 pub(super) fn show(ctx: &Context, state: &mut State, shown: Option<&Shown>) {
     let Some(shown) = shown.filter(|_| state.tune.is_open) else { return };
     let mut is_open = true;
-    let window = egui::Window::new("Tune").open(&mut is_open).default_width(400.0).default_pos([230.0, 40.0]);
+    let window = egui::Window::new("Tune").open(&mut is_open).default_width(400.0).default_pos([8.0, 62.0]);
     window.resizable([true, false]).show(ctx, |ui| {
         controls(ui, state, shown);
         let outcome = state.tune.outcome.take();
@@ -88,17 +89,20 @@ fn plot(name: impl egui::AsIdSalt) -> Plot<'static> {
         .allow_boxed_zoom(false)
 }
 
-/// Gives the open rig the trial's values of `keys`, and shows the result.
+/// Gives the clips that were tuned on the trial's values of `keys`, and shows the result.
 fn apply(state: &mut State, shown: &Shown, method: Method, trial: &Trial, keys: &[&str]) {
     let settings = trial.settings.rescaled(shown.character().leg_length);
     for parameter in shown.parameters.iter().filter(|parameter| keys.contains(&parameter.key)) {
-        state.set(shown, parameter, settings.get(parameter.key).unwrap_or(parameter.default));
+        let scope = if state.tune.only_open_clip { Scope::ThisClip } else { Scope::AllClips };
+        let value = settings.get(parameter.key).unwrap_or(parameter.default);
+        scope.set(&mut state.project.work, shown, parameter, value);
     }
+    state.step_name = Some("Apply tuned settings".to_owned());
     state.project.view.panes[1] = method.into();
 }
 
-fn is_in_use(state: &State, trial: &Trial, keys: &[&str]) -> bool {
-    let now = state.project.work.settings.settings(trial.settings.leg_length);
+fn is_in_use(tuning: &Tuning, trial: &Trial, keys: &[&str]) -> bool {
+    let now = tuning.settings(trial.settings.leg_length);
     keys.iter().all(|key| {
         now.get(key)
             .zip(trial.settings.get(key))
@@ -132,7 +136,8 @@ fn trade_offs(
         Points::new(name, places).color(color).radius(radius)
     };
     let front: Vec<_> = tuned.front.iter().map(|&trial| place(&trials[trial])).collect();
-    let in_use = trials.iter().filter(|trial| is_in_use(state, trial, keys)).map(place).collect();
+    let tuning = state.tuning(shown);
+    let in_use = trials.iter().filter(|trial| is_in_use(&tuning, trial, keys)).map(place).collect();
     // Wild trials would squeeze the ones worth choosing into a corner.
     let [damage, slide] =
         glam::DVec2::from(place(&trials[0])).max(place(&trials[tuned.best]).into()).to_array();
@@ -170,6 +175,7 @@ fn trade_offs(
         }
         ui.weak("or click any point");
     });
+    ui.weak(if state.tune.only_open_clip { "That sets this clip alone." } else { "That sets all clips." });
     if let Some(trial) = picked {
         apply(state, shown, method, trial, keys);
     }

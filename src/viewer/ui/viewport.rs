@@ -9,11 +9,11 @@ use super::command::SHOW_ORIGINAL;
 use super::shown::position_in;
 use super::widgets::to_glam;
 use super::{Canvas, Command, Shown, State, chains, drive, figures, handles, theme, widgets};
-use crate::pipeline::project::{Arrangement, Pane};
+use crate::pipeline::project::Arrangement;
 use crate::solve::settings::Method;
 use crate::viewer::scene::Frame;
 
-const CAPTION_HEIGHT: f32 = 46.0;
+const CAPTION_HEIGHT: f32 = 48.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut Canvas) {
     drive::advance(ui.ctx(), state, shown);
@@ -51,7 +51,14 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut C
             pane: solid,
             with_ghost: arrangement == Arrangement::Ghost && solid.is_some(),
             position: drive::position(state).unwrap_or(state.clock.unwrapped()),
-            camera: state.camera,
+            camera: match state.is_driving() {
+                true => state.camera,
+                false => shown.camera_of(
+                    solid.map_or(&shown.original, |it| &shown.panes[it]),
+                    state.camera,
+                    state.still_at,
+                ),
+            },
             overlays: state.overlays,
             tried_toe: state.handles.tried_toe(pane).filter(|_| solid.is_some()),
         };
@@ -83,7 +90,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut C
 fn frame(picture: &Picture, shown: &Shown) -> Frame {
     let pane = picture.pane.map_or(&shown.original, |pane| &shown.panes[pane]);
     let at = position_in(pane, picture.position, shown);
-    let camera = pane.camera(picture.camera);
+    let camera = picture.camera;
     let mut frame = match picture.tried_toe {
         Some(toe) => pane.stage.dragged_frame(at, toe, &camera, &picture.overlays),
         None => pane.stage.frame(at, &camera, &picture.overlays),
@@ -119,29 +126,27 @@ fn caption(ui: &mut Ui, rect: Rect, pane: Option<usize>, state: &mut State, show
     let inside = rect.shrink2(vec2(8.0, 4.0));
     let mut ui = ui.new_child(UiBuilder::new().id_salt(("caption", pane)).max_rect(inside));
     ui.shrink_clip_rect(rect);
-    ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
+    ui.spacing_mut().item_spacing = vec2(9.0, 2.0);
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let showing = pane.map_or(&shown.original, |pane| &shown.panes[pane]);
     ui.horizontal(|ui| {
         let is_ghost = pane == Some(0) && state.project.view.arrangement == Arrangement::Ghost;
-        let title = format!("{}{}  ⏷", showing.label, if is_ghost { ", as a ghost" } else { "" });
+        let title = format!("{}{}  ⏷", showing.label, if is_ghost { ", ghost" } else { "" });
         let pane = pane.unwrap_or(1);
         let menu = ui.menu_button(RichText::new(title).strong(), |ui| pane_menu(ui, pane, state, shown));
         menu.response.accessible_name(["Left pane", "Right pane"][pane]);
-        figures::headline(ui, showing);
         if state.is_stale {
-            ui.colored_label(theme::WARNING, "with earlier settings");
+            ui.add(egui::Label::new(RichText::new("with earlier settings").color(theme::WARNING)).truncate());
+        } else {
+            figures::verdict(ui, showing);
         }
     });
-    figures::byline(&mut ui, showing);
+    ui.horizontal(|ui| figures::headline(ui, showing));
 }
 
 fn pane_menu(ui: &mut Ui, pane: usize, state: &mut State, shown: &Shown) {
     for method in Method::ALL {
         ui.selectable_value(&mut state.project.view.panes[pane], method.into(), method.label());
-    }
-    if pane == 0 && shown.source().cast.is_some() {
-        ui.selectable_value(&mut state.project.view.panes[pane], Pane::source(), "Source");
     }
     ui.separator();
     for command in [Command::PinSettings, Command::CompareWithFile] {

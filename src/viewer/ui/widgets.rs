@@ -4,7 +4,7 @@ use egui::{
     Align, Button, Color32, Layout, Rect, Response, RichText, Role, Sense, Ui, Widget, WidgetInfo, vec2,
 };
 
-use super::{Command, Shown, State};
+use super::{Command, Shown, State, theme};
 
 /// A part of a drawing that takes the pointer, and has a name for screen readers and tests.
 pub(super) fn region(ui: &Ui, rect: Rect, name: &str, sense: Sense) -> Response {
@@ -36,13 +36,30 @@ pub(super) fn left_aligned(ui: &mut Ui, width: f32, widget: impl Widget) -> Resp
     placed.inner
 }
 
-pub(super) fn swatch(ui: &mut Ui, color: Color32) {
-    let (rect, _) = ui.allocate_exact_size(vec2(12.0, 4.0), Sense::hover());
+pub(super) fn swatch(ui: &mut Ui, color: Color32, height: f32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(12.0, height), Sense::hover());
     ui.painter().rect_filled(rect, 0, color);
 }
 
+/// The button that a user is most likely to want.
+pub(super) fn primary(text: &str) -> Button<'static> {
+    Button::new(RichText::new(text).color(Color32::WHITE)).fill(theme::PLAYHEAD).min_size(vec2(70.0, 0.0))
+}
+
 pub(super) fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui)) {
+    opened_section(ui, title, is_open, false, contents);
+}
+
+/// A section that starts as `is_open` says, and is opened again whenever it `must_open`.
+pub(super) fn opened_section(
+    ui: &mut Ui,
+    title: &str,
+    is_open: bool,
+    must_open: bool,
+    contents: impl FnOnce(&mut Ui),
+) {
     let header = egui::CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open);
+    let header = header.open(must_open.then_some(true));
     header.show_unindented(ui, |ui| {
         contents(ui);
         ui.add_space(6.0);

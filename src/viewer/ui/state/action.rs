@@ -25,9 +25,11 @@ pub(crate) enum Action {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Purpose {
     Open,
+    OpenFolder,
     /// With the action that was waiting for the save.
     SaveProject(Option<Box<Action>>),
     Export(ExportChoices),
+    ExportAll(ExportChoices),
     Record,
     LoadPreset,
     SavePreset,
@@ -45,8 +47,10 @@ pub(crate) enum Purpose {
 pub(crate) struct ExportChoices {
     /// Fixes every clip of the file, each with its own edits.
     pub all_clips: bool,
-    /// The root scale and game conditions are there to provoke sliding, so an export has them only on request.
-    pub with_root_scale: bool,
+    /// When every listed clip is exported: the extension of all, in place of each file's own,
+    pub extension: Option<&'static str>,
+    /// and whether files that are there already are replaced.
+    pub replaces: bool,
     /// The first and last to write.
     pub frames: Option<[usize; 2]>,
     /// Frames a second, in place of the clip's own.

@@ -1,5 +1,8 @@
 //! What the clip list remembers.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use crate::measure::Verdict;
 use crate::pipeline::project::ClipPath;
 
@@ -13,12 +16,16 @@ pub(crate) struct ListedClip {
     pub sliding: Option<Sliding>,
 }
 
-/// How a clip slides before any fix.
+/// How a clip slides before any fix, and after.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sliding {
     /// Its soles' slide in cm/s and worst slip in cm, or why they could not be measured.
     pub figures: Result<(f32, f32), &'static str>,
     pub verdict: Verdict,
+    /// Its soles' slide and its verdict once fixed, where those are known.
+    pub fixed: Option<(f32, Verdict)>,
+    /// Differs whenever anything that its result depends on does.
+    pub fingerprint: u64,
 }
 
 #[derive(Debug, Default)]
@@ -29,6 +36,8 @@ pub(crate) struct ClipList {
     pub rows: Option<Vec<Row>>,
     /// The row that was last brought into view.
     pub scrolled_to: Option<usize>,
+    /// By file and clip: the fingerprint that it was last exported with, and where to.
+    pub exported: BTreeMap<(PathBuf, String), (u64, PathBuf)>,
 }
 
 impl ClipList {
@@ -44,4 +53,6 @@ pub(crate) struct Row {
     pub title: String,
     /// `None` until the file has been measured.
     pub sliding: Option<Result<Sliding, String>>,
+    /// Where it was exported to, and whether it is still as it was then.
+    pub exported: Option<(PathBuf, bool)>,
 }

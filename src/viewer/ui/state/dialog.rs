@@ -11,7 +11,8 @@ use crate::viewer::ui::path_field::PathField;
 pub(crate) enum Dialog {
     File(FileDialog),
     Joints(JointPicker),
-    Palette(String),
+    /// What has been typed, and which match is picked.
+    Palette(String, usize),
     Shortcuts,
     /// Asks before an action that would lose work.
     Unsaved(Action),
@@ -23,10 +24,21 @@ pub(crate) enum Dialog {
 pub(crate) struct FileDialog {
     pub purpose: Purpose,
     pub field: PathField,
+    /// Whether it has yet to be drawn.
+    pub is_new: bool,
     /// A file that exists, which the user has been warned of.
     pub to_replace: Option<PathBuf>,
     /// A path that was entered, and leads nowhere.
     pub not_found: Option<PathBuf>,
+}
+
+/// What the desktop can do for choosing files.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Desktop {
+    /// Whether it has a dialog of its own.
+    pub has_file_dialog: bool,
+    /// Whether files that are dropped on the window never arrive, as under Wayland.
+    pub loses_drops: bool,
 }
 
 /// A draft of the rig's joints, applied only once it is whole.

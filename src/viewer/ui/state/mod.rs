@@ -5,6 +5,8 @@ mod action;
 mod clip_list;
 mod dialog;
 mod pointer;
+mod scope;
+mod selection;
 mod tools;
 
 use std::collections::BTreeMap;
@@ -12,17 +14,21 @@ use std::path::PathBuf;
 
 pub(crate) use action::{Action, Activity, ExportChoices, Purpose};
 pub(crate) use clip_list::{ClipList, ListedClip, Listing, Row, Sliding};
+pub use dialog::Desktop;
 pub(crate) use dialog::{Dialog, FileDialog, JointPicker};
-pub(crate) use pointer::{BarDrag, Gesture, Grip, HandleDrag, Handles, Timeline};
+pub(crate) use pointer::{BarDrag, Gesture, Grip, HandleDrag, Handles, StepDrag, Timeline};
+pub(crate) use scope::Scope;
+pub(crate) use selection::Selection;
 pub(crate) use tools::{DriveMode, TuneOutcome, TunePanel, TuneRequest};
 
 use super::clock::Clock;
-use super::lane::{ContactRow, LaneId};
+use super::lane::ContactRow;
 use super::layout::Layout;
 use super::{Command, Shown};
 use crate::base::params::Parameter;
 use crate::contact::Part;
 use crate::pipeline::project::{ClipEdits, Project, Tuning};
+use crate::pipeline::terrain::TerrainChoice;
 use crate::viewer::scene::{Camera, Overlays};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,8 +55,16 @@ pub(crate) struct State {
     pub record: crate::viewer::record::Options,
     /// Changing it makes egui forget the panels' sizes, and take those of `layout`.
     pub layout_generation: u32,
-    /// A lane and a frame inside one of its contacts, which outlasts small changes to the contact.
-    pub selection: Option<(LaneId, usize)>,
+    pub selection: Selection,
+    pub scope: Scope,
+    /// The key of a setting that was searched for, and whether it has yet to be brought into view.
+    pub sought: Option<(&'static str, bool)>,
+    /// The name of the undo step that is being made, where the change alone would not tell it.
+    pub step_name: Option<String>,
+    /// As the last export had them.
+    pub export: ExportChoices,
+    /// The playback position on which a still camera shows the same spot in both panes.
+    pub still_at: f64,
     /// The camera to go back to after a close-up.
     pub camera_before_close_up: Option<Camera>,
     /// Width over height of a pane.
@@ -63,7 +77,10 @@ pub(crate) struct State {
     pub clip_list: ClipList,
     pub tune: TunePanel,
     pub dialog: Option<Dialog>,
+    /// Those on show.
     pub notices: Vec<Notice>,
+    /// All that have been shown, latest last.
+    pub messages: Vec<(Tone, String)>,
     pub actions: Vec<Action>,
 
     // Kept up by the app, for the panels to show.
@@ -77,8 +94,11 @@ pub(crate) struct State {
     pub is_up_to_date: bool,
     /// Whether its last try failed or was cancelled, so that the picture is of earlier settings.
     pub is_stale: bool,
-    pub can_undo: bool,
-    pub can_redo: bool,
+    /// The names of the steps that would be undone and redone.
+    pub next_steps: [Option<String>; 2],
+    /// What was amiss with the project when it was opened.
+    pub warnings: Vec<String>,
+    pub desktop: Desktop,
 }
 
 impl State {
@@ -92,7 +112,10 @@ impl State {
 
     pub fn tell(&mut self, tone: Tone, text: impl ToString) {
         const MAX_NOTICES: usize = 3;
+        const MAX_MESSAGES: usize = 50;
         let text = text.to_string();
+        self.messages.push((tone, text.clone()));
+        self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES));
         // A success makes an earlier failure old news.
         let is_outdated = |old: Tone| old == Tone::Done || (old, tone) == (Tone::Error, Tone::Done);
         self.notices.retain(|notice| notice.text != text && !is_outdated(notice.tone));
@@ -105,7 +128,11 @@ impl State {
     }
 
     pub fn selected<'a>(&self, shown: &'a Shown) -> Option<&'a ContactRow> {
-        self.selection.and_then(|(lane, frame)| shown.contact_at(lane, frame))
+        self.selection.main(shown)
+    }
+
+    pub fn select(&mut self, row: &ContactRow) {
+        self.selection = [row.place()].into_iter().collect();
     }
 
     /// The part that the plots show and the keys step through: the selected contact's, or the toe.
@@ -123,12 +150,20 @@ impl State {
     }
 
     pub fn set(&mut self, shown: &Shown, parameter: &Parameter, value: f32) {
-        if Tuning::is_for_one_clip(parameter) {
-            self.project.work.settings.0.remove(parameter.key);
-            self.clip_edits(shown).settings.set(parameter, value, shown.scale());
-        } else {
-            self.project.work.settings.set(parameter, value, shown.scale());
-        }
+        self.scope.set(&mut self.project.work, shown, parameter, value);
+    }
+
+    /// The settings in force for the open clip.
+    pub fn tuning(&self, shown: &Shown) -> Tuning {
+        self.project.work.tuning_of(shown.file(), shown.clip_name())
+    }
+
+    pub fn terrain(&self, shown: &Shown) -> TerrainChoice {
+        self.project.work.terrain_of(shown.file(), shown.clip_name()).clone()
+    }
+
+    pub fn set_terrain(&mut self, shown: &Shown, terrain: TerrainChoice) {
+        self.scope.set_terrain(&mut self.project.work, shown, terrain);
     }
 
     /// The project with the playhead, camera and layout as they are now.
@@ -143,15 +178,19 @@ impl State {
 
     /// Takes up a project, with its overlays and layout if it has them.
     pub fn restore(&mut self, project: Project) {
-        if !project.layout.is_empty() {
-            self.layout = project.layout.clone().try_into().unwrap_or_default();
-            self.overlays = project.overlays.clone().try_into().unwrap_or_default();
-            self.record = project.record.clone().try_into().unwrap_or_default();
-            self.layout_generation += 1;
+        fn adopt<T: serde::de::DeserializeOwned + Default>(value: &mut T, saved: &toml::Table) {
+            if !saved.is_empty() {
+                *value = saved.clone().try_into().unwrap_or_default();
+            }
         }
+        adopt(&mut self.layout, &project.layout);
+        adopt(&mut self.overlays, &project.overlays);
+        adopt(&mut self.record, &project.record);
+        self.layout_generation += u32::from(!project.layout.is_empty());
         self.project = project;
         self.library.clear();
         self.drive = Default::default();
+        self.clip_list = Default::default();
         self.notices.clear();
         self.missing = None;
     }

@@ -1,18 +1,21 @@
 //! What the pointer has hold of, in the picture and on the timeline.
 
+use egui::Modifiers;
 use glam::{Vec2, Vec3};
 
-use crate::contact::Contact;
+use super::selection::Selection;
+use crate::pipeline::bake::AddedStep;
 use crate::viewer::ui::axis::TimeAxis;
 use crate::viewer::ui::clock::Frames;
-use crate::viewer::ui::lane::LaneId;
+use crate::viewer::ui::lane::{ContactRow, LaneId};
 
-/// One change to a lane's contacts, which may be restated while a drag goes on.
+/// One change to contacts or steps, which may be restated while a drag goes on.
 #[derive(Debug)]
 pub(crate) struct Gesture {
-    pub lane: LaneId,
-    /// How many edits the clip had before.
-    pub earlier: usize,
+    /// Its name as an undo step.
+    pub name: &'static str,
+    /// How many edits of each the clip had before.
+    pub earlier: [usize; 2],
 }
 
 #[derive(Debug, Default)]
@@ -27,26 +30,45 @@ pub(crate) struct Handles {
 #[derive(Debug)]
 pub(crate) enum HandleDrag {
     Toe { leg: usize, from: Vec3 },
-    Footprint { gesture: Gesture, contact: Contact, landing: Vec2, from: Vec3 },
+    Footprint { gesture: Gesture, row: ContactRow, landing: Vec2, from: Vec3, held: Modifiers },
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Timeline {
     pub axis: TimeAxis,
     pub drag: Option<BarDrag>,
+    pub step_drag: Option<StepDrag>,
+    /// What was selected before a box was begun.
+    pub boxing: Option<Selection>,
     /// Playback stops for a scrub and goes on after it.
     pub resume_after_scrub: bool,
     pub last_playhead: usize,
 }
 
-/// A bar being changed, or drawn where there was none.
+/// Bars being changed, or one drawn where there was none.
 #[derive(Debug)]
 pub(crate) struct BarDrag {
     pub gesture: Gesture,
-    pub held: Option<(Contact, Grip)>,
-    /// The frames free of other contacts.
+    /// Where it began.
+    pub lane: LaneId,
+    /// `None` for a new bar.
+    pub grip: Option<Grip>,
+    /// Each bar as it was, with the frames around it that are free of others. By lane and time.
+    pub held: Vec<(ContactRow, Frames)>,
+    /// The one under the pointer.
+    pub main: usize,
+    pub now: Vec<ContactRow>,
+}
+
+#[derive(Debug)]
+pub(crate) struct StepDrag {
+    pub gesture: Gesture,
+    pub step: AddedStep,
+    /// The frames that it may take up.
     pub room: Frames,
-    pub now: Option<Contact>,
+    /// The contacts that end just before it and start just after it, for the heel and for the toe.
+    pub neighbours: [[Option<ContactRow>; 2]; 2],
+    pub now: Frames,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

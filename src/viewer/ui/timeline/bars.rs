@@ -7,14 +7,14 @@ use crate::contact::report::Reason;
 use crate::viewer::scene::Color;
 use crate::viewer::ui::axis::TimeAxis;
 use crate::viewer::ui::clock::Frames;
-use crate::viewer::ui::lane::Lane;
-use crate::viewer::ui::{Shown, State, theme, words};
+use crate::viewer::ui::lane::{ContactRow, Lane};
+use crate::viewer::ui::{Shown, State, theme};
 
 /// The width, in points, of the columns that confidence is drawn in.
 const COLUMN: f32 = 2.0;
 
 /// Those of `items`, sorted by time, that are on screen, less any that would hide in a neighbour's pixel.
-fn visible<'a, T>(
+pub(super) fn visible<'a, T>(
     items: &'a [T],
     axis: &'a TimeAxis,
     lane: Rect,
@@ -71,46 +71,48 @@ fn draw_confidence(painter: &Painter, area: Rect, edge: f32, lane: &Lane, axis: 
     painter.add(mesh);
 }
 
-pub(super) fn draw_contacts(painter: &Painter, area: Rect, lane: &Lane, state: &State, shown: &Shown) {
-    let axis = &state.timeline.axis;
-    draw_confidence(painter, area, area.bottom(), lane, axis, lane.color.gamma_multiply(0.25));
-    let dragged = state.timeline.drag.as_ref().filter(|drag| drag.gesture.lane == lane.id);
-    for (row, span) in visible(&lane.contacts, axis, area, |row| (row.contact.start, row.contact.end)) {
-        if dragged.is_none_or(|drag| !(drag.room.0..=drag.room.1).contains(&row.contact.start)) {
-            let is_selected = state.selected(shown).is_some_and(|selected| selected.place() == row.place());
-            draw_bar(
-                painter,
-                Rect::from_x_y_ranges(span, area.y_range()),
-                (lane, axis),
-                row.contact,
-                row.before,
-                is_selected,
-            );
-        }
+pub(super) fn draw_contacts(painter: &Painter, area: Rect, lane: &Lane, state: &State) {
+    let (axis, drag) = (&state.timeline.axis, state.timeline.drag.as_ref());
+    draw_confidence(painter, area, area.bottom(), lane, axis, Color32::from_white_alpha(14));
+    let is_dragged = |row: &ContactRow| {
+        let held = drag.map_or(&[][..], |drag| &drag.held);
+        let before =
+            &held[..held.partition_point(|(it, room)| (it.lane, room.0) <= (lane.id, row.contact.start))];
+        before.last().is_some_and(|(it, room)| it.lane == lane.id && row.contact.start <= room.1)
+    };
+    for (row, span) in visible(&lane.contacts, axis, area, ContactRow::frames).filter(|it| !is_dragged(it.0))
+    {
+        let bar = Rect::from_x_y_ranges(span, area.y_range());
+        draw_bar(painter, bar, (lane, axis), row, state.selection.has(row));
     }
-    if let Some(contact) = dragged.and_then(|drag| drag.now) {
-        let bar = Rect::from_x_y_ranges(axis.span(contact.start, contact.end), area.y_range());
-        draw_bar(painter, bar, (lane, axis), contact, None, true);
+    let dragged = drag.map_or(&[][..], |drag| &drag.now).chunk_by(|a, b| a.lane == b.lane);
+    for rows in dragged.filter(|rows| rows[0].lane == lane.id) {
+        for (row, span) in visible(rows, axis, area, ContactRow::frames) {
+            let row = ContactRow { contact: Contact { edited: true, ..row.contact }, after: None, ..*row };
+            draw_bar(painter, Rect::from_x_y_ranges(span, area.y_range()), (lane, axis), &row, true);
+        }
     }
 }
 
-/// A detected contact is solid and darker where the detector doubts it, an edited one is paler and striped, and an intended slide is hollow.
+/// Its colour says how far the result still slips. A detected contact is darker where the detector
+/// doubts it, an edited one is striped, and an intended slide is hollow.
 fn draw_bar(
     painter: &Painter,
     bar: Rect,
     (lane, axis): (&Lane, &TimeAxis),
-    contact: Contact,
-    slip: Option<f32>,
+    row: &ContactRow,
     is_selected: bool,
 ) {
-    let (hue, radius) = (lane.color, if bar.width() > 8.0 { 3 } else { 0 });
+    let (contact, radius) = (row.contact, if bar.width() > 8.0 { 3 } else { 0 });
+    let fill =
+        row.after.map(theme::slip_color).filter(|&color| color != theme::TEXT).unwrap_or(theme::STEADY);
     if contact.intended {
-        painter.rect_stroke(bar, radius, Stroke::new(1.5, hue), StrokeKind::Inside);
+        painter.rect_stroke(bar, radius, Stroke::new(1.5, fill), StrokeKind::Inside);
     } else {
-        painter.rect_filled(bar, radius, hue);
+        painter.rect_filled(bar, radius, fill);
     }
     if !contact.edited && !contact.intended {
-        draw_confidence(painter, bar, bar.top(), lane, axis, Color32::from_black_alpha(90));
+        draw_confidence(painter, bar, bar.top(), lane, axis, Color32::from_black_alpha(70));
     } else if !contact.intended {
         let stripes = painter.with_clip_rect(bar.intersect(painter.clip_rect()));
         let count = ((bar.width() + bar.height()) / 9.0) as usize;
@@ -118,16 +120,37 @@ fn draw_bar(
             let ends = [pos2(x, bar.top()), pos2(x - bar.height(), bar.bottom())];
             stripes.line_segment(ends, Stroke::new(3.0, Color32::from_white_alpha(90)));
         }
+        draw_weight(&stripes, bar, (lane, axis), row);
     }
     if is_selected {
         painter.rect_stroke(bar, radius, Stroke::new(2.0, Color32::WHITE), StrokeKind::Inside);
     }
-    let text = if contact.intended { Some("intended".to_owned()) } else { slip.map(words::centimetres) };
-    if let Some(text) = text.filter(|_| bar.width() > 52.0 && bar.height() > 10.0) {
-        let color = if contact.intended { hue } else { theme::WELL };
-        if contact.edited && !contact.intended {
-            painter.rect_filled(Rect::from_center_size(bar.center(), [46.0, 12.0].into()), 3, hue);
-        }
-        painter.text(bar.center(), Align2::CENTER_CENTER, text, FontId::proportional(11.0), color);
+    let text = match row.before.zip(row.after) {
+        _ if bar.height() < 10.0 || bar.width() < 52.0 => return,
+        _ if contact.intended => "intended".to_owned(),
+        Some((before, after)) if bar.width() > 78.0 => format!("{before:.1} › {after:.1} cm"),
+        Some((_, after)) => format!("{after:.1} cm"),
+        None => return,
+    };
+    let color = if contact.intended { fill } else { theme::WELL };
+    let text = painter.layout_no_wrap(text, FontId::proportional(11.0), color);
+    let place = Align2::CENTER_CENTER.anchor_size(bar.center(), text.size());
+    if contact.edited && !contact.intended {
+        painter.rect_filled(place.intersect(bar.shrink(2.0)), 3, fill);
     }
+    painter.galley(place.min, text, color);
+}
+
+/// Darkens the bar above the curve of its weight.
+fn draw_weight(painter: &Painter, bar: Rect, (lane, axis): (&Lane, &TimeAxis), row: &ContactRow) {
+    let (style, span) = (row.style, axis.span(row.contact.start, row.contact.end));
+    let seconds = |points: f32| points * lane.frame_time / axis.pixels_per_frame() as f32;
+    let mut mesh = Mesh::default();
+    for column in (0..(bar.width() / COLUMN).ceil() as usize).take_while(|_| !style.is_plain()) {
+        let x = bar.left() + COLUMN * column as f32;
+        let weight = style.weight_at(seconds(x - span.min), seconds(span.max - x - COLUMN));
+        let above = Rect::from_x_y_ranges(x..=x + COLUMN, bar.top()..=bar.bottom() - weight * bar.height());
+        mesh.add_colored_rect(above, Color32::from_black_alpha(150));
+    }
+    painter.add(mesh);
 }

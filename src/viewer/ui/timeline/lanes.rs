@@ -1,59 +1,99 @@
-//! Each heel's and toe's contacts as bars that can be edited, over a strip that shows its lock.
+//! Each part's contacts as bars that can be selected and edited, over a strip that shows its lock.
 
-use egui::{CursorIcon, Rangef, Rect, Response, Sense, Ui};
+use egui::{CursorIcon, Rangef, Rect, Response, Sense, Stroke, StrokeKind, Ui};
 
 use super::bars::{draw_contacts, draw_locks};
 use super::gutter::gutter_text;
-use super::range::{dragged_frames, mark_range};
-use crate::contact::Contact;
+use super::range::dragged_frames;
 use crate::viewer::ui::axis::TimeAxis;
 use crate::viewer::ui::clock::Frames;
 use crate::viewer::ui::lane::{ContactRow, Lane};
 use crate::viewer::ui::state::{BarDrag, Gesture, Grip};
-use crate::viewer::ui::{Shown, State, widgets};
+use crate::viewer::ui::{Shown, State, theme, widgets};
 
-/// Of one lane, in points, where there is room.
-pub(super) const HEIGHT: f32 = 19.0;
+/// Of one lane, in points, where there is room and where there is little.
+pub(super) const HEIGHT: Rangef = Rangef { min: 14.0, max: 19.0 };
 const STRIP_HEIGHT: f32 = 3.0;
 /// How near, in points, the pointer must be to take hold of a bar's end.
 const REACH: f32 = 5.0;
 
-impl BarDrag {
-    fn contact(&self, (from, to): Frames) -> Contact {
-        let (first, last) = self.room;
-        let Some((old, grip)) = self.held else {
-            let (start, end) = (from.min(to).clamp(first, last), from.max(to).clamp(first, last));
-            return Contact { start, end, ..Contact::default() };
-        };
-        let moved = |frame: usize| (frame + to).saturating_sub(from);
-        match grip {
-            Grip::Start => Contact { start: moved(old.start).clamp(first, old.end), ..old },
-            Grip::End => Contact { end: moved(old.end).clamp(old.start, last), ..old },
-            Grip::Whole => {
-                let start = moved(old.start).clamp(first, last - (old.end - old.start));
-                Contact { start, end: start + old.end - old.start, ..old }
-            }
+/// `frames`, taken by `grip` from one frame to another, and kept inside `room`.
+pub(super) fn regripped(
+    (start, end): Frames,
+    grip: Grip,
+    (from, to): Frames,
+    (first, last): Frames,
+) -> Frames {
+    let moved = |frame: usize| (frame + to).saturating_sub(from);
+    match grip {
+        Grip::Start => (moved(start).clamp(first, end), end),
+        Grip::End => (start, moved(end).clamp(start, last)),
+        Grip::Whole => {
+            let moved = moved(start).clamp(first, last - (end - start));
+            (moved, moved + end - start)
         }
     }
 }
 
+/// The lanes that are on show.
+pub(super) fn visible<'a>(state: &State, shown: &'a Shown) -> Vec<&'a Lane> {
+    shown.lanes.iter().filter(|lane| lane.is_used || state.layout.all_lanes).collect()
+}
+
 /// Shares `area` among the lanes.
 pub(super) fn show(ui: &mut Ui, area: Rect, state: &mut State, shown: &Shown) {
-    let height = area.height() / shown.lanes.len() as f32;
-    for (index, lane) in shown.lanes.iter().enumerate() {
-        let top = area.top() + height * index as f32;
-        let rect = Rect::from_x_y_ranges(area.x_range(), top..=top + height);
+    let lanes = visible(state, shown);
+    let height = area.height() / lanes.len() as f32;
+    let rows: Vec<(&Lane, Rect)> = std::iter::zip(lanes, 0_u16..)
+        .map(|(lane, index)| (lane, area.top() + height * f32::from(index)))
+        .map(|(lane, top)| (lane, Rect::from_x_y_ranges(area.x_range(), top..=top + height)))
+        .collect();
+    let mut boxed = None;
+    for &(lane, rect) in &rows {
         gutter_text(ui, rect, rect.center().y - 1.0, 0.0, &lane.title, lane.color);
         let response =
             widgets::region(ui, rect, &format!("{} contacts", lane.title), Sense::click_and_drag());
-        if !mark_range(&response, state) {
+        if response.drag_started() && ui.input(|input| input.modifiers.shift) {
+            state.timeline.boxing = Some(state.selection.clone());
+        }
+        if state.timeline.boxing.is_none() {
             drag(&response, lane, state, shown);
+        } else if response.dragged() {
+            let corners = ui.input(|input| input.pointer.press_origin()).zip(response.interact_pointer_pos());
+            boxed = corners.map(|(from, to)| Rect::from_two_pos(from, to));
         }
         point(&response, lane, state, shown);
         let painter = ui.painter_at(rect);
         let strip = Rangef::new(rect.bottom() - STRIP_HEIGHT - 1.0, rect.bottom() - 1.0);
-        draw_contacts(&painter, rect.with_min_y(top + 1.0).with_max_y(strip.min - 1.0), lane, state, shown);
+        draw_contacts(&painter, rect.with_min_y(rect.top() + 1.0).with_max_y(strip.min - 1.0), lane, state);
         draw_locks(&painter, Rect::from_x_y_ranges(rect.x_range(), strip), lane, &state.timeline.axis, shown);
+    }
+    match boxed {
+        Some(boxed) => select_box(ui, boxed, &rows, state),
+        None => state.timeline.boxing = None,
+    }
+}
+
+/// Adds the bars that `boxed` touches to those that were selected before it was begun.
+fn select_box(ui: &Ui, boxed: Rect, rows: &[(&Lane, Rect)], state: &mut State) {
+    let [first, last] = [boxed.left(), boxed.right()].map(|x| state.timeline.axis.whole_frame_at(x));
+    let lanes = rows.iter().filter(|(_, rect)| rect.y_range().intersects(boxed.y_range()));
+    let inside = lanes
+        .flat_map(|(lane, _)| &lane.contacts)
+        .filter(|row| row.contact.start <= last && first <= row.contact.end);
+    state.selection = state.timeline.boxing.clone().unwrap_or_default();
+    state.selection.extend(inside.map(ContactRow::place));
+    let (fill, edge) = (theme::PLAYHEAD.gamma_multiply(0.25), Stroke::new(1.0, theme::TEXT));
+    ui.painter().rect(boxed, 0, fill, edge, StrokeKind::Inside);
+}
+
+/// The part of a bar over `span` that a drag from `x` would take.
+pub(super) fn grip_at(span: Rangef, x: f32) -> Grip {
+    let inside = span.shrink(REACH.min(span.span() / 3.0));
+    match x {
+        _ if x < inside.min => Grip::Start,
+        _ if x > inside.max => Grip::End,
+        _ => Grip::Whole,
     }
 }
 
@@ -64,37 +104,58 @@ fn hit<'a>(lane: &'a Lane, axis: &TimeAxis, x: f32) -> Option<(&'a ContactRow, G
     let gap = |row: &&ContactRow| (span(row).clamp(x) - x).abs();
     let near = lane.contacts.iter().skip(next.saturating_sub(1)).take(2);
     let row = near.filter(|row| gap(row) <= REACH).min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
-    let inside = span(row).shrink(REACH.min(span(row).span() / 3.0));
-    let grip = match x {
-        _ if x < inside.min => Grip::Start,
-        _ if x > inside.max => Grip::End,
-        _ => Grip::Whole,
+    Some((row, grip_at(span(row), x)))
+}
+
+/// Takes hold of the bar at `x`, with any that are selected along with it, or of a new one.
+fn begin_drag(x: f32, lane: &Lane, state: &mut State, shown: &Shown) -> BarDrag {
+    let (under, frame) = (hit(lane, &state.timeline.axis, x), state.timeline.axis.whole_frame_at(x));
+    let main = under.map_or(ContactRow::new(lane.id, (frame, frame)), |(row, _)| *row);
+    let rows: Vec<ContactRow> = match under.is_some() && state.selection.has(&main) {
+        true => state.selection.rows(shown).copied().collect(),
+        false => vec![main],
     };
-    Some((row, grip))
+    let grip = under.map(|(_, grip)| grip);
+    let name = match (grip, rows.len()) {
+        (None, _) => "Add a contact",
+        (Some(Grip::Whole), 1) => "Move a contact",
+        (Some(Grip::Whole), _) => "Move contacts",
+        (_, 1) => "Trim a contact",
+        _ => "Trim contacts",
+    };
+    BarDrag {
+        gesture: Gesture::begin(name, state, shown),
+        lane: lane.id,
+        grip,
+        main: rows.iter().position(|row| row.place() == main.place()).unwrap_or(0),
+        held: rows.into_iter().map(|row| (row, shown.room_around(row.lane, row.frames()))).collect(),
+        now: Vec::new(),
+    }
 }
 
 fn drag(response: &Response, lane: &Lane, state: &mut State, shown: &Shown) {
-    let axis = state.timeline.axis;
-    let Some(frames) = dragged_frames(response, &axis) else {
-        // The dragged bar stays up until the solve that includes it arrives.
-        state.timeline.drag.take_if(|drag| drag.gesture.lane == lane.id && state.is_up_to_date);
+    let Some((from, to)) = dragged_frames(response, &state.timeline.axis) else {
+        // The dragged bars stay up until the solve that includes them arrives.
+        state.timeline.drag.take_if(|drag| drag.lane == lane.id && state.is_up_to_date);
         return;
     };
     if response.drag_started() {
         let origin = response.ctx.input(|input| input.pointer.press_origin()).unwrap_or_default();
-        let held = hit(lane, &axis, origin.x).map(|(row, grip)| (row.contact, grip));
-        let room =
-            shown.room_around(lane.id, held.map_or((frames.0, frames.0), |(old, _)| (old.start, old.end)));
-        state.timeline.drag =
-            Some(BarDrag { gesture: Gesture::begin(state, shown, lane.id), held, room, now: None });
+        state.timeline.drag = Some(begin_drag(origin.x, lane, state, shown));
     }
     let Some(mut drag) = state.timeline.drag.take() else { return };
-    let contact = drag.contact(frames);
-    drag.gesture.replace(state, shown, drag.held.map(|(old, _)| old), contact);
-    drag.now = Some(Contact { edited: true, ..contact });
+    let change = |&(row, room): &(ContactRow, Frames)| match drag.grip {
+        Some(grip) => (Some(row), row.over(regripped(row.frames(), grip, (from, to), room))),
+        None => (None, row.over((from.min(to).clamp(room.0, room.1), from.max(to).clamp(room.0, room.1)))),
+    };
+    let changes: Vec<_> = drag.held.iter().map(change).collect();
+    drag.gesture.replace(state, shown, &changes);
+    drag.now = changes.into_iter().map(|(_, new)| new).collect();
+    let main = drag.now[drag.main];
+    state.selection.extend([main.place()]);
     if !state.clock.is_playing() {
-        let at_start = drag.held.map_or(frames.1 < frames.0, |(_, grip)| grip != Grip::End);
-        state.clock.seek(if at_start { contact.start } else { contact.end });
+        let at_start = drag.grip.map_or(to < from, |grip| grip != Grip::End);
+        state.clock.seek(if at_start { main.contact.start } else { main.contact.end });
     }
     state.timeline.drag = Some(drag);
 }
@@ -104,8 +165,12 @@ fn point(response: &Response, lane: &Lane, state: &mut State, shown: &Shown) {
     let axis = state.timeline.axis;
     if let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) {
         let (under, frame) = (hit(lane, &axis, pointer.x), axis.whole_frame_at(pointer.x));
-        if response.clicked() || response.secondary_clicked() {
-            state.selection = under.map(|(row, _)| row.place());
+        let adds = response.ctx.input(|input| input.modifiers.shift || input.modifiers.command);
+        let is_selected = under.is_some_and(|(row, _)| state.selection.has(row));
+        if response.clicked() && adds {
+            under.into_iter().for_each(|(row, _)| state.selection.toggle(row));
+        } else if response.clicked() || (response.secondary_clicked() && !is_selected) {
+            state.selection = under.map(|(row, _)| row.place()).into_iter().collect();
             if !state.clock.is_playing() {
                 state.clock.seek(frame);
             }
@@ -113,7 +178,7 @@ fn point(response: &Response, lane: &Lane, state: &mut State, shown: &Shown) {
         if let Some((row, grip)) = under {
             let icon = if grip == Grip::Whole { CursorIcon::Grab } else { CursorIcon::ResizeHorizontal };
             response.ctx.set_cursor_icon(icon);
-            if response.double_clicked() {
+            if response.double_clicked() && !adds {
                 state.inspect(shown, row);
             }
         }

@@ -1,6 +1,7 @@
 //! The transport, the ruler, the flaws, each part's contacts, and the plots that share their playhead.
 
 mod bars;
+mod changes;
 mod flaws;
 mod gutter;
 mod lanes;
@@ -29,7 +30,14 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
 
     let (ruler, below) = area.split_top_bottom_at_y(area.top() + RULER_HEIGHT);
     let (flaws, below) = below.split_top_bottom_at_y(below.top() + flaws::HEIGHT);
-    let lanes_bottom = below.top() + (lanes::HEIGHT * shown.lanes.len() as f32).min(below.height()).max(0.0);
+    let row = |area: Rect, is_shown: bool| {
+        area.split_top_bottom_at_y(area.top() + changes::HEIGHT * f32::from(is_shown))
+    };
+    let (cleanup, below) = row(below, changes::has_cleanup(shown));
+    let (knees, below) = row(below, !changes::nudges(state, shown).is_empty());
+    let count = lanes::visible(state, shown).len() as f32;
+    let lane_height = lanes::HEIGHT.clamp((below.height() - plots::LEAST_HEIGHT) / count.max(1.0));
+    let lanes_bottom = below.top() + (lane_height * count).min(below.height()).max(0.0);
     let (lanes, plots) = below.split_top_bottom_at_y(lanes_bottom);
     scrub(&widgets::region(ui, area, "Ruler", Sense::click_and_drag()), state);
     ui.painter().rect_filled(ruler, 3, theme::WELL);
@@ -39,8 +47,17 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     if !shown.lanes.is_empty() {
         flaws::show(ui, flaws, state, shown);
     }
+    if cleanup.is_positive() {
+        changes::cleanup(ui, cleanup, state, shown);
+    }
+    if knees.is_positive() {
+        changes::knees(ui, knees, state, shown);
+    }
     draw_ranges(ui, area, state, shown);
     draw_playhead(ui, area, state);
+    if !shown.feet.is_empty() {
+        plots::tabs(ui, plots, &mut state.layout);
+    }
 }
 
 /// Zooms and pans, and turns the page when the playhead moves off it.
@@ -83,8 +100,11 @@ fn draw_ruler(ui: &Ui, ruler: Rect, area: Rect, axis: &TimeAxis) {
     for frame in (first / step * step..=last).step_by(step) {
         let x = axis.x(frame as f64);
         painter.vline(x, area.y_range(), Stroke::new(1.0, theme::LINE.gamma_multiply(0.5)));
-        let place = pos2(x + 3.0, ruler.center().y);
-        painter.text(place, Align2::LEFT_CENTER, frame, FontId::proportional(11.0), theme::FAINT);
+        let number = painter.layout_no_wrap(frame.to_string(), FontId::proportional(11.0), theme::FAINT);
+        let place = Align2::LEFT_CENTER.anchor_size(pos2(x + 3.0, ruler.center().y), number.size());
+        if ruler.contains_rect(place) {
+            painter.galley(place.min, number, theme::FAINT);
+        }
     }
 }
 

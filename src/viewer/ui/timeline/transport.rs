@@ -1,20 +1,19 @@
-//! The row of playback and editing buttons above the timeline.
+//! The row of playback buttons above the timeline.
 
 use egui::{Align, Button, ComboBox, DragValue, Layout, RichText, Ui};
 
 use crate::contact::report::LockState;
-use crate::viewer::ui::{Command, Shown, State, widgets};
+use crate::viewer::ui::{Command, Shown, State, theme, widgets};
 
 const SPEEDS: [f64; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     ui.horizontal(|ui| {
         playback(ui, state);
-        ui.separator();
-        editing(ui, state, shown);
-        if ui.available_width() > 240.0 {
-            ui.with_layout(Layout::right_to_left(Align::Center), lock_legend);
+        if state.is_enabled(Command::FixWholeClip, Some(shown)) {
+            widgets::button(ui, state, Some(shown), Command::FixWholeClip.label(), Command::FixWholeClip);
         }
+        ui.with_layout(Layout::right_to_left(Align::Center), legend);
     });
 }
 
@@ -51,34 +50,22 @@ fn playback(ui: &mut Ui, state: &mut State) {
     field.accessible_name("Frame");
     let (seconds, fps) = (clock.position() / clock.fps(), clock.fps());
     let time = RichText::new(format!("of {} at {fps:.0} Hz, now {seconds:.2} s", clock.last_frame())).weak();
-    widgets::left_aligned(ui, 185.0, egui::Label::new(time).truncate());
+    widgets::left_aligned(ui, 170.0, egui::Label::new(time).truncate());
 }
 
-/// Offers only what applies to the selected contact or the marked range.
-fn editing(ui: &mut Ui, state: &mut State, shown: &Shown) {
-    let selected = state.selected(shown);
-    if let Some(row) = selected {
-        widgets::button(ui, state, Some(shown), "Split", Command::SplitContact);
-        widgets::button(ui, state, Some(shown), "Merge", Command::MergeContact);
-        widgets::button(ui, state, Some(shown), "Delete", Command::DeleteContact);
-        widgets::toggle(ui, state, row.contact.intended, "Intended", Command::ToggleIntended);
-    }
-    for command in [Command::LimitFix, Command::FixWholeClip] {
-        if state.is_enabled(command, Some(shown)) && (selected.is_none() || command != Command::LimitFix) {
-            widgets::button(ui, state, Some(shown), command.label(), command);
+/// What the colours of the strips and the bars mean, as far as there is room.
+fn legend(ui: &mut Ui) {
+    let locks = [LockState::Refused, LockState::Blending, LockState::Locked]
+        .map(|lock| (lock.name(), crate::viewer::scene::Color::of_lock(lock).into()));
+    let slips = [("over 3 cm", theme::BAD), ("over 1 cm", theme::WARNING), ("still", theme::STEADY)];
+    for (entries, height) in [(locks, 3.0), (slips, 10.0)] {
+        if ui.available_width() < 215.0 {
+            return;
         }
-    }
-    if selected.is_some() || state.clock.range.is_some() {
-        widgets::button(ui, state, Some(shown), "Whole clip", Command::Deselect);
-    } else if shown.fixed_frames().is_none() {
-        let hint = "Drag a bar or its ends to correct a contact, or an empty stretch to add one";
-        ui.add(egui::Label::new(RichText::new(hint).weak()).truncate());
-    }
-}
-
-fn lock_legend(ui: &mut Ui) {
-    for lock in [LockState::Refused, LockState::Blending, LockState::Locked] {
-        ui.label(RichText::new(lock.name()).small().weak());
-        widgets::swatch(ui, crate::viewer::scene::Color::of_lock(lock).into());
+        for (name, color) in entries {
+            ui.label(RichText::new(name).small().weak());
+            widgets::swatch(ui, color, height);
+        }
+        ui.add_space(8.0);
     }
 }

@@ -1,0 +1,145 @@
+//! Exports what the result pane shows: of the open clip, or of every listed one.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::App;
+use super::job::Job;
+use super::library::fingerprint;
+use crate::base::progress::Progress;
+use crate::formats::{self, Format};
+use crate::pipeline::Pipeline;
+use crate::pipeline::project::{Failure, file_name};
+use crate::pipeline::words::counted;
+use crate::viewer::ui::{Activity, ExportChoices, Shown};
+
+/// What a job that writes files has to say.
+#[derive(Default)]
+pub(super) struct Report {
+    pub news: String,
+    pub warnings: Vec<String>,
+    /// Of files that were not written, while others may have been.
+    pub errors: Vec<String>,
+    /// By file and clip: its fingerprint, and where it went.
+    pub exported: Vec<((PathBuf, String), (u64, PathBuf))>,
+}
+
+impl Report {
+    /// Writes the chosen clips of `pipeline`, and returns how far they are off when read back, in millimetres.
+    fn write(
+        &mut self,
+        mut pipeline: Pipeline,
+        choices: ExportChoices,
+        path: &Path,
+        progress: &Progress,
+    ) -> Result<f32, Failure> {
+        let source = pipeline.source.clone();
+        let listed = |clip: usize| {
+            (
+                (source.file.clone(), source.clips[clip].0.clone()),
+                (fingerprint(&pipeline, clip), path.to_owned()),
+            )
+        };
+        let clips: Vec<_> = pipeline.clips().into_iter().map(listed).collect();
+        let (frames, frame_rate) =
+            (choices.frames.map(|[first, last]| first..=last), choices.frame_rate.map(f64::from));
+        pipeline.set_export_options(formats::ExportOptions {
+            frames,
+            frame_rate,
+            contacts: choices.contacts,
+        });
+        choices.in_place.map(|is_in_place| pipeline.set_in_place(is_in_place)).transpose()?;
+        let exported = pipeline.fix_watched(progress)?.write(path, choices.replaces)?;
+        self.warnings
+            .extend(exported.warnings.iter().map(|warning| format!("{}: {warning}.", file_name(path))));
+        self.exported.extend(clips);
+        Ok(1000.0 * exported.largest_error)
+    }
+}
+
+/// The files that one source becomes, each with the end of its name. A BVH holds one clip.
+fn parts(pipeline: &Pipeline, extension: Option<&str>) -> Vec<(Pipeline, String)> {
+    let own = Format::own_extension(&pipeline.source.output_document().path);
+    let (extension, clips) = (extension.unwrap_or(&own), pipeline.clips());
+    if clips.len() < 2 || !extension.eq_ignore_ascii_case("bvh") {
+        return (!clips.is_empty())
+            .then(|| (pipeline.clone(), format!("_fixed.{extension}")))
+            .into_iter()
+            .collect();
+    }
+    let alone = |clip: usize| {
+        let (mut alone, name) = (pipeline.clone(), &pipeline.source.clips[clip].0);
+        alone.chosen = Some(clip);
+        (alone, format!("_{}_fixed.bvh", name.replace(|letter: char| !letter.is_alphanumeric(), "_")))
+    };
+    clips.into_iter().map(alone).collect()
+}
+
+/// A path in `folder` that no other of this export has, on a disk that ignores case too.
+fn unused(folder: &Path, stem: &str, ending: &str, taken: &mut HashSet<String>) -> PathBuf {
+    let numbered = (2..).map(|number| format!("{stem}_{number}{ending}"));
+    let name = [format!("{stem}{ending}")]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| taken.insert(name.to_lowercase()));
+    folder.join(name.unwrap_or_default())
+}
+
+impl App {
+    pub(super) fn export(&mut self, shown: &Shown, choices: ExportChoices, path: PathBuf) {
+        let mut pipeline = shown.solved.pipeline.clone().for_pane(&shown.solved.panes[1].pane);
+        if choices.all_clips {
+            pipeline.choose_all_clips();
+        }
+        let job = Job::start(&self.ctx, move |progress| {
+            let mut report = Report::default();
+            // The dialog has asked about a file that is there.
+            let error =
+                report.write(pipeline, ExportChoices { replaces: true, ..choices }, &path, progress)?;
+            report.news =
+                format!("Exported {}. Read back, it is within {error:.2} mm of the result.", path.display());
+            Ok(report)
+        });
+        self.writing = Some((Activity::Exporting, job));
+    }
+
+    /// A file that fails does not stop the others.
+    pub(super) fn export_all(&mut self, shown: &Shown, choices: ExportChoices, folder: PathBuf) {
+        let (project, open) = (self.state.project.clone(), shown.solved.pipeline.clone());
+        let job = Job::start(&self.ctx, move |progress| {
+            std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+            let (mut report, mut taken) = (Report::default(), HashSet::new());
+            for (index, file) in project.files.iter().enumerate() {
+                let name = file_name(file);
+                let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
+                let pipeline = Pipeline::in_project(file, &project.work, Some(&open));
+                let pipeline = pipeline.inspect_err(|error| report.errors.push(error.to_string()));
+                for (part, ending) in pipeline.iter().flat_map(|it| parts(it, choices.extension)) {
+                    progress.report(index as f32 / project.files.len() as f32)?;
+                    let path = unused(&folder, &stem, &ending, &mut taken);
+                    let written =
+                        match project.files.iter().any(|file| formats::inputs::is_same_file(file, &path)) {
+                            true => {
+                                Err(format!("{} is in the list, and is never replaced", path.display())
+                                    .into())
+                            }
+                            false if path.exists() && !choices.replaces => {
+                                Err(format!("{} already exists", path.display()).into())
+                            }
+                            false => report.write(
+                                part.for_pane(&project.view.panes[1]),
+                                choices,
+                                &path,
+                                &Progress::default(),
+                            ),
+                        };
+                    report.errors.extend(written.err().map(|error| error.to_string()));
+                }
+            }
+            report.news =
+                format!("Exported {} to {}.", counted(report.exported.len(), "clip"), folder.display());
+            Ok(report)
+        });
+        self.writing = Some((Activity::Exporting, job));
+    }
+}
