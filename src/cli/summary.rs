@@ -19,6 +19,7 @@ pub(super) fn summaries(fixed: &Fixed) -> String {
 fn summary(title: &str, bake: &Bake) -> String {
     let before = Checked::of(bake.source.clone());
     let mut lines = vec![format!("{title}: {}", soles(&before, bake)), toes(&before, bake)];
+    lines.extend(supports(bake));
     lines.extend(Made::in_bake(bake).iter().map(|made| format!("repair: {made}")));
     lines.extend(unmet_wish(bake).map(str::to_owned));
     lines.extend(
@@ -62,4 +63,15 @@ fn toes(before: &Checked, bake: &Bake) -> String {
         }
         None => format!("there are no toe contacts to hold{left}"),
     }
+}
+
+/// Only `offline` holds hands and knees.
+fn supports(bake: &Bake) -> Option<String> {
+    let held = |(part, name)| {
+        let count = bake.take.contacts_of(part).legs.iter().flatten().filter(|it| !it.intended).count();
+        (count > 0 && bake.method == Method::Offline).then(|| counted(count, name))
+    };
+    let held: Vec<String> =
+        [(Part::Hand, "hand contact"), (Part::Knee, "knee contact")].into_iter().filter_map(held).collect();
+    (!held.is_empty()).then(|| format!("also held: {}", held.join(" and ")))
 }

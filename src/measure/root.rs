@@ -25,6 +25,10 @@ const EXPLAINED_SHARE: f32 = 0.7;
 const LEAST_SWIVEL: f32 = 3.0;
 /// And in its height.
 const LEAST_RISE: f32 = 0.03;
+/// The least tilt of a world that is named, in degrees.
+const LEAST_TILT: f32 = 1.0;
+/// Hips are pinned if they keep within this distance, while the lowest foot rises and falls by `LEAST_RISE`.
+const PINNED: f32 = 0.001;
 
 /// A gross fault of a root. Its `Display` is a plain sentence, and its lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,12 +39,19 @@ pub(crate) enum RootFault {
     Wanders { range: f32 },
     Swivels { degrees: f32 },
     Height { range: f32 },
+    Tilted { degrees: f32 },
+    Pinned,
 }
 
 impl RootFault {
     /// What sets `rough` apart from `mended`, for legs `scale` times the reference. `bridged` has the
-    /// first and last frame of each glitch.
-    pub fn find(rough: &LegTracks, mended: &LegTracks, bridged: &[[usize; 2]], scale: f32) -> Vec<Self> {
+    /// first and last frame of each glitch, and `tilt` is the radians by which the world was levelled.
+    pub fn find(
+        [rough, mended]: [&LegTracks; 2],
+        bridged: &[[usize; 2]],
+        tilt: f32,
+        scale: f32,
+    ) -> Vec<Self> {
         let timeline = Timeline { len: rough.frame_count(), cyclic: false, frame_time: rough.frame_time };
         let mut errors: Vec<Vec3> = rough.pelvis.iter().zip(&mended.pelvis).map(|(a, b)| a - b).collect();
         let mut turns: Vec<f32> = (0..timeline.len)
@@ -67,17 +78,35 @@ impl RootFault {
         let wanders = range > (LEAST_WANDER * scale).max(WANDER_OVER_SHAKE * typical);
         let ratio = travel_ratio(&timeline.smooth(&mended.pelvis, SHAKE_TIME), &steady)
             .filter(|_| range > LEAST_WANDER * scale);
+        // Levelling a world moves the root both up and along.
+        let is_level = tilt.to_degrees() < LEAST_TILT;
         [
+            (!is_level).then_some(Self::Tilted { degrees: tilt.to_degrees() }),
             furthest.map(|furthest| Self::Spikes { count: spikes.len(), furthest }),
             ratio.map(|ratio| Self::Travel { ratio }),
             (ratio.is_none() && typical > LEAST_SHAKE * scale).then_some(Self::Shakes { typical }),
-            (ratio.is_none() && wanders).then_some(Self::Wanders { range }),
+            (ratio.is_none() && wanders && is_level).then_some(Self::Wanders { range }),
             (degrees > LEAST_SWIVEL).then_some(Self::Swivels { degrees }),
-            (extent.y > LEAST_RISE * scale).then_some(Self::Height { range: extent.y }),
+            (extent.y > LEAST_RISE * scale && is_level).then_some(Self::Height { range: extent.y }),
         ]
         .into_iter()
         .flatten()
         .collect()
+    }
+
+    /// The fault of hips that hang in one place while the feet come and go under them, as many trackers write them.
+    pub fn pinned(tracks: &LegTracks, scale: f32) -> Option<Self> {
+        let lowest = |frame: usize| {
+            tracks
+                .legs
+                .iter()
+                .map(|leg| leg[frame].heel.min(leg[frame].toe))
+                .reduce(Vec3::min)
+                .unwrap_or_default()
+        };
+        let lows: Vec<Vec3> = (tracks.first_frame..tracks.frame_count()).map(lowest).collect();
+        let is_still = extent(&tracks.pelvis[tracks.first_frame..]).length() < PINNED * scale;
+        (is_still && extent(&lows).y > LEAST_RISE * scale).then_some(Self::Pinned)
     }
 }
 
@@ -109,6 +138,12 @@ fn travel_ratio(path: &[Vec3], errors: &[Vec3]) -> Option<f32> {
 impl fmt::Display for RootFault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {
+            Self::Tilted { degrees } => {
+                write!(out, "The whole world is tilted by {degrees:.0}°, as by a camera that looked down.")
+            }
+            Self::Pinned => out.write_str(
+                "The hips are pinned to one spot. --root feet takes their travel, and rise and fall, from the feet.",
+            ),
             Self::Spikes { count, furthest } => {
                 let times = if count == 1 { "once".to_owned() } else { format!("{count} times") };
                 write!(out, "The root spikes {times}, by up to {:.0} cm.", 100.0 * furthest)

@@ -87,7 +87,7 @@ impl Checked {
             .or(lacks_contacts.then(|| "travels, but has no contacts to judge".to_owned()))
     }
 
-    fn why_unmeasurable(&self) -> Option<String> {
+    pub(crate) fn why_unmeasurable(&self) -> Option<String> {
         let clip = &self.take().clip;
         (clip.frame_count > 1 && !MEASURABLE_RATES.contains(&clip.fps()))
             .then(|| format!("has a frame time of {} s, at which slip cannot be measured", clip.frame_time))

@@ -230,6 +230,7 @@ fn what_cannot_be_measured_is_said_and_fails_a_limit_only_where_it_should_have_b
     for line in ["check pose.bvh", "fix pose.bvh -o out.bvh"] {
         assert!(folder.run(line, 0).0.contains("could not be measured"), "{line}");
     }
+    assert_eq!(folder.json("check slow.bvh --json", 0)["clips"][0]["causes"], json!([]));
     assert!(folder.run("check slow.bvh --max sole_slide=999", 1).1.contains("cannot be measured"));
 }
 
@@ -270,6 +271,8 @@ fn hands_and_knees_are_written_as_contacts_and_held_when_given_back() {
     folder.run("contacts crawl.glb --contacts all.json --parts all -o again.json", 0);
     assert_eq!(folder.text("again.json"), folder.text("all.json"));
 
+    let said = folder.run("fix crawl.glb -o out.glb", 0).0;
+    assert!(said.contains("also held: 2 hand contacts and 2 knee contacts"), "{said}");
     let drifts = |contacts: &str| {
         folder.run(&format!("fix crawl.glb --contacts {contacts} -o out.glb --force"), 0);
         let fixed = formats::open(folder.at("out.glb")).unwrap().asset;

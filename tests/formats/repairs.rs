@@ -23,6 +23,12 @@ const SHAKE: Mishap = |_, time, root| {
 const INCHES: Mishap = |_, _, root| root.translation *= Vec3::new(2.54, 1.0, 2.54);
 const RISE: Mishap = |_, time, root| root.translation.y += 0.05 * time;
 
+const TILT: Mishap = |_, _, root| {
+    let turn = Quat::from_rotation_x(0.14);
+    (root.translation, root.rotation) = (turn * root.translation, turn * root.rotation);
+};
+const PINNED: Mishap = |_, _, root| root.translation = Vec3::Y * 0.93;
+
 fn folder_with(mishap: Mishap) -> Folder {
     let clean = demo_capture("TurnAndStop");
     let step = clean.clips[0].frame_time as f32;
@@ -43,6 +49,8 @@ fn each_fault_of_a_root_is_named_and_gets_no_harmful_advice() {
         (SHAKE, "root shakes"),
         (INCHES, "times as far as the feet"),
         (RISE, "height drifts"),
+        (TILT, "tilted by 8°"),
+        (PINNED, "--root feet takes their travel"),
     ];
     for (mishap, words) in faults {
         let folder = folder_with(mishap);
@@ -50,7 +58,10 @@ fn each_fault_of_a_root_is_named_and_gets_no_harmful_advice() {
         assert!(causes[0].as_str().is_some_and(|first| first.contains(words)), "{words}: {causes}");
         let text = folder.run("check rough.glb --method none --root keep", 0).0;
         assert!(
-            text.contains(words) && !text.contains("root scale") && !text.contains("match_feet"),
+            text.contains(words)
+                && !text.contains("root scale")
+                && !text.contains("match_feet")
+                && !text.contains("slopes"),
             "{text}"
         );
     }
@@ -60,7 +71,7 @@ fn each_fault_of_a_root_is_named_and_gets_no_harmful_advice() {
 fn every_report_says_each_repair_and_the_option_that_prevents_it() {
     for (mishap, stage) in [(WANDER, "root"), (SPIKES, "glitches"), (RISE, "floor")] {
         let folder = folder_with(mishap);
-        let clip = checked(&folder, "rough.glb --html page.html");
+        let clip = checked(&folder, "rough.glb --html page.html --csv rows.csv");
         let of_stage = |clip: &Value| {
             clip["repairs"].as_array().unwrap().iter().find(|it| it["stage"] == stage).cloned()
         };
@@ -71,6 +82,7 @@ fn every_report_says_each_repair_and_the_option_that_prevents_it() {
         for report in reports.into_iter().chain([folder.text("page.html")]) {
             assert!(report.contains(said) && report.contains(switch), "{report}");
         }
+        assert!(folder.text("rows.csv").contains(said));
         assert_eq!(of_stage(&checked(&folder, &format!("rough.glb {switch}"))), None);
         // The clip as it is slides as much as it does with no clean-up at all.
         let unmended = checked(&folder, "rough.glb --root keep --method none");

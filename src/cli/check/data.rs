@@ -87,8 +87,8 @@ impl Report for Json<'_> {
 pub(super) struct Csv(csv::Writer<PendingFile>);
 
 /// What follows the figures of a clip as it is.
-const LATER_COLUMNS: [&str; 6] =
-    ["verdict", "flaws", "fixed_sole_slide", "fixed_sole_slip", "fixed_verdict", "fixed_flaws"];
+const LATER_COLUMNS: [&str; 7] =
+    ["verdict", "flaws", "fixed_sole_slide", "fixed_sole_slip", "fixed_verdict", "fixed_flaws", "repairs"];
 /// A cell lists no more flaws than this.
 const MOST_FLAWS: usize = 10;
 
@@ -124,7 +124,8 @@ impl Report for Csv {
         let [flaws, fixed_flaws] = clip.both().map(|judged| judged.map(listed).unwrap_or_default());
         let [fixed_slide, fixed_slip] =
             [Figure::SoleSlide, Figure::SoleSlip].map(|figure| cell(clip.figure(figure)[1]));
-        let later = [verdict, flaws, fixed_slide, fixed_slip, fixed_verdict, fixed_flaws];
+        let repairs = clip.repairs.iter().map(|made| made.repair.to_string()).collect::<Vec<_>>().join(" ");
+        let later = [verdict, flaws, fixed_slide, fixed_slip, fixed_verdict, fixed_flaws, csv_text(&repairs)];
         let measured =
             [clip.before.metrics.contacts.len().to_string()].into_iter().chain(figures).chain(later);
         self.write_row([&clip.file, &clip.name], measured, clip.fault.as_deref().unwrap_or_default())

@@ -97,7 +97,11 @@ impl Entry {
             asked.limits.iter().filter_map(|limit| limit.fault(&checked, fixed.as_ref())).collect();
         faults.extend(asked.max_slip.and_then(|limit| checked.fault(limit)));
         faults.dedup();
-        let diagnosis = Diagnosis::of(fixed.as_ref().unwrap_or(&checked.0), &settings);
+        let diagnosis = match checked.why_unmeasurable() {
+            // Every cause is a matter of speeds, which mean nothing at such a frame time.
+            Some(_) => Diagnosis::default(),
+            None => Diagnosis::of(fixed.as_ref().unwrap_or(&checked.0), &settings),
+        };
         Ok(Self {
             file: pipeline.document().path.display().to_string(),
             name: pipeline.title_of(&take.clip.name),
