@@ -22,6 +22,8 @@ const WAVER: [f32; 2] = [0.0005, 0.002];
 const CLEARING_SPEED: [f32; 2] = [0.15, 0.7];
 /// and over this many seconds from a contact.
 const CLEARING_TIME: f32 = 0.08;
+/// That speed is taken over about this many seconds, so that noise does not flick the foot up.
+const CLEARING_SMOOTHING: f32 = 0.03;
 /// A foot is never pushed up further than this: what goes so deep is not on this floor.
 const DEEPEST: f32 = 0.2;
 /// The body's error in height is taken over about this many seconds.
@@ -71,7 +73,8 @@ impl Surfaces {
         let measured = smoothstep(WAVER[0], WAVER[1], waver / character.scale());
         let mut surfaces = Self::of(&feet, character, tracks, measured);
         for (leg, (foot, seats)) in feet.iter().zip(&mut surfaces.seats).enumerate() {
-            let (velocities, away) = (tracks.toe_velocities(leg), timeline.seconds_from(&foot.stands()));
+            let velocities = timeline.smooth(&tracks.toe_velocities(leg), CLEARING_SMOOTHING);
+            let away = timeline.seconds_from(&foot.stands());
             for (frame, seat) in seats.iter_mut().enumerate() {
                 let speed = horizontal(velocities[frame % timeline.len]).length() / character.scale();
                 let share = smoothstep(CLEARING_SPEED[0], CLEARING_SPEED[1], speed)

@@ -10,6 +10,7 @@ use super::soles::SoleSurvey;
 use super::{Figure, Metrics, Yardstick};
 use crate::base::math::segment_gap;
 use crate::body::motion::{LegTracks, Timeline};
+use crate::body::rig::LegPose;
 
 /// Shins nearer than this pass through each other, in cm for the reference leg.
 const TOUCHING_SHINS: f32 = 5.0;
@@ -175,20 +176,19 @@ impl Finder {
     fn add_damage(&mut self, input: &LegTracks, fixed: &LegTracks) {
         let timeline = self.timeline;
         for (leg, (before, after)) in input.legs.iter().zip(&fixed.legs).enumerate() {
-            let bends: Vec<Vec3> = before
-                .iter()
-                .zip(after)
-                .map(|(was, now)| Vec3::X * (knee_bend(now) - knee_bend(was)))
-                .collect();
-            self.add_frames(
-                FlawKind::KneeChange,
-                Some(leg),
-                bends.iter().map(|bend| bend.x.abs()).enumerate(),
-            );
-            self.add_frames(FlawKind::KneePop, Some(leg), kinks(timeline, &bends));
-            let moves: Vec<Vec3> =
-                before.iter().zip(after).map(|(was, now)| CM * (now.toe - was.toe)).collect();
-            self.add_frames(FlawKind::FootPop, Some(leg), kinks(timeline, &moves));
+            let bend = |pose: &LegPose| Vec3::X * knee_bend(pose);
+            let changes = before.iter().zip(after).map(|(was, now)| (bend(now) - bend(was)).x.abs());
+            self.add_frames(FlawKind::KneeChange, Some(leg), changes.enumerate());
+            // A correction that cancels a kink of the input has one itself, but leaves none to see.
+            let pops = |value: &dyn Fn(&LegPose) -> Vec3| -> Vec<(usize, f32)> {
+                let result: Vec<Vec3> = after.iter().map(value).collect();
+                let change: Vec<Vec3> =
+                    result.iter().zip(before).map(|(now, was)| now - value(was)).collect();
+                let both = kinks(timeline, &change).zip(kinks(timeline, &result));
+                both.map(|((frame, added), (_, left))| (frame, added.min(left))).collect()
+            };
+            self.add_frames(FlawKind::KneePop, Some(leg), pops(&bend).into_iter());
+            self.add_frames(FlawKind::FootPop, Some(leg), pops(&|pose| CM * pose.toe).into_iter());
         }
         if input.legs.len() == 2 {
             let gap = |tracks: &LegTracks, frame: usize| {

@@ -11,7 +11,7 @@ use crate::body::rig::Sole;
 use crate::contact::{ContactSettings, Floor, Labels, Part, Purpose, Surfaces, Touches};
 
 /// A part counts where the contact model is at least this sure of it, which leaves out landing and lift-off.
-const SURE: f32 = 0.9;
+const SURE: f32 = 0.93;
 
 /// How far one heel or toe slides in one contact.
 #[derive(Clone, Copy, Debug, PartialEq)]

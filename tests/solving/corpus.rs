@@ -5,7 +5,7 @@ use footlock::metrics::Figure;
 use footlock::settings::Method;
 
 use crate::assert_under;
-use crate::subject::{Subject, figure};
+use crate::subject::{OURS, Subject, figure};
 
 #[test]
 #[ignore = "needs ../shared/corpus"]
@@ -84,7 +84,14 @@ fn no_fix_pushes_a_foot_further_into_the_floor() {
             [0.75, 1.25].into_iter().flat_map(|scale| Method::ALL.map(|method| (scale, method)))
         {
             let subject = Subject::corpus(file, clip).set("article_offline.iterations", 300.0);
-            let bake = subject.set("motion.root_scale", scale).bake(method);
+            let subject = subject.set("motion.root_scale", scale);
+            // A sole that is held is put on the floor, which may lower an ankle that stood too high.
+            if OURS.contains(&method) {
+                let [before, after] =
+                    [Method::None, method].map(|method| figure(&subject.bake(method), Figure::SoleSink));
+                assert_under!(after, before + 0.5, (file, method));
+            }
+            let bake = subject.set("hold.part", 1.0).bake(method);
             for (leg, foot) in bake.take.character.feet.iter().enumerate() {
                 for (frame, (before, after)) in
                     bake.take.tracks.legs[leg].iter().zip(&bake.tracks.legs[leg]).enumerate()

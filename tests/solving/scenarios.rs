@@ -11,22 +11,7 @@ use footlock::rig::{LegPose, Poser};
 use footlock::settings::Method;
 
 use crate::assert_under;
-use crate::subject::{OURS, Subject, figure, furthest_apart};
-
-/// Two seconds in the rest pose, with both knees bent by `bend` from straight.
-fn standing(bend: f32) -> Subject {
-    let subject = Subject::demo("Idle");
-    let clip = Clip::at_rest("stand", &subject.asset.skeleton, 120, 1.0 / 60.0);
-    let mut subject = subject.with_clip(clip);
-    for (leg, track) in subject.rig.legs.clone().iter().zip(&subject.take().tracks.legs) {
-        let pose = track[0];
-        let change = bend - Hinge::new(pose.hip, pose.knee, pose.heel, pose.knee_axis).bend();
-        for (joint, share) in [(leg.hip, -0.5), (leg.knee, 1.0), (leg.heel, -0.5)] {
-            subject = subject.edit(joint, |_, local| local.rotation *= Quat::from_rotation_x(share * change));
-        }
-    }
-    subject
-}
+use crate::subject::{OURS, Subject, figure, furthest_apart, standing};
 
 fn throughout(subject: &Subject) -> Vec<ContactMark> {
     ["left", "right"]

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use footlock::anim::{Asset, Clip, ContactMark, JointTracks};
-use footlock::bake::{Bake, Take, TakeOptions};
+use footlock::bake::{Bake, Take, TakeChoices, TakeOptions};
+use footlock::contact::{PartEdit, PartMark};
 use footlock::demo;
-use footlock::glam::{Affine3A, Vec3};
+use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::ik::Hinge;
 use footlock::math::Transform;
 use footlock::metrics::Figure;
 use footlock::rig::{Character, Rig, RigChoices};
@@ -19,6 +21,9 @@ pub struct Subject {
     pub rig: Rig,
     pub choices: RigChoices,
     pub options: TakeOptions,
+    /// These win over the toes' contacts in `options`.
+    pub part_marks: Option<Vec<PartMark>>,
+    pub part_edits: Vec<PartEdit>,
     pub changes: Vec<(&'static str, f32)>,
 }
 
@@ -32,6 +37,8 @@ impl Subject {
             rig,
             choices: RigChoices::default(),
             options: TakeOptions::default(),
+            part_marks: None,
+            part_edits: Vec::new(),
             changes: Vec::new(),
         }
     }
@@ -70,6 +77,11 @@ impl Subject {
 
     pub fn given(mut self, marks: Vec<ContactMark>) -> Self {
         self.options.contacts = Some(marks);
+        self
+    }
+
+    pub fn given_parts(mut self, marks: Vec<PartMark>) -> Self {
+        self.part_marks = Some(marks);
         self
     }
 
@@ -113,7 +125,10 @@ impl Subject {
         let character = Arc::new(Character::new(Arc::new(self.asset.clone()), &self.choices).unwrap());
         let mut settings = Settings::for_leg(character.leg_length);
         self.changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
-        (Arc::new(Take::new(character, self.clip(), &settings, &self.options).unwrap()), settings)
+        let mut choices = TakeChoices::from(self.options.clone());
+        choices.contacts = self.part_marks.clone().or(choices.contacts);
+        choices.edits.extend(self.part_edits.iter().cloned());
+        (Arc::new(Take::with_choices(character, self.clip(), &settings, &choices).unwrap()), settings)
     }
 
     pub fn take(&self) -> Arc<Take> {
@@ -124,6 +139,21 @@ impl Subject {
         let (take, settings) = self.prepare();
         Bake::solve(take, method, &settings)
     }
+}
+
+/// Two seconds in the rest pose, with both knees bent by `bend` from straight.
+pub fn standing(bend: f32) -> Subject {
+    let subject = Subject::demo("Idle");
+    let clip = Clip::at_rest("stand", &subject.asset.skeleton, 120, 1.0 / 60.0);
+    let mut subject = subject.with_clip(clip);
+    for (leg, track) in subject.rig.legs.clone().iter().zip(&subject.take().tracks.legs) {
+        let pose = track[0];
+        let change = bend - Hinge::new(pose.hip, pose.knee, pose.heel, pose.knee_axis).bend();
+        for (joint, share) in [(leg.hip, -0.5), (leg.knee, 1.0), (leg.heel, -0.5)] {
+            subject = subject.edit(joint, |_, local| local.rotation *= Quat::from_rotation_x(share * change));
+        }
+    }
+    subject
 }
 
 pub fn figure(bake: &Bake, figure: Figure) -> f32 {

@@ -19,6 +19,8 @@ choice! {
 
 /// A seam may bend the motion this many times more sharply than any frame inside the clip does.
 const SEAM_KINK: f32 = 1.5;
+/// Poses nearer than this many radians, over all their joints, are the same.
+const SAME_POSE: f32 = 0.03;
 
 /// How a looping clip repeats.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +77,6 @@ pub(super) fn comes_round(clip: &Clip, joints: &[usize], period: usize) -> bool 
         let at_seam = kink(0).max(kink(period - 1));
         (1..period - 1).any(|frame| at_seam <= SEAM_KINK * kink(frame) + 1e-3)
     };
-    // Only a person makes a clip end exactly as it began, and means it to.
-    seam <= 1e-3 || ((period == last || (seam < 2.0 * step && goes_on)) && is_smooth())
+    // Only a person makes a clip end in the very pose that it began in, and means it to.
+    seam <= SAME_POSE || ((period == last || (seam < 2.0 * step && goes_on)) && is_smooth())
 }

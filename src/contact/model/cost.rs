@@ -19,7 +19,9 @@ const LOOSEST_LIMIT: f32 = 1.2;
 /// For holding, it is at most this many times the scatter,
 const MOST_LIMIT_IN_SCATTERS: f32 = 14.0;
 /// down to this speed, in m/s.
-const TIGHTEST_LIMIT: f32 = 0.04;
+const TIGHTEST_LIMIT: f32 = 0.09;
+/// A wrist rocks over a palm that is planted, so its limit is this many times higher.
+const WRIST_ROCKING: f32 = 1.5;
 
 /// The most that stillness says for a contact, and speed against one. It is bounded, so that a foot
 /// which lies flat or bears the body can be down although it skates.
@@ -50,12 +52,16 @@ const RAISED: f32 = 0.03;
 const RAISED_WEIGHT: f32 = 8.0;
 /// The most that the body's weight says for the likeliest low part, when no other cue finds one to bear it.
 const LOAD_WEIGHT: f32 = 2.0;
+/// It says this much where nothing is known of the root.
+const ROOTLESS_LOAD_WEIGHT: f32 = 8.0;
 
 /// What the labels are for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
     /// The stiller a clip's feet are, the less motion ends a contact, so that clean keys are not touched.
     Holding,
+    /// Holding, where the root is to come from the feet: some part must be found for the body to stand on.
+    Rebuilding,
     /// The bar never drops, or a half-held contact would be judged on its still half alone.
     Measuring,
 }
@@ -93,7 +99,7 @@ impl Costs {
         let asked = settings.speed / scale;
         let strictest =
             (MOST_LIMIT_IN_SCATTERS * ground.scatter).max(TIGHTEST_LIMIT) / ContactSettings::default().speed;
-        let usual = if purpose == Purpose::Holding { asked * strictest.min(1.0) } else { asked };
+        let usual = if purpose == Purpose::Measuring { asked } else { asked * strictest.min(1.0) };
         let for_noise = (LEAST_LIMIT_IN_SCATTERS * ground.scatter).min(LOOSEST_LIMIT * cues.swing_factor);
 
         let mut costs =
@@ -105,7 +111,8 @@ impl Costs {
             // A sole that cannot bear the body gets no benefit of the doubt.
             let limit = |frame: usize| {
                 let loosened = (usual * costs.pace[frame]).max(for_noise);
-                loosened.min(asked + part.upright[frame] * loosened)
+                let rocking = if part.part == Part::Hand { WRIST_ROCKING } else { 1.0 };
+                rocking * loosened.min(asked + part.upright[frame] * loosened)
             };
             let height = |frame: usize| {
                 part.points[frame].y - cues.lowest[frame]
@@ -122,7 +129,8 @@ impl Costs {
             frames.clone().map(|frame| bar + costs.of_cues(cues, ground, index, frame, half_height)).collect()
         };
         costs.cost = (0..cues.parts.len()).map(of_part).collect();
-        frames.for_each(|frame| costs.bear_the_load(cues, frame));
+        let weight = if purpose == Purpose::Rebuilding { ROOTLESS_LOAD_WEIGHT } else { LOAD_WEIGHT };
+        frames.for_each(|frame| costs.bear_the_load(cues, frame, weight));
         costs
     }
 
@@ -160,9 +168,9 @@ impl Costs {
     }
 
     /// A body that is neither falling nor off the ground stands on something.
-    fn bear_the_load(&mut self, cues: &Cues, frame: usize) {
+    fn bear_the_load(&mut self, cues: &Cues, frame: usize, weight: f32) {
         let least = self.cost.iter().map(|cost| cost[frame]).fold(f32::MAX, f32::min);
-        let unborne = (least + 1.0).clamp(0.0, LOAD_WEIGHT)
+        let unborne = (least + 1.0).clamp(0.0, weight)
             * cues.load[frame]
             * (1.0 - saturating(cues.flight[frame], 2.0 * FLAT_HEIGHT));
         for (part, cost) in cues.parts.iter().zip(&mut self.cost) {

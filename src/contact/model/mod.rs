@@ -20,6 +20,8 @@ use cost::{Costs, DEFAULT_THRESHOLD};
 use cues::Cues;
 use ground::ApparentGround;
 
+/// From this confidence, a part is held in full.
+const FIRM_CONFIDENCE: f32 = 0.95;
 /// The least that it costs to call a part down while the body is afloat.
 const AFLOAT_COST: f32 = 4.0;
 /// Feet that jitter by more than this, in metres, are noisy.
@@ -86,6 +88,7 @@ impl Labels {
             // A cost of zero is the threshold, whatever that is set to.
             let confidence: Vec<f32> =
                 costs.cost[index].iter().map(|cost| odds / (odds + cost.exp())).collect();
+            path::fill_tremors(timeline, &mut down[index], &ground.residual[index]);
             down[index][..tracks.first_frame].fill(false);
             curves[touch.part].resize(tracks.legs.len(), PartCurves::default());
             curves[touch.part][touch.leg] = PartCurves {
@@ -119,7 +122,7 @@ impl Labels {
 impl PartCurves {
     /// How firmly to hold it on `frame`, from 0 where the model only just calls it down to 1.
     pub(crate) fn firmness(&self, frame: usize) -> f32 {
-        crate::base::math::smoothstep(DEFAULT_THRESHOLD - 0.15, 0.98, self.confidence[frame])
+        crate::base::math::smoothstep(DEFAULT_THRESHOLD - 0.15, FIRM_CONFIDENCE, self.confidence[frame])
     }
 }
 

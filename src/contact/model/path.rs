@@ -1,17 +1,25 @@
 //! Each limb's cheapest path through its states: for a foot, *air*, *heel*, *toe* and *flat*.
 
+use glam::Vec3;
+
 use super::cost::Costs;
 use super::cues::Cues;
+use crate::body::motion::Timeline;
 use crate::contact::{ContactSettings, Part};
 
 /// A bit for each of up to two parts.
 const STATES: usize = 4;
+/// Each change costs as much as a cue of this strength says over the length of the vote.
+const CHANGE_PRICE: f32 = 0.45;
+/// No step is over within this many seconds
+const QUICKEST_STEP: f32 = 0.2;
+/// and this many metres.
+const SHORTEST_STEP: f32 = 0.04;
 
 /// For each part and frame, whether it is down.
 pub(super) fn cheapest(cues: &Cues, costs: &Costs, settings: &ContactSettings) -> Vec<Vec<bool>> {
     let timeline = cues.timeline;
-    // Landing and leaving together cost what a mild cue says over the length of the vote.
-    let price = 0.45 * settings.vote;
+    let price = CHANGE_PRICE * settings.vote;
     let (mut down, mut first) = (Vec::new(), 0);
     while let Some(part) = cues.parts.get(first) {
         let limb = &costs.cost[first..first + if part.part == Part::Heel { 2 } else { 1 }];
@@ -30,6 +38,24 @@ pub(super) fn cheapest(cues: &Cues, costs: &Costs, settings: &ContactSettings) -
         first += limb.len();
     }
     down
+}
+
+/// Fills the gaps in `down` in which a part only trembled. `velocities` are its own against the ground.
+pub(super) fn fill_tremors(timeline: Timeline, down: &mut [bool], velocities: &[Vec3]) {
+    for (start, len) in timeline.runs(&down.iter().map(|down| !down).collect::<Vec<bool>>()) {
+        let is_between =
+            if timeline.cyclic { len < timeline.len } else { start > 0 && start + len < timeline.len };
+        if is_between && (len + 1) as f32 * timeline.frame_time < QUICKEST_STEP {
+            let steps = timeline.frames_of((timeline.step(start, -1), len + 1));
+            let mut places = steps.scan(Vec3::ZERO, |place, frame| {
+                *place += velocities[frame] * timeline.frame_time;
+                Some(*place)
+            });
+            if places.all(|place| place.length() < SHORTEST_STEP) {
+                timeline.frames_of((start, len)).for_each(|frame| down[frame] = true);
+            }
+        }
+    }
 }
 
 /// Each part that changes pays `price`, and so does a limb that lands or leaves.

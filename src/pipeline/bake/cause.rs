@@ -164,13 +164,15 @@ fn root_cause(take: &Take, root_scale: f32) -> Option<Cause> {
     // A runner's toe rolls forward throughout its brief contact, which looks like a slow root.
     let tolerance = 0.04_f32.max(0.022 * energy.sqrt() / scale);
     let wander = average(&|feet, root| factor.rotate(feet).distance_squared(root)).sqrt();
+    // One factor names the cause only if it explains a fair share of the error.
+    let explains = factor.distance(Vec2::X) * energy.sqrt() > 0.7 * wander || root_scale != 1.0;
     [
-        ((ratio - 1.0).abs() > tolerance).then(|| Cause::RootSpeed {
+        ((ratio - 1.0).abs() > tolerance && explains).then(|| Cause::RootSpeed {
             ratio,
             suggested_scale: root_scale / ratio.max(0.01),
             provoked: root_scale != 1.0,
         }),
-        (degrees > 3.0 && ratio > 0.2).then_some(Cause::RootHeading { degrees }),
+        (degrees > 3.0 && ratio > 0.2 && explains).then_some(Cause::RootHeading { degrees }),
         (wander > 1.5 * tolerance * energy.sqrt().max(scale) && root_scale == 1.0)
             .then_some(Cause::RootWanders { speed: wander }),
     ]

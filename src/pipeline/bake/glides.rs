@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::Take;
 use crate::base::math::horizontal;
 use crate::contact::Part;
+use crate::prepare::repair::steps::rides;
 
 /// No detected stance is held this far from where it is animated, in metres for the reference leg.
 const FURTHEST_HOLD: f32 = 0.35;
@@ -28,7 +29,9 @@ impl Take {
                 let is_far =
                     |frame: usize| place(frame).distance(middle) > FURTHEST_HOLD * self.character.scale();
                 let is_edited = |frame: usize| contacts(frame).iter().flatten().any(|contact| contact.edited);
-                if (start..start + len).any(is_far) && !timeline.frames_of((start, len)).any(is_edited) {
+                let is_glide = (start..start + len).any(is_far)
+                    || rides(&self.tracks, leg, start..start + len, self.character.scale());
+                if is_glide && !timeline.frames_of((start, len)).any(is_edited) {
                     glides.push((leg, (start, len)));
                 }
             }

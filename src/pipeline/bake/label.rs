@@ -7,11 +7,11 @@ use crate::body::rig::Character;
 use crate::contact::{
     ByPart, Contact, Contacts, Detection, Labels, Part, PartCurves, PartMark, Purpose, Touches, UnknownFoot,
 };
-use crate::prepare::repair::AddedStep;
+use crate::prepare::repair::{AddedStep, RootRepair};
 use crate::solve::settings::{Hold, Settings};
 
 /// A part that the model only just calls down is held this share as firmly as one that it is sure of.
-const LIGHTEST_HOLD: f32 = 0.01;
+const LIGHTEST_HOLD: f32 = 0.04;
 
 /// The contacts in force, and what the detector made of the clip.
 #[derive(Clone)]
@@ -50,7 +50,9 @@ impl Labelled {
             && (has_other_parts || choices.edits.iter().any(|edit| edit.part != Part::Toe));
 
         let touches = Touches::new(character, clip, tracks);
-        let labels = Labels::new(&touches, tracks, &settings.contact, Purpose::Holding);
+        let purpose =
+            if settings.repair.root == RootRepair::Feet { Purpose::Rebuilding } else { Purpose::Holding };
+        let labels = Labels::new(&touches, tracks, &settings.contact, purpose);
         let detection = Detection::of(&labels, character, tracks, &settings.contact);
         let is_detected = given.is_none() && settings.contact.adaptive;
         let is_held = |part: Part| Part::SOLE.contains(&part) || settings.hold.hands_and_knees;
@@ -144,10 +146,18 @@ impl Labelled {
                             curves.map_or(1.0, |curves| curves.firmness(frame % curves.down.len()));
                         *hold = LIGHTEST_HOLD.powf(1.0 - firmness);
                     }
+                    fill_dips(holds.get_mut(contact.start..=contact.end).unwrap_or_default());
                 }
                 holds
             };
             self.contacts[part].legs.iter().enumerate().map(of_leg).collect()
         })
     }
+}
+
+/// Only a contact's ends are eased. A doubt in its middle is noise, and would let the part slip.
+fn fill_dips(holds: &mut [f32]) {
+    let Some(peak) = (0..holds.len()).max_by(|&a, &b| holds[a].total_cmp(&holds[b])) else { return };
+    (1..peak).for_each(|frame| holds[frame] = holds[frame].max(holds[frame - 1]));
+    (peak..holds.len() - 1).rev().for_each(|frame| holds[frame] = holds[frame].max(holds[frame + 1]));
 }

@@ -7,7 +7,8 @@ use crate::body::motion::LegTracks;
 use crate::body::rig::Character;
 use crate::contact::{Part, UnknownFoot};
 use crate::prepare::repair::{
-    Plants, Repair, RepairSettings, RepairStage, RootFaults, RootRepair, glitches, jitter, steps, unpin,
+    AddedStep, Plants, Repair, RepairSettings, RepairStage, RootFaults, RootRepair, glitches, jitter, steps,
+    unpin,
 };
 use crate::solve::settings::{Looping, Settings};
 
@@ -116,16 +117,17 @@ impl Mender<'_> {
             return None;
         }
         let [heels, toes] = Part::SOLE.map(|part| labelled.unedited[part].planted(clip.frame_count));
-        let steps = steps::find(tracks, [&heels, &toes], &self.settings.repair);
+        let steps = steps::find(tracks, [&heels, &toes], &self.settings.repair, self.character.scale());
         let source = (self.character.rig(), &*clip);
         let steps = step_edits::edited(steps, &self.choices.steps, source, tracks.timeline());
         labelled.add_steps(&steps, tracks.timeline(), (self.character, clip), self.choices);
         let frames = labelled.steps.iter().map(|step| [step.start, step.end]).collect();
-        Repair::listing(
-            RepairStage::Steps,
-            "Added",
-            ["a step where a foot shuffled", "steps where a foot shuffled"],
-            frames,
-        )
+        let length = |step: &AddedStep| {
+            let toe = |frame: isize| tracks.continued(frame, |frame| tracks.legs[step.leg][frame].toe);
+            toe(step.start as isize - 1).distance(toe(step.end as isize + 1))
+        };
+        let longest = labelled.steps.iter().map(length).fold(0.0, f32::max);
+        let things = ["a step where a foot shuffled", "steps where a foot shuffled"];
+        Some(Repair::listing(RepairStage::Steps, "Added", things, frames)?.sized("It slid there", longest))
     }
 }

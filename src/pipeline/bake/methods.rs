@@ -209,16 +209,13 @@ fn offline(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solv
         None => direct(take, settings, progress)?,
     };
     supports::hold(take, &mut clip);
-    Ok((clip, reports))
+    Ok((if take.is_already_still() { take.clip.clone() } else { clip }, reports))
 }
 
 fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
     let (mut soles, mut shares) = (soles(take, settings), take.range_shares());
     if let Some(soles) = &mut soles {
-        let knees = &take.holds[Part::Knee];
-        soles.kneeling = (0..shares.len())
-            .map(|frame| knees.iter().map(|holds| holds[frame]).fold(0.0, f32::max))
-            .collect();
+        soles.body_holds = supports::body_holds(take);
         // The solver has already eased out of the range, without sliding a foot as a fade would.
         shares.iter_mut().for_each(|share| *share = share.ceil());
     }

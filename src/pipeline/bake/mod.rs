@@ -18,6 +18,7 @@ mod result;
 mod retouch;
 mod step_edits;
 mod steps;
+mod stillness;
 mod supports;
 mod take;
 mod terrain;

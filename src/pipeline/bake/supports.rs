@@ -11,8 +11,35 @@ use crate::body::rig::{Poser, turned_locally};
 use crate::contact::Part;
 use crate::solve::offline::supports::{corrections, steadying};
 
-/// How far the body is moved on each frame for its knees and hands to stay, if any is down. A thigh cannot
-/// stretch, so only the body can keep a knee from sliding along it.
+/// An arm does most of the work of holding its hand, and leaves this share to the body.
+const HAND_RELIANCE: f32 = 0.1;
+
+/// How far `part` of `leg`'s side relies on the body to keep it still on each frame, from 0 to 1. A thigh cannot
+/// stretch, and nor can an arm that carries the whole body.
+fn reliance(take: &Take, part: Part, leg: usize) -> Vec<f32> {
+    let of_legs = |frame: usize| {
+        let holds = [Part::Heel, Part::Toe, Part::Knee].into_iter().flat_map(|part| &take.holds[part]);
+        holds.map(|holds| holds[frame]).fold(0.0, f32::max)
+    };
+    let share =
+        |frame: usize| if part == Part::Knee { 1.0 } else { (1.0 - of_legs(frame)).max(HAND_RELIANCE) };
+    take.holds[part][leg].iter().enumerate().map(|(frame, hold)| hold * share(frame)).collect()
+}
+
+/// On each frame, how firmly the feet's solve must leave the body where [`body_shifts`] has put it.
+pub(super) fn body_holds(take: &Take) -> Vec<f32> {
+    let mut most = vec![0.0; take.clip.frame_count];
+    for (part, leg) in (0..take.planted.len()).flat_map(|leg| [(Part::Knee, leg), (Part::Hand, leg)]) {
+        if !take.contacts_of(part).legs[leg].is_empty() {
+            let relied =
+                reliance(take, part, leg).into_iter().zip(&mut most).filter(|it| it.0 > HAND_RELIANCE);
+            relied.for_each(|(reliance, most)| *most = reliance.max(*most));
+        }
+    }
+    most
+}
+
+/// How far the body is moved on each frame for its knees and hands to stay, if any is down.
 pub(super) fn body_shifts(take: &Take) -> Option<Vec<Vec3>> {
     let held = |part: Part| {
         (0..take.planted.len())
@@ -28,7 +55,7 @@ pub(super) fn body_shifts(take: &Take) -> Option<Vec<Vec3>> {
                 Part::Knee => take.tracks.legs[leg][frame].knee,
                 _ => take.character.place_of(end, &take.clip, frame) + take.shift[frame],
             };
-            Some((part, take.tracks.velocities(point), &take.holds[part][leg][..]))
+            Some((take.tracks.velocities(point), reliance(take, part, leg)))
         })
         .collect();
     let mut shifts =

@@ -106,14 +106,15 @@ impl Take {
         let mender = Mender { character: &character, settings, choices };
         let mut source = mender.read(clip.clone(), settings.hold.looping)?;
         let (mended, repairs) = mender.mend(&mut source)?;
-        let finish = |reading: Reading| {
-            let take = Self {
-                repairs: repairs.clone(),
-                ..Self::moved(character.clone(), reading, settings, choices)
-            };
-            Self { causes: Cause::find(&take, &settings.motion), ..take }
+        let finish = |reading: Reading| Self {
+            repairs: repairs.clone(),
+            ..Self::moved(character.clone(), reading, settings, choices)
         };
-        Ok(Self { mended: mended.map(finish).map(Arc::new), ..finish(source) })
+        let source = finish(source);
+        // Why it slid is a fact of the clip as it came.
+        let causes = Cause::find(&source, &settings.motion);
+        let mended = mended.map(|reading| Arc::new(Self { causes: causes.clone(), ..finish(reading) }));
+        Ok(Self { mended, causes, ..source })
     }
 
     /// Moves a labelled clip's root as `settings` ask, and finds what its soles then stand on.

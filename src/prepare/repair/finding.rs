@@ -67,6 +67,11 @@ impl Repair {
         Self { stage, frames: Vec::new(), sentence }
     }
 
+    /// With a sentence more, which says how far that moved something.
+    pub(crate) fn sized(self, what: &str, metres: f32) -> Self {
+        Self { sentence: format!("{} {what} by up to {}.", self.sentence, distance(metres)), ..self }
+    }
+
     /// "`verb` N `things`, at frames ...", or `None` if there are no `frames`. `things` is singular, then plural.
     pub(crate) fn listing(
         stage: RepairStage,
@@ -93,4 +98,8 @@ impl fmt::Display for Repair {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.sentence)
     }
+}
+
+pub(super) fn distance(metres: f32) -> String {
+    if metres < 1.0 { format!("{:.0} cm", 100.0 * metres) } else { format!("{metres:.2} m") }
 }

@@ -193,12 +193,15 @@ pub(crate) fn mend(
     let is_kept = |gap: &Range<usize>| !worse.iter().any(|worse| worse.contains(&gap.start));
     glitches.retain(|(gap, _)| is_kept(gap));
 
-    let list = |things: [&str; 2], gaps: Vec<Range<usize>>| {
-        Repair::listing(
-            RepairStage::Glitches,
-            "Bridged",
-            things,
-            gaps.iter().filter(|gap| is_kept(gap)).map(|gap| [gap.start, gap.end - 1]).collect(),
+    let list = |things: [&str; 2], mut gaps: Vec<Range<usize>>| {
+        gaps.retain(is_kept);
+        let legs = || tracks.legs.iter().zip(&tried.legs);
+        let moved = |frame: usize| legs().map(move |(was, now)| was[frame].toe.distance(now[frame].toe));
+        let furthest = gaps.iter().cloned().flatten().flat_map(moved).fold(0.0, f32::max);
+        let frames = gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect();
+        Some(
+            Repair::listing(RepairStage::Glitches, "Bridged", things, frames)?
+                .sized("That moved a foot", furthest),
         )
     };
     let repairs = [

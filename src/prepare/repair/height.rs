@@ -27,6 +27,8 @@ const DRIFT_SMOOTHING: f32 = 0.3;
 const FLIGHT: std::ops::Range<f32> = 0.12..1.0;
 /// Hips whose height ranges over less than this are pinned, in metres for the reference leg.
 const PINNED: f32 = 0.005;
+/// The solver lifts a foot out of the floor by this much, in metres for the reference leg.
+const DEEPEST_FOOT: f32 = 0.04;
 /// On a flight's acceleration, in seconds.
 const BALLISTIC_WEIGHT: f32 = 0.3;
 
@@ -66,6 +68,10 @@ impl Height {
                 curves.ask_value(frame, 0, level - point.y, hold.sqrt() / LEVELLING_TIME);
             }
         }
+        let is_one_floor = levels.iter().all(|&level| level == levels[0]);
+        if let Some(&floor) = levels.first().filter(|_| is_one_floor) {
+            keep_above(floor, plants, &mut curves);
+        }
         let rises: Vec<[f32; 1]> = curves.solve();
         let rises: Vec<f32> =
             (0..=timeline.len).map(|frame| rises[timeline.step(0, frame as isize)][0]).collect();
@@ -74,13 +80,24 @@ impl Height {
         let rate = |frame: usize| (steady[frame] - steady[timeline.step(frame, 1)]) / timeline.frame_time;
         let is_drift = sure_mean(&ground, |frame| rate(frame) * planted[frame].y)
             > PLANTED_SHARE * sure_mean(&ground, |frame| rate(frame).powi(2));
-        let is_one_floor = levels.iter().all(|&level| level == levels[0]);
         // Planted feet always seem to rise or sink a little. It is the root's fault only if that adds up to
         // one floor being met at several heights, or never lets up.
         let is_steady = usual_rate.abs() > STEADY_DRIFT * scale;
         let range = if is_steady { range(&steady) } else { range_on_first_level(&prints, &levels, plants) };
         let wavers = range > GROSS_RANGE * scale && (is_drift || (is_noisy && is_one_floor));
         Self { rises, is_gross: shakes || wavers }
+    }
+}
+
+/// Asks that the body not be lowered until a free foot goes through the `floor`, as a false contact would have it.
+fn keep_above(floor: f32, plants: Plants, curves: &mut Curves) {
+    let tried: Vec<[f32; 1]> = curves.clone().solve();
+    for (frame, [rise]) in tried.into_iter().enumerate() {
+        let lowest = plants.touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min);
+        let least = floor - DEEPEST_FOOT * plants.scale() - lowest;
+        if rise < least {
+            curves.ask_value(frame, 0, least, 2.0 / LEVELLING_TIME);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::finding::distance;
 use super::height::{self, Height};
 use super::path::{Path, PathFaults};
 use super::{Plants, Repair, RepairSettings, RepairStage, RootRepair, heading, may_be_raw, tilt};
@@ -247,8 +248,4 @@ fn why(faults: &PathFaults) -> String {
     } else {
         format!("The root {}, ", reasons.join(" and "))
     }
-}
-
-fn distance(metres: f32) -> String {
-    if metres < 1.0 { format!("{:.0} cm", 100.0 * metres) } else { format!("{metres:.2} m") }
 }

@@ -16,6 +16,10 @@ const LEAST_REST: f32 = 0.08;
 const HOP_STRAIN: f32 = 2.0;
 /// A step goes somewhere in this middle share of the way that the foot shuffles, so that each halves it.
 const MIDDLE: Range<f32> = 0.3..0.7;
+/// A foot rides along if it goes with the body at over this speed, in m/s for the reference leg,
+const RIDING_SPEED: f32 = 2.0;
+/// and passes the pelvis at under this share of that.
+const STRIDE_SHARE: f32 = 0.3;
 
 /// A step that the clip had lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,8 +54,25 @@ struct Shuffle<'a> {
     stands: Vec<Vec<bool>>,
 }
 
+/// Whether `leg` is carried along over `frames` as on ice, too fast for any step to keep up.
+pub(crate) fn rides(tracks: &LegTracks, leg: usize, frames: Range<usize>, scale: f32) -> bool {
+    let moved = |point: &dyn Fn(usize) -> Vec3| {
+        horizontal(
+            tracks.continued(frames.end as isize - 1, point) - tracks.continued(frames.start as isize, point),
+        )
+    };
+    let (slid, carried) = (moved(&|frame| tracks.legs[leg][frame].toe), moved(&|frame| tracks.pelvis[frame]));
+    slid.length() > RIDING_SPEED * scale * (frames.len() - 1) as f32 * tracks.frame_time
+        && slid.distance(carried) < STRIDE_SHARE * slid.length()
+}
+
 /// The steps that `tracks` need. `down` has the heels, then the toes, by leg and frame.
-pub(crate) fn find(tracks: &LegTracks, down: [&[Vec<bool>]; 2], settings: &RepairSettings) -> Vec<AddedStep> {
+pub(crate) fn find(
+    tracks: &LegTracks,
+    down: [&[Vec<bool>]; 2],
+    settings: &RepairSettings,
+    scale: f32,
+) -> Vec<AddedStep> {
     let timeline = tracks.timeline();
     let either =
         |(heel, toe): (&Vec<bool>, &Vec<bool>)| heel.iter().zip(toe).map(|(heel, toe)| heel | toe).collect();
@@ -67,6 +88,7 @@ pub(crate) fn find(tracks: &LegTracks, down: [&[Vec<bool>]; 2], settings: &Repai
     };
     let (mut waiting, mut steps): (Vec<Stance>, _) =
         (shuffle.stands.iter().enumerate().flat_map(of_leg).collect(), Vec::new());
+    waiting.retain(|stance| !rides(tracks, stance.leg, stance.frames.clone(), scale));
     while !waiting.is_empty() {
         // The foot that is further from under the body bears less, and has the first choice.
         let mut strained: Vec<_> =

@@ -28,8 +28,8 @@ const ANGLE_DAMPING: f32 = 0.1;
 const SETTLED: f32 = 0.008;
 const PIN_WEIGHT: f64 = 30.0;
 
-/// Keeps the pelvis where a knee that is down needs it.
-const KNEELING_WEIGHT: f64 = 30.0;
+/// Keeps the pelvis where a knee or a hand that is down needs it.
+const BODY_HOLD_WEIGHT: f64 = 30.0;
 /// Keeps a heel that is down from lifting.
 const HEEL_DOWN_WEIGHT: f64 = 100.0;
 
@@ -39,7 +39,7 @@ const TOE_COSTS: [[f32; 3]; 5] =
     [[2.2, 0.25, 0.03], [12.0, 0.4, 0.05], [0.3, 0.25, 0.025], [1.1, 0.04, 0.003], [1.1, 0.05, 0.008]];
 /// With its heel held too a leg has less to give, so the pelvis gives more.
 const SOLE_COSTS: [[f32; 3]; 5] =
-    [[1.8, 0.25, 0.04], [5.0, 0.4, 0.06], [1.2, 0.25, 0.025], [0.8, 0.04, 0.003], [0.9, 0.05, 0.008]];
+    [[1.8, 0.25, 0.055], [5.0, 0.4, 0.085], [1.2, 0.25, 0.025], [0.8, 0.04, 0.003], [0.9, 0.05, 0.008]];
 
 /// The indices of the unknowns that one leg ties: the pelvis's three, then its own four.
 #[inline]
@@ -163,9 +163,9 @@ impl Window {
                 .for_each(|unknown| self.couple(index, index, unknown, f64::from(FROZEN_WEIGHT).powi(2)));
         }
         for (index, &frame) in frames.iter().enumerate() {
-            let kneeling = problem.soles.and_then(|soles| soles.kneeling.get(frame)).copied().unwrap_or(0.0);
+            let hold = problem.soles.and_then(|soles| soles.body_holds.get(frame)).copied().unwrap_or(0.0);
             (0..PELVIS_UNKNOWNS).for_each(|axis| {
-                self.couple(index, index, axis, (KNEELING_WEIGHT * f64::from(kneeling)).powi(2))
+                self.couple(index, index, axis, (BODY_HOLD_WEIGHT * f64::from(hold)).powi(2))
             });
         }
         for (leg, goals) in goals.iter().enumerate() {

@@ -27,7 +27,7 @@ const ON_EDGE: [f32; 2] = [0.15, 0.3];
 /// A foot is never pitched by more than this many radians, however far under the floor it points.
 const MOST_PITCH: f32 = 0.4;
 /// Each round finds the parts that are too low, and follows the pitch's arc more closely.
-const MOST_ROUNDS: usize = 5;
+const MOST_ROUNDS: usize = 8;
 /// A round that turns the foot by less than this many radians is the last.
 const SETTLED: f32 = 0.01;
 

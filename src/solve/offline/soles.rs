@@ -26,8 +26,8 @@ pub(crate) struct Soles<'a> {
     pub(super) pelvis_drops: Vec<f32>,
     /// How much of the fix each frame gets.
     pub(super) shares: Vec<f32>,
-    /// How firmly a knee is down on each frame, from 0 to 1.
-    pub kneeling: Vec<f32>,
+    /// How firmly a knee or a hand keeps the pelvis where it is on each frame, from 0 to 1.
+    pub body_holds: Vec<f32>,
     /// In metres.
     pub(super) shin_gap: f32,
 }
@@ -56,7 +56,7 @@ impl<'a> Soles<'a> {
             stances
         };
         let stances = shapes.par_iter().enumerate().map(seat).collect();
-        Self { shapes, holds, stances, pelvis_drops, shares, kneeling: Vec::new(), shin_gap }
+        Self { shapes, holds, stances, pelvis_drops, shares, body_holds: Vec::new(), shin_gap }
     }
 
     /// One leg's goals. A stance of `pin_from` frames or more is pinned where it stands on average.

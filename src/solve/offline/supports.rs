@@ -6,15 +6,14 @@ use crate::base::curves::Curves;
 use crate::base::layout::Smoothness;
 use crate::base::math::from_plan;
 use crate::body::motion::Timeline;
-use crate::contact::Part;
 
 /// What moving a wrist or a knee costs, and what moving the whole body does.
 const LIMB_COST: Smoothness = Smoothness([1.2, 0.25, 0.025]);
 const BODY_COST: Smoothness = Smoothness([2.2, 0.25, 0.04]);
 /// On the velocity of a part that is held firmly.
 const STILL_WEIGHT: f32 = 100.0;
-/// On a knee's velocity, and on a hand's, when the body is moved. An arm can do the rest itself.
-const BODY_WEIGHTS: [f32; 2] = [10.0, 1.0];
+/// On the velocity of a part that the body has to keep still.
+const BODY_WEIGHT: f32 = 10.0;
 
 /// What to add to a point with these `velocities` on each frame, for it to rest as firmly as `holds` say.
 /// Frames with no share in the fix get nothing.
@@ -34,18 +33,13 @@ pub(crate) fn corrections(
 }
 
 /// What to add to the whole body on each frame, in plan, so that its `supports` have less to absorb. Each is
-/// a part with its velocities and holds.
-pub(crate) fn steadying(
-    timeline: Timeline,
-    supports: &[(Part, Vec<Vec3>, &[f32])],
-    shares: &[f32],
-) -> Vec<Vec3> {
+/// a part's velocities, and how far it relies on the body on each frame, from 0 to 1.
+pub(crate) fn steadying(timeline: Timeline, supports: &[(Vec<Vec3>, Vec<f32>)], shares: &[f32]) -> Vec<Vec3> {
     let mut curves =
         Curves::within(timeline.len, timeline.cyclic, timeline.frame_time, &[BODY_COST; 2], shares);
-    for (part, velocities, holds) in supports {
+    for (velocities, reliance) in supports {
         for (frame, velocity) in velocities.iter().enumerate().filter(|&(frame, _)| shares[frame] > 0.0) {
-            let hold = holds[frame].min(holds[timeline.step(frame, 1)]);
-            let weight = hold * if *part == Part::Knee { BODY_WEIGHTS[0] } else { BODY_WEIGHTS[1] };
+            let weight = BODY_WEIGHT * reliance[frame].min(reliance[timeline.step(frame, 1)]);
             [(0, velocity.x), (1, velocity.z)]
                 .into_iter()
                 .for_each(|(curve, speed)| curves.ask_rate(frame, curve, -speed, weight));
