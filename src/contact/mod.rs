@@ -25,5 +25,5 @@ pub use spans::{Contact, ContactEdit, Contacts, EditKind, UnknownFoot};
 pub(crate) use spans::{frames_of, leg_named};
 pub use style::ContactStyle;
 pub(crate) use style::finite;
-pub(crate) use surfaces::{LEAST_RISER, Seat, Surfaces};
+pub(crate) use surfaces::{Holding, LEAST_RISER, Seat, Surfaces};
 pub(crate) use touch::{Touch, Touches};

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::Floor;
 use crate::base::math::{horizontal, median, percentile, smoothstep};
+use crate::body::ik::MOST_TOE_BEND;
 use crate::body::motion::{LegTracks, Timeline};
 use crate::body::rig::{Character, LegPose, Sole};
 
@@ -51,6 +52,17 @@ pub(crate) struct Surfaces {
     pub body_error: Vec<f32>,
 }
 
+/// What is known of a take whose soles are to be held.
+#[derive(Clone, Copy)]
+pub(crate) struct Holding {
+    /// How far a fast foot is kept above the floor, in metres.
+    pub clearance: f32,
+    /// The clean-up has changed it, so its heights were measured however steady they now are.
+    pub is_mended: bool,
+    /// Where a person says that a toe is down, it is the ball that rests.
+    pub is_detected: bool,
+}
+
 /// The heights of one foot's heel, ball and tip above the floor, and when its heel and ball are down.
 struct Heights<'a> {
     gaps: Vec<[f32; 3]>,
@@ -66,11 +78,15 @@ impl Surfaces {
         tracks: &LegTracks,
         floor: Floor,
         down: [&[Vec<bool>]; 2],
-        clearance: f32,
+        holding: Holding,
     ) -> Self {
-        let (feet, timeline) = (Heights::all(character, tracks, floor, down), tracks.timeline());
+        let (mut feet, timeline) = (Heights::all(character, tracks, floor, down), tracks.timeline());
         let waver = percentile(feet.iter().flat_map(|foot| foot.wavers(timeline)), 0.5).unwrap_or(0.0);
-        let measured = smoothstep(WAVER[0], WAVER[1], waver / character.scale());
+        let measured =
+            if holding.is_mended { 1.0 } else { smoothstep(WAVER[0], WAVER[1], waver / character.scale()) };
+        if holding.is_detected {
+            feet.iter_mut().zip(&tracks.legs).for_each(|(foot, track)| foot.stand_on_pointe(track));
+        }
         let mut surfaces = Self::of(&feet, character, tracks, measured);
         for (leg, (foot, seats)) in feet.iter().zip(&mut surfaces.seats).enumerate() {
             let velocities = timeline.smooth(&tracks.toe_velocities(leg), CLEARING_SMOOTHING);
@@ -79,7 +95,8 @@ impl Surfaces {
                 let speed = horizontal(velocities[frame % timeline.len]).length() / character.scale();
                 let share = smoothstep(CLEARING_SPEED[0], CLEARING_SPEED[1], speed)
                     * smoothstep(0.0, CLEARING_TIME, away[frame % timeline.len]);
-                let lacking = |above: f32| (clearance * share - above).min(DEEPEST * character.scale());
+                let lacking =
+                    |above: f32| (holding.clearance * share - above).min(DEEPEST * character.scale());
                 seat.above_least =
                     seat.above_least.map(|above| -lacking(above).min(measured * lacking(above)));
             }
@@ -200,6 +217,15 @@ impl<'a> Heights<'a> {
             }
         };
         soles.iter().enumerate().map(of_leg).collect()
+    }
+
+    /// Where toes point down further than they can be bent up, the foot stands on their tip, not on its ball.
+    fn stand_on_pointe(&mut self, track: &[LegPose]) {
+        for (gaps, pose) in self.gaps.iter_mut().zip(track) {
+            let length = pose.toe.distance(pose.toe_end).max(1e-6);
+            let dip = ((gaps[1] - gaps[2]) / length).clamp(0.0, 1.0).asin();
+            gaps[1] -= length * (dip - MOST_TOE_BEND).max(0.0).sin();
+        }
     }
 
     fn stands(&self) -> Vec<bool> {

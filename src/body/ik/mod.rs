@@ -11,5 +11,5 @@ pub use hinge::Hinge;
 pub(crate) use hinge::LEAST_BEND;
 pub use leg::Clearance;
 pub(crate) use leg::{HeelLever, LegGoal, make_up_for_skew, solve_leg};
-pub(crate) use stance::Stance;
+pub(crate) use stance::{MOST_TOE_BEND, Stance};
 pub use two_bone::{Limb, look_at};

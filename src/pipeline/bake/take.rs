@@ -13,7 +13,8 @@ use crate::body::chain::ChainSet;
 use crate::body::motion::LegTracks;
 use crate::body::rig::Character;
 use crate::contact::{
-    ByPart, Contacts, Detection, Floor, Part, PartCurves, PartMark, Surfaces, UnknownFoot, planted_velocities,
+    ByPart, Contacts, Detection, Floor, Holding, Part, PartCurves, PartMark, Surfaces, UnknownFoot,
+    planted_velocities,
 };
 use crate::ground::Ground;
 use crate::measure::Yardstick;
@@ -106,21 +107,21 @@ impl Take {
         let mender = Mender { character: &character, settings, choices };
         let mut source = mender.read(clip.clone(), settings.hold.looping)?;
         let (mended, repairs) = mender.mend(&mut source)?;
-        let finish = |reading: Reading| Self {
+        let finish = |reading: Reading, is_mended: bool| Self {
             repairs: repairs.clone(),
-            ..Self::moved(character.clone(), reading, settings, choices)
+            ..Self::moved(character.clone(), (reading, is_mended), settings, choices)
         };
-        let source = finish(source);
+        let source = finish(source, false);
         // Why it slid is a fact of the clip as it came.
         let causes = Cause::find(&source, &settings.motion);
-        let mended = mended.map(|reading| Arc::new(Self { causes: causes.clone(), ..finish(reading) }));
+        let mended = mended.map(|reading| Arc::new(Self { causes: causes.clone(), ..finish(reading, true) }));
         Ok(Self { mended, causes, ..source })
     }
 
     /// Moves a labelled clip's root as `settings` ask, and finds what its soles then stand on.
     fn moved(
         character: Arc<Character>,
-        reading: Reading,
+        (reading, is_mended): (Reading, bool),
         settings: &Settings,
         choices: &TakeChoices,
     ) -> Self {
@@ -144,8 +145,8 @@ impl Take {
             true => Floor::level(0.0),
             false => Floor::fit(&character, &tracks, &planted),
         };
-        let mut surfaces =
-            Surfaces::for_holding(&character, &tracks, floor, [&heels, &planted], settings.hold.clearance);
+        let holding = Holding { clearance: settings.hold.clearance, is_mended, is_detected };
+        let mut surfaces = Surfaces::for_holding(&character, &tracks, floor, [&heels, &planted], holding);
         for step in &added_steps {
             surfaces.lift(
                 step.leg,

@@ -196,7 +196,8 @@ pub(crate) fn mend(
     let list = |things: [&str; 2], mut gaps: Vec<Range<usize>>| {
         gaps.retain(is_kept);
         let legs = || tracks.legs.iter().zip(&tried.legs);
-        let moved = |frame: usize| legs().map(move |(was, now)| was[frame].toe.distance(now[frame].toe));
+        let moved =
+            |frame: usize| legs().map(move |(was, now)| was[frame].toe_end.distance(now[frame].toe_end));
         let furthest = gaps.iter().cloned().flatten().flat_map(moved).fold(0.0, f32::max);
         let frames = gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect();
         Some(

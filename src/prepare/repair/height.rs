@@ -69,8 +69,8 @@ impl Height {
             }
         }
         let is_one_floor = levels.iter().all(|&level| level == levels[0]);
-        if let Some(&floor) = levels.first().filter(|_| is_one_floor) {
-            keep_above(floor, plants, &mut curves);
+        if let Some(lowest_level) = levels.iter().copied().reduce(f32::min) {
+            keep_above(lowest_level, plants, &mut curves);
         }
         let rises: Vec<[f32; 1]> = curves.solve();
         let rises: Vec<f32> =

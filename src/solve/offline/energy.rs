@@ -39,7 +39,7 @@ const TOE_COSTS: [[f32; 3]; 5] =
     [[2.2, 0.25, 0.03], [12.0, 0.4, 0.05], [0.3, 0.25, 0.025], [1.1, 0.04, 0.003], [1.1, 0.05, 0.008]];
 /// With its heel held too a leg has less to give, so the pelvis gives more.
 const SOLE_COSTS: [[f32; 3]; 5] =
-    [[1.8, 0.25, 0.055], [5.0, 0.4, 0.085], [1.2, 0.25, 0.025], [0.8, 0.04, 0.003], [0.9, 0.05, 0.008]];
+    [[1.8, 0.25, 0.062], [5.0, 0.4, 0.095], [1.2, 0.25, 0.025], [0.8, 0.04, 0.003], [0.9, 0.05, 0.008]];
 
 /// The indices of the unknowns that one leg ties: the pelvis's three, then its own four.
 #[inline]
