@@ -174,7 +174,7 @@ fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f3
 impl<'a> Heights<'a> {
     fn all(character: &Character, tracks: &LegTracks, floor: Floor, down: [&'a [Vec<bool>]; 2]) -> Vec<Self> {
         let (scale, len) = (character.scale(), tracks.timeline().len);
-        let (soles, is_bare) = (Sole::all(character), character.asset.model.meshes.is_empty());
+        let (soles, is_bare) = (Sole::all(character), character.asset.model.own_meshes().is_empty());
         let planted = |leg: usize| {
             (0..len)
                 .filter(move |&frame| down[1][leg][frame])

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use crate::commands::Folder;
 use crate::crawl::on_all_fours;
+use crate::support::biped::{PLAIN, bvh};
 use crate::support::gltf::Glb;
-use crate::support::{demo_walk_bvh, exported, place};
+use crate::support::{demo_capture, demo_walk_bvh, edited, exported, place};
 
 const EVERY_PART: &str = r#"{"version": 2, "contacts": [
     {"foot": "left", "start": 0.3, "end": 0.6},
@@ -282,4 +283,29 @@ fn hands_and_knees_are_written_as_contacts_and_held_when_given_back() {
     found["contacts"].as_array_mut().unwrap().iter_mut().for_each(|it| it["intended"] = true.into());
     std::fs::write(folder.at("meant.json"), found.to_string()).unwrap();
     assert!(drifts("meant.json").iter().all(|&drift| drift > 0.07), "{:?}", drifts("meant.json"));
+}
+
+#[test]
+fn the_stand_in_body_of_an_export_changes_no_figure() {
+    let folder = Folder::with(&[(
+        "low.bvh",
+        bvh(&edited(demo_capture("Walk"), |_, pose| pose[0].translation.y -= 0.04), PLAIN).into(),
+    )]);
+    let promised = folder.json("check low.bvh --root-scale 1.25 --json", 0)["clips"][0]["fixed"].take();
+    let own = Pipeline::open(folder.at("low.bvh")).unwrap().character().feet[0].clone();
+    for name in ["out.glb", "out.fbx"] {
+        folder.run(&format!("fix low.bvh --root-scale 1.25 -o {name}"), 0);
+        let written = Pipeline::open(folder.at(name)).unwrap();
+        let foot = &written.character().feet[0];
+        assert!(
+            !written.document().asset.model.meshes.is_empty()
+                && foot.flat_frame.is_some() == own.flat_frame.is_some()
+        );
+        let checked = written.check().unwrap().remove(0);
+        for figure in [Figure::SoleSlide, Figure::SoleSlip, Figure::SoleSink] {
+            let gap =
+                f64::from(checked.metrics().get(figure).unwrap()) - promised[figure.key()].as_f64().unwrap();
+            assert!(gap.abs() < 0.05, "{name}: {} is off by {gap}", figure.key());
+        }
+    }
 }

@@ -4,7 +4,7 @@ use footlock::anim::{Asset, Clip, Joint, Model, Skeleton};
 use footlock::bake::{Bake, Take};
 use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::internals::mannequin;
-use footlock::internals::scene::Bounds;
+use footlock::internals::scene::{Bounds, Stage};
 use footlock::math::{Transform, median};
 use footlock::rig::Character;
 use footlock::settings::{Method, Settings};
@@ -160,4 +160,23 @@ fn real_crawlers_get_a_whole_body() {
         let [bare_joint, stray_skin] = gaps(Asset::clone(&asset), asset.clips[0].frame_count / 2);
         assert!(bare_joint < 0.12 && stray_skin < 0.27, "{name}: {bare_joint}, {stray_skin}");
     }
+}
+
+#[test]
+fn two_characters_each_get_a_body_and_only_the_chosen_one_is_framed() {
+    let (one, mut two) = (bare(), bare());
+    let count = one.skeleton.joints.len();
+    let copy = |joint: &Joint| Joint { parent: joint.parent.map(|parent| parent + count), ..joint.clone() };
+    two.skeleton.joints.extend(one.skeleton.joints.iter().map(copy));
+    two.clips[0].joints.extend(one.clips[0].joints.clone());
+    let path = &mut two.clips[0].joints[count].translation;
+    *path = footlock::anim::Track::new(path.values().iter().map(|&place| place + Vec3::X * 5.0).collect());
+    assert_eq!(vertices(&dressed(two.clone(), 9)).len(), 2 * vertices(&dressed(one, 9)).len());
+
+    let (character, settings) =
+        (Arc::new(Character::new(Arc::new(two), &Default::default()).unwrap()), Settings::default());
+    let take =
+        Take::new(character.clone(), &character.asset.clips[0], &settings, &Default::default()).unwrap();
+    let framed = Stage::new(Arc::new(Bake::solve(Arc::new(take), Method::None, &settings))).bounds(9.0);
+    assert!(framed.max.x < 1.0 && framed.size().y > 1.5, "{framed:?}");
 }

@@ -132,3 +132,13 @@ pub struct Model {
     /// Shared between materials.
     pub textures: Vec<Texture>,
 }
+
+impl Model {
+    /// The material of the body that a bare skeleton is given.
+    pub(crate) const STAND_IN: &str = "footlock stand-in";
+
+    /// The meshes that show the character's true shape. A stand-in was fitted to the bones, so it tells nothing new.
+    pub(crate) fn own_meshes(&self) -> &[Mesh] {
+        if matches!(&self.materials[..], [only] if only.name == Self::STAND_IN) { &[] } else { &self.meshes }
+    }
+}

@@ -32,7 +32,9 @@ const SOLE: Vec4 = Vec4::new(0.05, 0.05, 0.06, 1.0);
 /// The file's own meshes or, where it has none, a mannequin.
 pub fn body(character: &Character) -> Arc<Model> {
     if character.asset.model.meshes.is_empty() {
-        Arc::new(build(character))
+        let mut model = build(character);
+        model.materials[0].name = Model::STAND_IN.into();
+        Arc::new(model)
     } else {
         character.asset.model.clone()
     }

@@ -194,7 +194,7 @@ impl<'a> Survey<'a> {
     /// A pose in which the foot stands flat, and how the world was turned to make it so.
     fn flat_pose(&self, length: f32, rest_stands: bool) -> (Sample, Affine3A) {
         // A modeller's rest pose is exactly flat; a capture skeleton's often is not.
-        if rest_stands && !self.asset.model.meshes.is_empty() {
+        if rest_stands && !self.asset.model.own_meshes().is_empty() {
             return (self.rest, Affine3A::IDENTITY);
         }
         let levelling = self.rest_levelling(length);
@@ -213,7 +213,7 @@ impl<'a> Survey<'a> {
         let upright = if hipward.y > 0.5 * length { Quat::IDENTITY } else { shortest_arc(hipward, Vec3::Y) };
         let foot = upright * (rest.front - rest.ankle());
         let is_pointed =
-            self.asset.model.meshes.is_empty() && -foot.normalize_or_zero().y > STEEPEST_PITCH.sin();
+            self.asset.model.own_meshes().is_empty() && -foot.normalize_or_zero().y > STEEPEST_PITCH.sin();
         let flat = self.knee_axis().filter(|_| is_pointed).map_or(Quat::IDENTITY, |(axis, _)| {
             let forward = (upright * axis_to_world(&rest.knee, axis)).cross(Vec3::Y).normalize_or(Vec3::Z);
             shortest_arc(foot, forward * USUAL_PITCH.cos() - Vec3::Y * USUAL_PITCH.sin())
@@ -248,7 +248,7 @@ impl<'a> Survey<'a> {
     /// The vertices that follow the foot more than anything else.
     fn foot_vertices(&self, world_from_joint: &[Affine3A]) -> Vec<Vec3> {
         let mut vertices = Vec::new();
-        for mesh in &self.asset.model.meshes {
+        for mesh in self.asset.model.own_meshes() {
             let in_foot: Vec<bool> = mesh
                 .skin
                 .iter()

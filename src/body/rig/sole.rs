@@ -27,7 +27,7 @@ pub struct Sole {
 impl Sole {
     /// One for each leg: measured on the mesh, or else with a person's proportions.
     pub fn all(character: &Character) -> Vec<Self> {
-        let (has_mesh, scale) = (!character.asset.model.meshes.is_empty(), character.scale());
+        let (has_mesh, scale) = (!character.asset.model.own_meshes().is_empty(), character.scale());
         let of = |foot: &Foot| {
             // A bare skeleton's pivot must not depend on how high its file happens to stand.
             let heel_padding = if has_mesh { 0.0 } else { foot.toe_height - UNDER_BALL * scale };

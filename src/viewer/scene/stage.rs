@@ -26,6 +26,8 @@ const STEADYING: f64 = 0.8;
 pub struct Stage {
     bake: Arc<Bake>,
     body: Arc<Model>,
+    /// For each joint, whether it is part of no other character of the file.
+    is_own: Arc<[bool]>,
     props: Vec<Option<Arc<Model>>>,
     footprints: Arc<Footprints>,
     terrain: Option<Arc<GroundMesh>>,
@@ -39,16 +41,17 @@ impl Stage {
     /// Uses the file's own meshes, or builds a mannequin.
     pub fn new(bake: Arc<Bake>) -> Self {
         let body = mannequin::body(&bake.take.character);
-        Self::with_body(bake, body)
+        let is_own = bake.take.character.own_joints().into();
+        Self::with_body(bake, body, is_own)
     }
 
     /// A stage for another bake, which keeps this one's body if the character is the same.
     pub fn with_bake(&self, bake: Arc<Bake>) -> Self {
         let is_same = Arc::ptr_eq(&bake.take.character, &self.bake.take.character);
-        if is_same { Self::with_body(bake, self.body.clone()) } else { Self::new(bake) }
+        if is_same { Self::with_body(bake, self.body.clone(), self.is_own.clone()) } else { Self::new(bake) }
     }
 
-    fn with_body(bake: Arc<Bake>, body: Arc<Model>) -> Self {
+    fn with_body(bake: Arc<Bake>, body: Arc<Model>, is_own: Arc<[bool]>) -> Self {
         let terrain = bake.take.ground.as_ref().and_then(|ground| ground.mesh());
         let mut stage = Self {
             footprints: Arc::new(Footprints::new(&bake)),
@@ -59,6 +62,7 @@ impl Stage {
             },
             bake,
             body,
+            is_own,
             terrain,
             lowest_point: None,
         };
@@ -214,7 +218,11 @@ impl Stage {
         let pose = &self.bake.world_pose(frame);
         let vertices = self.body.meshes.iter().flat_map(|mesh| {
             let count = mesh.positions.len();
-            (0..count).step_by(count.div_ceil(500).max(1)).map(|vertex| mesh.skinned_position(vertex, pose))
+            let is_own = |&vertex: &usize| {
+                self.is_own[mesh.skin[usize::from(mesh.influences[vertex].joints[0])].joint]
+            };
+            let sample = (0..count).step_by(count.div_ceil(500).max(1));
+            sample.filter(is_own).map(|vertex| mesh.skinned_position(vertex, pose))
         });
         Bounds::around(vertices)
             .unwrap_or(Bounds { min: Vec3::new(-0.5, 0.0, -0.5), max: Vec3::new(0.5, 1.8, 0.5) })
