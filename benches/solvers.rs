@@ -13,7 +13,7 @@ use footlock::Adapted;
 use footlock::anim::{Clip, Joint, JointTracks, Skeleton};
 use footlock::bake::{Bake, Take, TakeOptions};
 use footlock::glam::Affine3A;
-use footlock::lock::{ContactInput, FootLock};
+use footlock::lock::{ContactInput, FeetInput, FootLock, FrameInput, SoleInput};
 use footlock::math::Transform;
 use footlock::retarget::Person;
 use footlock::rig::{Character, RigChoices};
@@ -36,8 +36,13 @@ fn least<const N: usize>(rounds: usize, mut timings: impl FnMut() -> [f64; N]) -
 
 /// The demo's walk at 1.25 times its root speed, going on for `frames` frames at 60 Hz.
 fn walk(character: &Arc<Character>, frames: usize) -> (Arc<Take>, Settings) {
-    let mut settings = Settings::for_leg(character.leg_length);
+    let (clip, mut settings) = (long_walk(character, frames), Settings::for_leg(character.leg_length));
     settings.motion.root_scale = 1.25;
+    let take = Take::new(character.clone(), &clip, &settings, &TakeOptions::default());
+    (Arc::new(take.expect("no contacts are named")), settings)
+}
+
+fn long_walk(character: &Character, frames: usize) -> Clip {
     let source = &character.asset.clips[0];
     let (period, pelvis) = (source.frame_count - 1, character.rig().pelvis.expect("the demo has legs"));
     let tile = |tracks: &JointTracks| {
@@ -56,13 +61,7 @@ fn walk(character: &Arc<Character>, frames: usize) -> (Arc<Take>, Settings) {
         .enumerate()
         .for_each(|(frame, local)| local.translation.y += 0.05 * frame as f32 / frames as f32);
     clip.joints[pelvis] = JointTracks::from_transforms(&last);
-    (
-        Arc::new(
-            Take::new(character.clone(), &clip, &settings, &TakeOptions::default())
-                .expect("no contacts are named"),
-        ),
-        settings,
-    )
+    clip
 }
 
 /// The mean time of one bake, over `repeats` of them.
@@ -81,7 +80,7 @@ fn offline(character: &Arc<Character>) {
         least(6, || [bake(&take, Method::Offline, 100), bake(&take, Method::ArticleOffline, 1)])
     });
     println!(
-        "10 s clip, whole bake, one thread: offline {:.2} ms, article-offline {:.0} ms: {:.0}x (target 50x, aim 200x)",
+        "10 s clip, whole bake, one thread: offline {:.2} ms, article-offline {:.0} ms: {:.0}x (target 60x)",
         ours * 1e3,
         article * 1e3,
         article / ours
@@ -112,58 +111,106 @@ fn length(character: &Arc<Character>) {
     }
 }
 
-/// What a game's animation system gives the lock on each frame of a take.
-fn frames_of(take: &Take) -> Vec<(Vec<Transform>, Affine3A, [ContactInput; 2])> {
-    let inputs: [Vec<ContactInput>; 2] = [0, 1].map(|leg| take.contact_inputs(leg));
-    let frame = |frame: usize| {
-        (
-            take.clip.pose(frame),
-            Affine3A::from_translation(take.shift[frame]),
-            [inputs[0][frame], inputs[1][frame]],
-        )
+/// Finding contacts, repairing and solving a walk whose root drifts up by 10 cm a second.
+fn repair(character: &Arc<Character>) {
+    let (settings, pelvis) =
+        (Settings::for_leg(character.leg_length), character.rig().pelvis.expect("it has legs"));
+    let drifting = |frames: usize| {
+        let mut clip = long_walk(character, frames);
+        let mut locals: Vec<Transform> = (0..frames).map(|frame| clip.joints[pelvis].at(frame)).collect();
+        locals.iter_mut().enumerate().for_each(|(frame, local)| local.translation.y += frame as f32 / 600.0);
+        clip.joints[pelvis] = JointTracks::from_transforms(&locals);
+        clip
+    };
+    let fix = |clip: &Clip| {
+        let take = Take::new(character.clone(), clip, &settings, &TakeOptions::default());
+        let take = take.expect("no contacts are named");
+        assert!(!take.repairs().is_empty(), "the drift should be repaired");
+        drop(black_box(Bake::solve(Arc::new(take), Method::Offline, &settings)));
+    };
+    for (frames, rounds) in [(3_600, 12), (36_000, 3)] {
+        let (short, long) = (drifting(frames / 10), drifting(frames));
+        let [tenths, whole] = one_thread(|| {
+            least(rounds, || [seconds(|| (0..10).for_each(|_| fix(&short))), seconds(|| fix(&long))])
+        });
+        println!(
+            "{frames} frames with repair: {:.1} ms, {:.1}x the time of a tenth (target 12x)",
+            whole * 1e3,
+            10.0 * whole / tenths
+        );
+    }
+}
+
+/// What a game's animation system gives the lock on one frame.
+struct Frame {
+    pose: Vec<Transform>,
+    world_from_model: Affine3A,
+    toes: [ContactInput; 2],
+    soles: [SoleInput; 2],
+}
+
+fn frames_of(take: &Take) -> Vec<Frame> {
+    let (toes, soles) = ([0, 1].map(|leg| take.contact_inputs(leg)), [0, 1].map(|leg| take.sole_inputs(leg)));
+    let frame = |frame: usize| Frame {
+        pose: take.clip.pose(frame),
+        world_from_model: Affine3A::from_translation(take.shift[frame]),
+        toes: toes.each_ref().map(|inputs| inputs[frame]),
+        soles: soles.each_ref().map(|inputs| inputs[frame]),
     };
     (0..take.clip.frame_count).map(frame).collect()
 }
 
 fn runtime(character: &Arc<Character>) {
+    // Two strides, which is short enough to be timed between the machine's other work.
     let (take, settings) = walk(character, 600);
-    let (frames, mut lock) = (frames_of(&take), FootLock::new(character, settings.runtime));
+    let (frames, lock) = (frames_of(&take), FootLock::new(character, settings.runtime));
+    let (warm_up, frames) = (&frames[..132], &frames[132..264]);
 
     // The demo's skeleton, with chains of three added as fingers are.
     let mut skeleton: Skeleton = character.skeleton().clone();
     let own = skeleton.joints.len();
     for joint in own..65 {
         let parent = if (joint - own).is_multiple_of(3) { own / 2 } else { joint - 1 };
-        skeleton.joints.push(Joint::new("finger", Some(parent), frames[1].0[own / 2]));
+        skeleton.joints.push(Joint::new("finger", Some(parent), frames[1].pose[own / 2]));
     }
     let (rest, mut world) = (skeleton.rest_pose(), vec![Affine3A::IDENTITY; 65]);
 
-    let [locking, kinematics] = least(1000, || {
-        let mut pose = frames[0].0.clone();
-        let locking = seconds(|| {
-            for (animated, world_from_model, contacts) in &frames {
-                pose.copy_from_slice(animated);
-                black_box(lock.update(&mut pose, *world_from_model, contacts, 1.0 / 60.0));
-            }
+    let mut pose = frames[0].pose.clone();
+    let mut play = |lock: &mut FootLock, frames: &[Frame], holds_soles: bool| {
+        for frame in frames {
+            pose.copy_from_slice(&frame.pose);
+            black_box(match holds_soles {
+                true => lock.update_soles(&mut pose, frame.world_from_model, &frame.soles, 1.0 / 60.0, None),
+                false => lock.update(&mut pose, frame.world_from_model, &frame.toes, 1.0 / 60.0),
+            });
+        }
+    };
+    let [soles, toes, kinematics] = least(3000, || {
+        let [soles, toes] = [true, false].map(|holds_soles| {
+            let mut lock = lock.clone();
+            play(&mut lock, warm_up, holds_soles);
+            seconds(|| play(&mut lock, frames, holds_soles))
         });
         let kinematics = seconds(|| {
-            for _ in &frames {
+            for _ in frames {
                 skeleton.forward_kinematics(black_box(&rest), Affine3A::IDENTITY, black_box(&mut world));
             }
         });
-        [locking, kinematics].map(|time| time / frames.len() as f64)
+        [soles, toes, kinematics].map(|time| time / frames.len() as f64)
     });
-    println!(
-        "runtime frame {:.0} ns, forward kinematics of 65 joints {:.0} ns: {:.2} passes (target under 2)",
-        locking * 1e9,
-        kinematics * 1e9,
-        locking / kinematics
-    );
+    for (name, time) in [("whole foot", soles), ("toe alone", toes)] {
+        println!(
+            "runtime frame, {name}, {:.0} ns, forward kinematics of 65 joints {:.0} ns: {:.2} passes (target 2)",
+            time * 1e9,
+            kinematics * 1e9,
+            time / kinematics
+        );
+    }
 }
 
 /// Each character has its own lock, and is at its own frame of the walk.
 fn crowd(character: &Arc<Character>) {
-    const STEPS: usize = 20;
+    const STEPS: usize = 66;
     let (flat, settings) = walk(character, 600);
     let stairs = TerrainChoice { shape: Shape::Stairs, ..TerrainChoice::default() };
     let on_stairs = stairs.put_under(Take::clone(&flat), &settings).expect("the walk is short");
@@ -171,25 +218,22 @@ fn crowd(character: &Arc<Character>) {
         let (frames, mut pose) = (frames_of(take), take.clip.pose(0));
         let mut cost = |count: usize| {
             let mut locks = vec![FootLock::new(character, settings.runtime); count];
-            let time = seconds(|| {
-                for (step, index) in (0..STEPS).flat_map(|step| (0..count).map(move |index| (step, index))) {
-                    let frame = index * 337 % (frames.len() - STEPS) + step;
-                    let (animated, world_from_model, contacts) = &frames[frame];
-                    pose.copy_from_slice(animated);
-                    black_box(locks[index].update_on(
-                        &mut pose,
-                        *world_from_model,
-                        contacts,
-                        1.0 / 60.0,
-                        take.footing(frame),
-                    ));
+            let mut step = |step: usize| {
+                for (index, lock) in locks.iter_mut().enumerate() {
+                    let number = index * 337 % (frames.len() - STEPS) + step;
+                    let (frame, footing) = (&frames[number], take.footing(number));
+                    let mut input =
+                        FrameInput::new(frame.world_from_model, FeetInput::Soles(&frame.soles), 1.0 / 60.0);
+                    input.plane_height = footing.map(|footing| footing.plane_height);
+                    input.withheld_travel = take.withheld_travel(number);
+                    pose.copy_from_slice(&frame.pose);
+                    _ = black_box(lock.update_frame(&mut pose, &input, |ray| ray.cast(footing?.ground)));
                 }
-            });
-            time / (STEPS * count) as f64
+            };
+            seconds(|| (0..STEPS).for_each(&mut step)) / (STEPS * count) as f64
         };
-        let mut mean_cost =
-            |count: usize| (0..10_000 / count).map(|_| cost(count)).sum::<f64>() * count as f64 / 1e4;
-        let rates = least(2, || [100, 1_000, 10_000].map(&mut mean_cost)).map(|each| 1e-3 / each);
+        let rates = [(100, 40), (1_000, 4), (10_000, 1)]
+            .map(|(count, rounds)| 1e-3 / least(rounds, || [cost(count)])[0]);
         println!(
             "{name}: {:.0}, {:.0} and {:.0} characters per ms in crowds of 100, 1,000 and 10,000: each costs {:.2}x as much in the largest",
             rates[0],
@@ -237,11 +281,12 @@ fn main() {
     );
     // `cargo bench --bench solvers -- crowd` runs one part.
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let parts: [(&str, Part); 5] = [
+    let parts: [(&str, Part); 6] = [
         ("runtime", runtime),
         ("crowd", crowd),
         ("offline", offline),
         ("length", length),
+        ("repair", repair),
         ("retarget", retarget),
     ];
     for (name, part) in parts {

@@ -1,6 +1,11 @@
 //! Private parts, opened to our own tests, benchmarks and demo maker. Any release may change them.
 
 #[cfg(feature = "files")]
+pub mod drive {
+    pub use crate::pipeline::drive::*;
+}
+
+#[cfg(feature = "files")]
 pub mod mannequin {
     pub use crate::body::mannequin::*;
 }

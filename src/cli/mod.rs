@@ -16,6 +16,7 @@ mod outputs;
 #[cfg(feature = "viewer")]
 mod render;
 mod repairs;
+mod replay;
 mod settings;
 mod steps;
 mod summary;

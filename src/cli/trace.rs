@@ -31,7 +31,8 @@ const SOLE_POINTS: [&str; 3] = ["sole_heel", "heel_anchor", "solved_sole_heel"];
 #[derive(clap::Args)]
 pub(super) struct Trace {
     file: PathBuf,
-    /// Where to write a row for each frame and foot, in metres with Y up.
+    /// Where to write a row for each frame and foot, in metres with Y up. A name that ends in .json gets all
+    /// that a port needs to play each frame of the runtime lock again.
     #[arg(short, long, value_name = "F.csv")]
     output: PathBuf,
     /// none, runtime, offline, article-runtime or article-offline.
@@ -48,6 +49,23 @@ impl Trace {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
         self.options.guard(&self.output, Written::Report, [&self.file])?;
         let (pipeline, clip) = self.options.open_clip(&self.file)?;
+        if self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+            if self.method != Method::Runtime {
+                return Err(
+                    format!("a JSON trace is of the runtime lock; write {} as CSV", self.method).into()
+                );
+            }
+            let take = pipeline.take(clip)?;
+            let trace = super::replay::record(&take, &pipeline.settings_of(clip))?;
+            formats::write_whole(&self.output, &serde_json::to_vec(&trace)?, self.force)?;
+            writeln!(
+                out,
+                "{}: {} frames",
+                self.output.display(),
+                take.clip.frame_count - take.tracks.first_frame
+            )?;
+            return Ok(Outcome::Success);
+        }
         // A port is checked against the lock itself, so it runs even on a clip with no contacts.
         let bake = Bake::solve(pipeline.take(clip)?, self.method, &pipeline.settings_of(clip));
         let plain = ["frame", "dt", "foot", "contact", "time_to_contact", "state", "reason", "weight"];

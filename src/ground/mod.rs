@@ -1,10 +1,10 @@
 //! The ground as a probe, and how a foot made for a flat floor is fitted to it.
 
 mod plant;
-mod stance;
+mod strip;
 
-pub(crate) use plant::Plant;
-pub(crate) use stance::{Surveyor, pelvis_drop};
+pub(crate) use plant::Outline;
+pub(crate) use strip::{MOST_SAMPLES, Strip};
 
 use std::sync::Arc;
 
@@ -19,6 +19,24 @@ pub struct Hit {
     pub height: f32,
     /// Its upward unit normal.
     pub normal: Vec3,
+}
+
+/// A question for the game's physics: what is the first surface straight down from here?
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ray {
+    /// Where it starts, in world space.
+    pub from: Vec3,
+    /// How far down it goes, in metres.
+    pub length: f32,
+}
+
+impl Ray {
+    /// The answer that `ground` gives.
+    pub fn cast(&self, ground: &dyn Ground) -> Option<Hit> {
+        let half = 0.5 * self.length;
+        ground.probe(self.from - Vec3::Y * half, half, half)
+    }
 }
 
 /// Static terrain, in world space.
@@ -75,8 +93,12 @@ parameters! {
         alignment: f32 = 1.0, "Alignment", Factor, 0.0..=1.0;
         /// How far above and below a foot the ground is looked for.
         probe_range: f32 = 0.6, "Probe range", Metres, 0.1..=2.0;
-        /// The furthest that a plant moves forward or back to fit on a tread. `runtime` goes
-        /// up to 60% further when the landing that it foresaw turns out wrong.
+        /// The furthest that a plant moves forward or back to fit on a tread. A foot that is on its way
+        /// there goes up to 60% further, sooner than turn back.
         max_plant_shift: f32 = 0.15, "Plant shift limit", Metres, 0.0..=0.3;
+        /// How fully the stride shortens to the slope, or to one tread. At 0 the root keeps its speed.
+        shorten_stride: f32 = 1.0, "Shorten the stride", Factor, 0.0..=1.0;
+        /// How far the trunk leans into a climb as steep as stairs. It leans a little back on the way down.
+        lean: f32 = 8.0, "Trunk lean", Degrees, 0.0..=25.0;
     }
 }

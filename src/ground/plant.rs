@@ -1,87 +1,88 @@
-//! Chooses where along its own length a foot lands, so that it stands on one tread.
+//! Chooses where a foot lands, so that it stands on one tread, and how it lies there.
 
 use glam::Vec3;
 
-use super::Surveyor;
-use crate::base::math::horizontal;
-use crate::body::rig::LegPose;
+use super::{Hit, Strip};
 
-/// Candidates either side of the animated spot.
-const SHIFTS: isize = 6;
-/// Samples of the ground either side of it, enough for the foot and some room at every candidate.
-const REACH: isize = 24;
+/// The room that a foot would like from a wall, so that it has time to rise or sink past it. This and the
+/// next are in metres for the reference leg.
+const ROOM: f32 = 0.14;
+/// How far onto a step the ball should be, from an edge behind it and from one before it.
+const INSET: [f32; 2] = [0.04, 0.025];
+/// The cost of a foot that cannot stand there at all.
+const IMPOSSIBLE: f32 = 30.0;
+/// The steepest that a foot is pitched to lie on the ground, as a rise for each metre.
+const STEEPEST: f32 = 1.0;
 
-/// A place to stand.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Plant {
-    /// From the animated spot.
-    pub shift: Vec3,
-    /// The ground's height under the ball.
-    pub height: f32,
-    /// The direction that the sole should face.
-    pub normal: Vec3,
+/// A flat foot's size, as level vectors from its ball.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outline {
+    pub to_heel: Vec3,
+    pub to_tip: Vec3,
+    pub scale: f32,
 }
 
-impl Surveyor<'_> {
-    /// The best place near `leg`'s toe. `favoured` is the shift chosen last time, which is kept
-    /// unless another is better by `loyalty` for each full shift between them.
-    pub(crate) fn plant(&self, leg: &LegPose, favoured: Vec3, loyalty: f32) -> Plant {
-        let forward = horizontal(leg.sole_up.cross(leg.sole_forward).cross(Vec3::Y)).normalize_or(Vec3::Z);
-        let spacing = 0.025 * self.scale;
-        // A foot that is already on its way may go further than planned, sooner than turn back.
-        let leeway = if favoured == Vec3::ZERO { 1.0 } else { 1.6 };
-        let most = (leeway * self.settings.max_plant_shift / spacing + 0.01) as isize;
-        let profile: [_; 2 * REACH as usize + 1] = std::array::from_fn(|index| {
-            self.under(leg.toe + forward * spacing * (index as isize - REACH) as f32)
-        });
-        let hit = |step: isize| profile[(step.clamp(-REACH, REACH) + REACH) as usize];
-        // The jump between two samples that their slopes do not explain: a riser.
-        let jump = |step: isize| {
-            let slope = |step| -hit(step).normal.dot(forward) / hit(step).normal.y.max(0.2);
-            let jump =
-                hit(step + 1).height - hit(step).height - 0.5 * (slope(step) + slope(step + 1)) * spacing;
-            if jump.abs() > 0.6 * spacing { jump } else { 0.0 }
-        };
-        let behind = (leg.toe - leg.heel).dot(leg.sole_forward) + self.foot.heel_overhang;
-        let ahead = leg.toe.distance(leg.toe_end).max(2.0 * spacing);
-        let cost = |shift: isize| {
-            let riser_cost = |step: isize| {
-                let (jump, along) = (jump(step), ((step - shift) as f32 + 0.5) * spacing);
-                // How far the riser is past that end of the foot, and whether it is a wall or a drop.
-                let (past, is_wall) =
-                    if along > 0.0 { (along - ahead, jump > 0.0) } else { (-along - behind, jump < 0.0) };
-                match (jump == 0.0, is_wall) {
-                    (true, _) => 0.0,
-                    _ if along.abs() < 1.6 * spacing => 40.0,
-                    (_, true) if past < spacing => 30.0 - past / spacing,
-                    // A wall close by leaves no time to lift the foot over it.
-                    (_, true) => 3.0 * (1.0 - past / (7.0 * spacing)).max(0.0),
-                    (_, false) => (-past / behind).max(0.0),
+impl Strip {
+    /// The best place for the ball, within `limit` of `wanted`. The place that was `chosen` before is kept
+    /// unless another is better by `loyalty` for each metre between them.
+    pub(crate) fn plant(
+        &self,
+        outline: &Outline,
+        wanted: Vec3,
+        limit: f32,
+        chosen: Option<(Vec3, f32)>,
+    ) -> Vec3 {
+        let (scale, middle) = (outline.scale, self.along(wanted));
+        let ends = [outline.to_heel, outline.to_tip].map(|end| end.dot(self.way));
+        let half_width = 0.04 * scale;
+        let (behind, ahead) = ((-ends[0].min(ends[1])).max(half_width), ends[0].max(ends[1]).max(half_width));
+        let faces_along = ends[0] < 0.0;
+        let awkwardness = |ball: f32| {
+            let of_riser = |riser: &super::strip::Riser| {
+                let away = riser.along - ball;
+                // The riser may be anywhere between two samples.
+                let clear = away.abs() - 0.5 * self.spacing;
+                let past = clear - if away > 0.0 { ahead } else { behind };
+                if (away > 0.0) == (riser.rise > 0.0) {
+                    let lacking = (1.0 - past / (ROOM * scale)).max(0.0);
+                    3.0 * lacking + if past < 0.5 * self.spacing { IMPOSSIBLE * lacking } else { 0.0 }
+                } else {
+                    let inset = INSET[usize::from((away > 0.0) == faces_along)] * scale;
+                    let lacking = (1.0 - clear / inset).max(0.0);
+                    5.0 * lacking + if clear < 0.6 * self.spacing { IMPOSSIBLE } else { 0.0 }
                 }
             };
-            let moved = forward * spacing * shift as f32;
-            (0.6 * moved.length() + loyalty * moved.distance(favoured)) / (SHIFTS as f32 * spacing)
-                + (-REACH..REACH).map(riser_cost).sum::<f32>()
+            self.risers().iter().map(of_riser).sum::<f32>()
         };
-        let is_even = (-REACH..REACH).all(|step| jump(step) == 0.0);
-        let best = if is_even {
-            None
-        } else {
-            (-most..=most).map(|shift| (shift, cost(shift))).min_by(|a, b| a.1.total_cmp(&b.1))
-        };
-        let shift = best.map_or(0, |(shift, _)| shift);
-
-        // Along the foot, the sole lies from the heel's ground to the ball's, unless a riser parts them.
-        let (ball, heel_steps) = (hit(shift), (behind / spacing).round().max(1.0) as isize);
-        let side = ball.normal.cross(forward);
-        let chord =
-            forward * spacing * heel_steps as f32 + Vec3::Y * (ball.height - hit(shift - heel_steps).height);
-        let is_whole = (shift - heel_steps..shift).all(|step| jump(step) == 0.0);
-        let normal = if is_whole { chord.cross(side).normalize_or(Vec3::Y) } else { ball.normal };
-        Plant {
-            shift: forward * spacing * shift as f32,
-            height: ball.height,
-            normal: Vec3::Y.lerp(normal, self.settings.alignment).normalize_or(Vec3::Y),
+        if self.risers().is_empty() || (chosen.is_none() && awkwardness(middle) == 0.0) {
+            return wanted;
         }
+        let (kept, loyalty) = chosen.map_or((middle, 0.0), |(place, loyalty)| (self.along(place), loyalty));
+        let cost = |ball: f32| {
+            awkwardness(ball) + (4.0 * (ball - middle).abs() + loyalty * (ball - kept).abs()) / scale
+        };
+        let stride = 0.5 * self.spacing;
+        let lattice = ((middle - limit) / stride).ceil() as i32..=((middle + limit) / stride).floor() as i32;
+        let candidates = [middle, kept.clamp(middle - limit, middle + limit)].into_iter();
+        let costs = candidates.chain(lattice.map(|step| step as f32 * stride)).map(|ball| (ball, cost(ball)));
+        let best = costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(middle, |(ball, _)| ball);
+        wanted + self.way * (best - middle)
+    }
+
+    /// The plane that a foot with its ball at `ball` lies in: the ground's, with the heel raised as far as any
+    /// ground under it asks.
+    pub(crate) fn seat(&self, outline: &Outline, ball: Vec3) -> Hit {
+        let (under, length) = (self.under(ball), outline.to_heel.length().max(1e-6));
+        let back = outline.to_heel / length;
+        // A ball that is just past an edge stands on what is behind it.
+        let behind = self.under(ball + outline.to_heel * 0.35);
+        let under = if behind.height - under.height > 0.35 * length * STEEPEST { behind } else { under };
+        let gradient = Vec3::new(-under.normal.x, 0.0, -under.normal.z) / under.normal.y.max(0.5);
+        let chord = |share: f32| {
+            (self.under(ball + outline.to_heel * share).height - under.height) / (length * share)
+        };
+        let own = gradient.dot(back);
+        let rise = [0.35, 0.7, 1.0].map(chord).into_iter().fold(own, f32::max).min(STEEPEST);
+        Hit { height: under.height, normal: (Vec3::Y - gradient - back * (rise - own)).normalize() }
     }
 }

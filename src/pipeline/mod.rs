@@ -21,6 +21,8 @@ pub(crate) mod compare;
 pub mod demo;
 #[cfg(feature = "files")]
 pub(crate) mod diagnosis;
+#[cfg(any(feature = "viewer", all(feature = "files", feature = "internals")))]
+pub(crate) mod drive;
 #[cfg(feature = "files")]
 mod error;
 #[cfg(feature = "files")]

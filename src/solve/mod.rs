@@ -4,3 +4,5 @@ pub(crate) mod article;
 pub(crate) mod offline;
 pub(crate) mod runtime;
 pub mod settings;
+mod springs;
+pub(crate) mod terrain;

@@ -1,7 +1,6 @@
 //! The window and video.
 
 pub(crate) mod app;
-pub(crate) mod drive;
 pub(crate) mod record;
 pub(crate) mod render;
 pub(crate) mod scene;

@@ -6,14 +6,18 @@ mod allocations;
 mod causes;
 mod commands;
 mod corpus;
+mod driving;
 mod figures;
+mod game;
 mod humanoid;
 mod imports;
 mod layers;
 #[path = "../support/people.rs"]
 mod people;
+mod player;
 mod presets;
 mod properties;
+mod replay;
 mod retarget;
 mod rough;
 mod rough_corpus;

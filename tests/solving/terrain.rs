@@ -5,13 +5,13 @@ use std::sync::Arc;
 use footlock::bake::{Bake, Cause, Take};
 use footlock::glam::{Vec2, Vec3, Vec3Swizzles};
 use footlock::ground::{Ground, Hit};
-use footlock::lock::FootLock;
+use footlock::lock::{FeetInput, FootLock, FrameInput};
 use footlock::metrics::Figure;
 use footlock::settings::Method;
 use footlock::terrain::TerrainChoice;
 
 use crate::assert_under;
-use crate::subject::{OURS, Subject, figure};
+use crate::subject::{OURS, Subject, figure, furthest_apart};
 
 #[derive(Clone, Copy, Debug)]
 enum Shape {
@@ -116,6 +116,75 @@ fn a_captured_walk_stays_on_every_ground() {
     stays_on_every_ground(&Subject::corpus("bvh/cmu_12_01_walk.bvh", ""));
 }
 
+fn bake_on(subject: &Subject, ground: &str, method: Method) -> Bake {
+    let (take, settings) = subject.prepare();
+    let take = ground.parse::<TerrainChoice>().unwrap().put_under(Take::clone(&take), &settings).unwrap();
+    Bake::solve(Arc::new(take), method, &settings)
+}
+
+const REAL_GROUNDS: [&str; 4] = ["stairs", "stairs,riser=-0.17", "slope", "slope,angle=-20"];
+
+#[test]
+fn real_stairs_and_slopes_are_walked_smoothly() {
+    for (ground, method) in REAL_GROUNDS.into_iter().flat_map(|ground| OURS.map(|method| (ground, method))) {
+        let bake = bake_on(&Subject::demo("Walk"), ground, method);
+        let limits = [
+            (Figure::ToePop, 2.0),
+            (Figure::KneePop, 6.0),
+            (Figure::Slip95, 0.5),
+            (Figure::Penetration, 0.5),
+        ];
+        for (name, limit) in limits {
+            assert_under!(figure(&bake, name), limit, (name, ground, method));
+        }
+    }
+}
+
+#[test]
+fn stairs_are_taken_one_tread_at_a_time_with_a_little_lean() {
+    for (riser, method) in [0.17, -0.17].into_iter().flat_map(|riser| OURS.map(|method| (riser, method))) {
+        let bake = bake_on(&Subject::demo("Walk"), &format!("stairs,riser={riser}"), method);
+        let treads: Vec<f32> = bake.steps().iter().map(|step| (step.position.y / riser).round()).collect();
+        assert_eq!(treads, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], "{riser} {method}");
+
+        let head = bake.take.character.skeleton().find("Head").unwrap();
+        let pitch = |bake: &Bake| {
+            let up = Vec3::from(bake.world_pose(200.0)[head].translation) - bake.tracks.pelvis[200];
+            up.z.atan2(up.y).to_degrees()
+        };
+        let lean = pitch(&bake) - pitch(&Subject::demo("Walk").bake(Method::None));
+        assert!(if riser > 0.0 { 4.0..9.0 } else { -3.0..-1.0 }.contains(&lean), "{riser} {method}: {lean}");
+    }
+}
+
+#[test]
+fn the_stride_shortens_on_a_slope_unless_that_is_switched_off() {
+    let share = |shortening: f32| {
+        let bake = bake_on(
+            &Subject::demo("Walk").set("ground.shorten_stride", shortening),
+            "slope",
+            Method::Offline,
+        );
+        (bake.tracks.pelvis[264] - bake.tracks.pelvis[132]).z / (4.0 * 0.66)
+    };
+    assert!(
+        (0.65..0.85).contains(&share(1.0)) && (share(0.0) - 1.0).abs() < 0.02,
+        "{} {}",
+        share(1.0),
+        share(0.0)
+    );
+}
+
+#[test]
+fn level_ground_gives_the_flat_result() {
+    let subject = Subject::demo("TurnAndStop").set("motion.root_scale", 1.25);
+    for method in OURS {
+        let (flat, level) = (subject.bake(method), bake_on(&subject, "slope,angle=0", method));
+        assert_under!(furthest_apart(&flat, &level), 0.002, method);
+        assert_under!((figure(&flat, Figure::KneePop) - figure(&level, Figure::KneePop)).abs(), 0.2, method);
+    }
+}
+
 #[test]
 fn a_walk_downhill_does_not_crouch() {
     for method in OURS {
@@ -160,12 +229,16 @@ fn a_game_on_rapier_stairs_gets_the_bakes_poses_without_allocating() {
     let bake = Bake::solve(take.clone(), Method::Runtime, &settings);
     let mut lock = FootLock::new(&take.character, settings.runtime);
     lock.ground_settings = settings.ground;
-    let inputs = [0, 1].map(|leg| take.contact_inputs(leg));
+    let inputs = [0, 1].map(|leg| take.sole_inputs(leg));
     for frame in 0..take.clip.frame_count {
-        let (mut pose, contacts) = (take.clip.pose(frame), inputs.each_ref().map(|inputs| inputs[frame]));
-        let (placement, dt) = (bake.world_from_model(frame), take.tracks.frame_time);
+        let (mut pose, soles) = (take.clip.pose(frame), inputs.each_ref().map(|inputs| inputs[frame]));
+        let footing = take.footing(frame).unwrap();
+        let mut input =
+            FrameInput::new(bake.world_from_model(frame), FeetInput::Soles(&soles), take.step(frame));
+        (input.plane_height, input.withheld_travel) =
+            (Some(footing.plane_height), take.withheld_travel(frame));
         let usage = crate::allocations::measure(|| {
-            _ = lock.update_on(&mut pose, placement, &contacts, dt, take.footing(frame))
+            lock.update_frame(&mut pose, &input, |ray| ray.cast(footing.ground)).unwrap();
         });
         assert_eq!(usage.calls, 0);
         assert_eq!(pose, bake.clip.pose(frame));

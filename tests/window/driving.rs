@@ -47,7 +47,14 @@ fn a_kept_drive_stays_on_the_stairs_that_it_was_driven_on() {
     for label in ["Ground", "Stairs", "Drive", "Start driving"] {
         window.click(label);
     }
-    let ground = |window: &Window| window.result().take.ground.as_ref().unwrap().mesh().unwrap();
+    // The ground grows around a drive, so it is compared where the clip's own lay.
+    let ground = |window: &Window| {
+        let ground = window.result().take.ground.clone().unwrap();
+        let height = |step: u8| {
+            ground.probe(footlock::glam::Vec3::Z * 0.07 * f32::from(step), 9.0, 9.0).unwrap().height
+        };
+        (0..60).step_by(4).map(|step| (100.0 * height(step)).round()).collect::<Vec<_>>()
+    };
     let driven_on = ground(&window);
     window.harness.key_down(Key::W);
     window.harness.key_down(Key::A);

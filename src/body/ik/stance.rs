@@ -31,11 +31,6 @@ impl Stance {
         Self { toe_end_height: Some(highest.min(leg.toe_end.y + rise)), ..self }
     }
 
-    /// This change, made to a foot that has had the `earlier` one.
-    pub(crate) fn after(self, earlier: &Self) -> Self {
-        Self { rise: self.rise + earlier.rise, tilt: self.tilt * earlier.tilt, ..self }
-    }
-
     /// `leg` with its foot tilted and raised.
     #[inline]
     pub(crate) fn placed(&self, leg: &LegPose) -> LegPose {

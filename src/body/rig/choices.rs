@@ -81,4 +81,12 @@ pub enum RigError {
         /// The names that there are, if the file has several.
         actors: Vec<String>,
     },
+    /// A joint's parent is not among the joints before it.
+    #[error("joint {joint} has parent {parent}, but a parent must come before its children")]
+    ParentOutOfOrder {
+        /// The joint's index.
+        joint: usize,
+        /// The index that it gives for its parent.
+        parent: usize,
+    },
 }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::play::{Solved, play, play_legs};
-use super::{Take, supports};
+use super::play::{Solved, play_legs};
+use super::{Take, live, supports, terrain};
 use crate::base::math::{from_plan, median};
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::ik::{Clearance, LegTargets, solve_article_leg};
@@ -12,7 +12,6 @@ use crate::contact::Part;
 use crate::contact::report::{FootReport, LockState, Reason};
 use crate::solve::article::ArticleLock;
 use crate::solve::offline::{self, Problem, Soles};
-use crate::solve::runtime::FootLock;
 use crate::solve::settings::{Method, Settings};
 
 pub(super) fn solve(
@@ -27,8 +26,8 @@ pub(super) fn solve(
             take.clip.clone(),
             take.tracks.legs.iter().map(|track| track.iter().map(FootReport::untouched).collect()).collect(),
         )),
-        Method::Runtime => runtime(take, settings, progress),
-        Method::Offline => offline(take, settings, progress),
+        Method::Runtime => live::solve(take, settings, progress),
+        Method::Offline => terrain::walk(take, settings, progress, offline),
         Method::ArticleRuntime => article_runtime(take, settings, progress),
         Method::ArticleOffline => article_offline(take, settings, progress),
     }
@@ -56,8 +55,8 @@ impl Take {
     /// step or rung of a contact that is clearly above it.
     pub(super) fn standing_heights(&self, leg: usize) -> Vec<Clearance> {
         let (track, foot) = (&self.tracks.legs[leg], &self.character.feet[leg]);
-        if self.ground.is_some() {
-            return self.plane_heights.iter().map(|&height| Clearance::standing(foot, height)).collect();
+        if let Some(laid) = &self.laid {
+            return laid.plane_heights.iter().map(|&height| Clearance::standing(foot, height)).collect();
         }
         let above_floor = |pose: &LegPose| pose.toe.y - foot.toe_height - self.floor.height_at(pose.toe);
         let step_height = 0.08 * self.character.scale();
@@ -85,43 +84,6 @@ impl Take {
         };
         track.iter().zip(levels).map(standing).collect()
     }
-}
-
-fn runtime(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
-    let (legs, shares) = (0..take.planted.len(), take.range_shares());
-    let mut lock = FootLock::new(&take.character, settings.runtime);
-    (lock.ground_settings, lock.shin_gap) = (settings.ground, settings.hold.shin_gap);
-    if take.holds_soles {
-        let (inputs, mut now) = (legs.map(|leg| take.sole_inputs(leg)).collect::<Vec<_>>(), Vec::new());
-        play((take, &shares), true, progress, move |frame, world_from_model, pose, reports| {
-            gather(&inputs, frame, &mut now);
-            reports.copy_from_slice(lock.update_soles(
-                pose,
-                world_from_model,
-                &now,
-                take.step(frame),
-                take.footing(frame),
-            ));
-        })
-    } else {
-        let (inputs, mut now) = (legs.map(|leg| take.contact_inputs(leg)).collect::<Vec<_>>(), Vec::new());
-        play((take, &shares), true, progress, move |frame, world_from_model, pose, reports| {
-            gather(&inputs, frame, &mut now);
-            reports.copy_from_slice(lock.update_on(
-                pose,
-                world_from_model,
-                &now,
-                take.step(frame),
-                take.footing(frame),
-            ));
-        })
-    }
-}
-
-/// Fills `now` with each leg's input on `frame`.
-fn gather<T: Copy>(inputs: &[Vec<T>], frame: usize, now: &mut Vec<T>) {
-    now.clear();
-    now.extend(inputs.iter().map(|inputs| inputs[frame % inputs.len()]));
 }
 
 fn article_runtime(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
@@ -162,7 +124,6 @@ fn with_problem<T>(take: &Take, solve: impl FnOnce(&Problem) -> T) -> T {
         noisy: take.detection.noisy && !take.in_place(),
         floor: take.floor,
         feet: &take.character.feet,
-        adaptation: None,
         soles: None,
         can_move_pelvis: Poser::new(&take.character).can_move_pelvis(),
     })
@@ -221,20 +182,8 @@ fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solve
     }
     with_problem(take, |problem| {
         let problem = &Problem { soles: soles.as_ref(), ..*problem };
-        let (corrections, adaptation) = match take.ground.as_deref() {
-            Some(ground) => {
-                let terrain = offline::Terrain {
-                    ground,
-                    plane_heights: &take.plane_heights,
-                    settings: &settings.ground,
-                };
-                let (corrections, adaptation) = terrain.solve(problem, &settings.offline, progress)?;
-                (corrections, Some(adaptation))
-            }
-            None => (offline::solve_soles(problem, &settings.offline, progress)?, None),
-        };
-        let (problem, period) =
-            (Problem { adaptation: adaptation.as_ref(), ..*problem }, corrections.pelvis.len());
+        let corrections = offline::solve_soles(problem, &settings.offline, progress)?;
+        let period = corrections.pelvis.len();
         let shapes = &take.surfaces.soles;
         let solve_leg = |frame: usize, leg: usize, input: &LegPose, pelvis_offset: Vec3| {
             let (solved, targets) =
@@ -242,7 +191,6 @@ fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solve
             let heel_anchor =
                 (take.holds[Part::Heel][leg][frame] > 0.0).then(|| shapes[leg].heel(&solved.pose));
             let report = FootReport {
-                probes: problem.adaptation.map(|ground| ground.probes[leg][frame]),
                 heel_state: if heel_anchor.is_some() { LockState::Locked } else { LockState::Free },
                 heel_anchor,
                 ..offline_report(take, frame, leg, input, targets)

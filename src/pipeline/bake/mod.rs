@@ -11,6 +11,7 @@ mod game;
 mod glides;
 mod inputs;
 mod label;
+mod live;
 mod mend;
 mod methods;
 mod play;

@@ -11,6 +11,7 @@ use crate::body::ik::{LegTargets, make_up_for_skew};
 use crate::body::motion::{STRETCH, stretches_of};
 use crate::body::rig::{LegPose, Poser, SolvedLeg};
 use crate::contact::report::FootReport;
+use crate::solve::terrain::trunk_joint;
 
 /// A lock runs over a loop for this many seconds before the pass that is kept, so that it closes.
 const WARM_UP: f32 = 4.0;
@@ -28,8 +29,10 @@ pub(super) fn play(
     correct: impl FnMut(usize, Affine3A, &mut [Transform], &mut [FootReport]) + Clone + Sync,
 ) -> Result<Solved, Cancelled> {
     let (source, timeline, poser) = (&take.clip, take.tracks.timeline(), Poser::new(&take.character));
+    // On uneven ground the trunk leans too.
+    let trunk = take.ground.as_ref().and_then(|_| trunk_joint(&take.character));
     let (read, written): (Vec<usize>, Vec<usize>) =
-        (poser.read_joints().collect(), poser.written_joints().collect());
+        (poser.read_joints().chain(trunk).collect(), poser.written_joints().chain(trunk).collect());
     let frames = source.frame_count;
     let mut locals = vec![vec![Transform::IDENTITY; frames]; written.len()];
     let mut reports = vec![vec![FootReport::default(); frames]; take.planted.len()];

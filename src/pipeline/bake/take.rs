@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::label::Labelled;
 use super::mend::{Mender, Reading};
+use super::terrain::Laid;
 use super::touch_ups::TouchUps;
 use super::travel::Travel;
 use super::{Cause, TakeChoices, TakeOptions};
@@ -77,8 +78,8 @@ pub struct Take {
     pub(super) provoked_velocity: Option<Vec<Vec3>>,
     /// The uneven ground that it is on; see [`Self::on_ground`].
     pub ground: Option<Arc<dyn Ground>>,
-    /// On such ground, the height of the clip's own flat floor on each frame.
-    pub(super) plane_heights: Vec<f32>,
+    /// On such ground, how the clip was laid over it.
+    pub(super) laid: Option<Laid>,
     /// The seconds before each frame, where a game's clock set them.
     pub(super) steps: Vec<f32>,
 }
@@ -170,7 +171,7 @@ impl Take {
             other_contacts: contacts,
             causes: Vec::new(),
             ground: None,
-            plane_heights: Vec::new(),
+            laid: None,
             steps: Vec::new(),
             range: choices.range,
             chains: choices.chains.clone(),

@@ -58,7 +58,7 @@ impl Default for TerrainChoice {
             start: 0.8,
             angle: 20.0,
             riser: 0.17,
-            tread: 0.6,
+            tread: 0.28,
             height: 0.05,
             wavelength: 1.0,
             seed: 1.0,

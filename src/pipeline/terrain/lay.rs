@@ -12,12 +12,16 @@ impl TerrainChoice {
     /// The terrain for `take`, laid along its path; `None` for its own floor.
     pub fn lay(&self, take: &Take) -> Result<Option<Terrain>, TerrainError> {
         self.check()?;
+        self.lay_on(&Site::of(take))
+    }
+
+    pub(super) fn lay_on(&self, site: &Site) -> Result<Option<Terrain>, TerrainError> {
         let mesh = match &self.shape {
             Shape::Flat => return Ok(None),
             Shape::Mesh(path) => return Terrain::open(path).map(Some),
-            Shape::Slope => shapes::slope(&Site::of(take), self),
-            Shape::Stairs => shapes::stairs(&Site::of(take), self)?,
-            Shape::Rough => shapes::rough(&Site::of(take), self)?,
+            Shape::Slope => shapes::slope(site, self),
+            Shape::Stairs => shapes::stairs(site, self)?,
+            Shape::Rough => shapes::rough(site, self)?,
         };
         Terrain::new(mesh).map(Some)
     }

@@ -2,6 +2,8 @@
 //! rapier3d ray casts.
 
 mod choice;
+#[cfg(any(feature = "viewer", feature = "internals"))]
+pub(crate) mod following;
 mod lay;
 mod shapes;
 #[cfg(feature = "viewer")]

@@ -62,7 +62,7 @@ impl Site {
     /// The same heights, given by distance along the course, across the whole width.
     fn extruded(&self, profile: impl IntoIterator<Item = (f32, f32)>) -> GroundMesh {
         let row = |(z, y)| vec![Vec3::new(self.min.x, y, z), Vec3::new(self.max.x, y, z)];
-        self.block(&[(self.min.z, 0.0)].into_iter().chain(profile).map(row).collect::<Vec<_>>())
+        self.block(&[(self.min.z.min(0.0), 0.0)].into_iter().chain(profile).map(row).collect::<Vec<_>>())
     }
 
     /// How many pieces of `size` it takes to cover `length`, if that is not too many.
@@ -70,6 +70,24 @@ impl Site {
         let count = (length / size).ceil().max(1.0);
         let too_far = || TerrainError::Invalid("the clip travels too far for ground this fine".into());
         (count <= most).then_some(count as usize).ok_or_else(too_far)
+    }
+}
+
+#[cfg(any(feature = "viewer", feature = "internals"))]
+impl Site {
+    /// The patch in the same axes that reaches `reach` metres around `place`.
+    pub fn around(&self, place: Vec3, reach: f32) -> Self {
+        let place = self.world_from_site.inverse().transform_point3(place);
+        Self { min: place - reach, max: place + reach, ..*self }
+    }
+
+    pub fn joined(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max), ..*self }
+    }
+
+    pub fn holds(&self, place: Vec3, reach: f32) -> bool {
+        let joined = self.joined(&self.around(place, reach));
+        horizontal(joined.max - joined.min) == horizontal(self.max - self.min)
     }
 }
 
@@ -91,14 +109,17 @@ pub(super) fn stairs(site: &Site, choice: &TerrainChoice) -> Result<GroundMesh, 
 }
 
 pub(super) fn rough(site: &Site, choice: &TerrainChoice) -> Result<GroundMesh, TerrainError> {
-    let (cell, size) = (choice.wavelength / 10.0, site.max - site.min);
+    // The grid is the same wherever the patch is, so ground that is laid again does not move.
+    let cell = choice.wavelength / 10.0;
+    let min = (site.min / cell).floor() * cell;
+    let size = site.max - min;
     let columns = Site::pieces(size.x, cell, MAX_VERTICES)?;
     let rows = Site::pieces(size.z, cell, MAX_VERTICES / columns as f32)?;
     let mut random = fastrand::Rng::with_seed(choice.seed as u64);
     let waves =
         [0.0, 1.0, 2.0].map(|third| (Vec2::from_angle((third + random.f32()) * TAU / 6.0), random.f32()));
     let point = |row: usize, column: usize| {
-        let at = Vec2::new(site.min.x + column as f32 * cell, site.min.z + row as f32 * cell);
+        let at = Vec2::new(min.x + column as f32 * cell, min.z + row as f32 * cell);
         let sum: f32 =
             waves.iter().map(|&(way, phase)| (TAU * (at.dot(way) / choice.wavelength + phase)).sin()).sum();
         // Three waves seldom peak together, so their sum is squashed to use the whole height.

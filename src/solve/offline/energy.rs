@@ -55,7 +55,6 @@ struct Link {
     lever: HeelLever,
     toe_to_hip: Vec3A,
     least_lift: f32,
-    start_bend: f32,
     rise: f32,
     /// The last linearisation: the leg's stretch, and its slope in each unknown.
     stretch: f32,
@@ -100,21 +99,7 @@ impl Window {
             let least_lift = if stance.is_some() { 0.0 } else { lever.lift_for(-rise) };
             let drop = problem.pelvis_drop(frame);
             let toe_to_hip = Vec3A::from(pose.hip - pose.toe - Vec3::Y * (rise + drop));
-            // The ground's own shortening of the leg is no damage to be shared out, so the knee starts from it.
-            let start_bend = problem.adaptation.map_or(hinge.bend(), |_| {
-                hinge.bend_for((lever.at(0.0).0 - toe_to_hip).into()).max(hinge.bend())
-            });
-            Link {
-                hinge,
-                lever,
-                toe_to_hip,
-                least_lift,
-                start_bend,
-                rise,
-                stretch: 0.0,
-                slopes: [0.0; 7],
-                tension: 0.0,
-            }
+            Link { hinge, lever, toe_to_hip, least_lift, rise, stretch: 0.0, slopes: [0.0; 7], tension: 0.0 }
         };
         let size = layout.frames * layout.unknowns;
         let links = (0..layout.frames * goals.len())
@@ -271,7 +256,7 @@ impl Window {
         let (arm, arm_slope) = link.lever.at(lift / scale);
         let (up_leg, distance) =
             (link.toe_to_hip + Vec3A::new(px - tx, py, pz - tz) - arm).normalize_and_length();
-        let total_bend = link.start_bend + bend / scale;
+        let total_bend = link.hinge.bend() + bend / scale;
         let (length, length_slope) = link.hinge.length_at(total_bend);
         // A dead straight knee has no slope, and would prop the pelvis up instead of bending.
         let bend_slope = (-length_slope).max(0.1 * LEAST_BEND * length) / scale;
@@ -324,10 +309,6 @@ impl Window {
         let place = self.layout.place(frame);
         let [.., x, z, lift, bend] = of_leg(self.layout, place, leg).map(|index| self.values[index] as f32);
         let link = &self.links[place * self.legs() + leg];
-        LegCorrection {
-            toe: Vec3::new(x, link.rise, z),
-            lift: lift / self.scale,
-            bend: bend / self.scale + link.start_bend - link.hinge.bend(),
-        }
+        LegCorrection { toe: Vec3::new(x, link.rise, z), lift: lift / self.scale, bend: bend / self.scale }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Adaptation, OfflineSettings, Soles};
+use super::{OfflineSettings, Soles};
 use crate::base::band::Band;
 use crate::base::layout::{Layout, Smoothness};
 use crate::base::math::{horizontal, median};
@@ -32,8 +32,6 @@ pub struct Problem<'a> {
     pub feet: &'a [Foot],
     /// False where the file could not store a move of the pelvis.
     pub can_move_pelvis: bool,
-    /// What uneven ground asks for, if the clip is on any.
-    pub adaptation: Option<&'a Adaptation>,
     /// How the feet are seated and turned, if whole soles are held.
     pub soles: Option<&'a Soles<'a>>,
 }
@@ -59,16 +57,14 @@ const BRIEF_CONTACT: f32 = 0.25;
 const HELD_HEIGHT_WEIGHT: f64 = 1000.0;
 
 impl Problem<'_> {
-    /// How the ground and the seating change a foot, if they do.
+    /// How the seating changes a foot, if it does.
     pub(crate) fn stance(&self, leg: usize, frame: usize) -> Option<Stance> {
-        let stances = self.adaptation.map(|it| &it.stances).or(self.soles.map(|it| &it.stances));
-        stances.map(|stances| stances[leg][frame])
+        self.soles.map(|soles| soles.stances[leg][frame])
     }
 
-    /// How far they lower the pelvis.
+    /// How far it lowers the pelvis.
     pub(super) fn pelvis_drop(&self, frame: usize) -> f32 {
-        let drops = self.adaptation.map(|it| &it.pelvis_drops).or(self.soles.map(|it| &it.pelvis_drops));
-        drops.map_or(0.0, |drops| drops[frame])
+        self.soles.map_or(0.0, |soles| soles.pelvis_drops[frame])
     }
 
     /// Whether nothing may change on `frame`.
@@ -127,9 +123,7 @@ impl Problem<'_> {
             }
         }
 
-        if let Some(adaptation) = self.adaptation {
-            goals.iter_mut().zip(&adaptation.stances[leg]).for_each(|(goal, stance)| goal.rise = stance.rise);
-        } else if hold > 0.0 {
+        if hold > 0.0 {
             self.spread_rises(leg, &held_rises, &mut goals);
         }
         goals

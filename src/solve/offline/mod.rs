@@ -7,10 +7,8 @@ mod seating;
 mod shins;
 mod soles;
 pub(crate) mod supports;
-mod terrain;
 
 pub use direct::OfflineSettings;
 pub(crate) use direct::{Corrections, LegCorrection};
 pub(crate) use goals::Problem;
 pub(crate) use soles::{Soles, solve_soles};
-pub(crate) use terrain::{Adaptation, Terrain};

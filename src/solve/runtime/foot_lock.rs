@@ -1,143 +1,115 @@
 //! The `runtime` method.
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Quat, Vec3};
 
-use super::body::{Body, Limb};
-use super::foot::{Step, ToeLock};
-use super::shins::Parting;
-use super::sole::{SoleLock, SoleStep};
-use super::terrain::{GroundFollower, firmness};
-use super::{ContactInput, RuntimeSettings, SoleInput};
-use crate::base::math::{Transform, ease, from_plan, horizontal};
-use crate::body::ik::{HeelLever, Hinge, LegGoal, LegTargets, Stance, make_up_for_skew, solve_leg};
-use crate::body::rig::{Character, Foot, LegPose, Poser, Sole};
+use super::flat::{FlatLock, Scene};
+use super::space::Space;
+use super::{ContactInput, FeetInput, FrameInput, LockError, RuntimeSettings, SoleInput};
+use crate::base::math::{Transform, horizontal, yaw_between};
+use crate::body::rig::{Character, Poser};
 use crate::contact::report::FootReport;
-use crate::ground::{Footing, GroundSettings, Surveyor, pelvis_drop};
-
-/// On uneven ground, how far a heel lifts before the pelvis sinks, in radians.
-const HEEL_LIFT: f32 = 0.12;
+use crate::ground::{Footing, GroundSettings, Hit, Ray};
+use crate::solve::terrain::{Situation, Strider, trunk_joint};
 
 /// In metres for the reference leg.
 const SHIN_GAP: f32 = 0.08;
+/// A change of the entity's scale by less than this share is rounding.
+const SAME_SIZE: f32 = 1e-4;
 
-/// The apparent ground's velocity as a complex factor on the pelvis's, from a fading least-squares fit.
-#[derive(Clone, Copy, Debug, Default)]
-struct GroundFit {
-    numerator: Vec2,
-    denominator: f32,
-}
-
-impl GroundFit {
-    /// Seconds.
-    const MEMORY: f32 = 0.3;
-
-    fn add(&mut self, pelvis_velocity: Vec2, toe_velocity: Vec2, dt: f32) {
-        let share = ease(dt, Self::MEMORY);
-        self.numerator = self.numerator.lerp(
-            Vec2::new(pelvis_velocity.dot(toe_velocity), pelvis_velocity.perp_dot(toe_velocity)),
-            share,
-        );
-        self.denominator += (pelvis_velocity.length_squared() - self.denominator) * share;
-    }
-
-    fn velocity(&self, pelvis_velocity: Vec2, scale: f32) -> Vec3 {
-        from_plan((self.numerator / (self.denominator + 0.01 * scale * scale)).rotate(pelvis_velocity))
-    }
-}
-
-/// What holding a whole sole does to a foot on one frame.
-#[derive(Clone, Copy)]
-struct Seating {
-    stance: Stance,
-    /// How far the toe goes for the heel to stay.
-    roll: Vec3,
-    /// How firmly the heel and the toe are held.
-    weights: [f32; 2],
-}
-
-/// What placing one foot needs.
-struct Placing<'a> {
-    leg: LegPose,
-    contact: ContactInput,
-    seating: Option<Seating>,
-    pelvis_velocity: Vec2,
-    dt: f32,
-    footing: Option<Footing<'a>>,
+/// A frame between its two halves.
+#[derive(Clone, Copy, Debug)]
+struct Begun {
+    placed: Affine3A,
+    is_on_ground: bool,
 }
 
 /// Locks one character's feet, a frame at a time. It allocates nothing once made.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct FootLock {
     /// May be changed between frames.
     pub settings: RuntimeSettings,
-    /// For [`Self::update_on`]. May be changed between frames.
+    /// For uneven ground. May be changed between frames.
     pub ground_settings: GroundSettings,
-    /// How far apart [`Self::update_soles`] keeps the shins, in metres. May be changed between frames.
+    /// How far apart the shins are kept where whole soles are held, in metres. May be changed between frames.
     pub shin_gap: f32,
-    poser: Poser,
-    feet: Vec<Foot>,
-    followers: Vec<GroundFollower>,
-    /// How far the pelvis is lowered to reach the ground, eased twice over.
-    drop: Option<[f32; 2]>,
-    scale: f32,
-    toes: Vec<ToeLock>,
-    soles: Vec<(Sole, SoleLock)>,
-    parting: Parting,
-    limbs: Vec<Limb>,
-    inputs: Vec<(LegPose, Stance)>,
+    flat: FlatLock,
+    strider: Strider,
+    space: Space,
+    /// The sum of the squared entries of the character's own `world_from_model`.
+    own_size_squared: f32,
+    /// The model's origin and the height of its floor on the last frame, in `space`.
+    last: Option<(Vec3, f32)>,
+    joints_needed: usize,
+    /// Each joint that may be written, and how it was animated if `weight` is under 1.
+    animated: Vec<(usize, Transform)>,
+    weight: f32,
+    begun: Option<Begun>,
+    rays: Vec<Ray>,
+    hits: Vec<Option<Hit>>,
     reports: Vec<FootReport>,
-    /// Where each foot was put.
-    solved: Vec<LegTargets>,
-    body: Body,
-    ground: GroundFit,
-    /// The animated pelvis on the last frame, and its horizontal velocity.
-    last_pelvis: Option<(Vec3, Vec2)>,
-    pelvis_offset: Vec3,
+}
+
+/// A derived clone would lose the room that is kept for rays.
+impl Clone for FootLock {
+    fn clone(&self) -> Self {
+        let mut rays = Vec::with_capacity(self.rays.capacity());
+        rays.extend(&self.rays);
+        Self {
+            flat: self.flat.clone(),
+            strider: self.strider.clone(),
+            animated: self.animated.clone(),
+            rays,
+            hits: Vec::with_capacity(self.hits.capacity()),
+            reports: self.reports.clone(),
+            ..*self
+        }
+    }
+}
+
+fn size_squared(world_from_model: &Affine3A) -> f32 {
+    let matrix = world_from_model.matrix3;
+    (matrix.x_axis * matrix.x_axis + matrix.y_axis * matrix.y_axis + matrix.z_axis * matrix.z_axis)
+        .element_sum()
 }
 
 impl FootLock {
     /// A lock for `character`, with `settings` in real metres for its legs.
     pub fn new(character: &Character, settings: RuntimeSettings) -> Self {
-        let legs = character.feet.len();
+        let (poser, strider, trunk) =
+            (Poser::new(character), Strider::new(character), trunk_joint(character));
         Self {
             settings,
-            poser: Poser::new(character),
-            scale: character.scale(),
-            toes: vec![ToeLock::default(); legs],
-            soles: Sole::all(character).into_iter().map(|sole| (sole, SoleLock::default())).collect(),
-            shin_gap: SHIN_GAP * character.scale(),
-            parting: Parting::default(),
-            limbs: vec![Limb::default(); legs],
-            inputs: vec![Default::default(); legs],
             ground_settings: GroundSettings::default(),
-            feet: character.feet.clone(),
-            followers: vec![GroundFollower::default(); legs],
-            drop: None,
-            reports: vec![FootReport::default(); legs],
-            solved: vec![LegTargets::default(); legs],
-            body: Body::default(),
-            ground: GroundFit::default(),
-            last_pelvis: None,
-            pelvis_offset: Vec3::ZERO,
+            shin_gap: SHIN_GAP * character.scale(),
+            flat: FlatLock::new(character),
+            space: Space::WORLD,
+            own_size_squared: size_squared(&character.world_from_model),
+            last: None,
+            joints_needed: poser.read_joints().chain(trunk).max().map_or(0, |last| last + 1),
+            animated: poser.written_joints().chain(trunk).map(|joint| (joint, Transform::IDENTITY)).collect(),
+            weight: 1.0,
+            begun: None,
+            rays: Vec::with_capacity(strider.most_rays()),
+            hits: Vec::with_capacity(strider.most_rays()),
+            reports: vec![FootReport::default(); character.feet.len()],
+            strider,
         }
     }
 
     /// Forgets every anchor, as after a cut or a short teleport.
     pub fn reset(&mut self) {
-        self.toes.fill(ToeLock::default());
-        self.soles.iter_mut().for_each(|(_, lock)| *lock = SoleLock::default());
-        self.parting = Parting::default();
-        self.limbs.fill(Limb::default());
-        self.followers.fill(GroundFollower::default());
+        self.flat.reset();
+        self.strider.reset();
         self.reports.fill(FootReport::default());
-        (self.body, self.ground, self.last_pelvis, self.drop) = Default::default();
+        (self.space, self.last, self.begun) = (Space::WORLD, None, None);
     }
 
     /// Corrects the animated `pose`, `dt` seconds after the last one, by holding its toes, and reports on
     /// each foot. [`Self::update_soles`] holds the heels too.
     ///
     /// `world_from_model` places the skeleton in a world of metres with Y up. `contacts` has one
-    /// entry for each leg; a leg without one is free.
+    /// entry for each leg; a leg without one is free. A frame that [`Self::update_frame`] would refuse is left
+    /// as it is, with every foot free.
     pub fn update(
         &mut self,
         pose: &mut [Transform],
@@ -157,13 +129,11 @@ impl FootLock {
         dt: f32,
         footing: Option<Footing>,
     ) -> &[FootReport] {
-        let (dt, pelvis_velocity) = self.begin(pose, world_from_model, dt);
-        for index in 0..self.toes.len() {
-            let (leg, contact) = (self.poser.leg(index), contacts.get(index).copied().unwrap_or_default());
-            self.place_foot(index, Placing { leg, contact, seating: None, pelvis_velocity, dt, footing });
-        }
-        self.pose_legs(pose, world_from_model, dt, (footing.is_some(), false));
-        &self.reports
+        self.update_over(
+            pose,
+            FrameInput::new(world_from_model, FeetInput::Toes(contacts), dt.max(0.0)),
+            footing,
+        )
     }
 
     /// Like [`Self::update_on`], but it holds whole soles: a heel or toe that is down stays still and on its
@@ -178,187 +148,180 @@ impl FootLock {
         dt: f32,
         footing: Option<Footing>,
     ) -> &[FootReport] {
-        let (dt, pelvis_velocity) = self.begin(pose, world_from_model, dt);
-        let is_first = self.toes.iter().any(ToeLock::is_new);
-        let plane_height = footing.map_or(world_from_model.translation.y, |footing| footing.plane_height);
-        for index in 0..self.toes.len() {
-            let (leg, input) = (self.poser.leg(index), &soles.get(index).copied().unwrap_or_default());
-            let ((sole, lock), is_replanting) = (&mut self.soles[index], self.toes[index].is_replanting());
-            let (scale, settings) = (self.scale, &self.settings);
-            let (stance, roll) = lock.update(&SoleStep {
-                leg: &leg,
-                sole,
-                input,
-                plane_height,
-                is_replanting,
-                dt,
-                scale,
-                settings,
-            });
-            let seating = Some(Seating { stance, roll, weights: lock.weights() });
-            self.place_foot(
-                index,
-                Placing { leg, contact: input.either(), seating, pelvis_velocity, dt, footing },
-            );
-        }
-        self.parting.keep_apart(&self.inputs, &mut self.reports, &mut self.limbs, self.shin_gap, dt);
-        self.pose_legs(pose, world_from_model, dt, (footing.is_some(), true));
-        for (((sole, lock), report), (leg, stance)) in
-            self.soles.iter_mut().zip(&mut self.reports).zip(&self.inputs)
-        {
-            let heel = report.targets.heel + stance.tilt * (sole.heel(leg) - leg.heel);
-            lock.report(report, heel, is_first);
+        self.update_over(
+            pose,
+            FrameInput::new(world_from_model, FeetInput::Soles(soles), dt.max(0.0)),
+            footing,
+        )
+    }
+
+    pub(crate) fn update_over(
+        &mut self,
+        pose: &mut [Transform],
+        mut input: FrameInput,
+        footing: Option<Footing>,
+    ) -> &[FootReport] {
+        input.plane_height = footing.map(|footing| footing.plane_height);
+        if self.update_frame(pose, &input, |ray| ray.cast(footing?.ground)).is_err() {
+            self.reports.fill(FootReport::default());
         }
         &self.reports
     }
 
-    /// Takes in the pose, and gives the time step to use and the pelvis's horizontal velocity.
+    /// Corrects the animated `pose` in place, and reports on each foot.
+    ///
+    /// `cast` answers the lock's rays. It is called only if `input` has a `plane_height`.
     #[inline]
-    fn begin(&mut self, pose: &[Transform], world_from_model: Affine3A, dt: f32) -> (f32, Vec2) {
-        let dt = if dt > 1e-5 { dt } else { 0.0 };
-        self.poser.read(|joint| pose[joint], world_from_model);
-        (dt, self.follow_pelvis(dt))
-    }
-
-    /// Steps the body's springs toward the feet's targets, and writes the result.
-    fn pose_legs(
+    pub fn update_frame(
         &mut self,
         pose: &mut [Transform],
-        world_from_model: Affine3A,
-        dt: f32,
-        (is_on_ground, holds_soles): (bool, bool),
-    ) {
-        let drop = if is_on_ground { self.follow_drop(dt) } else { 0.0 };
-        // With no time passing, the springs stay as they are and the legs take up any change.
-        if dt > 0.0 {
-            let pelvis_weight = if self.poser.can_move_pelvis() { self.settings.pelvis_weight } else { 0.0 };
-            self.pelvis_offset =
-                self.body.update(&mut self.limbs, pelvis_weight, holds_soles, self.scale, dt)
-                    - Vec3::Y * drop;
-        }
-
-        self.poser.write_pelvis(self.pelvis_offset, pose);
-        for (index, ((&(leg, stance), limb), report)) in
-            self.inputs.iter().zip(&self.limbs).zip(&mut self.reports).enumerate()
-        {
-            let toe = report.targets.toe;
-            let heel = toe + limb.arm();
-            // A foot falls short along its leg, but is never pushed down it into the floor.
-            let miss = if limb.miss().y > 0.0 { limb.miss() } else { Vec3::ZERO };
-            // A held foot that falls short points at its anchor; a free one keeps its shape.
-            let goal = LegGoal {
-                pelvis_offset: self.pelvis_offset,
-                bend_change: limb.bend(),
-                heel: heel + miss,
-                toe: toe + miss * (1.0 - limb.weight),
-                stance,
-            };
-            let solved = solve_leg(&leg, &limb.hinge, &goal);
-            self.poser.write_leg(index, &solved, self.pelvis_offset, pose);
-            report.targets = LegTargets { heel, toe, toe_end: toe + solved.pose.toe_end - solved.pose.toe };
-            self.solved[index] = LegTargets::at(&solved.pose);
-        }
-        if self.poser.is_skewed(pose) {
-            make_up_for_skew(&mut self.poser, pose, world_from_model, &self.solved);
-        }
+        input: &FrameInput,
+        mut cast: impl FnMut(&Ray) -> Option<Hit>,
+    ) -> Result<&[FootReport], LockError> {
+        self.begin_frame(pose, input)?;
+        self.hits.clear();
+        self.hits.extend(self.rays.iter().map(|ray| self.space.hit_inward(cast(ray)?)));
+        self.finish(pose)
     }
 
-    /// Finds one toe's target, and readies its limb for the body's springs.
-    #[inline]
-    fn place_foot(&mut self, index: usize, placing: Placing) {
-        let Placing { leg: animated, mut contact, seating, pelvis_velocity, dt, footing } = placing;
-        let leg = seating.map_or(animated, |seating| seating.stance.placed(&animated));
-        let (scale, travel) = (self.scale, from_plan(pelvis_velocity));
-        let surveyor = footing.map(|footing| Surveyor {
-            footing,
-            foot: &self.feet[index],
-            settings: &self.ground_settings,
-            scale,
-        });
-        let (follower, report) = (&mut self.followers[index], &mut self.reports[index]);
-        if let Some(surveyor) = &surveyor {
-            contact.landing_offset += follower.aim(surveyor, &leg, report, contact, travel, dt);
+    /// The first half of [`Self::update_frame`], for a game that casts its rays in batches. It holds the feet
+    /// on the flat, and gives the rays to cast: at most [`Self::most_rays`], and mostly one for each foot.
+    pub fn begin_frame(&mut self, pose: &mut [Transform], input: &FrameInput) -> Result<&[Ray], LockError> {
+        self.check_length(pose)?;
+        input.check()?;
+        let space = Space { size: self.size_of(&input.world_from_model)?, ..self.space };
+        let placed = space.placing(input.world_from_model);
+        self.flat.read(pose, placed)?;
+
+        let (origin, dt) = (Vec3::from(placed.translation), if input.dt > 1e-5 { input.dt } else { 0.0 });
+        let plane = input.plane_height.map(|height| height / space.size);
+        let withheld =
+            input.withheld_travel.filter(|_| plane.is_some()).map(|it| horizontal(space.inward(it)));
+        self.follow(space, (origin, plane.unwrap_or(origin.y)), withheld, plane.is_some());
+        self.weight = input.weight.clamp(0.0, 1.0);
+        if self.weight < 1.0 {
+            self.animated.iter_mut().for_each(|(joint, local)| *local = pose[*joint]);
         }
-        let ground_velocity = self.ground.velocity(pelvis_velocity, scale);
-        *report = self.toes[index].update(&Step {
-            leg: &leg,
-            contact,
-            roll: seating.map_or(Vec3::ZERO, |seating| seating.roll),
-            ground_velocity,
-            dt,
-            scale,
-            settings: &self.settings,
-        });
-        if let Some(velocity) = self.toes[index].planted_velocity() {
-            self.ground.add(pelvis_velocity, velocity.xz(), dt);
+        let (settings, shin_gap) = (&self.settings, self.shin_gap);
+        let scene = Scene { input, space, placed, plane: plane.unwrap_or(origin.y), dt, settings, shin_gap };
+        // A frame that was never ended has left rays unanswered.
+        if self.flat.update(pose, &scene, &mut self.reports) || self.begun.is_some() {
+            self.strider.reset();
         }
-        let [heel_weight, toe_weight] = seating.map_or([0.0, 1.0], |seating| seating.weights);
-        let fitted = surveyor
-            .map(|surveyor| follower.follow(&surveyor, (&leg, toe_weight), report, contact, travel, dt));
-        let stance = match seating {
-            Some(Seating { stance, .. }) => fitted.map_or(stance, |fitted| fitted.after(&stance)),
-            None => fitted.unwrap_or_default(),
-        };
-        let leg = animated;
-        report.animated_toe = leg.toe;
-        let is_stepping_on = footing.is_some() && report.is_locked();
-        let weight = if is_stepping_on { firmness(report) } else { report.weight };
-        let limb = &mut self.limbs[index];
-        (limb.hinge, limb.lever) =
-            (Hinge::new(leg.hip, leg.knee, leg.heel, leg.knee_axis), HeelLever::new(&stance.tilted(&leg)));
-        (limb.toe_to_hip, limb.weight, limb.start_bend) =
-            ((leg.hip - report.targets.toe).into(), weight, limb.hinge.bend());
-        limb.heel_weight = heel_weight;
-        self.inputs[index] = (leg, stance);
+
+        self.rays.clear();
+        let (is_airborne, pelvis_weight) = (input.is_airborne, settings.pelvis_weight);
+        let is_on_ground = self.strider.begin(Situation { dt, plane, withheld, is_airborne, pelvis_weight });
+        if is_on_ground {
+            let timing = |leg: usize| self.flat.timing(leg, input.foot_weight(leg));
+            self.strider.survey(pose, placed, timing);
+            self.rays.extend(self.strider.rays(&self.ground_settings).map(|ray| space.ray_outward(ray)));
+        }
+        self.begun = Some(Begun { placed, is_on_ground });
+        Ok(&self.rays)
     }
 
-    /// Lowers the pelvis as far as the lowest foot needs, and bends the knees that this shortens.
-    fn follow_drop(&mut self, dt: f32) -> f32 {
-        let heel = |(leg, stance): &(LegPose, Stance)| stance.tilted(leg).heel + Vec3::Y * stance.rise;
-        let limit = if self.poser.can_move_pelvis() { self.ground_settings.max_pelvis_drop } else { 0.0 };
-        // A plant that was moved to fit the ground is further to reach; a sliding one is the springs' work.
-        let moved = |leg: usize| {
-            horizontal(self.reports[leg].targets.toe - self.inputs[leg].0.toe)
-                .clamp_length_max(self.followers[leg].shift().length())
-        };
-        let needed = self
-            .inputs
-            .iter()
-            .enumerate()
-            .map(|(leg, input)| pelvis_drop(&input.0, heel(input) + 0.5 * moved(leg), HEEL_LIFT))
-            .fold(0.0, f32::max)
-            .min(limit);
-        let [rough, eased] = self.drop.get_or_insert([needed; 2]);
-        // Sinking cannot wait; rising again can.
-        *rough += (needed - *rough) * ease(dt, if needed > *rough { 0.015 } else { 0.12 });
-        *eased += (*rough - *eased) * ease(dt, 0.035);
-        for (limb, input) in self.limbs.iter_mut().zip(&self.inputs) {
-            limb.toe_to_hip.y -= *eased;
-            limb.start_bend =
-                limb.hinge.bend_for(heel(input) - input.0.hip + Vec3::Y * *eased).max(limb.hinge.bend());
+    /// The second half: takes the same `pose`, and an answer to each ray in order, with `None` for a miss.
+    pub fn end_frame(
+        &mut self,
+        pose: &mut [Transform],
+        hits: &[Option<Hit>],
+    ) -> Result<&[FootReport], LockError> {
+        self.check_length(pose)?;
+        if self.begun.is_some() && hits.len() != self.rays.len() {
+            return Err(LockError::WrongHitCount { given: hits.len(), needed: self.rays.len() });
         }
-        *eased
+        self.hits.clear();
+        self.hits.extend(hits.iter().take(self.rays.len()).map(|&hit| self.space.hit_inward(hit?)));
+        self.finish(pose)
+    }
+
+    fn finish(&mut self, pose: &mut [Transform]) -> Result<&[FootReport], LockError> {
+        let Begun { placed, is_on_ground } = self.begun.take().ok_or(LockError::NotBegun)?;
+        if is_on_ground {
+            self.strider.advance(&self.hits, &self.ground_settings);
+            self.strider.pose((pose, placed), &self.ground_settings, &mut self.reports);
+        }
+        if self.weight < 1.0 {
+            for &(joint, animated) in &self.animated {
+                pose[joint] =
+                    if self.weight > 0.0 { animated.lerp(&pose[joint], self.weight) } else { animated };
+            }
+            self.reports.iter_mut().for_each(|report| report.weight *= self.weight);
+        }
+        if !self.space.is_world() {
+            self.reports.iter_mut().for_each(|report| *report = self.space.report_outward(report));
+        }
+        Ok(&self.reports)
+    }
+
+    /// Takes the feet along with whatever they stand on. Call it between frames, with how that has moved in the
+    /// world since the last one: `world_from_platform * last_world_from_platform.inverse()`, or the shift of
+    /// the world's origin. Any tilt is left to the rays.
+    pub fn carry(&mut self, moved: Affine3A) -> Result<(), LockError> {
+        if !moved.is_finite() {
+            return Err(LockError::NotFinite("the platform's motion"));
+        }
+        let (Some((origin, plane)), Some(pelvis)) = (self.last, self.flat.last_pelvis()) else {
+            return Ok(());
+        };
+        let (under, yaw) = (pelvis.with_y(plane), yaw_between(Vec3::Z, moved.transform_vector3(Vec3::Z)));
+        let carried = moved.transform_point3(self.space.outward(under));
+        self.space.turn = (Quat::from_rotation_y(yaw) * self.space.turn).normalize();
+        let by = self.space.inward(carried) - under;
+        self.last = Some((origin + by, plane + by.y));
+        self.flat.translate(by);
+        self.strider.translate(by);
+        Ok(())
+    }
+
+    /// The share of its animation's speed at which the character should move on the next frame, so that its
+    /// steps suit the slope or land one on each tread. See [`FrameInput::withheld_travel`].
+    pub fn stride(&self) -> f32 {
+        1.0 + (self.strider.stride() - 1.0) * self.weight
+    }
+
+    /// The most rays that one frame asks for.
+    pub fn most_rays(&self) -> usize {
+        self.strider.most_rays()
     }
 
     /// How far the last update moved the pelvis, in world space.
     pub fn pelvis_offset(&self) -> Vec3 {
-        self.pelvis_offset
+        self.space.outward(self.flat.pelvis_offset + self.strider.pelvis_offset()) * self.weight
     }
 
-    /// The pelvis's horizontal velocity. Starts afresh after a teleport.
-    fn follow_pelvis(&mut self, dt: f32) -> Vec2 {
-        let pelvis = self.poser.pelvis();
-        let velocity = match self.last_pelvis {
-            Some((last, velocity)) if pelvis.distance(last) <= self.settings.teleport_distance => {
-                if dt > 0.0 { (pelvis - last).xz() / dt } else { velocity }
-            }
-            _ => {
-                self.reset();
-                self.pelvis_offset = Vec3::ZERO;
-                Vec2::ZERO
-            }
-        };
-        self.last_pelvis = Some((pelvis, velocity));
-        velocity
+    #[inline]
+    fn check_length(&self, pose: &[Transform]) -> Result<(), LockError> {
+        let (given, needed) = (pose.len(), self.joints_needed);
+        if given < needed { Err(LockError::TooFewJoints { given, needed }) } else { Ok(()) }
+    }
+
+    /// The entity's scale.
+    #[inline]
+    fn size_of(&self, world_from_model: &Affine3A) -> Result<f32, LockError> {
+        match size_squared(world_from_model) / self.own_size_squared {
+            squared if (squared - self.space.size.powi(2)).abs() < SAME_SIZE * squared => Ok(self.space.size),
+            squared if !squared.is_finite() => Err(LockError::NotFinite("the pose or its placement")),
+            squared if squared < 1e-12 => Err(LockError::NoSize),
+            squared => Ok(squared.sqrt()),
+        }
+    }
+
+    /// Keeps what is remembered in its place as the entity grows, and shows the flat lock a walk that neither
+    /// climbs nor slows.
+    #[inline]
+    fn follow(&mut self, space: Space, now: (Vec3, f32), withheld: Option<Vec3>, is_on_ground: bool) {
+        let growth = std::mem::replace(&mut self.space, space).size / space.size - 1.0;
+        let Some((origin, mut plane)) = self.last.replace(now) else { return };
+        if growth != 0.0 {
+            let by = origin.with_y(plane) * growth;
+            self.flat.translate(by);
+            self.strider.translate(by);
+            plane += by.y;
+        }
+        if is_on_ground {
+            self.flat.translate(Vec3::Y * (now.1 - plane) - withheld.unwrap_or_default());
+        }
     }
 }

@@ -62,6 +62,11 @@ impl SoleInput {
         Self { heel, toe, ..Self::default() }
     }
 
+    /// Seconds until the heel and the toe are down: none if they are, and infinite if that is not known.
+    pub(crate) fn waits(&self) -> [f32; 2] {
+        [self.heel.wait(), self.toe.wait()]
+    }
+
     /// The foot's contact, by either part.
     #[inline]
     pub(super) fn either(&self) -> ContactInput {

@@ -1,14 +1,17 @@
 //! The runtime lock: causal, one frame at a time, and the same for games and for our bake.
 
-mod body;
+mod detect;
+mod flat;
 mod foot;
 mod foot_lock;
+mod frame;
 mod input;
 mod settings;
 mod shins;
 mod sole;
-mod terrain;
+mod space;
 
 pub use foot_lock::FootLock;
+pub use frame::{FeetInput, FrameInput, LockError};
 pub use input::{ContactInput, PartInput, SoleInput};
 pub use settings::RuntimeSettings;

@@ -15,6 +15,12 @@ parameters! {
         unlock_distance: f32 = 0.25, "Unlock distance", Metres, 0.0..=0.6;
         /// Past the unlock distance, drags the anchor along. Off lets go and steps to a new one.
         drag: bool = true, "Drag the anchor", Switch, 0.0..=1.0;
+        /// Where whole soles are held, a foot takes a quick step instead of being dragged, once another bears the weight.
+        quick_steps: bool = true, "Quick steps", Switch, 0.0..=1.0;
+        /// How long such a step takes.
+        step_time: f32 = 0.25, "Step time", Seconds, 0.1..=0.6;
+        /// A foot that is held this far from an animation that has come to rest steps over to it.
+        settle_distance: f32 = 0.08, "Settle distance", Metres, 0.01..=0.6;
         /// A locked foot that is carried round by more than this steps to a new anchor.
         max_yaw: f32 = 45.0, "Yaw limit", Degrees, 5.0..=180.0;
         /// A toe faster than this is not locked. 0 turns the gate off, as suits clips that slide.

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::body::Limb;
 use crate::base::math::{ease, horizontal, segment_gap};
 use crate::body::ik::Stance;
 use crate::body::rig::LegPose;
 use crate::contact::report::FootReport;
+use crate::solve::springs::Limb;
 
 /// A push builds up over about the first of these many seconds, and dies away over the second.
 const EASING: [f32; 2] = [0.02, 0.1];

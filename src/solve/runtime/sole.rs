@@ -14,6 +14,8 @@ const NEAR_PLANE: f32 = 0.06;
 const QUICKEST_RELEASE: f32 = 0.12;
 /// A part starts to settle this many leads before it is down, since it has further to come than to stop.
 const SETTLING_LEADS: f32 = 2.0;
+/// A flat foot is being turned from this many radians a second.
+const TWISTING_RATE: f32 = 1.0;
 
 /// The tangent of half the furthest that a foot is pitched.
 const MOST_PITCH: f32 = 0.22;
@@ -84,9 +86,13 @@ pub(super) struct SoleLock {
     yaw: Follower,
     /// The yaw that keeps a flat foot's heading.
     held_yaw: f32,
+    /// For how many seconds that has been growing.
+    twisting: f32,
     /// On the last frame: each part's height over its rest, and the way from heel to toe before and after the yaw.
     last: Option<([f32; 2], Vec3, Vec3)>,
     was_toe_locked: bool,
+    /// How far the lower of the heel and the ball is above its least height.
+    pub room: f32,
 }
 
 impl SoleLock {
@@ -104,6 +110,7 @@ impl SoleLock {
         let roll = self.last.filter(|_| on_heel).map_or(Vec3::ZERO, |(.., last)| turned - last);
         self.last = Some((heights, pitched, turned));
         let tip_above = input.tip_above_least.unwrap_or_else(|| sole.tip(leg).y - plane_height);
+        self.room = self.room.min(tip_above + ball_rise).max(0.0);
         (
             Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: None }
                 .with_tip_raised(leg, -tip_above),
@@ -161,7 +168,9 @@ impl SoleLock {
             };
             -parts[index].above_least.unwrap_or_else(from_plane)
         };
-        (heights, [0, 1].map(|index| self.rises[index].value.max(least(index))))
+        let least = [least(0), least(1)];
+        self.room = (self.rises[0].value - least[0]).min(self.rises[1].value - least[1]).max(0.0);
+        (heights, [0, 1].map(|index| self.rises[index].value.max(least[index])))
     }
 
     /// The turn about the vertical that stops a flat foot from spinning. `heading` is from heel to toe.
@@ -178,30 +187,52 @@ impl SoleLock {
                 // Where the slowing turn comes to rest.
                 self.held_yaw = self.yaw.value + (self.yaw.rate - rate) * duration / 3.0;
             }
-            let most = settings.max_yaw.to_radians();
+            // A foot that will step may have to wait its turn.
+            let most = settings.max_yaw.to_radians() * if settings.quick_steps { 1.5 } else { 1.0 };
             self.held_yaw = (self.held_yaw + back).clamp(-most, most);
             self.yaw.follow(Source::Held, (self.held_yaw, rate), duration, dt);
         } else {
-            self.yaw.follow(Source::Nothing, (0.0, 0.0), settings.blend_out, dt);
+            let duration = if step.is_replanting { settings.step_time } else { settings.blend_out };
+            self.yaw.follow(Source::Nothing, (0.0, 0.0), duration, dt);
         }
+        let is_twisting =
+            self.yaw.source == Source::Held && self.yaw.rate * self.yaw.value.signum() > TWISTING_RATE;
+        self.twisting = if is_twisting { self.twisting + dt } else { 0.0 };
         Quat::from_rotation_y(self.yaw.value)
     }
 
-    /// How firmly the heel and the ball are held on their surfaces, from 0 to 1.
+    /// How far a flat foot is turned from its animation, in radians, and for how many seconds that has been growing.
     #[inline]
-    pub fn weights(&self) -> [f32; 2] {
-        self.rises.each_ref().map(|rise| if rise.source == Source::Held { rise.blend.share() } else { 0.0 })
+    pub fn twist(&self) -> [f32; 2] {
+        if self.yaw.source == Source::Held { [self.yaw.value.abs(), self.twisting] } else { [0.0; 2] }
     }
 
-    /// Turns the report of the foot's lock into one of its toe and its heel, which is at `heel`.
     #[inline]
-    pub fn report(&mut self, report: &mut FootReport, heel: Vec3, is_first: bool) {
-        let [holds_heel, holds_toe] = self.rises.each_ref().map(|rise| rise.source == Source::Held);
+    pub fn holds_heel(&self) -> bool {
+        self.rises[0].source == Source::Held
+    }
+
+    /// How firmly the heel is held on its surface, from 0 to 1.
+    #[inline]
+    pub fn heel_weight(&self) -> f32 {
+        if self.holds_heel() { self.rises[0].blend.share() } else { 0.0 }
+    }
+
+    /// Turns the report of the foot's lock into one of its toe and its heel. A heel that is held is at `heel`.
+    #[inline]
+    pub fn report(&mut self, report: &mut FootReport, input: &SoleInput, heel: Option<Vec3>, is_first: bool) {
         if report.state == LockState::Refused {
-            report.heel_state = if holds_heel { LockState::Refused } else { LockState::Free };
+            report.heel_state = if heel.is_some() { LockState::Refused } else { LockState::Free };
         } else if report.is_locked() {
-            (report.heel_state, report.heel_anchor) = (self.rises[0].state(), holds_heel.then_some(heel));
-            if !holds_toe {
+            // A part is locked once it is down, and both the foot and its own height have come to rest.
+            let is_at_rest = report.state == LockState::Locked;
+            let state = |rise: &Follower, is_down: bool| match rise.state() {
+                LockState::Locked if !(is_at_rest && is_down) => LockState::Blending,
+                state => state,
+            };
+            (report.heel_state, report.heel_anchor) = (state(&self.rises[0], input.heel.in_contact), heel);
+            report.state = state(&self.rises[1], input.toe.in_contact);
+            if self.rises[1].source != Source::Held {
                 (report.state, report.anchor, report.weight) = (LockState::Free, None, 0.0);
             }
         }

@@ -169,7 +169,8 @@ impl App {
         };
         // Generated ground is laid along each clip's own path, so the one that was driven on is kept too.
         let is_generated = !matches!(self.state.terrain(&shown).shape, Shape::Mesh(_));
-        let ground = shown.take().ground.as_ref().and_then(|ground| ground.mesh()).filter(|_| is_generated);
+        let driven_on = self.state.drive.session.as_ref().and_then(|drive| drive.ground.as_ref());
+        let ground = driven_on.and_then(|ground| ground.mesh()).filter(|_| is_generated);
         self.fetching = Some(Job::start(&self.ctx, move |_| {
             shown.solved.pipeline.export_new_clip(clip, marks, &path)?;
             let ground = ground.map(|mesh| terrain::write_beside(&mesh, &path)).transpose()?;

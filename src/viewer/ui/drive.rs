@@ -6,10 +6,10 @@ use super::canvas::Picture;
 use super::state::DriveMode;
 use super::{Command, Shown, State, Tone, theme, widgets};
 use crate::base::math::{horizontal, smoothstep};
+use crate::pipeline::drive::{Drive, Gait, STEP, Steering};
 use crate::pipeline::project::{HOLD, ROOT_SCALE};
 use crate::pipeline::source::Source;
 use crate::solve::settings::Settings;
-use crate::viewer::drive::{Drive, Gait, STEP, Steering};
 use crate::viewer::scene::{Color, Frame, Overlays, Pen};
 
 pub(super) const TAB: &str = "Drive";
@@ -117,6 +117,7 @@ pub(super) fn advance(ctx: &Context, state: &mut State, shown: &Shown) {
         return;
     }
     let (settings, has_keys) = (settings(state, shown), !ctx.text_edit_focused());
+    let terrain = state.terrain(shown).clone();
     let DriveMode { session: Some(drive), owed, steps, .. } = &mut state.drive else { return };
     let steering = ctx.input(|input| {
         let is_down = |keys: [Key; 2]| {
@@ -128,8 +129,9 @@ pub(super) fn advance(ctx: &Context, state: &mut State, shown: &Shown) {
             f32::from(is_down([Key::A, Key::ArrowLeft])) - f32::from(is_down([Key::D, Key::ArrowRight]));
         Steering { goes: is_down([Key::W, Key::ArrowUp]), runs: input.modifiers.shift, turn }
     });
+    drive.stand_on(&terrain, shown.take());
     while *owed >= STEP {
-        drive.step(steering, &settings, shown.take().ground.as_deref());
+        drive.step(steering, &settings);
         (*owed, *steps) = (*owed - STEP, steps.wrapping_add(1));
     }
     ctx.request_repaint();
@@ -153,6 +155,10 @@ pub(super) fn frame(drive: &Drive, picture: &Picture, shown: &Shown) -> Frame {
         character.skeleton().world_pose(&drive.outcomes[outcome].pose, drive.world_from_model())
     };
     frame.figures[0].world_from_joint = pose(pane);
+    if let Some(mesh) = drive.ground.as_ref().and_then(|ground| ground.mesh()) {
+        frame.floor.height = mesh.positions.iter().fold(frame.floor.height, |lowest, it| lowest.min(it.y));
+        frame.terrain = Some(mesh);
+    }
     if picture.with_ghost {
         frame.figures.push(
             crate::viewer::scene::Figure { world_from_joint: pose(0), ..frame.figures[0].clone() }.ghost(),

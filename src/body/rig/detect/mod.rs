@@ -40,13 +40,18 @@ pub struct Detected {
     pub warnings: Vec<String>,
 }
 
-/// Finds whatever `choices` leaves open. It fails only on a choice that cannot be used.
+/// Finds whatever `choices` leaves open. It fails only on a choice or a hierarchy that cannot be used.
 pub fn detect(asset: &Asset, choices: &RigChoices) -> Result<Detected, RigError> {
     Ok(detect_setup(asset, &choices.clone().into())?.0)
 }
 
 /// Like [`detect`], with the up axis out of all six.
 pub(crate) fn detect_setup(asset: &Asset, setup: &RigSetup) -> Result<(Detected, UpAxis), RigError> {
+    let mut parents =
+        asset.skeleton.joints.iter().enumerate().filter_map(|(joint, it)| Some((joint, it.parent?)));
+    if let Some((joint, parent)) = parents.find(|(joint, parent)| parent >= joint) {
+        return Err(RigError::ParentOutOfOrder { joint, parent });
+    }
     let mut body = Body::new(asset);
     let actors = actors::find(&mut body);
     let actor = setup.actor.as_deref().map(|wanted| Actor::find(&actors, wanted)).transpose()?.unwrap_or(0);

@@ -1,9 +1,9 @@
 //! What drive mode and the tuner remember.
 
 use crate::base::params::Parameter;
+use crate::pipeline::drive::Drive;
 use crate::pipeline::tune::{Trial, Tuned};
 use crate::solve::settings::Method;
-use crate::viewer::drive::Drive;
 
 #[derive(Default)]
 pub(crate) struct DriveMode {

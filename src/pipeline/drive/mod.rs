@@ -1,5 +1,8 @@
 //! A character steered as in a game: idle, walk and run blended by speed, with the lock live.
 
+// It is public only to our own tests.
+#![allow(missing_docs)]
+
 mod gait;
 
 use std::collections::VecDeque;
@@ -13,12 +16,15 @@ use crate::body::rig::{Character, Poser, Sole};
 use crate::contact::report::FootReport;
 use crate::contact::{ByPart, Contacts, Part, PartMark};
 use crate::ground::{Footing, Ground};
-use crate::solve::runtime::{ContactInput, FootLock, SoleInput};
+use crate::pipeline::bake::Take;
+use crate::pipeline::terrain::TerrainChoice;
+use crate::pipeline::terrain::following::Following;
+use crate::solve::runtime::{ContactInput, FeetInput, FootLock, FrameInput, SoleInput};
 use crate::solve::settings::{Hold, Settings};
-pub(crate) use gait::Gait;
+pub use gait::Gait;
 
 /// The game's fixed time step, in seconds.
-pub(crate) const STEP: f32 = 1.0 / 60.0;
+pub const STEP: f32 = 1.0 / 60.0;
 /// Only the last five minutes can be kept.
 const MAX_FRAMES: usize = 5 * 60 * 60;
 /// Steps that the trails and the running figure cover.
@@ -32,7 +38,7 @@ const TURN_RATE: f32 = 2.2;
 
 /// The keys that are down.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Steering {
+pub struct Steering {
     pub goes: bool,
     pub runs: bool,
     /// 1 is to the left.
@@ -41,7 +47,7 @@ pub(crate) struct Steering {
 
 /// The character on one step, with or without the lock.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Outcome {
+pub struct Outcome {
     pub pose: Vec<Transform>,
     /// For each leg, its heel and its toe on recent steps, and whether each should have been still.
     pub trails: Vec<[VecDeque<(Vec3, bool)>; 2]>,
@@ -55,7 +61,7 @@ impl Outcome {
     }
 }
 
-pub(crate) struct Drive {
+pub struct Drive {
     character: Arc<Character>,
     /// Idle, walk, then run if there is one.
     gaits: Vec<Gait>,
@@ -72,6 +78,8 @@ pub(crate) struct Drive {
     position: Vec3,
     /// How far uneven ground has raised that floor.
     lift: f32,
+    pub ground: Option<Arc<dyn Ground>>,
+    following: Option<Following>,
     pub is_locking: bool,
     /// Whether the lock holds heels too, as it does when the gaits have their contacts.
     pub holds_soles: bool,
@@ -102,12 +110,14 @@ impl Drive {
             heading: 0.0,
             strides: 0.0,
             seconds: 0.0,
+            ground: None,
+            following: None,
             is_locking: true,
             outcomes: [outcome.clone(), outcome],
             reports: Vec::new(),
             history: VecDeque::new(),
         };
-        drive.step(Steering::default(), settings, None);
+        drive.step(Steering::default(), settings);
         Ok(drive)
     }
 
@@ -123,10 +133,30 @@ impl Drive {
         self.gaits[lower].velocity.lerp(self.gaits[upper].velocity, share)
     }
 
-    pub fn step(&mut self, steering: Steering, settings: &Settings, ground: Option<&dyn Ground>) {
-        let stride_seconds = self.steer(steering, settings.motion.root_scale);
+    /// Puts it on the ground that `take` is on, which is `choice`. Generated ground then follows it.
+    pub fn stand_on(&mut self, choice: &TerrainChoice, take: &Take) {
+        if self.following.as_ref().is_none_or(|following| following.choice != *choice) {
+            (self.following, self.ground) = (Following::new(choice, take), take.ground.clone());
+        }
+    }
+
+    pub fn step(&mut self, steering: Steering, settings: &Settings) {
+        let (from, stride_seconds) = (self.position, self.steer(steering, settings.motion.root_scale));
+        let withheld = (self.position - from) * (1.0 - self.lock.stride());
+        self.position -= withheld;
+        let place = self.place();
+        if let Some(following) = &mut self.following {
+            following.follow(place);
+            self.ground = following.terrain.clone().map(|terrain| terrain as _);
+        }
+        let ground = self.ground.clone();
+        let ground = ground.as_deref();
         self.follow_ground(ground);
-        let (mut pose, soles) = self.animate(stride_seconds);
+        let (mut pose, mut soles) = self.animate(stride_seconds);
+        self.poser.read(|joint| pose[joint], self.character.world_from_model);
+        for (leg, sole) in soles.iter_mut().enumerate() {
+            *sole = gait::measured_from(*sole, &self.soles[leg], &self.poser.leg(leg), self.position.y);
+        }
         let down: Vec<_> = soles.iter().map(|it| [it.heel.in_contact, it.toe.in_contact]).collect();
         self.record(0, &pose, &down);
         if self.history.len() == MAX_FRAMES {
@@ -142,24 +172,17 @@ impl Drive {
         }
         self.reports.clear();
         if self.is_locking {
-            let (placed, plane_height) = (self.world_from_model(), self.place().y);
-            let footing = ground.map(|ground| Footing { ground, plane_height });
-            self.reports.extend(if holds_soles {
-                self.lock.update_soles(&mut pose, placed, &soles, STEP, footing)
-            } else {
-                let toe = |SoleInput { toe, .. }| ContactInput {
-                    in_contact: toe.in_contact,
-                    time_to_contact: toe.time_to_contact,
-                    landing_offset: Vec3::ZERO,
-                };
-                self.lock.update_on(
-                    &mut pose,
-                    placed,
-                    &soles.into_iter().map(toe).collect::<Vec<_>>(),
-                    STEP,
-                    footing,
-                )
-            });
+            let toe = |&SoleInput { toe, .. }| ContactInput {
+                in_contact: toe.in_contact,
+                time_to_contact: toe.time_to_contact,
+                landing_offset: Vec3::ZERO,
+            };
+            let toes: Vec<ContactInput> = soles.iter().map(toe).collect();
+            let feet = if holds_soles { FeetInput::Soles(&soles) } else { FeetInput::Toes(&toes) };
+            let mut input = FrameInput::new(self.world_from_model(), feet, STEP);
+            input.withheld_travel = Some(withheld);
+            let footing = ground.map(|ground| Footing { ground, plane_height: self.place().y });
+            self.reports.extend(self.lock.update_over(&mut pose, input, footing));
         } else {
             self.lock.reset();
         }
@@ -183,7 +206,8 @@ impl Drive {
 
     /// Eases the root toward the ground that it is about to reach, so that it neither jumps nor lags.
     fn follow_ground(&mut self, ground: Option<&dyn Ground>) {
-        let ahead = self.place() + Quat::from_rotation_y(self.heading) * self.velocity() * CLIMB_RESPONSE;
+        let ahead = self.place()
+            + Quat::from_rotation_y(self.heading) * self.velocity() * self.lock.stride() * CLIMB_RESPONSE;
         let reach = 2.0 * self.character.leg_length;
         let hit = ground.and_then(|ground| ground.probe(ahead, reach, 10.0 * reach));
         let wanted = hit.map_or(0.0, |hit| hit.height - self.position.y);

@@ -1,4 +1,4 @@
-//! Shares the stretch that locked toes put on the legs between pelvis, heels and knees.
+//! Shares the stretch that placed toes put on the legs between pelvis, heels and knees.
 //!
 //! Each of those corrections is a damped spring at rest at zero, and each leg is a constraint
 //! between them: hip to heel must be the length that the knee's bend gives. Solving for the bend,
@@ -6,16 +6,41 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::body::ik::{HeelLever, Hinge, LEAST_BEND};
+use crate::body::ik::{HeelLever, Hinge, LEAST_BEND, LegGoal, LegTargets, Stance, solve_leg};
+use crate::body::rig::{LegPose, SolvedLeg};
 
 const MAX_LIFT: f32 = 0.6;
+/// In radians a second.
+const HELD_SLACK_FREQUENCY: f32 = 100.0;
 const MAX_ROUNDS: usize = 3;
 /// A leg this near its length, in metres for the reference leg, needs no further round.
 const SETTLED: f32 = 1e-4;
-/// How far the pelvis may move along each axis, in metres for the reference leg.
-const PELVIS_LIMITS: Vec3A = Vec3A::new(0.15, 0.02, 0.15);
-/// Soles are raised and lowered onto the floor, and the pelvis has to go with them.
-const PELVIS_LIMITS_FOR_SOLES: Vec3A = Vec3A::new(0.2, 0.1, 0.2);
+
+/// How readily each correction gives. Softness is the inverse of stiffness, and frequencies are in radians a second.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Give {
+    /// How far the pelvis may move along each axis, in metres for the reference leg.
+    pub pelvis_limits: Vec3A,
+    pub pelvis_softness: Vec3A,
+    pub pelvis_frequency: Vec3A,
+    /// Of the heel's lift, the knee's bend, and a free foot's slack.
+    pub limb_softness: Vec3A,
+    pub limb_frequency: Vec3A,
+}
+
+impl Give {
+    /// `share` of the way to `other`.
+    #[inline]
+    pub fn lerp(&self, other: &Self, share: f32) -> Self {
+        Self {
+            pelvis_limits: self.pelvis_limits.lerp(other.pelvis_limits, share),
+            pelvis_softness: self.pelvis_softness.lerp(other.pelvis_softness, share),
+            pelvis_frequency: self.pelvis_frequency.lerp(other.pelvis_frequency, share),
+            limb_softness: self.limb_softness.lerp(other.limb_softness, share),
+            limb_frequency: self.limb_frequency.lerp(other.limb_frequency, share),
+        }
+    }
+}
 
 /// Three critically damped springs, stepped by implicit Euler so that no time step can upset them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,7 +83,7 @@ impl Springs {
 
 /// One leg's inputs for a frame, and its springs.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Limb {
+pub(crate) struct Limb {
     pub hinge: Hinge,
     pub lever: HeelLever,
     /// From the toe's target to the animated hip.
@@ -67,6 +92,10 @@ pub(super) struct Limb {
     pub weight: f32,
     /// How firmly the heel is held down, from 0 to 1.
     pub heel_weight: f32,
+    /// How far a heel that is well off the ground may be lowered, as a negative lift in radians.
+    pub least_lift: f32,
+    /// How far the foot may be pushed down its leg. Without this, the knee bends for the whole of any such push.
+    pub room: Option<f32>,
     /// The bend that the knee's spring rests at: the animated one, or more on raised ground.
     pub start_bend: f32,
     /// The heel's lift, the knee's bend, and the slack: how far the foot falls short along the leg.
@@ -80,24 +109,42 @@ pub(super) struct Limb {
 }
 
 impl Limb {
-    /// How much further the knee bends, in radians.
-    pub(super) fn bend(&self) -> f32 {
-        self.springs.value.y + self.start_bend - self.hinge.bend()
-    }
-
     #[inline]
     fn max_lift(&self) -> f32 {
         MAX_LIFT * (1.0 - self.heel_weight).powi(3)
     }
 
-    /// From the toe to the lifted heel.
-    pub(super) fn arm(&self) -> Vec3 {
-        self.lever.at(self.springs.value.x).0.into()
+    #[inline]
+    fn least_slack(&self) -> f32 {
+        self.room.map_or(f32::MIN, |room| -room)
     }
 
-    /// From the heel's target to where it falls short.
-    pub(super) fn miss(&self) -> Vec3 {
-        (self.up_leg * self.springs.value.z).into()
+    /// Poses `leg` as the springs have it, with its toe at `toe`. Also gives the targets of that pose.
+    #[inline(always)]
+    pub(crate) fn pose(
+        &self,
+        leg: &LegPose,
+        stance: Stance,
+        toe: Vec3,
+        pelvis_offset: Vec3,
+    ) -> (SolvedLeg, LegTargets) {
+        let [lift, bend, slack] = self.springs.value.to_array();
+        let (heel, miss) = (
+            toe + Vec3::from(self.lever.at(lift).0),
+            Vec3::from(self.up_leg * slack.max(self.least_slack())),
+        );
+        // A foot falls short along its leg, but is never pushed down it into the floor.
+        let miss = if miss.y > 0.0 || self.room.is_some() { miss } else { Vec3::ZERO };
+        // A held foot that falls short points at its anchor; a free one keeps its shape.
+        let goal = LegGoal {
+            pelvis_offset,
+            bend_change: bend + self.start_bend - self.hinge.bend(),
+            heel: heel + miss,
+            toe: toe + miss * (1.0 - self.weight),
+            stance: Stance { rise: stance.rise + miss.y.min(0.0), ..stance },
+        };
+        let solved = solve_leg(leg, &self.hinge, &goal);
+        (solved, LegTargets { heel, toe, toe_end: toe + solved.pose.toe_end - solved.pose.toe })
     }
 
     #[inline]
@@ -114,32 +161,33 @@ impl Limb {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Body {
+pub(crate) struct Body {
     pelvis: Springs,
 }
 
 impl Body {
     /// Steps every spring by `dt` and returns the pelvis's offset.
-    pub(super) fn update(
+    pub(crate) fn update(
         &mut self,
         limbs: &mut [Limb],
         pelvis_weight: f32,
-        holds_soles: bool,
+        give: &Give,
         scale: f32,
         dt: f32,
     ) -> Vec3 {
-        let (limits, softness, frequency) = match holds_soles {
-            true => (PELVIS_LIMITS_FOR_SOLES, Vec3A::new(1.0, 0.3, 1.0), Vec3A::new(12.0, 16.0, 12.0)),
-            false => (PELVIS_LIMITS, Vec3A::new(1.0, 1.0 / 15.0, 1.0), Vec3A::new(12.0, 20.0, 12.0)),
-        };
-        self.pelvis.coast(softness * pelvis_weight, frequency, dt);
+        self.pelvis.coast(give.pelvis_softness * pelvis_weight, give.pelvis_frequency, dt);
         // Angles count by the distance that they move the reference leg.
         let per_radian = (scale * scale).recip();
         for limb in limbs.iter_mut() {
-            let slack_softness = 0.002 + 0.1 * (1.0 - limb.weight).powi(2);
-            let softness = Vec3A::new(5.0 * per_radian, 10.0 * per_radian, slack_softness);
-            limb.springs.coast(softness, Vec3A::new(40.0, 25.0, 100.0), dt);
-            limb.springs.value.x = limb.springs.value.x.min(limb.max_lift());
+            let slack_softness = 0.002 + give.limb_softness.z * (1.0 - limb.weight).powi(2);
+            // What a foot fell short by in the air must be gone once it is down.
+            let frequency = give.limb_frequency.max(Vec3A::Z * HELD_SLACK_FREQUENCY * limb.weight);
+            limb.springs.coast((give.limb_softness * per_radian).with_z(slack_softness), frequency, dt);
+            limb.springs.value = limb
+                .springs
+                .value
+                .min(Vec3A::new(limb.max_lift(), f32::MAX, f32::MAX))
+                .max(Vec3A::new(f32::MIN, f32::MIN, limb.least_slack()));
             limb.measure(self.pelvis.value);
         }
         for round in 0..MAX_ROUNDS {
@@ -148,7 +196,7 @@ impl Body {
             }
             // Measuring every leg before moving any lets the processor overlap their square roots.
             let measured_at = self.pelvis.value;
-            limbs.iter_mut().for_each(|limb| self.relax(limb, measured_at, limits * scale));
+            limbs.iter_mut().for_each(|limb| self.relax(limb, measured_at, give.pelvis_limits * scale));
             limbs.iter_mut().for_each(|limb| limb.measure(self.pelvis.value));
         }
         self.pelvis.settle(dt);
@@ -163,7 +211,7 @@ impl Body {
     #[inline]
     fn relax(&mut self, limb: &mut Limb, measured_at: Vec3A, pelvis_limits: Vec3A) {
         let stretch = limb.stretch + limb.up_leg.dot(self.pelvis.value - measured_at);
-        let min = Vec3A::new(0.0, (LEAST_BEND - limb.start_bend).min(0.0), f32::MIN);
+        let min = Vec3A::new(limb.least_lift, (LEAST_BEND - limb.start_bend).min(0.0), limb.least_slack());
         let max = Vec3A::new(limb.max_lift(), (2.8 - limb.start_bend).max(0.0), f32::MAX);
         let pelvis = self.pelvis.yielding(limb.up_leg, stretch, -pelvis_limits, pelvis_limits);
         let own = limb.springs.yielding(limb.slopes, stretch, min, max);

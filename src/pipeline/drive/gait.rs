@@ -4,18 +4,19 @@ use glam::Vec3;
 
 use crate::base::math::{Transform, horizontal};
 use crate::body::anim::Clip;
+use crate::body::rig::{LegPose, Sole};
 use crate::pipeline::Pipeline;
 use crate::pipeline::bake::Bake;
 use crate::solve::runtime::{PartInput, SoleInput};
 use crate::solve::settings::{Method, Settings};
 
-pub(crate) struct Gait {
+pub struct Gait {
     /// Without its travel.
     clip: Clip,
     period: usize,
     /// The frames on which the first foot lands, and the first of them again one pass later.
     landings: Vec<usize>,
-    /// For each leg and frame.
+    /// For each leg and frame. Its heights are those of the surfaces themselves, over the floor.
     soles: Vec<Vec<SoleInput>>,
     /// Whether it has contacts for its heels.
     pub holds_soles: bool,
@@ -44,10 +45,14 @@ impl Gait {
             landings.push(0);
         }
         landings.push(landings[0] + cycle.period);
+        let surfaces = |(leg, sole): (usize, &Sole)| {
+            let frames = take.sole_inputs(leg).into_iter().zip(&take.tracks.legs[leg]);
+            frames.map(|(input, pose)| measured_from(input, sole, pose, take.floor.height)).collect()
+        };
         Ok(Self {
             period: cycle.period,
             landings,
-            soles: (0..take.planted.len()).map(|leg| take.sole_inputs(leg)).collect(),
+            soles: Sole::all(&take.character).iter().enumerate().map(surfaces).collect(),
             holds_soles: take.holds_soles(),
             velocity: horizontal(cycle.travel) / (cycle.period as f32 * clip.frame_time as f32),
             center: take.tracks.pelvis[0].with_y(take.floor.height),
@@ -75,6 +80,23 @@ impl Gait {
     pub fn sole(&self, leg: usize, frame: f64) -> SoleInput {
         let at = |frame: f64| self.soles[leg][frame as usize % self.period];
         with_heights(at(frame.round()), [at(frame), at(frame + 1.0)], frame.fract() as f32)
+    }
+}
+
+/// Takes each height in `input` from that of its part of `pose` over `floor`. So a part's height over its surface
+/// becomes that surface's over the floor, which can be blended, and back.
+pub(super) fn measured_from(input: SoleInput, sole: &Sole, pose: &LegPose, floor: f32) -> SoleInput {
+    let from = |point: Vec3, height: Option<f32>| Some(point.y - floor - height?);
+    let part = |point: Vec3, own: PartInput| PartInput {
+        above_rest: from(point, own.above_rest),
+        above_least: from(point, own.above_least),
+        ..own
+    };
+    SoleInput {
+        heel: part(sole.heel(pose), input.heel),
+        toe: part(sole.ball(pose), input.toe),
+        tip_above_least: from(sole.tip(pose), input.tip_above_least),
+        ..input
     }
 }
 

@@ -1,0 +1,104 @@
+//! `footlock trace -o F.json`: everything that goes into the runtime lock and comes out of it, unrounded.
+
+use serde_json::{Value, json};
+
+use super::Result;
+use crate::base::math::Transform;
+use crate::body::rig::{Character, Foot, Leg};
+use crate::contact::report::FootReport;
+use crate::pipeline::bake::Take;
+use crate::solve::runtime::{FeetInput, FootLock, FrameInput, PartInput, SoleInput};
+use crate::solve::settings::Settings;
+
+const VERSION: u32 = 1;
+
+/// Plays `take` once through a new lock, so that a port can start from nothing too.
+pub(super) fn record(take: &Take, settings: &Settings) -> Result<Value> {
+    let (character, legs) = (&take.character, 0..take.planted.len());
+    let mut lock = FootLock::new(character, settings.runtime);
+    (lock.ground_settings, lock.shin_gap) = (settings.ground, settings.hold.shin_gap);
+    let curves: Vec<_> = legs.map(|leg| (take.sole_inputs(leg), take.contact_inputs(leg))).collect();
+    let mut frames = Vec::new();
+    for frame in take.tracks.first_frame..take.clip.frame_count {
+        let now = curves.iter().map(|(soles, toes)| (soles[frame % soles.len()], toes[frame % toes.len()]));
+        let (soles, toes): (Vec<_>, Vec<_>) = now.unzip();
+        let feet = if take.holds_soles() { FeetInput::Soles(&soles) } else { FeetInput::Toes(&toes) };
+        let placed = glam::Affine3A::from_translation(take.shift[frame]) * character.world_from_model;
+        let (mut input, footing) = (FrameInput::new(placed, feet, take.step(frame)), take.footing(frame));
+        input.plane_height = footing.map(|footing| footing.plane_height);
+        input.withheld_travel = take.withheld_travel(frame);
+
+        let (animated, mut pose, mut rays) = (take.clip.pose(frame), take.clip.pose(frame), Vec::new());
+        let reports = lock.update_frame(&mut pose, &input, |ray| {
+            let hit = ray.cast(footing?.ground);
+            let answer = hit.map(|hit| json!({"height": hit.height, "normal": hit.normal}));
+            rays.push(json!({"from": ray.from, "length": ray.length, "hit": answer}));
+            hit
+        })?;
+        let reports: Vec<Value> = reports.iter().map(report).collect();
+        let contacts: Vec<Value> = match feet {
+            FeetInput::Soles(soles) => soles.iter().map(sole).collect(),
+            _ => toes.iter().map(|it| json!({"toe": part(&PartInput::new(it.in_contact, it.time_to_contact)), "landing_offset": it.landing_offset})).collect(),
+        };
+        frames.push(json!({
+            "frame": frame, "dt": input.dt, "world_from_model": placed, "plane_height": input.plane_height,
+            "withheld_travel": input.withheld_travel, "contacts": contacts,
+            "pose": Vec::from_iter(animated.iter().map(transform)), "rays": rays,
+            "solved_pose": Vec::from_iter(pose.iter().map(transform)), "reports": reports,
+            "pelvis_offset": lock.pelvis_offset(), "stride": lock.stride(),
+        }));
+    }
+    Ok(json!({
+        "version": VERSION, "holds": if take.holds_soles() { "sole" } else { "toe" }, "rig": rig(character),
+        "settings": {"runtime": settings.runtime, "ground": settings.ground, "shin_gap": settings.hold.shin_gap},
+        "frames": frames,
+    }))
+}
+
+fn transform(local: &Transform) -> Value {
+    json!([local.translation, local.rotation, local.scale])
+}
+
+fn rig(character: &Character) -> Value {
+    let joints = character.skeleton().joints.iter().map(|joint| {
+        json!({"name": joint.name, "parent": joint.parent, "rest": transform(&joint.rest), "can_translate": joint.can_translate, "is_bone": joint.is_bone})
+    });
+    let leg = |(leg, foot): (&Leg, &Foot)| {
+        json!({
+            "name": leg.name, "hip": leg.hip, "knee": leg.knee, "heel": leg.heel, "toe": leg.toe,
+            "up_in_heel": foot.up_in_heel, "forward_in_heel": foot.forward_in_heel,
+            "ball_in_heel": foot.ball_in_heel, "tip_in_toe": foot.tip_in_toe, "heel_height": foot.heel_height,
+            "toe_height": foot.toe_height, "toe_end_height": foot.toe_end_height,
+            "heel_overhang": foot.heel_overhang, "knee_axis_in_knee": foot.knee_axis_in_knee,
+        })
+    };
+    json!({
+        "joints": Vec::from_iter(joints), "pelvis": character.rig().pelvis,
+        "legs": Vec::from_iter(character.rig().legs.iter().zip(&character.feet).map(leg)),
+        "leg_length": character.leg_length, "world_from_model": character.world_from_model,
+        "has_mesh": !character.asset.model.meshes.is_empty(),
+    })
+}
+
+fn part(part: &PartInput) -> Value {
+    json!({
+        "in_contact": part.in_contact, "time_to_contact": part.time_to_contact,
+        "above_rest": part.above_rest, "above_least": part.above_least,
+    })
+}
+
+fn sole(sole: &SoleInput) -> Value {
+    json!({
+        "heel": part(&sole.heel), "toe": part(&sole.toe), "tip_above_least": sole.tip_above_least,
+        "landing_offset": sole.landing_offset,
+    })
+}
+
+fn report(report: &FootReport) -> Value {
+    json!({
+        "state": report.state.name(), "heel_state": report.heel_state.name(),
+        "reason": report.reason.map(|reason| reason.name()), "weight": report.weight, "stepped": report.stepped,
+        "anchor": report.anchor, "heel_anchor": report.heel_anchor,
+        "toe_target": report.targets.toe, "ankle_target": report.targets.heel,
+    })
+}

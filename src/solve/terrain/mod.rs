@@ -1,0 +1,13 @@
+//! Takes a pose whose feet are held on the flat, and walks it over uneven ground. Both solvers end with it.
+
+mod foot;
+mod gait;
+mod legs;
+mod pace;
+mod strider;
+mod swing;
+mod trunk;
+
+pub(crate) use gait::{Situation, Timing};
+pub(crate) use strider::Strider;
+pub(crate) use trunk::trunk_joint;
