@@ -27,6 +27,8 @@ const CLEARING_TIME: f32 = 0.08;
 const CLEARING_SMOOTHING: f32 = 0.03;
 /// A foot is never pushed up further than this: what goes so deep is not on this floor.
 const DEEPEST: f32 = 0.2;
+/// A stance shorter than this many seconds is only a touch.
+const BRIEF_STANCE: f32 = 0.2;
 /// The body's error in height is taken over about this many seconds.
 const BODY_SMOOTHING: f32 = 0.15;
 
@@ -159,10 +161,14 @@ fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f3
                 around.iter().enumerate().filter(|&(other, _)| other != leg).flat_map(|(_, around)| around);
             let mut neighbours =
                 others.flat_map(|levels| timeline.frames_of(stance).filter_map(|frame| levels[frame]));
-            // A body goes down to lower ground with more than one foot. One alone has sunk.
-            if levels[stance.0].is_some_and(|level| (-DEEPEST * scale..0.0).contains(&level))
-                && !neighbours.any(|level| level < 0.0)
-            {
+            let Some(own) = levels[stance.0].filter(|level| (-DEEPEST * scale..0.0).contains(level)) else {
+                continue;
+            };
+            // A body goes down to lower ground with more than one foot, and only touches a step on its way
+            // further down. Any other foot has sunk.
+            let under =
+                if stance.1 < timeline.frames(BRIEF_STANCE) { own - LEAST_RISER * scale } else { 0.0 };
+            if !neighbours.any(|level| level < under) {
                 timeline.frames_of(stance).for_each(|frame| levels[frame] = Some(0.0));
             }
         }
