@@ -59,13 +59,13 @@ pub struct Metrics {
 impl Metrics {
     /// The figures of the input itself.
     pub fn of_input(yardstick: &Yardstick) -> Self {
-        Judgement::new(yardstick, None, &|_, _| false).metrics
+        Judgement::new(yardstick, None, None, &|_, _| false).metrics
     }
 
     /// The figures of `fixed`, with its damage to the pose. `reports` are for each leg and frame,
     /// or empty for a fix that has no locks.
     pub fn of_fix(yardstick: &Yardstick, fixed: &LegTracks, reports: &[Vec<FootReport>]) -> Self {
-        Judgement::new(yardstick, Some((fixed, reports)), &|_, _| false).metrics
+        Judgement::new(yardstick, Some((fixed, reports)), None, &|_, _| false).metrics
     }
 
     /// The value of `figure`, in its own unit.
@@ -84,10 +84,11 @@ pub(crate) struct Judgement {
 
 impl Judgement {
     /// Of a `fix` with its locks' reports, or else of the input. `is_intended` says, by leg and frame, where
-    /// a person has marked a slide as meant.
+    /// a person has marked a slide as meant. The soles are judged `as_reopened`, where a file of the fix would read differently.
     pub fn new(
         yardstick: &Yardstick,
         fix: Option<(&LegTracks, &[Vec<FootReport>])>,
+        as_reopened: Option<(&Character, &LegTracks)>,
         is_intended: &(dyn Fn(usize, usize) -> bool + Sync),
     ) -> Self {
         let fixed = fix.map(|(tracks, _)| tracks);
@@ -99,8 +100,9 @@ impl Judgement {
             );
             metrics
         };
-        let (mut metrics, survey) =
-            rayon::join(of_toes, || soles::SoleSurvey::new(yardstick, tracks, is_intended));
+        let (character, soles) = as_reopened.unwrap_or((yardstick.character, tracks));
+        let of_soles = || soles::SoleSurvey::new(&Yardstick { character, ..*yardstick }, soles, is_intended);
+        let (mut metrics, survey) = rayon::join(of_toes, of_soles);
         metrics.readings.extend(&survey.readings);
         metrics
             .readings

@@ -144,3 +144,19 @@ fn bridging_the_noisy_joints_of_a_fast_capture_throws_no_foot_out() {
     let subject = Subject::corpus("bvh/cmu_01_03_climb.bvh", "");
     assert_under!(furthest_apart(&subject.bake(Method::None), &subject.bake(Method::Offline)), 0.25);
 }
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn a_dancer_who_stays_on_one_spot_stays_on_one_floor() {
+    // The vote changes which brief touches count, and the floor must not depend on them.
+    for vote in [0.04, 0.083, 0.12] {
+        let fixed =
+            Subject::corpus("bvh/rokoko_dance.bvh", "").set("contact.vote", vote).bake(Method::Offline);
+        let legs = fixed.tracks.legs.iter().zip(&fixed.take.planted);
+        let planted =
+            legs.flat_map(|(track, planted)| track.iter().zip(planted)).filter(|(_, planted)| **planted);
+        let heights: Vec<f32> = planted.map(|(pose, _)| pose.toe.y).collect();
+        let [low, high] = [f32::min, f32::max].map(|pick| heights.iter().copied().reduce(pick).unwrap());
+        assert_under!(high - low, 0.04, vote);
+    }
+}

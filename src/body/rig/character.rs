@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::foot::Survey;
 use super::{Actor, Detected, Foot, Rig, RigChoices, RigError, RigSetup, UpAxis, actors, detect_setup};
 use crate::base::math::mean;
-use crate::body::anim::{Asset, Skeleton};
+use crate::body::anim::{Asset, Clip, Skeleton};
 
 /// The leg length, in metres, for which default distances and speeds are stated.
 pub const REFERENCE_LEG: f32 = 0.83;
@@ -38,17 +38,18 @@ impl Character {
         let (detected, up) = detect_setup(&asset, setup)?;
         let world_from_model =
             Affine3A::from_scale_rotation_translation(Vec3::splat(detected.unit), up.to_y_up(), Vec3::ZERO);
-        let surveys: Vec<Survey> =
-            detected.rig.legs.iter().map(|leg| Survey::new(&asset, leg, world_from_model)).collect();
-        let leg_length = mean(surveys.iter().map(Survey::leg_length))
-            .filter(|&length| length > 0.0)
-            .unwrap_or(REFERENCE_LEG);
-        let rest_heights: Option<Vec<f32>> = surveys.iter().map(Survey::standing_rest_height).collect();
-        let rest_stands = rest_heights.is_some_and(|heights| {
-            heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.005 * leg_length)
-        });
-        let feet = surveys.iter().map(|survey| survey.measure(rest_stands)).collect();
+        let (leg_length, feet) = measure_legs(&asset, &asset.clips, &detected.rig, world_from_model);
         Ok(Self { asset, detected, world_from_model, leg_length, feet, chosen_floor: setup.floor })
+    }
+
+    /// The character that a file would give whose only clip had become `clip`, if that could differ. A bare
+    /// skeleton's soles are measured on its frames.
+    pub(crate) fn remeasured_on(&self, clip: &Clip) -> Option<Self> {
+        (self.asset.model.own_meshes().is_empty() && self.asset.clips.len() == 1).then(|| {
+            let (_, feet) =
+                measure_legs(&self.asset, std::slice::from_ref(clip), self.rig(), self.world_from_model);
+            Self { feet, ..self.clone() }
+        })
     }
 
     /// The up axis of model space.
@@ -81,4 +82,16 @@ impl Character {
     pub fn scale(&self) -> f32 {
         self.leg_length / REFERENCE_LEG
     }
+}
+
+/// The mean length of the legs, and each one's foot.
+fn measure_legs(asset: &Asset, clips: &[Clip], rig: &Rig, world_from_model: Affine3A) -> (f32, Vec<Foot>) {
+    let surveys: Vec<Survey> =
+        rig.legs.iter().map(|leg| Survey::new(asset, clips, leg, world_from_model)).collect();
+    let leg_length =
+        mean(surveys.iter().map(Survey::leg_length)).filter(|&length| length > 0.0).unwrap_or(REFERENCE_LEG);
+    let rest_heights: Option<Vec<f32>> = surveys.iter().map(Survey::standing_rest_height).collect();
+    let rest_stands = rest_heights
+        .is_some_and(|heights| heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.005 * leg_length));
+    (leg_length, surveys.iter().map(|survey| survey.measure(rest_stands)).collect())
 }

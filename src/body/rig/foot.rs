@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::{Leg, REFERENCE_LEG};
 use crate::base::math::{angle_between, horizontal, mean, median, percentile, shortest_arc};
-use crate::body::anim::Asset;
+use crate::body::anim::{Asset, Clip};
 
 /// Calibration looks at about this many frames, spread over all clips.
 const MAX_SAMPLES: usize = 600;
@@ -80,6 +80,7 @@ impl Sample {
 /// Everything that measuring one leg needs.
 pub(super) struct Survey<'a> {
     asset: &'a Asset,
+    clips: &'a [Clip],
     leg: &'a Leg,
     world_from_model: Affine3A,
     rest: Sample,
@@ -87,18 +88,18 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(asset: &'a Asset, leg: &'a Leg, world_from_model: Affine3A) -> Self {
+    pub(super) fn new(asset: &'a Asset, clips: &'a [Clip], leg: &'a Leg, world_from_model: Affine3A) -> Self {
         let sample = |frame: Option<(usize, usize)>| {
             let world = |joint: usize, ahead: usize| {
                 let local = |joint: usize| match frame {
-                    Some((clip, frame)) => asset.clips[clip].joints[joint].at(frame + ahead),
+                    Some((clip, frame)) => clips[clip].joints[joint].at(frame + ahead),
                     None => asset.skeleton.joints[joint].rest,
                 };
                 let lineage = asset.skeleton.lineage(joint);
                 world_from_model
                     * lineage.fold(Affine3A::IDENTITY, |below, joint| local(joint).to_affine() * below)
             };
-            let frame_time = frame.map_or(1.0, |(clip, _)| asset.clips[clip].frame_time as f32);
+            let frame_time = frame.map_or(1.0, |(clip, _)| clips[clip].frame_time as f32);
             let ahead = (1.0 / (30.0 * frame_time)).round().max(1.0);
             let (heel, later) = (world(leg.heel, 0), world(leg.heel, ahead as usize));
             let turn = |axis| angle_between(heel.transform_vector3(axis), later.transform_vector3(axis));
@@ -112,14 +113,13 @@ impl<'a> Survey<'a> {
             }
         };
         // The first frame may be a T-pose, and the last has nothing after it.
-        let frames = asset
-            .clips
+        let frames = clips
             .iter()
             .enumerate()
             .flat_map(|(index, clip)| (1..clip.frame_count - 1).map(move |frame| (index, frame)));
         let stride = frames.clone().count().div_ceil(MAX_SAMPLES).max(1);
         let moving = frames.step_by(stride).map(|frame| sample(Some(frame))).collect();
-        Self { asset, leg, world_from_model, rest: sample(None), moving }
+        Self { asset, clips, leg, world_from_model, rest: sample(None), moving }
     }
 
     /// Hip to knee plus knee to ankle. The frames come first, as some rest poses have no size.
@@ -132,10 +132,9 @@ impl<'a> Survey<'a> {
         let length = self.leg_length();
         let scale = length / REFERENCE_LEG;
         let (flat, levelling) = self.flat_pose(length, rest_stands);
-        let pose = flat.frame.map_or_else(
-            || self.asset.skeleton.rest_pose(),
-            |(clip, frame)| self.asset.clips[clip].pose(frame),
-        );
+        let pose = flat
+            .frame
+            .map_or_else(|| self.asset.skeleton.rest_pose(), |(clip, frame)| self.clips[clip].pose(frame));
         let world = self.asset.skeleton.world_pose(&pose, levelling * self.world_from_model);
         let place = |joint: usize| Vec3::from(world[joint].translation);
         let ankle = flat.ankle();

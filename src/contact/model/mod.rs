@@ -88,7 +88,9 @@ impl Labels {
             // A cost of zero is the threshold, whatever that is set to.
             let confidence: Vec<f32> =
                 costs.cost[index].iter().map(|cost| odds / (odds + cost.exp())).collect();
-            path::fill_tremors(timeline, &mut down[index], &ground.residual[index]);
+            if purpose != Purpose::Measuring {
+                path::fill_tremors(timeline, &mut down[index], &ground.residual[index]);
+            }
             down[index][..tracks.first_frame].fill(false);
             curves[touch.part].resize(tracks.legs.len(), PartCurves::default());
             curves[touch.part][touch.leg] = PartCurves {

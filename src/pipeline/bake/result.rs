@@ -8,7 +8,7 @@ use crate::body::anim::{Clip, Track};
 use crate::body::chain::{ChainError, ChainReport};
 use crate::body::ik::{LegTargets, solve_article_leg};
 use crate::body::motion::LegTracks;
-use crate::body::rig::Poser;
+use crate::body::rig::{Character, Poser};
 use crate::contact::report::FootReport;
 use crate::measure::{Flaw, Judgement, Metrics, SoleSlip, Verdict};
 use crate::solve::settings::{Method, Settings};
@@ -61,18 +61,21 @@ impl Bake {
         let (mut clip, reports) = solved;
         let chains =
             if method == Method::None { Ok(Vec::new()) } else { chains::apply(&take, &mut clip, progress)? };
-        let tracks = if method == Method::None {
-            take.tracks.clone()
-        } else {
-            let read =
-                LegTracks::read(&take.character, &clip, take.tracks.first_frame, |frame| take.shift[frame]);
-            LegTracks { cycle: take.tracks.cycle, ..read }
+        let read = |character: &Character| LegTracks {
+            cycle: take.tracks.cycle,
+            ..LegTracks::read(character, &clip, take.tracks.first_frame, |frame| take.shift[frame])
         };
+        let tracks = if method == Method::None { take.tracks.clone() } else { read(&take.character) };
+        // What a fix promises must be what its file then measures.
+        let is_flat_fix = method != Method::None && take.ground.is_none();
+        let reopened =
+            is_flat_fix.then(|| take.character.remeasured_on(&clip)).flatten().map(|it| (read(&it), it));
+        let as_reopened = reopened.as_ref().map(|(tracks, character)| (character, tracks));
         let locks =
             if matches!(method, Method::Runtime | Method::ArticleRuntime) { &reports[..] } else { &[] };
         let fix = (method != Method::None).then_some((&tracks, locks));
         let Judgement { metrics, sole_slips, flaws, verdict } =
-            Judgement::new(&take.yardstick(), fix, &|leg, frame| take.is_intended(leg, frame));
+            Judgement::new(&take.yardstick(), fix, as_reopened, &|leg, frame| take.is_intended(leg, frame));
         Ok(Self {
             take,
             source,

@@ -7,7 +7,7 @@ use super::path::{CLOSELY, COASTING_WEIGHT, LOOSELY, shakes};
 use super::plants::{Footprint, Plants, steadied, sure_mean};
 use crate::base::curves::Curves;
 use crate::base::layout::Smoothness;
-use crate::base::math::{GRAVITY, mean, median};
+use crate::base::math::{GRAVITY, mean, median, percentile};
 use crate::contact::LEAST_RISER;
 use crate::prepare::provoke::travelled;
 
@@ -29,6 +29,10 @@ const FLIGHT: std::ops::Range<f32> = 0.12..1.0;
 const PINNED: f32 = 0.005;
 /// The solver lifts a foot out of the floor by this much, in metres for the reference leg.
 const DEEPEST_FOOT: f32 = 0.04;
+/// A footprint's height may be off by this many times the usual scatter,
+const SCATTER_PEAKS: f32 = 2.5;
+/// but a change of this much is always a step, in metres for the reference leg.
+const SURE_RISER: f32 = 0.155;
 /// On a flight's acceleration, in seconds.
 const BALLISTIC_WEIGHT: f32 = 0.3;
 
@@ -212,9 +216,13 @@ fn floor_of(heights: &[f32], scale: f32) -> f32 {
 /// The level of each footprint, from its `heights` once drift is out. The first is on the `floor`.
 fn levels(plants: Plants, prints: &[Footprint], heights: &[f32], floor: f32) -> Vec<f32> {
     let (mut levels, mut known, mut left) = (Vec::<f32>::new(), vec![floor], 0);
+    // The more that footprints of one level disagree, the more it takes to show another.
+    let changes = heights.windows(2).map(|pair| (pair[1] - pair[0]).abs() / plants.scale());
+    let scatter = percentile(changes.filter(|&change| change < LEAST_RISER), 0.75).unwrap_or(0.0);
+    let least_change = (LEAST_RISER + SCATTER_PEAKS * scatter).min(SURE_RISER);
     for (index, print) in prints.iter().enumerate() {
         let flight = print.frames[0].0.saturating_sub(left) as f32 * plants.timeline().frame_time;
-        let near = (LEAST_RISER + HIDDEN_DRIFT * flight.min(FLIGHT.end)) * plants.scale();
+        let near = (least_change + HIDDEN_DRIFT * flight.min(FLIGHT.end)) * plants.scale();
         let own = levels.last().map_or(floor, |last| last + heights[index] - heights[index - 1]);
         let nearest = known.iter().copied().min_by(|a, b| (a - own).abs().total_cmp(&(b - own).abs()));
         let level = nearest.filter(|level| (level - own).abs() < near).unwrap_or(own);
