@@ -2,6 +2,7 @@
 
 #![cfg(feature = "viewer")]
 
+mod actors;
 mod chains;
 mod character;
 mod cleanup;
