@@ -9,6 +9,7 @@ mod corpus;
 mod driving;
 mod figures;
 mod game;
+mod glitches;
 mod humanoid;
 mod imports;
 mod layers;

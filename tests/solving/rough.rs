@@ -17,7 +17,7 @@ const ROOT_KEEP: f32 = 1.0;
 const ROOT_FEET: f32 = 2.0;
 
 /// At 30 frames a second, as trackers give them, and no loop.
-fn clean_clips() -> [Subject; 2] {
+pub fn clean_clips() -> [Subject; 2] {
     let at_30_hz = |subject: Subject, frames: usize| {
         let subject = subject.cut((0..frames).step_by(2));
         let clip = footlock::anim::Clip { frame_time: 1.0 / 30.0, ..subject.clip().clone() };
@@ -32,7 +32,7 @@ fn seconds(frame: usize) -> f32 {
     frame as f32 / 30.0
 }
 
-fn shifted(subject: Subject, by: impl Fn(usize) -> Vec3) -> Subject {
+pub fn shifted(subject: Subject, by: impl Fn(usize) -> Vec3) -> Subject {
     subject.moved(|frame, _| Affine3A::from_translation(by(frame)))
 }
 
@@ -41,7 +41,7 @@ fn said(bake: &Bake) -> String {
 }
 
 /// Spoils each clean clip, and checks that the default fix says `words` and brings it back to within `path` cm.
-fn comes_back(words: &str, path: f32, spoil: impl Fn(Subject) -> Subject) -> Vec<Bake> {
+pub fn comes_back(words: &str, path: f32, spoil: impl Fn(Subject) -> Subject) -> Vec<Bake> {
     let fix = |clean: Subject| {
         let (truth, subject, name) = (Truth::of(&clean), spoil(clean.clone()), clean.clip().name.clone());
         let fixed = subject.bake(Method::Offline);
@@ -138,39 +138,6 @@ fn a_root_that_shakes_in_depth_is_stilled_and_keeps_its_path() {
 }
 
 #[test]
-fn spikes_in_the_root_are_bridged_and_listed() {
-    let spike = |frame: usize| Vec3::new(0.2, 0.1, 0.2) * f32::from([20, 60, 100].contains(&frame));
-    for fixed in comes_back("spikes in the root, at frames 20, 60, 100", 2.0, |clean| shifted(clean, spike)) {
-        assert_eq!(fixed.take.repairs()[0].frames[..2], [[20, 20], [60, 60]]);
-    }
-}
-
-#[test]
-fn swapped_legs_are_bridged_and_listed() {
-    comes_back("a swap of the legs, at frame 34", 2.0, |clean| {
-        let [left, right] =
-            [0, 1].map(|leg| clean.rig.legs[leg].clone()).map(|leg| [leg.hip, leg.knee, leg.heel]);
-        let pairs = left.into_iter().zip(right).chain(right.into_iter().zip(left));
-        pairs.fold(clean.clone(), |subject, (joint, other)| {
-            subject.edit(joint, |frame, local| {
-                if (34..36).contains(&frame) {
-                    local.rotation = clean.clip().joints[other].rotation.at(frame);
-                }
-            })
-        })
-    });
-}
-
-#[test]
-fn a_flipped_joint_is_bridged_and_listed() {
-    comes_back("flips, at frame 50", 2.0, |clean| {
-        let flip = |frame: usize| Quat::from_rotation_y(3.0 * f32::from((50..53).contains(&frame)));
-        let ankle = clean.rig.legs[1].heel;
-        clean.edit(ankle, |frame, local| local.rotation *= flip(frame))
-    });
-}
-
-#[test]
 fn travel_in_the_wrong_unit_comes_back_from_the_feet() {
     comes_back("times as far as the feet did", 12.0, |clean| clean.sliding(2.54));
     // So little travel could be meant as none, so the user asks for it.
@@ -262,6 +229,20 @@ fn jitter_is_filtered_between_plants_and_elsewhere_on_request() {
     };
     let whole = subject.clone().set("repair.whole_body", 1.0).bake(Method::Offline);
     assert_under!(head_error(&whole.clip), 0.7 * head_error(subject.clip()));
+}
+
+#[test]
+fn jitter_in_the_pelvis_is_filtered_with_that_of_the_legs() {
+    let mut random = fastrand::Rng::with_seed(9);
+    let turns: Vec<Vec3> =
+        (0..400).map(|_| 0.06 * (Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5)).collect();
+    let [walk, _] = clean_clips();
+    let shaken = walk.clone().edit(walk.rig.pelvis.unwrap(), |frame, local| {
+        local.rotation *= Quat::from_scaled_axis(turns[frame])
+    });
+    let (truth, fixed) = (Truth::of(&walk), shaken.bake(Method::Offline));
+    assert!(said(&fixed).contains("Filtered jitter"));
+    assert_under!(truth.slide(&fixed), 0.1 * truth.slide(&shaken.bake(Method::None)));
 }
 
 #[test]

@@ -7,8 +7,8 @@ use crate::body::motion::LegTracks;
 use crate::body::rig::Character;
 use crate::contact::{Part, UnknownFoot};
 use crate::prepare::repair::{
-    AddedStep, Plants, Repair, RepairSettings, RepairStage, RootFaults, RootRepair, glitches, jitter, steps,
-    unpin,
+    AddedStep, Plants, Repair, RepairSettings, RepairStage, RootFaults, RootRepair, dropouts, glitches,
+    jitter, steps, swaps, teleports, unpin,
 };
 use crate::solve::settings::{Looping, Settings};
 
@@ -45,8 +45,13 @@ impl Mender<'_> {
         }
         let (settings, mut mended, mut repairs) = (&self.settings.repair, None::<Reading>, Vec::new());
         let looping = if source.tracks.cycle.is_some() { Looping::On } else { Looping::Off };
-        let filters: [(bool, Filter); 2] =
-            [(settings.glitches, glitches::mend), (settings.jitter, jitter::filter)];
+        let filters: [(bool, Filter); 5] = [
+            (settings.glitches, dropouts::mend),
+            (settings.glitches, swaps::mend),
+            (settings.glitches, glitches::mend),
+            (settings.glitches, teleports::mend),
+            (settings.jitter, jitter::filter),
+        ];
         for (_, filter) in filters.into_iter().filter(|&(is_on, _)| is_on) {
             let now = mended.as_ref().unwrap_or(source);
             if let Some((clip, found)) = filter(self.character, &now.clip, &now.tracks, settings) {

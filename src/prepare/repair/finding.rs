@@ -67,9 +67,14 @@ impl Repair {
         Self { stage, frames: Vec::new(), sentence }
     }
 
-    /// With a sentence more, which says how far that moved something.
+    /// With a sentence more.
+    pub(crate) fn noting(self, more: &str) -> Self {
+        Self { sentence: format!("{} {more}", self.sentence), ..self }
+    }
+
+    /// With a sentence more, which says how far something went.
     pub(crate) fn sized(self, what: &str, metres: f32) -> Self {
-        Self { sentence: format!("{} {what} by up to {}.", self.sentence, distance(metres)), ..self }
+        self.noting(&format!("{what} by up to {}.", distance(metres)))
     }
 
     /// "`verb` N `things`, at frames ...", or `None` if there are no `frames`. `things` is singular, then plural.

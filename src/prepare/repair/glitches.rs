@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Quat, Vec3, Vec4};
 
 use super::{Repair, RepairSettings, RepairStage, RootRepair, may_be_raw};
-use crate::base::math::{percentile, same_side};
+use crate::base::math::percentile;
 use crate::body::anim::{Clip, Track};
 use crate::body::motion::LegTracks;
 use crate::body::rig::{Character, LegPose};
@@ -81,8 +81,23 @@ fn find(values: &[Vec4], first: usize, frame_time: f32, least_jump: f32) -> Vec<
     glitches
 }
 
+/// `rotations`, each on the side of the one before it. Half a turn has no nearer side, so the way back from a
+/// flip goes by the last rotation before that.
+fn across_flips(rotations: &[Quat]) -> Vec<Vec4> {
+    let (mut values, mut before_flip) = (Vec::<Vec4>::with_capacity(rotations.len()), None::<Vec4>);
+    for value in rotations.iter().map(|&rotation| Vec4::from(rotation)) {
+        let mut near = values.last().copied().unwrap_or(value);
+        if near.dot(value).abs() < 0.5 {
+            let came_from = before_flip.replace(near);
+            near = came_from.filter(|from| from.dot(value).abs() > 0.5).unwrap_or(near);
+        }
+        values.push(if near.dot(value) < 0.0 { -value } else { value });
+    }
+    values
+}
+
 /// The frames of each glitch, and the joints that take part in it.
-type Glitch = (Range<usize>, Vec<usize>);
+pub(super) type Glitch = (Range<usize>, Vec<usize>);
 
 struct Search<'a> {
     character: &'a Character,
@@ -107,7 +122,7 @@ impl Search<'_> {
     fn of_rotation(&self, track: &Track<Quat>) -> Vec<Range<usize>> {
         let least = if may_be_raw(self.tracks) { LEAST_FLIP } else { PLAIN_FLIP };
         // A quaternion moves half as far as it turns.
-        self.find(&same_side(track.values()), 0.5 * least, 0.5 * MOST_ANGULAR_ACCELERATION)
+        self.find(&across_flips(track.values()), 0.5 * least, 0.5 * MOST_ANGULAR_ACCELERATION)
     }
 
     /// A leg may jump as a whole while none of its joints turns far.
@@ -161,7 +176,14 @@ pub(crate) fn mend(
             glitches.push((gap, vec![joint]));
         }
     }
-    let of_legs: Vec<Vec<Range<usize>>> = (0..rig.legs.len()).map(|leg| search.of_leg(leg)).collect();
+    // Legs that go round with a pelvis that flips have no glitch of their own.
+    let is_carried = |gap: &Range<usize>| {
+        glitches[spikes.len()..]
+            .iter()
+            .any(|(flip, joints)| above.contains(&joints[0]) && flip.contains(&gap.start))
+    };
+    let own = |leg: usize| search.of_leg(leg).into_iter().filter(|gap| !is_carried(gap)).collect();
+    let of_legs: Vec<Vec<Range<usize>>> = (0..rig.legs.len()).map(own).collect();
     let mut swaps = Vec::new();
     for gap in joined(of_legs.concat()) {
         let is_swap = is_swap(tracks, &gap);
@@ -242,7 +264,7 @@ fn sharpest_kink(tracks: &LegTracks, gap: &Range<usize>) -> f32 {
     legs.flat_map(|poses| poses.windows(3)).flat_map(kinks).fold(0.0, f32::max)
 }
 
-fn bridged(clip: &Clip, first: usize, glitches: &[Glitch]) -> Clip {
+pub(super) fn bridged(clip: &Clip, first: usize, glitches: &[Glitch]) -> Clip {
     let (frames, mut clip) = (first..clip.frame_count, clip.clone());
     for (joint, tracks) in clip.joints.iter_mut().enumerate() {
         let gaps = joined(

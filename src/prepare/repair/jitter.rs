@@ -73,8 +73,11 @@ pub(crate) fn filter(
     }
     let (mut clip, mut count) = (clip.clone(), 0);
     let is_leg = |joint: usize| (0..tracks.legs.len()).any(|leg| character.is_in_leg(joint, leg));
-    for (joint, own) in
-        clip.joints.iter_mut().enumerate().filter(|&(joint, _)| settings.whole_body || is_leg(joint))
+    for (joint, own) in clip
+        .joints
+        .iter_mut()
+        .enumerate()
+        .filter(|&(joint, _)| settings.whole_body || character.moves_a_leg(joint))
     {
         let rotations = filtered(&same_side(own.rotation.values()), first, timeline, strength);
         let is_kept_root =

@@ -1,5 +1,6 @@
 //! Mends rough capture before it is solved: glitches, jitter, a wrong root, a wavering floor and lost steps.
 
+pub(crate) mod dropouts;
 mod finding;
 pub(crate) mod glitches;
 mod heading;
@@ -10,6 +11,8 @@ mod plants;
 mod root;
 mod settings;
 pub(crate) mod steps;
+pub(crate) mod swaps;
+pub(crate) mod teleports;
 mod tilt;
 
 pub use finding::{Repair, RepairStage};

@@ -77,8 +77,7 @@ impl<'a> Path<'a> {
 
     pub fn faults(&self) -> PathFaults {
         let (timeline, scale) = (self.plants.timeline(), self.plants.scale());
-        let is_off = self.factor.length().ln().abs() > MOST_STRIDE_FACTOR.ln()
-            || self.factor.to_angle().abs() > MOST_STRIDE_ANGLE;
+        let is_off = is_stride_off(self.factor.length()) || self.factor.to_angle().abs() > MOST_STRIDE_ANGLE;
         let travel = (is_off && self.stride_speed > LEAST_STRIDE_SPEED * scale).then(|| self.factor.length());
         let outline = self.outline(&PathFaults { travel, ..PathFaults::default() });
         let root: Vec<Vec3> = self.root.iter().zip(&outline).map(|(root, outline)| root + outline).collect();
@@ -156,4 +155,9 @@ pub(super) fn shakes(plants: Plants, root: &[Vec3], ground: &[(Vec3, f32)]) -> b
     let shared = sure_mean(ground, |frame| shake(frame).dot(of_ground(frame)));
     shared > SHARED_SHAKE * sure_mean(ground, |frame| shake(frame).length_squared())
         && shared > (GROSS_SHAKE * plants.scale()).powi(2)
+}
+
+/// Whether a root that goes `ratio` times as far as the feet is more than legs can absorb.
+pub(super) fn is_stride_off(ratio: f32) -> bool {
+    ratio.ln().abs() > MOST_STRIDE_FACTOR.ln()
 }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::finding::distance;
 use super::height::{self, Height};
-use super::path::{Path, PathFaults};
+use super::path::{Path, PathFaults, is_stride_off};
 use super::{Plants, Repair, RepairSettings, RepairStage, RootRepair, heading, may_be_raw, tilt};
 use crate::base::math::{Transform, horizontal};
 use crate::body::anim::{Clip, JointTracks};
@@ -233,7 +233,10 @@ fn strides(plants: Plants) -> bool {
 }
 
 fn why(faults: &PathFaults) -> String {
-    let travel = faults.travel.map(|ratio| format!("went {ratio:.2} times as far as the feet did"));
+    let travel = faults.travel.map(|ratio| match is_stride_off(ratio) {
+        true => format!("went {ratio:.2} times as far as the feet did"),
+        false => "went another way than the feet did".to_owned(),
+    });
     let reasons: Vec<String> = travel
         .into_iter()
         .chain(
