@@ -5,63 +5,55 @@
 use std::error::Error;
 use std::sync::Arc;
 
+use footlock::anim::Clip;
 use footlock::bake::{Bake, Take, TakeOptions};
 use footlock::formats::{self, Document};
 use footlock::math::mean;
 use footlock::metrics::{Figure, Metrics};
 use footlock::rig::{Character, RigChoices};
-use footlock::settings::{Method, Settings};
+use footlock::settings::{Hold, Method, Settings};
 
-const FIGURES: [Figure; 9] = [
-    Figure::Slide,
-    Figure::Slip95,
-    Figure::HeelSkid,
+const FIGURES: [Figure; 7] = [
+    Figure::SoleSlide,
+    Figure::SoleSlip,
+    Figure::SoleSink,
     Figure::KneeChange,
     Figure::KneePop,
     Figure::ToePop,
-    Figure::FootChange,
-    Figure::PelvisPop,
     Figure::PelvisShift,
 ];
 const ROWS: [&str; 7] = [
-    "Input",
+    "The clean takes",
+    "With the root scaled",
     "`article-runtime`",
     "`runtime`",
-    "`runtime`, pelvis weight 0",
     "`article-offline`",
+    "`offline --hold toe`",
     "`offline`",
-    "`offline`, finding its own contacts",
 ];
 
 /// One clip at one root scale: its figures for each of [`ROWS`].
-fn measure(
-    character: &Arc<Character>,
-    clip: &footlock::anim::Clip,
-    root_scale: f32,
-) -> Result<[Metrics; 7], Box<dyn Error>> {
+fn measure(character: &Arc<Character>, clip: &Clip, root_scale: f32) -> Result<[Metrics; 7], Box<dyn Error>> {
+    let bake = |clip: &Clip, method: Method, settings: &Settings| {
+        let take = Take::new(character.clone(), clip, settings, &TakeOptions::default());
+        take.map(|take| Bake::solve(Arc::new(take), method, settings))
+    };
     let usual = Settings::for_leg(character.leg_length);
-    let (mut provoking, mut owned_pelvis) = (usual, usual);
-    (provoking.contact.adaptive, provoking.motion.root_scale, provoking.motion.add_travel) =
+    let (mut article, mut toe_only) = (usual, usual);
+    // The article's detector needs a clip that does not slide, so it gets the clean one. Ours does not.
+    (article.contact.adaptive, article.motion.root_scale, article.motion.add_travel) =
         (false, root_scale, true);
-    owned_pelvis.runtime.pelvis_weight = 0.0;
-    let take = Arc::new(Take::new(character.clone(), clip, &provoking, &TakeOptions::default())?);
-    let solve = |method: Method, settings: &Settings| Bake::solve(take.clone(), method, settings);
-
-    let input = solve(Method::None, &usual);
-    let sliding = footlock::anim::Clip { marks: None, ..input.export_clip() };
-    let blind = Bake::solve(
-        Arc::new(Take::new(character.clone(), &sliding, &usual, &TakeOptions::default())?),
-        Method::Offline,
-        &usual,
-    );
+    toe_only.hold.part = Hold::Toe;
+    let input = bake(clip, Method::None, &article)?;
+    let sliding = Clip { marks: None, ..input.export_clip() };
     Ok([
+        bake(clip, Method::None, &usual)?.metrics,
         input.metrics,
-        solve(Method::ArticleRuntime, &usual).metrics,
-        solve(Method::Runtime, &usual).metrics,
-        solve(Method::Runtime, &owned_pelvis).metrics,
-        solve(Method::ArticleOffline, &usual).metrics,
-        solve(Method::Offline, &usual).metrics,
-        Metrics::of_fix(&take.yardstick(), &blind.tracks, &[]),
+        bake(clip, Method::ArticleRuntime, &article)?.metrics,
+        bake(&sliding, Method::Runtime, &usual)?.metrics,
+        bake(clip, Method::ArticleOffline, &article)?.metrics,
+        bake(&sliding, Method::Offline, &toe_only)?.metrics,
+        bake(&sliding, Method::Offline, &usual)?.metrics,
     ])
 }
 
