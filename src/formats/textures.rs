@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::Cursor;
 
-use image::codecs::png::PngEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ImageEncoder, ImageReader};
 
 use super::error::{Problem, Result};
@@ -63,7 +63,8 @@ impl Textures {
 
 pub(super) fn encode_png(texture: &Texture) -> Result<Vec<u8>> {
     let mut png = Vec::new();
-    PngEncoder::new(&mut png)
+    // Trying every filter on every row would take longer than all the rest of an export.
+    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up)
         .write_image(&texture.rgba, texture.width, texture.height, image::ExtendedColorType::Rgba8)
         .map_err(|error| Problem::Invalid(format!("a texture cannot be encoded: {error}")))?;
     Ok(png)
