@@ -19,16 +19,21 @@ install_missing() {
 declare -ra BUILD_PACKAGES=(gcc g++ libc6-dev)
 declare -ra RENDER_PACKAGES=(libvulkan1 mesa-vulkan-drivers)
 declare -ra WINDOW_PACKAGES=(libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libfontconfig1)
+declare -ra BLENDER_PACKAGES=(libgl1 libsm6 libx11-6 libxfixes3 libxi6 libxkbcommon0 libxrender1)
 
-# Puts a Python with ruff, mypy, numpy and scipy first on the PATH, and makes it if need be.
+# Makes an environment of a Python in a folder, with a file's requirements, unless it already has them.
+make_python() {
+    local -r python=$1 folder=$2 wanted=$3
+    cmp -s "$wanted" "$folder/requirements.txt" && return
+    "$python" -c 'import ensurepip' 2>/dev/null || install_missing "$python" "$python-venv"
+    "$python" -m venv --clear "$folder"
+    "$folder/bin/pip" install --quiet --requirement "$wanted" >&2
+    cp "$wanted" "$folder/requirements.txt"
+}
+
+# Puts a Python with the tools of scripts/requirements.txt first on the PATH.
 use_python_tools() {
     PYTHON_TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/footlock-python"
-    local -r wanted=scripts/requirements.txt
-    if ! cmp -s "$wanted" "$PYTHON_TOOLS/requirements.txt"; then
-        python3 -c 'import ensurepip' 2>/dev/null || install_missing python3 python3-venv
-        python3 -m venv --clear "$PYTHON_TOOLS"
-        "$PYTHON_TOOLS/bin/pip" install --quiet --requirement "$wanted" >&2
-        cp "$wanted" "$PYTHON_TOOLS/requirements.txt"
-    fi
+    make_python python3 "$PYTHON_TOOLS" scripts/requirements.txt
     PATH="$PYTHON_TOOLS/bin:$PATH"
 }

@@ -1,0 +1,31 @@
+"""Measure and remove foot sliding in skeletal animation.
+
+    clip = footlock.open("walk.bvh")
+    clip.check()["sole_slide"]
+    clip.fix().save("walk_fixed.fbx")
+
+Every call that takes `**options` takes the command line's flags and any setting as keywords; see `Clip.using`.
+"""
+from ._batch import check_all, fix_all
+from ._clip import Clip, Contacts, Fixed, from_arrays, from_motion, from_rotations, open
+from ._motion import Floats, Motion, Skeleton
+from ._options import FootlockWarning
+from ._report import Flaw, Report
+
+__all__ = [
+    "Clip",
+    "Contacts",
+    "Fixed",
+    "Flaw",
+    "Floats",
+    "FootlockWarning",
+    "Motion",
+    "Report",
+    "Skeleton",
+    "check_all",
+    "fix_all",
+    "from_arrays",
+    "from_motion",
+    "from_rotations",
+    "open",
+]
