@@ -172,13 +172,16 @@ impl Finder {
         self.add(kind, leg, sizes.map(|(frame, size)| (frame, frame, size)));
     }
 
-    /// What `fixed` has that `input` had not.
-    fn add_damage(&mut self, input: &LegTracks, fixed: &LegTracks) {
-        let timeline = self.timeline;
+    /// What `fixed` has that the input had not.
+    fn add_damage(&mut self, yardstick: &Yardstick, fixed: &LegTracks) {
+        let (timeline, input) = (self.timeline, yardstick.input);
         for (leg, (before, after)) in input.legs.iter().zip(&fixed.legs).enumerate() {
             let bend = |pose: &LegPose| Vec3::X * knee_bend(pose);
             let changes = before.iter().zip(after).map(|(was, now)| (bend(now) - bend(was)).x.abs());
-            self.add_frames(FlawKind::KneeChange, Some(leg), changes.enumerate());
+            // Stairs and slopes ask for more bend than the flat did, and that is no damage.
+            if yardstick.ground.is_none() {
+                self.add_frames(FlawKind::KneeChange, Some(leg), changes.enumerate());
+            }
             // A correction that cancels a kink of the input has one itself, but leaves none to see.
             let pops = |value: &dyn Fn(&LegPose) -> Vec3| -> Vec<(usize, f32)> {
                 let result: Vec<Vec3> = after.iter().map(value).collect();
@@ -226,7 +229,7 @@ pub(crate) fn flaws(yardstick: &Yardstick, survey: &SoleSurvey, fixed: Option<&L
         );
     }
     if let Some(fixed) = fixed {
-        finder.add_damage(yardstick.input, fixed);
+        finder.add_damage(yardstick, fixed);
     }
     finder.flaws.sort_by(|a, b| b.severity.total_cmp(&a.severity));
     finder.flaws
