@@ -180,3 +180,30 @@ fn two_characters_each_get_a_body_and_only_the_chosen_one_is_framed() {
     let framed = Stage::new(Arc::new(Bake::solve(Arc::new(take), Method::None, &settings))).bounds(9.0);
     assert!(framed.max.x < 1.0 && framed.size().y > 1.5, "{framed:?}");
 }
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn a_real_skeleton_s_highest_joint_and_hands_are_inside_its_body_upright_or_crawling() {
+    let files = ["fbx", "bvh", "floor"]
+        .map(|folder| std::fs::read_dir(format!("../shared/corpus/{folder}")).unwrap());
+    for path in files.into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        let bare = formats::open(&path).ok().filter(|document| document.asset.model.meshes.is_empty());
+        let Some(document) = bare else { continue };
+        let character = Character::new(document.asset, &Default::default()).unwrap();
+        let (mesh, clip) = (mannequin::build(&character).meshes.remove(0), &character.asset.clips[0]);
+        let pose =
+            character.skeleton().world_pose(&clip.pose(clip.frame_count / 2), character.world_from_model);
+        let body: Vec<Vec3> =
+            (0..mesh.positions.len()).map(|vertex| mesh.skinned_position(vertex, &pose)).collect();
+        let bones = (0..pose.len()).filter(|&joint| character.skeleton().joints[joint].is_bone);
+        let highest = bones.max_by(|&a, &b| pose[a].translation.y.total_cmp(&pose[b].translation.y));
+        for joint in character.arms().into_iter().flatten().map(|arm| arm.wrist).chain(highest) {
+            let away = body
+                .iter()
+                .map(|point| point.distance(pose[joint].translation.into()))
+                .fold(f32::MAX, f32::min);
+            let name = &character.skeleton().joints[joint].name;
+            assert!(away < 0.15 * character.scale(), "{path:?}: {name} is {away} m from the skin");
+        }
+    }
+}

@@ -111,7 +111,12 @@ impl Anatomy {
 
         let offset = |joint| pose.place(joint) - hips;
         let carried = upper.iter().filter(|&&joint| skeleton.is_under(joint, pelvis));
-        let trunkward = carried.map(|&joint| offset(joint)).sum::<Vec3>().normalize_or(Vec3::Y);
+        // By length, or the many joints of two hanging hands would outweigh the spine.
+        let length = |joint: usize| {
+            skeleton.joints[joint].parent.map_or(0.0, |parent| pose.place(parent).distance(pose.place(joint)))
+        };
+        let trunkward =
+            carried.map(|&joint| offset(joint) * length(joint)).sum::<Vec3>().normalize_or(Vec3::Y);
         let is_upright = trunkward.y > UPRIGHT;
         let headward =
             if is_upright { Vec3::Y } else { trunkward.reject_from(leftward).normalize_or(Vec3::Y) };
