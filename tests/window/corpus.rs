@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use egui::Key;
+use footlock::bake::Bake;
+use footlock::contact::Part;
+use footlock::internals::scene::Stay;
 use footlock::metrics::Figure;
 use footlock::settings::Method;
 
@@ -62,4 +65,18 @@ fn files_with_no_legs_no_motion_or_four_legs_take_every_key() {
         window.click("Figures");
         assert_eq!(window.shows("no legs found"), window.result().tracks.legs.is_empty(), "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn a_crawl_s_hand_is_held_and_takes_a_weight_like_a_foot() {
+    let mut window = Window::open(&[&corpus("floor/accad_crawl_forward.bvh")]);
+    let stays = |bake: &Bake| Stay::all(bake, 1, Part::Hand);
+    let (index, came) =
+        stays(&window.left()).into_iter().enumerate().max_by(|a, b| a.1.slip.total_cmp(&b.1.slip)).unwrap();
+    let held = stays(&window.result())[index].slip;
+    assert!(window.shows("Left knee contacts") && held < 0.25 * came.slip, "{} to {held} cm", came.slip);
+    window.click_at(window.on("Right hand contacts", came.start.midpoint(came.end) as f32));
+    window.set_slider("Weight", 0.0);
+    assert!(stays(&window.result())[index].slip > 0.5 * came.slip);
 }

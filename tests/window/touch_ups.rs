@@ -121,3 +121,25 @@ fn a_knee_is_nudged_outward_over_a_range_and_its_foot_stays() {
     window.click_at(window.on("Knee nudges on the timeline", 120.0));
     assert!(window.shows("Marked frames 90 to 150"));
 }
+
+#[test]
+fn a_footprint_is_turned_and_raised_by_dragging_it() {
+    let (mut window, (start, end)) = selected();
+    window.seek(end);
+    window.key(Key::Num7);
+    let style = |window: &Window| {
+        let take = window.result().take.clone();
+        take.style_of(Part::Toe, 0, &take.contacts.legs[0][1])
+    };
+    for (modifiers, by) in
+        [(Modifiers::COMMAND, [-40.0, 0.0]), (Modifiers::COMMAND | Modifiers::SHIFT, [0.0, -10.0])]
+    {
+        let prints = Stage::new(window.result()).footprints(end as f64);
+        let print = prints.iter().find(|it| (it.contact.leg, it.contact.start) == (0, start)).unwrap();
+        let from = window.on_screen(print.center());
+        window.drag_with(from, from + by.into(), PointerButton::Primary, modifiers);
+    }
+    assert!(style(&window).turn == 20.0 && style(&window).raise > 0.03, "{:?}", style(&window));
+    window.undo();
+    assert!(window.has_said("Undone: Raise a footprint") && style(&window).raise == 0.0);
+}

@@ -243,8 +243,9 @@ impl App {
                 settings.0.insert(project::ROOT_SCALE.to_owned(), 1.0);
                 let mut terrain = project.work.terrain_of(driven.0, driven.1).clone();
                 terrain.shape = ground.map_or(terrain.shape, Shape::Mesh);
+                let terrain = Some(terrain).filter(|terrain| *terrain != project.work.terrain);
                 let kept = project.work.clip_mut(&path, &name);
-                (kept.settings, kept.terrain) = (settings, Some(terrain));
+                (kept.settings, kept.terrain) = (settings, terrain);
                 project.view.panes[1] = Method::Runtime.into();
                 // Listed first, so that opening it does not put the demo away.
                 if !project.files.contains(&path) {

@@ -6,6 +6,9 @@ use egui::{RichText, ScrollArea, Ui};
 
 use super::{Shown, State, holding, theme};
 
+/// The flags whose choices the Rig tab has.
+const RIG_FLAGS: [&str; 4] = ["--fps", "--unit", "--up", "--actor"];
+
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, max_height: f32) {
     ui.strong("What is wrong");
     let area = ScrollArea::vertical().id_salt("diagnosis").max_height(max_height).min_scrolled_height(0.0);
@@ -15,6 +18,11 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, max_height: f3
         holding::offer(ui, state, shown);
         for warning in state.warnings.iter().chain(&shown.warnings) {
             ui.label(RichText::new(warning).size(12.0).color(theme::WARNING));
+        }
+        // The warnings are worded for the command line too.
+        let names_flag = |warning: &String| RIG_FLAGS.iter().any(|flag| warning.contains(flag));
+        if shown.warnings.iter().any(names_flag) && ui.button("Overrule it under Rig").clicked() {
+            state.tab = super::inspector::RIG;
         }
     });
     ui.separator();

@@ -57,8 +57,10 @@ pub(super) fn table(ui: &mut Ui, state: &mut State, shown: &Shown) {
 
 /// What a pane's figures and flaws add up to.
 pub(super) fn verdict(ui: &mut Ui, pane: &ShownPane) {
+    const ROOM_FOR_FLAWS: f32 = 105.0;
     let bake = &pane.bake;
     let flaws = match bake.flaws.len() {
+        _ if ui.available_width() < ROOM_FOR_FLAWS => String::new(),
         0 => String::new(),
         count => format!(", {}", counted(count, "flaw")),
     };

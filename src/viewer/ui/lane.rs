@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 
 use egui::Color32;
-use glam::Vec3;
 
 use super::clock::Frames;
 use super::envelope::Envelope;
 use super::words;
-use crate::base::math::horizontal;
 use crate::contact::report::{LockState, Reason};
 use crate::contact::{Contact, ContactStyle, Part};
 use crate::pipeline::bake::{Bake, Take};
@@ -39,8 +37,6 @@ pub(crate) struct Lane {
     pub speed: Envelope,
     pub speed_limit: Envelope,
     pub height: Envelope,
-    /// How fast it moves while it is down, in cm/s, before the fix and after.
-    pub slide: [Envelope; 2],
 }
 
 /// A contact and its slip in centimetres, which an intended slide does not have.
@@ -93,41 +89,22 @@ impl LockRun {
     }
 }
 
-/// How one part moves in one bake, while the contacts in force have it down.
-#[derive(Default)]
-struct Sliding {
-    /// The slip of each contact, by a frame on which it starts. One across a loop's seam has two such frames.
-    slips: HashMap<usize, f32>,
-    /// On each frame, in cm/s.
-    speeds: Envelope,
-}
-
-impl Sliding {
-    fn new(bake: &Bake, planted: &[bool], LaneId { leg, part }: LaneId) -> Self {
-        let has_same_frames = bake.clip.frame_count == planted.len() && leg < bake.tracks.legs.len();
-        let path =
-            if has_same_frames && planted.contains(&true) { path_of(bake, leg, part) } else { Vec::new() };
-        if path.is_empty() {
-            return Self::default();
-        }
-        let (timeline, stays) =
-            (bake.tracks.timeline(), Stay::along(&bake.tracks, &path, planted, (leg, part)));
-        let starts = |stay: Stay| [stay.start].into_iter().chain((stay.end >= timeline.len).then_some(0));
-        let speed = |(frame, velocity): (usize, Vec3)| {
-            let is_down =
-                frame >= bake.tracks.first_frame && planted[frame] && planted[timeline.step(frame, 1)];
-            if is_down { 100.0 * horizontal(velocity).length() } else { 0.0 }
-        };
-        Self {
-            slips: stays.into_iter().flat_map(|stay| starts(stay).map(move |at| (at, stay.slip))).collect(),
-            speeds: Envelope::new(
-                bake.tracks.velocities(|frame| path[frame]).into_iter().enumerate().map(speed),
-            ),
-        }
+/// The slip in `bake` of each time that a lane is `planted`, by a frame on which that starts. A contact across a
+/// loop's seam has two such frames.
+fn slips(bake: &Bake, planted: &[bool], LaneId { leg, part }: LaneId) -> HashMap<usize, f32> {
+    if bake.clip.frame_count != planted.len() || leg >= bake.tracks.legs.len() || !planted.contains(&true) {
+        return HashMap::new();
     }
+    let length = bake.tracks.timeline().len;
+    let starts = |stay: Stay| [stay.start].into_iter().chain((stay.end >= length).then_some(0));
+    let stays = Stay::along(&bake.tracks, &path_of(bake, leg, part), planted, (leg, part));
+    stays.into_iter().flat_map(|stay| starts(stay).map(move |at| (at, stay.slip))).collect()
 }
 
-fn contact_rows(lane: LaneId, take: &Take, [before, after]: &[Sliding; 2]) -> Vec<ContactRow> {
+fn contact_rows(lane: LaneId, take: &Take, compared: [&Bake; 2]) -> Vec<ContactRow> {
+    let planted = take.contacts_of(lane.part).planted(take.clip.frame_count);
+    let [before, after] =
+        compared.map(|bake| slips(bake, planted.get(lane.leg).map_or(&[], Vec::as_slice), lane));
     let (mut run_start, mut previous) = (0, None::<Contact>);
     let row = |&contact: &Contact| {
         // Contacts that touch are measured as one.
@@ -139,7 +116,7 @@ fn contact_rows(lane: LaneId, take: &Take, [before, after]: &[Sliding; 2]) -> Ve
             found.copied().filter(|_| !contact.intended)
         };
         let style = take.style_of(lane.part, lane.leg, &contact);
-        ContactRow { lane, contact, style, before: slip(&before.slips), after: slip(&after.slips) }
+        ContactRow { lane, contact, style, before: slip(&before), after: slip(&after) }
     };
     take.contacts_of(lane.part).legs.get(lane.leg).into_iter().flatten().map(row).collect()
 }
@@ -182,13 +159,6 @@ impl Lane {
 
     fn new(id: LaneId, prepared: &Bake, compared: [&Bake; 2]) -> Self {
         let (take, envelope) = (&prepared.take, |values: &[f32]| Envelope::new(values.iter().copied()));
-        let planted = take
-            .contacts_of(id.part)
-            .planted(take.clip.frame_count)
-            .into_iter()
-            .nth(id.leg)
-            .unwrap_or_default();
-        let sliding = compared.map(|bake| Sliding::new(bake, &planted, id));
         let curves = take.curves_of(id.part, id.leg).cloned().unwrap_or_default();
         // The toe's are those of whichever detector is chosen.
         let toe = &take.detection.curves[id.leg];
@@ -206,9 +176,8 @@ impl Lane {
             color: Color::of_leg(id.leg).into(),
             is_used: true,
             frame_time: take.tracks.frame_time,
-            contacts: contact_rows(id, take, &sliding),
+            contacts: contact_rows(id, take, compared),
             locks: lock_runs(id, compared[1]),
-            slide: sliding.map(|it| it.speeds),
             confidence: envelope(if prepared.settings.contact.adaptive { &curves.confidence } else { &[] }),
             speed: envelope(speed),
             speed_limit: envelope(speed_limit),

@@ -11,7 +11,7 @@ use super::clock::Frames;
 use super::envelope::Envelope;
 use super::lane::{ContactRow, Lane, LaneId};
 use super::words;
-use crate::base::math::angle_between;
+use crate::base::math::{angle_between, horizontal};
 use crate::base::params::Parameter;
 use crate::body::rig::{Character, LegPose};
 use crate::contact::{Contact, Part};
@@ -20,7 +20,7 @@ use crate::pipeline::compare::Solved;
 use crate::pipeline::project::ClipPath;
 use crate::pipeline::source::Source;
 use crate::solve::settings::Method;
-use crate::viewer::scene::{Camera, Color, Stage};
+use crate::viewer::scene::{Camera, Color, Stage, path_of};
 
 pub(crate) struct Shown {
     pub solved: Solved,
@@ -58,18 +58,31 @@ pub(crate) struct ShownFoot {
     pub voted: Envelope,
     pub smoothed: Envelope,
     pub gap: Envelope,
-    /// How fast its heel or toe moves while it is down, in cm/s, before the fix and after.
+    /// How fast its heel or toe moves while it bears weight, in cm/s, before the fix and after.
     pub slide: [Envelope; 2],
     pub knee_before: Envelope,
     pub knee_after: Envelope,
 }
 
+/// The speed in cm/s, on each frame, of the faster of the heel and toe of `leg` that bear weight. That is
+/// found from the poses, as for the figures, so sliding that the contacts miss shows too.
+fn sliding(bake: &Bake, leg: usize) -> Envelope {
+    let mut speeds = vec![0.0_f32; bake.tracks.timeline().len];
+    for part in Part::SOLE {
+        let path = path_of(bake, leg, part);
+        let velocities = bake.tracks.velocities(|frame| path[frame]);
+        for slip in bake.sole_slips.iter().filter(|slip| (slip.leg, slip.part) == (leg, part)) {
+            for frame in bake.tracks.timeline().frames_of((slip.start, slip.end - slip.start)) {
+                speeds[frame] = speeds[frame].max(100.0 * horizontal(velocities[frame]).length());
+            }
+        }
+    }
+    Envelope::new(speeds)
+}
+
 impl ShownFoot {
-    fn new(leg: usize, take: &Take, [original, result]: [&Bake; 2], lanes: &[Lane]) -> Self {
+    fn new(leg: usize, take: &Take, [original, result]: [&Bake; 2]) -> Self {
         let curves = &take.detection.curves[leg];
-        let sole = || lanes.iter().filter(|lane| lane.id.leg == leg && Part::SOLE.contains(&lane.id.part));
-        let slide =
-            |side: usize, frame: usize| sole().map(|lane| lane.slide[side].at(frame)).fold(0.0, f32::max);
         let envelope = |values: &[f32]| Envelope::new(values.iter().copied());
         let bend = |pose: &LegPose| angle_between(pose.knee - pose.hip, pose.heel - pose.knee).to_degrees();
         let steps = result.steps().into_iter().filter(|step| step.leg == leg);
@@ -81,8 +94,7 @@ impl ShownFoot {
             voted: envelope(&curves.voted),
             smoothed: envelope(&curves.smoothed),
             gap: Envelope::new(result.reports[leg].iter().map(|report| report.gap())),
-            slide: [0, 1]
-                .map(|side| Envelope::new((0..take.clip.frame_count).map(|frame| slide(side, frame)))),
+            slide: [original, result].map(|bake| sliding(bake, leg)),
             knee_before: Envelope::new(original.tracks.legs[leg].iter().map(bend)),
             knee_after: Envelope::new(result.tracks.legs[leg].iter().map(bend)),
         }
@@ -120,8 +132,7 @@ impl Shown {
         let compared = [&*original.bake, &*panes[1].bake];
         let edits = solved.pipeline.edits(solved.clip).map_or(&[][..], |clip| &clip.edits);
         let lanes = Lane::all(&solved.prepared, compared, |part| edits.iter().any(|edit| edit.part == part));
-        let feet: Vec<_> =
-            legs.map(|leg| ShownFoot::new(leg, &solved.prepared.take, compared, &lanes)).collect();
+        let feet: Vec<_> = legs.map(|leg| ShownFoot::new(leg, &solved.prepared.take, compared)).collect();
         let mut ranked: Vec<_> =
             lanes.iter().flat_map(|lane| lane.stays(&solved.prepared.take)).copied().collect();
         ranked.sort_by_key(|row| Reverse(row.before.map(f32::to_bits)));

@@ -24,11 +24,23 @@ impl Access {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Answer {
     Chosen(Vec<PathBuf>),
     Cancelled,
     Unavailable,
+}
+
+impl Answer {
+    fn new(mut paths: Vec<PathBuf>, waited: Duration) -> Self {
+        // A cancelled zenity gives one path, which is empty.
+        paths.retain(|path| !path.as_os_str().is_empty());
+        match paths[..] {
+            [] if waited < QUICKEST_CANCEL => Self::Unavailable,
+            [] => Self::Cancelled,
+            _ => Self::Chosen(paths),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -62,11 +74,8 @@ impl SystemDialog {
     ) -> Self {
         let ((sender, receiver), ctx, began) = (channel(), ctx.clone(), Instant::now());
         std::thread::spawn(move || {
-            let answer = match pollster::block_on(files).filter(|files| !files.is_empty()) {
-                Some(files) => Answer::Chosen(files.iter().map(|file| file.path().to_owned()).collect()),
-                None if began.elapsed() < QUICKEST_CANCEL => Answer::Unavailable,
-                None => Answer::Cancelled,
-            };
+            let paths = pollster::block_on(files).into_iter().flatten().map(|file| file.path().to_owned());
+            let answer = Answer::new(paths.collect(), began.elapsed());
             if sender.send(answer).is_ok() {
                 ctx.request_repaint();
             }
@@ -81,8 +90,17 @@ impl SystemDialog {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    #[test]
+    fn no_path_is_a_cancel_unless_it_comes_at_once() {
+        let answer = |path: &str, seconds| Answer::new(vec![path.into()], Duration::from_secs(seconds));
+        assert_eq!([answer("", 0), answer("", 2)], [Answer::Unavailable, Answer::Cancelled]);
+        assert_eq!(answer("a.fbx", 0), Answer::Chosen(vec!["a.fbx".into()]));
+    }
+
     #[test]
     fn the_filter_takes_capitals_too() {
-        assert_eq!(super::in_any_case(&["fbx", "bvh"]), ["fbx", "bvh", "FBX", "BVH"]);
+        assert_eq!(in_any_case(&["fbx", "bvh"]), ["fbx", "bvh", "FBX", "BVH"]);
     }
 }
