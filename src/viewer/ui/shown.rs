@@ -138,8 +138,12 @@ impl Shown {
         ranked.sort_by_key(|row| Reverse(row.before.map(f32::to_bits)));
         let (parameters, revision) =
             (original.bake.settings.parameters(), REVISIONS.fetch_add(1, Ordering::Relaxed));
-        let of_file = solved.pipeline.warnings().into_iter().map(|warning| words::sentence(&warning));
-        let warnings = solved.warnings.iter().cloned().chain(of_file).collect();
+        // Finding them reads the whole clip again, which a slider should not wait for.
+        let basis = |it: &Solved| (it.clip, it.warp, it.pipeline.take_choices(it.clip), it.warnings.clone());
+        let same = earlier.filter(|it| {
+            Arc::ptr_eq(it.source(), &solved.pipeline.source) && basis(&it.solved) == basis(&solved)
+        });
+        let warnings = same.map_or_else(|| warnings_of(&solved), |earlier| earlier.warnings.clone());
         Self { solved, revision, original, panes, feet, lanes, ranked, parameters, warnings }
     }
 
@@ -252,6 +256,11 @@ impl Shown {
             row.lane.part.name()
         )
     }
+}
+
+fn warnings_of(solved: &Solved) -> Vec<String> {
+    let of_file = solved.pipeline.warnings().into_iter().map(|warning| words::sentence(&warning));
+    solved.warnings.iter().cloned().chain(of_file).collect()
 }
 
 /// Says what has been done to make the clip slide, which no other label may leave unsaid.
