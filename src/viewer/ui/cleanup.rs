@@ -84,9 +84,16 @@ fn finding(ui: &mut Ui, stage: RepairStage, is_on: bool, shown: &Shown) {
     let found: Vec<_> =
         take.repairs().iter().filter(|it| it.stage == stage).map(ToString::to_string).collect();
     let is_given = shown.solved.pipeline.edits(shown.solved.clip).is_some_and(|clip| clip.contacts.is_some());
+    let keeps_root = shown.solved.prepared.settings.repair.root == RootRepair::Keep;
     let (text, color) = match stage {
         _ if !found.is_empty() => (found.join(" "), theme::TEXT),
         _ if !is_on => ("Off".to_owned(), theme::FAINT),
+        RepairStage::Glitches if keeps_root => {
+            ("Nothing in the joints. Spikes in the root stay while Root is off".to_owned(), theme::FAINT)
+        }
+        RepairStage::Floor if keeps_root => {
+            ("The height stays as it is while Root is off".to_owned(), theme::FAINT)
+        }
         RepairStage::Steps if take.in_place() => {
             ("None are added to a clip that plays in place".to_owned(), theme::FAINT)
         }
