@@ -37,6 +37,14 @@ fn a_captured_walk_slides_and_locks_and_answers_to_its_sliders() {
     let mut idle = idle_sliders(&mut window, &["contact", "runtime"]);
     idle.retain(|key| idle_on_walk.contains(key));
     assert!(idle_on_walk.len() <= 3, "{idle_on_walk:?}");
+
+    // Neither takes a quick step, as someone who is turned on the spot does.
+    let mut window = Window::demo();
+    window.click("Idle");
+    window.click("Game conditions");
+    window.set_slider("Turning", 30.0);
+    let idle_on_the_spot = idle_sliders(&mut window, &["runtime"]);
+    idle.retain(|key| !key.starts_with("runtime.") || idle_on_the_spot.contains(key));
     assert_eq!(idle, ["runtime.teleport_distance"]);
 }
 
