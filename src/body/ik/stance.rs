@@ -4,7 +4,7 @@ use crate::base::math::{horizontal, shortest_arc};
 use crate::body::rig::LegPose;
 
 /// The furthest that toes are bent to keep their tip out of the floor, in radians.
-pub(crate) const MOST_TOE_BEND: f32 = 0.8;
+pub(crate) const MOST_TOE_BEND: f32 = 0.6;
 
 /// How the ground changes a foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
