@@ -127,8 +127,8 @@ impl Search<'_> {
 
     /// A leg may jump as a whole while none of its joints turns far.
     fn of_leg(&self, leg: usize) -> Vec<Range<usize>> {
-        let (track, points): (_, [fn(&LegPose) -> Vec3; 3]) =
-            (&self.tracks.legs[leg], [|it| it.knee, |it| it.heel, |it| it.toe]);
+        let track = &self.tracks.legs[leg];
+        let points: [fn(&LegPose) -> Vec3; 3] = [|it| it.knee, |it| it.heel, |it| it.toe];
         joined(
             points
                 .iter()

@@ -107,7 +107,7 @@ impl Seating<'_> {
             let (mut curves, mut is_settled) = (blank.clone(), round > 0);
             for (frame, (levers, seat)) in levers.iter().zip(self.seats).enumerate() {
                 let ([rise, pitch], share) = (values[frame], self.shares[frame]);
-                for part in 0..2 {
+                for (part, is_pushed) in pushed[frame].iter_mut().enumerate() {
                     let (lifted, slope) = levers.lift(part, pitch);
                     // The rise, and the pitch times its slope, that would lower the part by `height`.
                     let lowering = |height: f32| {
@@ -122,8 +122,8 @@ impl Seating<'_> {
                             / if seat.above_least[part] > 0.0 { share.max(1e-3) } else { 1.0 },
                     );
                     let is_low = rise + slope * pitch < least - 1e-5;
-                    is_settled &= pushed[frame][part] || rise + slope * pitch > least - 1e-3;
-                    pushed[frame][part] = is_low;
+                    is_settled &= *is_pushed || rise + slope * pitch > least - 1e-3;
+                    *is_pushed = is_low;
                     if is_low {
                         curves.ask(terms, least, FLOOR_WEIGHT);
                     }
