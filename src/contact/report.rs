@@ -117,6 +117,7 @@ impl FootReport {
     }
 
     /// The report of a lock whose last switch is `share` of the way through its blend.
+    #[inline]
     pub(crate) fn of_lock(
         anchor: Option<Vec3>,
         share: f32,

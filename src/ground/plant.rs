@@ -7,8 +7,8 @@ use super::{Hit, Strip};
 /// The room that a foot would like from a wall, so that it has time to rise or sink past it. This and the
 /// next are in metres for the reference leg.
 const ROOM: f32 = 0.14;
-/// How far onto a step the ball should be, from an edge behind it and from one before it.
-const INSET: [f32; 2] = [0.04, 0.025];
+/// How far onto a step the ball should be.
+const INSET: f32 = 0.028;
 /// The cost of a foot that cannot stand there at all.
 const IMPOSSIBLE: f32 = 30.0;
 /// The steepest that a foot is pitched to lie on the ground, as a rise for each metre.
@@ -36,7 +36,6 @@ impl Strip {
         let ends = [outline.to_heel, outline.to_tip].map(|end| end.dot(self.way));
         let half_width = 0.04 * scale;
         let (behind, ahead) = ((-ends[0].min(ends[1])).max(half_width), ends[0].max(ends[1]).max(half_width));
-        let faces_along = ends[0] < 0.0;
         let awkwardness = |ball: f32| {
             let of_riser = |riser: &super::strip::Riser| {
                 let away = riser.along - ball;
@@ -45,11 +44,12 @@ impl Strip {
                 let past = clear - if away > 0.0 { ahead } else { behind };
                 if (away > 0.0) == (riser.rise > 0.0) {
                     let lacking = (1.0 - past / (ROOM * scale)).max(0.0);
-                    3.0 * lacking + if past < 0.5 * self.spacing { IMPOSSIBLE * lacking } else { 0.0 }
+                    4.5 * lacking + if past < 0.5 * self.spacing { IMPOSSIBLE * lacking } else { 0.0 }
                 } else {
-                    let inset = INSET[usize::from((away > 0.0) == faces_along)] * scale;
+                    let inset = INSET * scale;
                     let lacking = (1.0 - clear / inset).max(0.0);
-                    5.0 * lacking + if clear < 0.6 * self.spacing { IMPOSSIBLE } else { 0.0 }
+                    let cramped = (1.0 - clear / (ROOM * scale)).max(0.0);
+                    5.0 * lacking + 0.25 * cramped + if clear < 0.6 * self.spacing { IMPOSSIBLE } else { 0.0 }
                 }
             };
             self.risers().iter().map(of_riser).sum::<f32>()

@@ -147,7 +147,7 @@ impl Limb {
         (solved, LegTargets { heel, toe, toe_end: toe + solved.pose.toe_end - solved.pose.toe })
     }
 
-    #[inline]
+    #[inline(always)]
     fn measure(&mut self, pelvis_offset: Vec3A) {
         let [lift, bend, slack] = self.springs.value.to_array();
         let (arm, arm_slope) = self.lever.at(lift);

@@ -29,6 +29,22 @@ pub(crate) fn ease(dt: f32, time_constant: f32) -> f32 {
     1.0 - (-dt / time_constant).exp()
 }
 
+/// The sine and cosine of an `angle` of up to half a turn either way, to within 1e-6. Being inline, it costs a
+/// frame of the runtime lock far less than the library's.
+#[inline(always)]
+pub(crate) fn sin_cos_near(angle: f32) -> (f32, f32) {
+    // The Taylor series of both for half the angle, side by side.
+    let (half, terms) = (0.5 * angle, |sine: f32, cosine: f32| Vec4::new(sine, cosine, 0.0, 0.0));
+    let square = half * half;
+    let fourth = square * square;
+    let low = terms(1.0, 1.0) + terms(-1.0 / 6.0, -0.5) * square;
+    let middle = terms(1.0 / 120.0, 1.0 / 24.0) + terms(-1.0 / 5040.0, -1.0 / 720.0) * square;
+    let high = terms(1.0 / 362_880.0, 1.0 / 40_320.0) + terms(-2.47e-8, -2.70e-7) * square;
+    let sums = low + middle * fourth + high * (fourth * fourth);
+    let sine = sums.x * half;
+    (2.0 * sine * sums.y, 1.0 - 2.0 * sine * sine)
+}
+
 /// The angle between two vectors in radians, exact near 0 and π, where an arc cosine is not.
 #[inline]
 pub fn angle_between(a: Vec3, b: Vec3) -> f32 {

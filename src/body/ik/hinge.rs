@@ -1,6 +1,6 @@
 use glam::{Quat, Vec2, Vec3, Vec3A};
 
-use crate::base::math::{shortest_arc, smoothstep};
+use crate::base::math::{shortest_arc, sin_cos_near, smoothstep};
 
 /// A knee is not straightened past this, unless it is animated straighter. In radians.
 pub(crate) const LEAST_BEND: f32 = 0.14;
@@ -25,7 +25,9 @@ impl Hinge {
     /// are too nearly in line to tell.
     #[inline(always)]
     pub fn new(root: Vec3, middle: Vec3, end: Vec3, straight_axis: Vec3) -> Self {
-        let [upper, lower, straight_axis] = [middle - root, end - middle, straight_axis].map(Vec3A::from);
+        let (upper, lower) =
+            (Vec3A::from(middle) - Vec3A::from(root), Vec3A::from(end) - Vec3A::from(middle));
+        let straight_axis = Vec3A::from(straight_axis);
         let normal = upper.cross(lower);
         let sine_squared =
             normal.length_squared() / (upper.length_squared() * lower.length_squared()).max(1e-24);
@@ -69,7 +71,7 @@ impl Hinge {
     /// The distance from root to end at a `bend`, and its rate of change with that bend.
     #[inline]
     pub fn length_at(&self, bend: f32) -> (f32, f32) {
-        let (sine, cosine) = bend.sin_cos();
+        let (sine, cosine) = if bend.abs() < 3.1 { sin_cos_near(bend) } else { bend.sin_cos() };
         let length = (self.base + self.swing * cosine).max(1e-12).sqrt();
         (length, -0.5 * self.swing * sine / length)
     }
@@ -100,7 +102,7 @@ impl Hinge {
         let bend =
             if exactness == 0.0 { chosen } else { chosen + (self.bend_for(to_target) - chosen) * exactness };
         // But never so far as to push the end past its target.
-        let (least, half) = (self.half_sine_squared_for(to_target * 1.0005), (0.5 * bend).sin_cos());
+        let (least, half) = (self.half_sine_squared_for(to_target * 1.0005), sin_cos_near(0.5 * bend));
         self.fold_toward(if least > half.0 * half.0 { from_square(least) } else { half }, to_target)
     }
 

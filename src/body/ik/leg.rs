@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::{Hinge, LegTargets, Stance};
-use crate::base::math::{Transform, shortest_arc, smoothstep};
+use crate::base::math::{Transform, shortest_arc, sin_cos_near, smoothstep};
 use crate::body::rig::{Foot, LegPose, Poser, SolvedLeg};
 
 /// The least world heights that a foot's joints may be put at.
@@ -41,7 +41,13 @@ impl HeelLever {
     #[inline]
     pub fn new(leg: &LegPose) -> Self {
         let [arm, up, forward] = [leg.heel - leg.toe, leg.sole_up, leg.sole_forward].map(Vec3A::from);
-        let across = up.cross(forward).cross(arm);
+        Self::of(arm, up.cross(forward))
+    }
+
+    /// The lever from toe to heel of a foot whose sideways axis is `across`.
+    #[inline(always)]
+    pub fn of(arm: Vec3A, across: Vec3A) -> Self {
+        let across = across.cross(arm);
         let mut raised = across * (arm.length_squared() / across.length_squared().max(1e-24)).sqrt();
         // On a foot that lies upside down, as in a crawl, the same turn would drive the heel into the floor.
         if raised.y < 0.0 {
@@ -56,7 +62,7 @@ impl HeelLever {
         if lift == 0.0 {
             return (self.arm, self.raised);
         }
-        let (sine, cosine) = lift.sin_cos();
+        let (sine, cosine) = sin_cos_near(lift);
         (self.arm * cosine + self.raised * sine, self.raised * cosine - self.arm * sine)
     }
 

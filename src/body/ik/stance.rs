@@ -1,4 +1,4 @@
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 
 use crate::base::math::{horizontal, shortest_arc};
 use crate::body::rig::LegPose;
@@ -26,19 +26,27 @@ impl Stance {
     /// With the tip of `leg` at least `rise` above its animated height, as far as toes can bend for that.
     #[inline]
     pub(crate) fn with_tip_raised(self, leg: &LegPose, rise: f32) -> Self {
-        let (toes, (sine, cosine)) = (self.tilt * (leg.toe_end - leg.toe), MOST_TOE_BEND.sin_cos());
+        self.with_tip_raised_within(leg, rise, MOST_TOE_BEND)
+    }
+
+    /// The same, for toes that bend by at most `bend` radians.
+    #[inline(always)]
+    pub(crate) fn with_tip_raised_within(self, leg: &LegPose, rise: f32, bend: f32) -> Self {
+        let (toes, (sine, cosine)) = (self.tilt * (leg.toe_end - leg.toe), bend.sin_cos());
         let highest = leg.toe.y + self.rise + toes.y * cosine + horizontal(toes).length() * sine;
         Self { toe_end_height: Some(highest.min(leg.toe_end.y + rise)), ..self }
     }
 
-    /// `leg` with its foot tilted and raised.
-    #[inline]
-    pub(crate) fn placed(&self, leg: &LegPose) -> LegPose {
-        LegPose { hip: leg.hip, knee: leg.knee, ..self.tilted(leg).shifted(Vec3::Y * self.rise) }
+    /// From the toe of `leg` to its ankle, and its foot's sideways axis, once it is tilted.
+    #[inline(always)]
+    pub(crate) fn axes(&self, leg: &LegPose) -> [Vec3A; 2] {
+        let arm = Vec3A::from(leg.heel) - Vec3A::from(leg.toe);
+        let across = Vec3A::from(leg.sole_up).cross(leg.sole_forward.into());
+        if self.tilt == Quat::IDENTITY { [arm, across] } else { [self.tilt * arm, self.tilt * across] }
     }
 
     /// `leg` with its foot tilted about the toe. The hip and knee stay, so it is only a wish.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tilted(&self, leg: &LegPose) -> LegPose {
         if self.tilt == Quat::IDENTITY {
             return *leg;

@@ -311,7 +311,8 @@ pub(super) fn turns_to_local(turns: [(&Affine3A, Quat); 4]) -> [Quat; 4] {
         (sines[index], lengths[index]) = (axis.length_squared(), axes[index].length_squared());
         signs[index] = matrix.determinant();
     }
-    let [sines, lengths, signs] = [sines, lengths, signs].map(Vec4::from_array);
+    let [sines, lengths, signs] =
+        [Vec4::from_array(sines), Vec4::from_array(lengths), Vec4::from_array(signs)];
     let factors = (sines / lengths).sqrt().copysign(signs);
     // Rounding must not turn a joint that needs no turn.
     let is_turn = (sines.cmpgt(Vec4::splat(1e-14)) & factors.is_finite_mask()).bitmask();

@@ -8,7 +8,7 @@ use super::shins::Parting;
 use super::sole::{SoleLock, SoleStep};
 use super::space::Space;
 use super::{ContactInput, FeetInput, FrameInput, LockError, PartInput, RuntimeSettings, SoleInput};
-use crate::base::math::{Transform, ease, from_plan, smoothstep};
+use crate::base::math::{Transform, ease, from_plan, horizontal, smoothstep};
 use crate::body::ik::{HeelLever, Hinge, LegTargets, Stance, make_up_for_skew};
 use crate::body::rig::{Character, LegPose, Poser, Sole};
 use crate::contact::report::FootReport;
@@ -261,9 +261,10 @@ impl FlatLock {
             let PartInput { in_contact, time_to_contact, .. } = input.toe;
             ContactInput { in_contact, time_to_contact, landing_offset: input.landing_offset }
         };
-        let mut seated = stance.placed(leg);
+        let ([mut arm, mut across], toe) = (stance.axes(leg), leg.toe + Vec3::Y * stance.rise);
+        let (heel, heading) = (toe + Vec3::from(arm), horizontal(across.into()));
         let ground_velocity = self.ground.velocity(pelvis_velocity, scale);
-        let step = Step { leg: &seated, contact, roll, ground_velocity, stepping, dt, scale, settings };
+        let step = Step { toe, heel, heading, contact, roll, ground_velocity, stepping, dt, scale, settings };
         *report = self.toes[index].update(&step);
         if let Some(velocity) = self.toes[index].planted_velocity() {
             self.ground.add(pelvis_velocity, velocity.xz(), dt);
@@ -280,11 +281,11 @@ impl FlatLock {
                     .toe_end_height
                     .map(|tip| leg.toe_end.y + (tip - leg.toe_end.y) * weight),
             };
-            (seated, heel_weight) = (stance.placed(leg), heel_weight * weight);
+            ([arm, across], heel_weight) = (stance.axes(leg), heel_weight * weight);
         }
         let limb = &mut self.limbs[index];
         (limb.hinge, limb.lever) =
-            (Hinge::new(leg.hip, leg.knee, leg.heel, leg.knee_axis), HeelLever::new(&seated));
+            (Hinge::new(leg.hip, leg.knee, leg.heel, leg.knee_axis), HeelLever::of(arm, across));
         (limb.toe_to_hip, limb.start_bend) = ((leg.hip - report.targets.toe).into(), limb.hinge.bend());
         (limb.weight, limb.heel_weight, limb.room) = (report.weight, heel_weight, None);
         if self.holds_soles {

@@ -4,7 +4,6 @@ use glam::Vec3;
 
 use super::{ContactInput, RuntimeSettings};
 use crate::base::math::{Inertializer, angle_between, ease, horizontal, smoothstep};
-use crate::body::rig::LegPose;
 use crate::contact::report::{FootReport, Reason};
 use crate::contact::{HEEL_STRIKE_SPEED, HEEL_STRIKE_TIME};
 
@@ -65,7 +64,11 @@ struct Arc {
 
 /// What a foot is told on each frame.
 pub(super) struct Step<'a> {
-    pub leg: &'a LegPose,
+    /// The toe and the ankle, once the sole is seated.
+    pub toe: Vec3,
+    pub heel: Vec3,
+    /// The foot's level sideways direction, which shows its yaw even with the heel high.
+    pub heading: Vec3,
     pub contact: ContactInput,
     /// How far the toe goes on this frame by rolling about a heel that is down.
     pub roll: Vec3,
@@ -135,16 +138,16 @@ impl ToeLock {
     }
 
     /// The report's toe target is set; its other targets are left to the leg solver.
-    #[inline]
+    #[inline(always)]
     pub(super) fn update(&mut self, step: &Step) -> FootReport {
-        let Step { leg, contact, dt, settings, .. } = *step;
-        let (toe, heel, is_first) = (horizontal(leg.toe), horizontal(leg.heel), self.last.is_none());
+        let Step { contact, dt, settings, .. } = *step;
+        let (toe, heel, is_first) = (horizontal(step.toe), horizontal(step.heel), self.last.is_none());
         let before = (self.last.map_or(toe, |(last_toe, _)| last_toe), self.toe_velocity);
         if let Some((last_toe, last_heel)) = self.last.filter(|_| dt > 0.0) {
             (self.toe_velocity, self.heel_velocity) =
-                ((toe - last_toe - step.roll) / dt, (leg.heel - last_heel) / dt);
+                ((toe - last_toe - step.roll) / dt, (step.heel - last_heel) / dt);
         }
-        self.last = Some((toe, heel.with_y(leg.heel.y)));
+        self.last = Some((toe, heel.with_y(step.heel.y)));
         let is_slow = self.toe_velocity.length_squared() < (RESTING[0] * step.scale).powi(2);
         self.rested = if is_slow { self.rested + dt } else { 0.0 };
         let was_held = self.hold.is_some();
@@ -173,12 +176,12 @@ impl ToeLock {
         let arc = self.replant.map_or(0.0, |(_, height)| height * wave(self.blend.share()).powi(2))
             + self.arc.map_or(0.0, |arc| arc.height * wave(arc.age / arc.duration).max(0.0).powf(1.3));
         let source = self.hold.map_or(toe + self.drift, |hold| hold.anchor);
-        let anchor = self.hold.map(|hold| hold.anchor.with_y(leg.toe.y));
+        let anchor = self.hold.map(|hold| hold.anchor.with_y(step.toe.y));
         let mut report =
             FootReport::of_lock(anchor, self.blend.share(), reason, contact.in_contact && !was_held);
         report.stepped = self.hold.is_some() && !was_held && !is_first;
-        report.animated_toe = leg.toe;
-        report.targets.toe = (source + self.blend.offset().0).with_y(leg.toe.y + arc);
+        report.animated_toe = step.toe;
+        report.targets.toe = (source + self.blend.offset().0).with_y(step.toe.y + arc);
         report
     }
 
@@ -193,6 +196,7 @@ impl ToeLock {
 
     /// Between heel strike and the toe's contact, cancels the ground's velocity, so that the foot
     /// rolls as the clip rolls.
+    #[inline(always)]
     fn follow_heel_strike(&mut self, step: &Step) {
         let Some(time) = step.contact.time_to_contact.filter(|&time| time < 2.0 * HEEL_STRIKE_TIME) else {
             if self.drift != Vec3::ZERO {
@@ -212,6 +216,7 @@ impl ToeLock {
         self.drift += self.drift_velocity * step.dt + placing;
     }
 
+    #[cold]
     fn try_lock(&mut self, toe: Vec3, is_first: bool, step: &Step) -> Result<(), Reason> {
         let (settings, (offset, offset_velocity)) = (step.settings, self.blend.offset());
         if let Some((reason, _)) = self.replant.filter(|_| self.blend.share() < 0.9) {
@@ -238,7 +243,7 @@ impl ToeLock {
         self.hold = Some(Hold {
             anchor,
             velocity: Vec3::ZERO,
-            heading: heading(step.leg),
+            heading: step.heading,
             coasting,
             strained: 0.0,
             has_landed: step.contact.in_contact,
@@ -256,6 +261,9 @@ impl ToeLock {
 
     /// A toe that stops dead in the clip must not coast on past its landing.
     fn brake(&mut self, hold: &mut Hold) {
+        if !self.blend.is_blending() {
+            return;
+        }
         let speed = hold.coasting.length() * (1.0 - self.blend.share()).powi(2);
         if speed > self.toe_velocity.length() {
             let excess = hold.coasting * (1.0 - self.toe_velocity.length() / speed);
@@ -265,6 +273,7 @@ impl ToeLock {
     }
 
     /// `before` is the animated toe and its velocity on the last frame.
+    #[inline(always)]
     fn keep_or_release(
         &mut self,
         mut hold: Hold,
@@ -282,7 +291,7 @@ impl ToeLock {
             let limit = settings.max_yaw.to_radians();
             step.stepping.is_some_and(|Stepping { twist: [angle, seconds], .. }| {
                 angle > limit * if seconds > settings.step_time { EARLY_TWIST } else { 1.0 }
-            }) || (gap > 0.12 * step.scale && angle_between(hold.heading, heading(step.leg)) > limit)
+            }) || (gap > 0.12 * step.scale && angle_between(hold.heading, step.heading) > limit)
         };
         let may_step = step.stepping.is_none_or(|it| it.is_supported);
         let reach = settings.unlock_distance * if step.stepping.is_some() { LAST_RESORT } else { 1.0 };
@@ -328,9 +337,4 @@ impl ToeLock {
         }
         Some(reason)
     }
-}
-
-/// The foot's sideways direction, which shows its yaw even with the heel high.
-fn heading(leg: &LegPose) -> Vec3 {
-    horizontal(leg.sole_up.cross(leg.sole_forward))
 }

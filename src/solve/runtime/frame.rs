@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{ContactInput, SoleInput};
+use super::{ContactInput, PartInput, SoleInput};
 
 /// When the feet are down. A leg without an entry is free.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +43,7 @@ pub struct FrameInput<'a> {
 
 impl<'a> FrameInput<'a> {
     /// A frame on the flat, at full weight.
+    #[inline]
     pub fn new(world_from_model: Affine3A, feet: FeetInput<'a>, dt: f32) -> Self {
         Self {
             world_from_model,
@@ -72,10 +73,13 @@ impl<'a> FrameInput<'a> {
                 toes.iter().all(|it| is_time(it.time_to_contact) && it.landing_offset.is_finite())
             }
             FeetInput::Soles(soles) => soles.iter().all(|it| {
-                let parts = [it.heel, it.toe].map(|part| {
+                let is_sound = |part: &PartInput| {
                     is_time(part.time_to_contact) & is_length(part.above_rest) & is_length(part.above_least)
-                });
-                parts[0] & parts[1] & is_length(it.tip_above_least) & it.landing_offset.is_finite()
+                };
+                is_sound(&it.heel)
+                    & is_sound(&it.toe)
+                    & is_length(it.tip_above_least)
+                    & it.landing_offset.is_finite()
             }),
         };
         let fault = if self.dt.is_nan() {

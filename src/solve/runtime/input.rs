@@ -21,7 +21,8 @@ pub struct PartInput {
     pub in_contact: bool,
     /// Seconds until it next is, if known. It lets the lock ease in early.
     pub time_to_contact: Option<f32>,
-    /// How far it is animated above where it should rest in this or its coming contact, in metres.
+    /// How far it is animated above where it should rest in this or its coming contact, in metres before any
+    /// scaling of the entity.
     /// Without this, it rests on the plane that the model stands on, if it lands near that.
     pub above_rest: Option<f32>,
     /// How far it is animated above the least height that it may have, in metres. Without this, it is kept

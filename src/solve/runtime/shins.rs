@@ -10,7 +10,7 @@ use crate::solve::springs::Limb;
 
 /// A push builds up over about the first of these many seconds, and dies away over the second.
 const EASING: [f32; 2] = [0.02, 0.1];
-/// Shins whose ankles are this many least gaps apart are not worth measuring.
+/// Ankles this many least gaps apart are a stride apart.
 const FAR_APART: f32 = 5.0;
 
 /// How far the first foot is pushed from the second.
@@ -36,7 +36,13 @@ impl Parting {
         };
         let now = [moved(left, first), moved(right, second)];
         let mut wanted = Vec3::ZERO;
-        if horizontal(now[0][1] - now[1][1]).length_squared() < (FAR_APART * least_gap).powi(2) {
+        // Shins that keep to their own sides, or are a stride apart, are not worth measuring.
+        let side = left.hip - right.hip;
+        let aside =
+            now[0][0].dot(side).min(now[0][1].dot(side)) - now[1][0].dot(side).max(now[1][1].dot(side));
+        if aside * aside.abs() < least_gap * least_gap * side.length_squared()
+            && horizontal(now[0][1] - now[1][1]).length_squared() < (FAR_APART * least_gap).powi(2)
+        {
             let (apart, along) = segment_gap(now[0], now[1]);
             if apart.length_squared() < least_gap * least_gap {
                 let animated = segment_gap(left.shin(), right.shin()).0;

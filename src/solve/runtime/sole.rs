@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::{RuntimeSettings, SoleInput};
-use crate::base::math::{Inertializer, horizontal, smoothstep};
+use crate::base::math::{horizontal, sin_cos_near, smoothstep};
 use crate::body::ik::Stance;
 use crate::body::rig::{LegPose, Sole};
 use crate::contact::report::{FootReport, LockState};
@@ -14,9 +14,13 @@ const NEAR_PLANE: f32 = 0.06;
 const QUICKEST_RELEASE: f32 = 0.12;
 /// A part starts to settle this many leads before it is down, since it has further to come than to stop.
 const SETTLING_LEADS: f32 = 2.0;
+/// A foot stops turning ahead of its contact only within this many radians of it.
+const LONGEST_TURN: f32 = 0.12;
 /// A flat foot is being turned from this many radians a second.
 const TWISTING_RATE: f32 = 1.0;
 
+/// In radians. It is less than offline, since a heel that lifts for reach bends the toes further.
+const MOST_TOE_BEND: f32 = 0.6;
 /// The tangent of half the furthest that a foot is pitched.
 const MOST_PITCH: f32 = 0.22;
 
@@ -34,28 +38,37 @@ enum Source {
 #[derive(Clone, Copy, Debug, Default)]
 struct Follower {
     source: Source,
-    blend: Inertializer,
+    /// The cubic that hides the last change, lowest power first, in the share of it that is over.
+    blend: [f32; 4],
+    /// The share of it that is left, and how much of it passes in a second.
+    left: f32,
+    pace: f32,
     value: f32,
     rate: f32,
 }
 
 impl Follower {
     /// `wanted` is the source's value and rate. A new source is reached in `duration` seconds.
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, source: Source, wanted: (f32, f32), duration: f32, dt: f32) {
         if std::mem::replace(&mut self.source, source) != source {
             // From the last frame, so that this one already moves toward the new source.
-            self.blend = Inertializer::default();
-            let jump = self.value - (wanted.0 - wanted.1 * dt);
-            self.blend.switch(Vec3::X * jump, Vec3::X * (self.rate - wanted.1), duration + dt);
+            let time = duration + dt;
+            let (jump, drift) = (self.value - (wanted.0 - wanted.1 * dt), (self.rate - wanted.1) * time);
+            self.blend = [jump, drift, -3.0 * jump - 2.0 * drift, 2.0 * jump + drift];
+            (self.left, self.pace) = if time > 0.0 { (1.0, time.recip()) } else { (0.0, 0.0) };
         }
-        self.blend.advance(dt);
-        let (offset, offset_rate) = self.blend.offset();
-        (self.value, self.rate) = (wanted.0 + offset.x, wanted.1 + offset_rate.x);
+        (self.value, self.rate) = wanted;
+        if self.left > 0.0 {
+            self.left = (self.left - self.pace * dt).max(0.0);
+            let ([a, b, c, d], t) = (self.blend, 1.0 - self.left);
+            self.value += (a + b * t) + (c + d * t) * (t * t);
+            self.rate += (b + (2.0 * c + 3.0 * d * t) * t) * self.pace;
+        }
     }
 
     fn state(&self) -> LockState {
-        match (self.source, self.blend.is_blending()) {
+        match (self.source, self.left > 0.0) {
             (_, true) => LockState::Blending,
             (Source::Held, _) => LockState::Locked,
             _ => LockState::Free,
@@ -97,7 +110,7 @@ pub(super) struct SoleLock {
 
 impl SoleLock {
     /// The foot's stance, and how far its toe must go on this frame for a heel that is down alone to stay.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, step: &SoleStep) -> (Stance, Vec3) {
         let SoleStep { leg, sole, input, plane_height, .. } = *step;
         let (heights, [heel_rise, ball_rise]) = self.settle(step);
@@ -112,55 +125,31 @@ impl SoleLock {
         let tip_above = input.tip_above_least.unwrap_or_else(|| sole.tip(leg).y - plane_height);
         self.room = self.room.min(tip_above + ball_rise).max(0.0);
         (
-            Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: None }
-                .with_tip_raised(leg, -tip_above),
+            Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: None }.with_tip_raised_within(
+                leg,
+                -tip_above,
+                MOST_TOE_BEND,
+            ),
             roll,
         )
     }
 
     /// How far the heel and the ball are above their rests, and how far each is raised.
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, step: &SoleStep) -> ([f32; 2], [f32; 2]) {
-        let SoleStep { leg, sole, input, dt, settings, .. } = *step;
+        let SoleStep { leg, sole, input, settings, .. } = *step;
         let (parts, lead) = ([&input.heel, &input.toe], SETTLING_LEADS * settings.lead);
         let over_plane = [sole.heel(leg).y - step.plane_height, sole.ball(leg).y - step.plane_height];
-        let is_held = parts.map(|part| part.wait() <= lead && !step.is_replanting);
-        let mut heights = [0.0; 2];
+        let is_held =
+            [parts[0].wait() <= lead && !step.is_replanting, parts[1].wait() <= lead && !step.is_replanting];
         // A part that is held comes first, since the other may follow it.
-        for index in if is_held[0] { [0, 1] } else { [1, 0] } {
-            let (part, other) = (parts[index], self.rises[1 - index]);
-            if self.rises[index].source != Source::Held {
-                self.own_rests[index] = 0.0;
-            }
-            // Far from the plane it is on something else, so it goes on as animated until it is down.
-            let is_elsewhere = part.above_rest.is_none()
-                && (over_plane[index] - self.own_rests[index]).abs() > NEAR_PLANE * step.scale;
-            if is_elsewhere && part.in_contact {
-                self.own_rests[index] = over_plane[index];
-            }
-            heights[index] = part.above_rest.unwrap_or(over_plane[index] - self.own_rests[index]);
-            let (source, wanted, duration) = if is_held[index] && (part.in_contact || !is_elsewhere) {
-                let risen = self.last.map_or(0.0, |(last, ..)| heights[index] - last[index]);
-                // A larger jump is a change of rest, not motion.
-                let is_motion = dt > 0.0 && risen.abs() < NEAR_PLANE * step.scale;
-                let duration =
-                    if self.last.is_none() { -dt } else { part.wait().max(0.5 * settings.blend_in) };
-                (Source::Held, (-heights[index], if is_motion { -risen / dt } else { 0.0 }), duration)
-            } else {
-                let duration = if self.last.is_none() {
-                    -dt
-                } else {
-                    settings.blend_out.min(part.wait().max(QUICKEST_RELEASE))
-                };
-                match other.source {
-                    Source::Held if is_held[1 - index] => {
-                        (Source::OtherPart, (other.value, other.rate), duration)
-                    }
-                    _ => (Source::Nothing, (0.0, 0.0), duration),
-                }
-            };
-            self.rises[index].follow(source, wanted, duration, dt);
-        }
+        let heights = if is_held[0] {
+            let heel = self.settle_part::<0>(step, over_plane[0], is_held);
+            [heel, self.settle_part::<1>(step, over_plane[1], is_held)]
+        } else {
+            let ball = self.settle_part::<1>(step, over_plane[1], is_held);
+            [self.settle_part::<0>(step, over_plane[0], is_held), ball]
+        };
         let least = |index: usize| {
             // What is animated far under the plane is not on it.
             let from_plane = || {
@@ -170,17 +159,59 @@ impl SoleLock {
         };
         let least = [least(0), least(1)];
         self.room = (self.rises[0].value - least[0]).min(self.rises[1].value - least[1]).max(0.0);
-        (heights, [0, 1].map(|index| self.rises[index].value.max(least[index])))
+        (heights, [self.rises[0].value.max(least[0]), self.rises[1].value.max(least[1])])
+    }
+
+    /// Steps the rise of the heel (0) or the ball (1), and gives how far that part is above its rest.
+    #[inline(always)]
+    fn settle_part<const PART: usize>(
+        &mut self,
+        step: &SoleStep,
+        over_plane: f32,
+        is_held: [bool; 2],
+    ) -> f32 {
+        let (part, dt, settings) = ([&step.input.heel, &step.input.toe][PART], step.dt, step.settings);
+        if self.rises[PART].source != Source::Held {
+            self.own_rests[PART] = 0.0;
+        }
+        // Far from the plane it is on something else, so it goes on as animated until it is down.
+        let is_elsewhere =
+            part.above_rest.is_none() && (over_plane - self.own_rests[PART]).abs() > NEAR_PLANE * step.scale;
+        if is_elsewhere && part.in_contact {
+            self.own_rests[PART] = over_plane;
+        }
+        let (height, other) =
+            (part.above_rest.unwrap_or(over_plane - self.own_rests[PART]), &self.rises[1 - PART]);
+        let (source, wanted) = if is_held[PART] && (part.in_contact || !is_elsewhere) {
+            let risen = self.last.as_ref().map_or(0.0, |(last, ..)| height - last[PART]);
+            // A larger jump is a change of rest, not motion.
+            let is_motion = dt > 0.0 && risen.abs() < NEAR_PLANE * step.scale;
+            (Source::Held, (-height, if is_motion { -risen / dt } else { 0.0 }))
+        } else if other.source == Source::Held && is_held[1 - PART] {
+            (Source::OtherPart, (other.value, other.rate))
+        } else {
+            (Source::Nothing, (0.0, 0.0))
+        };
+        let duration = match source {
+            _ if self.last.is_none() => -dt,
+            Source::Held => part.wait().max(0.5 * settings.blend_in),
+            _ => settings.blend_out.min(part.wait().max(QUICKEST_RELEASE)),
+        };
+        self.rises[PART].follow(source, wanted, duration, dt);
+        height
     }
 
     /// The turn about the vertical that stops a flat foot from spinning. `heading` is from heel to toe.
-    #[inline]
+    #[inline(always)]
     fn turn(&mut self, heading: Vec3, step: &SoleStep) -> Quat {
         let SoleStep { input, dt, settings, .. } = *step;
         let wait = input.heel.wait().max(input.toe.wait());
-        if wait <= settings.lead && !step.is_replanting {
-            let last = self.last.map_or(heading, |(_, last, _)| last);
-            let back = heading.cross(last).y / (0.5 * (heading + last)).length_squared().max(1e-8);
+        let last = self.last.map_or(heading, |(_, last, _)| last);
+        let back = || heading.cross(last).y / (0.5 * (heading + last)).length_squared().max(1e-8);
+        // A quick pivot that was stopped early would be left far from its animation.
+        let is_due = || self.yaw.source == Source::Held || back().abs() * wait <= LONGEST_TURN * dt;
+        if wait <= settings.lead && !step.is_replanting && is_due() {
+            let back = back();
             let (rate, duration) =
                 (if dt > 0.0 { back / dt } else { self.yaw.rate }, wait.max(0.5 * settings.blend_in));
             if self.yaw.source != Source::Held {
@@ -198,7 +229,8 @@ impl SoleLock {
         let is_twisting =
             self.yaw.source == Source::Held && self.yaw.rate * self.yaw.value.signum() > TWISTING_RATE;
         self.twisting = if is_twisting { self.twisting + dt } else { 0.0 };
-        Quat::from_rotation_y(self.yaw.value)
+        let (sine, cosine) = sin_cos_near(0.5 * self.yaw.value);
+        Quat::from_xyzw(0.0, sine, 0.0, cosine)
     }
 
     /// How far a flat foot is turned from its animation, in radians, and for how many seconds that has been growing.
@@ -215,7 +247,7 @@ impl SoleLock {
     /// How firmly the heel is held on its surface, from 0 to 1.
     #[inline]
     pub fn heel_weight(&self) -> f32 {
-        if self.holds_heel() { self.rises[0].blend.share() } else { 0.0 }
+        if self.holds_heel() { 1.0 - self.rises[0].left } else { 0.0 }
     }
 
     /// Turns the report of the foot's lock into one of its toe and its heel. A heel that is held is at `heel`.
@@ -244,6 +276,10 @@ impl SoleLock {
 /// The turn about `across` that raises the end of `arm` by `rise`. A foot too steep for that turns less.
 #[inline]
 fn raising_heel(arm: Vec3, across: Vec3, rise: f32) -> Quat {
+    // Most of the time, the heel and the ball rise together.
+    if rise == 0.0 {
+        return Quat::IDENTITY;
+    }
     let axis = across.normalize_or_zero();
     let lever = axis.cross(arm).y;
     let gearing =

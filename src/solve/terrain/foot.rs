@@ -15,15 +15,17 @@ const LONGEST_SWING: f32 = 0.7;
 const SEATING_TIME: f32 = 0.04;
 /// And later by what it has to fall at this speed, in m/s for the reference leg.
 const FALLING_SPEED: f32 = 4.0;
+/// In seconds.
+const HEEL_SKID: f32 = 0.02;
 /// A foot that is about to land goes between these shares of the way that its speed would take it.
 const COASTING: [f32; 2] = [0.15, 0.55];
 /// A foot may get anywhere this many times sooner than an even swing would.
-const EARLINESS: f32 = 1.5;
+const EARLINESS: f32 = 1.35;
 /// The swing is checked for obstacles at this many moments.
 const HURDLES: usize = 10;
 /// The tip rises by this share of the toes' length, once the foot rises at this many m/s for the reference leg.
-const CURL: f32 = 0.5;
-const CURLING_RATE: f32 = 1.2;
+const CURL: f32 = 0.7;
+const CURLING_RATE: f32 = 1.3;
 
 /// Where the last plant was made.
 #[derive(Clone, Copy, Debug, Default)]
@@ -194,7 +196,10 @@ impl Walker {
         } else if dt > 0.0 && travel.is_airborne {
             self.fly(travel);
         } else if dt > 0.0 {
-            self.shift.steer(horizontal(self.plant) - self.landing, self.left, dt, travel.scale);
+            // A heel that lands before its toe may skid the last few millimetres.
+            let until_toe = self.timing.until_toe.filter(|_| !is_down).unwrap_or(self.left);
+            let left = self.left + (until_toe - self.left).clamp(0.0, HEEL_SKID);
+            self.shift.steer(horizontal(self.plant) - self.landing, left, dt, travel.scale);
             self.normal.settle(normal, (0.5 * self.left).max(0.04), dt);
             self.vault(travel, seat);
         }
@@ -256,7 +261,7 @@ impl Walker {
             let [heel, tip] = [heel, tip].map(|height| Vec3::Y * height.max(0.0) * (1.0 - t).powi(3));
             let tip = tip + Vec3::Y * self.curl(if steps_down { 0.0 } else { f32::MAX }) * (1.0 - t);
             // The foot may get anywhere sooner than foreseen, or later.
-            let times = [(t * EARLINESS + 0.02).min(1.0), t];
+            let times = [(t * EARLINESS + 0.017).min(1.0), t];
             let depths =
                 times.map(place).map(|it| self.strip.depth_of(it + to_heel + heel, it + to_tip + tip));
             (t * self.left + dt, depths[0].max(depths[1]))

@@ -9,9 +9,9 @@ const STANDING_SPEED: f32 = 0.2;
 /// The body's velocity is taken over about this many seconds, which evens out a step.
 const VELOCITY_MEMORY: f32 = 0.35;
 /// Until a landing has been seen, a toe is expected this many seconds of travel ahead of the pelvis.
-const USUAL_LEAD: f32 = 0.29;
+const USUAL_LEAD: f32 = 0.39;
 /// This share of that lead shortens with the stride. The rest is the length of the foot.
-const STRIDE_CENTRE: f32 = 0.71;
+const STRIDE_CENTRE: f32 = 0.72;
 /// No toe lands further ahead than this, in metres for the reference leg.
 const LONGEST_LEAD: f32 = 0.62;
 /// Where only the toe's contact is known, the heel is taken to land this many seconds before it.

@@ -13,7 +13,7 @@ const SHORTEST: f32 = 0.3;
 /// A step takes in one riser, and more only while they add up to less than this share of its length on the flat.
 const MOST_RISE: f32 = 0.36;
 /// In seconds.
-const PACE_LAG: f32 = 0.34;
+const PACE_LAG: f32 = 0.12;
 /// A step on a slope is the flat one over the hypotenuse of 1 and this many times the grade.
 const SLOPE_SHORTENING: f32 = 2.5;
 /// Nearer to a landing than this many seconds, it is too late to change the pace for it.
@@ -35,7 +35,15 @@ impl Pace {
 
     /// The share of its stride that the root will make until the next landing.
     pub fn foreseen(&self, travel: &Travel, follows: bool) -> f32 {
-        if follows && travel.way != Vec3::ZERO { 1.0 - self.wanted_cut } else { 1.0 }
+        if !follows || travel.way == Vec3::ZERO {
+            return 1.0;
+        }
+        if travel.dt == 0.0 {
+            return travel.stride;
+        }
+        // From what it does now, since a root may be slow to do as it is asked, or have a plan of its own.
+        let cut = travel.withheld.dot(travel.way) / (travel.velocity.length() * travel.dt);
+        (1.0 - cut - (self.wanted_cut - self.cut.value.x)).clamp(SHORTEST, 1.0)
     }
 
     /// Sets the pace that brings the foot that lands next to where it should. If the root `follows` that pace,
@@ -57,7 +65,10 @@ impl Pace {
             if let Some(from) = from {
                 let plant = self.aim(&walkers[next], from, travel, settings);
                 if follows && settings.shorten_stride == 1.0 && walkers[next].chosen.is_none() {
-                    walkers[next].chosen = plant;
+                    let wanted = walkers[next].landing
+                        - travel.shortening(walkers[next].left) * (1.0 - self.foreseen(travel, follows));
+                    walkers[next].chosen =
+                        plant.filter(|plant| plant.distance(wanted) <= settings.max_plant_shift);
                 }
             }
         }
@@ -80,22 +91,24 @@ impl Pace {
         let after = |length: f32| walker.landing + way * ((from.real - walker.landing).dot(way) + length);
         let start = strip.along(from.real);
         let ahead = |along: f32| (along - start) * strip.way.dot(way).signum();
-        let (mut climbed, mut longest) = (0.0_f32, None);
+        let (mut is_stair, mut longest) = (false, None);
         let risers = strip.risers();
         for index in 0..risers.len() {
             let riser = risers[if strip.way.dot(way) > 0.0 { index } else { risers.len() - 1 - index }];
-            if !(0.0..step + 0.1 * scale).contains(&ahead(riser.along)) {
+            if !(-0.05 * scale..step + 0.1 * scale).contains(&ahead(riser.along)) {
                 continue;
             }
-            if climbed != 0.0 && (climbed + riser.rise).abs() > MOST_RISE * step {
+            // By height, since a plant beside an edge may seem to be on either side of it.
+            let rise = strip.under(strip.place(riser.along) + way * strip.spacing).height - from.real.y;
+            if rise.abs() > (MOST_RISE * step).max(1.5 * riser.rise.abs()) {
                 longest = Some(ahead(riser.along) - 0.14 * scale);
                 break;
             }
-            climbed += riser.rise;
+            is_stair |= rise.abs() > 0.5 * riser.rise.abs();
         }
         let grade_to =
             |place: Vec3, length: f32| (strip.under(place).height - from.real.y) / length.max(0.1 * scale);
-        let plant = if climbed == 0.0 {
+        let plant = if !is_stair {
             // Beyond the last plant, the strip may not reach a whole step.
             let near = step * (1.0 - self.wanted_cut);
             after(step / (SLOPE_SHORTENING * grade_to(after(near), near)).hypot(1.0))
@@ -107,6 +120,6 @@ impl Pace {
         let cut = (walker.landing - plant).dot(way) / travel.shortening(walker.left).length();
         // Rounding must not slow a walk on the level.
         self.wanted_cut = if cut < 1e-3 { 0.0 } else { cut.min(1.0 - SHORTEST) * settings.shorten_stride };
-        (climbed != 0.0).then_some(plant)
+        is_stair.then_some(plant)
     }
 }

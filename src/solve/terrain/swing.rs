@@ -27,7 +27,7 @@ impl Moving<Vec3> {
         let even =
             (2.0 * error.length() + (2.0 * error.length()).hypot(self.rate.length() * time)) / (time * time);
         let gain = (STEERING_GAIN / (time * time)).min(1.5 / (dt * time)) * (left / (2.0 * dt)).min(1.0);
-        let most = (1.05 * even).min(MOST_STEERING * scale).max(braking.length());
+        let most = even.min(MOST_STEERING * scale).max(braking.length());
         let push = (braking + error * gain).clamp_length_max(most);
         self.value += (self.rate + 0.5 * push * dt) * dt;
         self.rate += push * dt;
@@ -77,7 +77,7 @@ impl Moving<f32> {
         let free = self.toward(goal, time, dt);
         let planned = (free.rate - self.rate) / dt;
         // An even push clears a hurdle with a smaller kink than the beam's, which starts hard.
-        let most = (EVEN_LIFT * scale).max(planned).max(least * 1.15).min(MOST_PUSH * scale);
+        let most = (EVEN_LIFT * scale).max(planned).max(least).min(MOST_PUSH * scale);
         let extra = gentlest.min(most - planned).max(0.0);
         *self = Self { value: free.value + 0.5 * extra * dt * dt, rate: free.rate + extra * dt };
     }
