@@ -4,4 +4,5 @@ pub(crate) mod app;
 pub(crate) mod record;
 pub(crate) mod render;
 pub(crate) mod scene;
+pub(crate) mod sound;
 pub(crate) mod ui;

@@ -312,6 +312,10 @@ impl eframe::App for App {
         if ctx.current_pass_index() == 0 {
             self.state.clock.advance(f64::from(ctx.input(|input| input.stable_dt)));
         }
+        if let Some(shown) = &self.shown {
+            let playing = self.state.clock.is_playing().then(|| self.state.clock.unwrapped());
+            self.state.footsteps.follow(&shown.panes[1].bake, playing);
+        }
         self.read_input(&ctx);
         for action in std::mem::take(&mut self.state.actions) {
             self.act(action);

@@ -132,6 +132,9 @@ pub(super) fn advance(ctx: &Context, state: &mut State, shown: &Shown) {
     drive.stand_on(&terrain, shown.take());
     while *owed >= STEP {
         drive.step(steering, &settings);
+        (0..drive.reports.len())
+            .filter(|&leg| drive.reports[leg].stepped)
+            .for_each(|leg| state.footsteps.step(leg));
         (*owed, *steps) = (*owed - STEP, steps.wrapping_add(1));
     }
     ctx.request_repaint();

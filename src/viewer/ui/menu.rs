@@ -136,6 +136,13 @@ fn view(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
         items(ui, state, shown, group);
         ui.separator();
     }
+    let mut is_heard = state.footsteps.is_on();
+    if !state.footsteps.is_absent && ui.checkbox(&mut is_heard, "Footstep sounds").changed() {
+        state.footsteps.switch(is_heard);
+        if state.footsteps.is_absent {
+            state.tell(super::Tone::Warning, "There is no sound device, so footsteps cannot be heard.");
+        }
+    }
     let layout = &mut state.layout;
     ui.menu_button("Panels", |ui| {
         ui.checkbox(&mut layout.clips.is_open, "Clips and faults");

@@ -73,6 +73,7 @@ pub(crate) struct State {
     pub tab: &'static str,
     pub timeline: Timeline,
     pub drive: DriveMode,
+    pub footsteps: crate::viewer::sound::Footsteps,
     pub handles: Handles,
     pub clip_list: ClipList,
     pub tune: TunePanel,
