@@ -108,9 +108,14 @@ impl Costs {
             // Both ends of a slow step are down.
             let speed =
                 |frame: usize| residual[frame].length().min(residual[timeline.step(frame, -1)].length());
+            let is_under_ball = |frame: usize| {
+                part.points[frame].y < cues.parts[2 * part.leg + 1].points[frame].y - FLAT_HEIGHT
+            };
             // A sole that cannot bear the body gets no benefit of the doubt.
             let limit = |frame: usize| {
-                let loosened = (usual * costs.pace[frame]).max(for_noise);
+                // A keyed heel often skids as it strikes, however still the flat foot is.
+                let strikes = part.part == Part::Heel && is_under_ball(frame);
+                let loosened = (if strikes { asked } else { usual } * costs.pace[frame]).max(for_noise);
                 let rocking = if part.part == Part::Hand { WRIST_ROCKING } else { 1.0 };
                 rocking * loosened.min(asked + part.upright[frame] * loosened)
             };
