@@ -168,7 +168,7 @@ fn trembling_feet_give_one_contact_a_stance() {
             wanted.start.abs_diff(found.start).max(wanted.end.abs_diff(found.end)) <= 4
         }));
     }
-    assert!(bake.take.causes.contains(&footlock::bake::Cause::NoisyFeet));
+    assert!(bake.source.causes.contains(&footlock::bake::Cause::NoisyFeet));
     assert_under!(figure(&bake, Figure::Slip), 0.3);
 }
 

@@ -267,7 +267,8 @@ fn a_long_take_holds_its_soles_across_the_joins() {
         .moved(|frame, _| Affine3A::from_translation(travel * (frame / period) as f32));
     assert!(Clip::duration(long.clip()) > 65.0);
     let fixed = long.clone().sliding(1.2).bake(Method::Offline);
-    assert_under!(Truth::of(&long).slide(&fixed), 0.7);
+    let truth = Truth::of(&long);
+    assert_under!(truth.slide(&fixed), 0.03 * truth.slide(&long.sliding(1.2).bake(Method::None)));
     assert_under!(figure(&fixed, Figure::SoleSlip), 0.5);
     assert_under!(figure(&fixed, Figure::PelvisPop), 0.5);
 }

@@ -108,15 +108,12 @@ impl Take {
         let mender = Mender { character: &character, settings, choices };
         let mut source = mender.read(clip.clone(), settings.hold.looping)?;
         let (mended, repairs) = mender.mend(&mut source)?;
-        let finish = |reading: Reading, is_mended: bool| Self {
-            repairs: repairs.clone(),
-            ..Self::moved(character.clone(), (reading, is_mended), settings, choices)
+        let finish = |reading: Reading, is_mended: bool| {
+            let moved = Self::moved(character.clone(), (reading, is_mended), settings, choices);
+            let take = Self { repairs: repairs.clone(), ..moved };
+            Self { causes: Cause::find(&take, &settings.motion), ..take }
         };
-        let source = finish(source, false);
-        // Why it slid is a fact of the clip as it came.
-        let causes = Cause::find(&source, &settings.motion);
-        let mended = mended.map(|reading| Arc::new(Self { causes: causes.clone(), ..finish(reading, true) }));
-        Ok(Self { mended, causes, ..source })
+        Ok(Self { mended: mended.map(|reading| Arc::new(finish(reading, true))), ..finish(source, false) })
     }
 
     /// Moves a labelled clip's root as `settings` ask, and finds what its soles then stand on.
