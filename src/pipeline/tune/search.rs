@@ -100,7 +100,7 @@ impl Search {
         let mut defaults = self.start;
         parameters.iter().for_each(|parameter| set(&mut defaults, parameter, parameter.default));
         let scorer = Scorer::new(&suite.searched, self.method, self.trials, progress);
-        let mut trials = scorer.score(if defaults == self.start {
+        let mut trials = scorer.score(if defaults == self.start || self.trials < 2 {
             vec![self.start]
         } else {
             vec![self.start, defaults]
