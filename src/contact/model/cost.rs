@@ -20,6 +20,8 @@ const LOOSEST_LIMIT: f32 = 1.2;
 const MOST_LIMIT_IN_SCATTERS: f32 = 14.0;
 /// down to this speed, in m/s.
 const TIGHTEST_LIMIT: f32 = 0.09;
+/// A heel this near the lowest part touches the ground, in metres.
+const TOUCHING: f32 = 0.004;
 /// A wrist rocks over a palm that is planted, so its limit is this many times higher.
 const WRIST_ROCKING: f32 = 1.5;
 
@@ -114,7 +116,9 @@ impl Costs {
             // A sole that cannot bear the body gets no benefit of the doubt.
             let limit = |frame: usize| {
                 // A keyed heel often skids as it strikes, however still the flat foot is.
-                let strikes = part.part == Part::Heel && is_under_ball(frame);
+                let strikes = part.part == Part::Heel
+                    && is_under_ball(frame)
+                    && part.points[frame].y - cues.lowest[frame] < TOUCHING;
                 let loosened = (if strikes { asked } else { usual } * costs.pace[frame]).max(for_noise);
                 let rocking = if part.part == Part::Hand { WRIST_ROCKING } else { 1.0 };
                 rocking * loosened.min(asked + part.upright[frame] * loosened)
