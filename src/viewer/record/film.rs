@@ -37,6 +37,10 @@ impl Film {
     }
 
     /// Solves the project at `path`, and gives the options that it was last recorded with.
+    #[cfg_attr(
+        not(feature = "internals"),
+        allow(dead_code, reason = "only tests open a project by its path")
+    )]
     pub fn open_project(path: &Path) -> Result<(Self, Options), Failure> {
         let project = Project::load(path)?;
         let pipeline = Pipeline::of_open_clip(&project)?;
