@@ -125,8 +125,8 @@ impl Fix {
         if let Some(folder) = path.parent().filter(|_| self.writes_folder()) {
             outputs::make_folder(folder)?;
         }
-        let summaries = summaries(&fixed);
-        for warning in fixed.write(&path, self.batch.force)?.warnings {
+        let (summaries, written) = rayon::join(|| summaries(&fixed), || fixed.write(&path, self.batch.force));
+        for warning in written?.warnings {
             notify(format_args!("warning: {}: {warning}", path.display()));
         }
         if inputs::is_same_file(&path, &input.path) {
