@@ -15,7 +15,7 @@ use crate::support::biped::{PLAIN, Style, bvh};
 use crate::support::gltf::Glb;
 use crate::support::{demo_walk_bvh, exported, guess, load};
 
-/// Clips that do not meet the target. docs/exporting.md lists them.
+/// A jump in place is given no travel, as docs/limits.md says.
 const KNOWN_MISSES: [&str; 1] = ["gltf/robot_expressive.glb, WalkJump"];
 
 fn character(document: &Document) -> Arc<Character> {
