@@ -1,7 +1,9 @@
-//! Writes the bundled demo: `assets/demo.glb`, and beside it the true contacts and the chains.
+//! Writes the bundled demo: `assets/demo.glb`, and beside it the true contacts, the chains, the rough
+//! clip and the robot.
 //!
 //! Run it with `cargo run --example make_demo`. The motion is synthetic.
 
+mod block;
 mod curve;
 mod figure;
 mod gait;
@@ -9,6 +11,8 @@ mod legs;
 mod pelvis;
 mod plan;
 mod props;
+mod robot;
+mod rough;
 mod upper_body;
 
 use std::error::Error;
@@ -16,7 +20,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use footlock::anim::{Asset, Clip, Skeleton, Up};
-use footlock::formats;
+use footlock::formats::{self, Export};
 use footlock::glam::Quat;
 use footlock::internals::mannequin;
 use footlock::rig::{Character, RigChoices};
@@ -46,6 +50,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         let contacts = serde_json::json!({ "version": 1, "contacts": plan.contacts() });
         std::fs::write(assets.join(format!("demo_contacts/{}.json", plan.name)), format!("{contacts:#}\n"))?;
     }
+    std::fs::write(assets.join("demo_robot.glb"), formats::encode_glb(&robot::asset())?)?;
+    write_rough(&asset, &assets.join("demo_rough.bvh"))
+}
+
+/// A BVH with no mesh, as trackers give.
+fn write_rough(asset: &Asset, path: &Path) -> Result<(), Box<dyn Error>> {
+    let clean = asset.clips.iter().find(|clip| clip.name == "TurnAndStop").ok_or("no clip to spoil")?;
+    let clip = rough::spoilt("rough", clean, &asset.skeleton);
+    let space = (asset.declared_unit, asset.declared_up);
+    let document = formats::from_clips("rough", asset.skeleton.clone(), vec![clip.clone()], space)?;
+    formats::export(&document, &Export { clips: vec![(0, clip)], ..Export::default() }, path, true)?;
     Ok(())
 }
 

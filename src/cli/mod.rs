@@ -24,6 +24,7 @@ mod trace;
 mod tune;
 #[cfg(feature = "viewer")]
 mod window;
+mod write_demo;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -72,6 +73,8 @@ enum Command {
     Tune(tune::Tune),
     /// Write what a lock was given and what it did on each frame, to check a port against.
     Trace(trace::Trace),
+    /// Write the demo's clips, its rough capture and its robot as files, to try the commands on.
+    WriteDemo(write_demo::WriteDemo),
     /// List every key that --set and presets take.
     Settings,
     /// Print a completion script for a shell.
@@ -101,6 +104,7 @@ fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Outcome> {
         Some(Command::Render(render)) => render.run(out),
         Some(Command::Tune(tune)) => tune.run(out),
         Some(Command::Trace(trace)) => trace.run(out),
+        Some(Command::WriteDemo(demo)) => demo.run(out),
         Some(Command::Settings) => settings::list(out),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

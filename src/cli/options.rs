@@ -226,7 +226,10 @@ impl Options {
     /// The bundled demo, with its root too fast unless these options say otherwise.
     #[cfg(feature = "viewer")]
     pub(super) fn open_demo(&self) -> Result<Pipeline> {
-        self.apply(project::DEMO.into(), crate::pipeline::demo::open(), project::Project::demo().work)
+        use crate::pipeline::bundled::{CLIPS, ROUGH, ROUGH_CLIP};
+        let is_rough = self.clip.as_ref().is_some_and(|clip| clip.trim().eq_ignore_ascii_case(ROUGH_CLIP));
+        let file = if is_rough { ROUGH } else { CLIPS };
+        self.apply(file.path().into(), file.open(), project::Project::demo().work)
     }
 
     fn adopt(&self, document: Document) -> Result<Pipeline> {

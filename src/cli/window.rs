@@ -62,7 +62,11 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
     };
     let source = &pipeline.source;
     let clip = pipeline.chosen.map(|clip| source.clips[clip].0.clone());
-    (project.open, project.work) = (ClipPath { file: source.file.clone(), clip }, pipeline.work.clone());
+    // The demo's other file keeps its own edits.
+    let mut sources = std::mem::take(&mut project.work.sources);
+    sources.extend(pipeline.work.sources.clone());
+    project.open = ClipPath { file: source.file.clone(), clip };
+    project.work = project::Work { sources, ..pipeline.work.clone() };
     if let Shape::Mesh(path) = &mut project.work.terrain.shape {
         *path = project::absolute(path);
     }

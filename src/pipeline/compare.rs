@@ -128,16 +128,17 @@ impl Pipeline {
         };
         let earlier = earlier.map_or(&[][..], |it| &it.panes);
         let solver = PaneSolver { pipeline: &self, clip, prepared: &prepared, earlier, progress };
+        // A clip on another character or at another speed is no longer the one that came.
+        let is_adapted = warp.is_some() || self.source.people().is_some();
         let mut pane = |pane: &Pane| match &pane.file {
-            _ if pane.shows_source => solver.source(pane),
+            _ if pane.shows_source && is_adapted => solver.source(pane),
+            _ if pane.shows_source => solver.method(&Method::None.into()),
             None => solver.method(pane),
             Some(file) => solver.other_file(pane, file, work).or_else(|error| {
                 warnings.push(format!("Nothing to compare with: {error}"));
                 solver.method(&Method::None.into())
             }),
         };
-        // A clip on another character or at another speed is no longer the one that came.
-        let is_adapted = warp.is_some() || self.source.people().is_some();
         let is_original = is_adapted && panes[0] == Method::None.into();
         let left = if is_original { solver.source(&panes[0])? } else { pane(&panes[0])? };
         let mut panes = [left, pane(&panes[1])?];

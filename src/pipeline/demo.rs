@@ -2,12 +2,13 @@
 //!
 //! The motion is synthetic, written by `examples/make_demo`, so its true contacts are known.
 
+use super::bundled;
 use crate::body::anim::ContactMark;
 use crate::body::chain::ChainSet;
-use crate::formats::{self, Document};
+use crate::formats::Document;
 
 /// The name that the demo goes by in place of a path.
-pub const FILE_NAME: &str = "demo.glb";
+pub const FILE_NAME: &str = bundled::CLIPS.file_name;
 
 /// The root scale at which the demo is first shown, so that there is sliding to remove.
 pub const ROOT_SCALE: f32 = 1.25;
@@ -17,8 +18,7 @@ pub const CARRY: &str = "Carry";
 
 /// Reads the demo, as any other GLB is read. It holds no contacts, so they are detected.
 pub fn open() -> Document {
-    formats::from_bytes(FILE_NAME, include_bytes!("../../assets/demo.glb"))
-        .expect("the bundled demo is a valid GLB")
+    bundled::CLIPS.open()
 }
 
 /// The chains of the demo's clip of this name. Only [`CARRY`] has any.

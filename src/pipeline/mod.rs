@@ -10,6 +10,8 @@ mod adapt;
 mod adapted;
 pub mod bake;
 #[cfg(feature = "files")]
+pub(crate) mod bundled;
+#[cfg(feature = "files")]
 pub(crate) mod cast;
 #[cfg(feature = "files")]
 mod check;

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::bundled;
 use super::cast::Cast;
-use super::demo;
 use super::error::{PipelineError, Result};
-use super::project::{DEMO, Work};
+use super::project::Work;
 use crate::body::anim::Clip;
 use crate::body::humanoid::BoneChoices;
 use crate::body::rig::{Actor, Character, RigSetup, actors};
@@ -57,10 +57,9 @@ impl Reading {
                 let at_rate = |error| {
                     frame_rate.map_or(Err(error), |_| formats::open_with(file, ReadOptions { frame_rate }))
                 };
-                let document = if file == Path::new(DEMO) {
-                    demo::open()
-                } else {
-                    formats::open(file).or_else(at_rate)?
+                let document = match bundled::at(file) {
+                    Some(bundled) => bundled.open(),
+                    None => formats::open(file).or_else(at_rate)?,
                 };
                 Ok(Self { file: file.to_owned(), document, stamp })
             }

@@ -156,3 +156,17 @@ fn typos_in_the_tables_of_the_viewer_are_named() {
         assert!(output.status.success() && said.contains(words), "{said}");
     }
 }
+
+#[test]
+fn the_demo_s_rough_clip_is_reached_by_name_and_slides_only_as_it_came() {
+    let folder = tempfile::tempdir().unwrap();
+    let red = |method: &str| {
+        let shot = "--size 480x300 --quality low --frames 90 --hide captions,contact_strip";
+        let output =
+            render(folder.path(), &format!("-o a.png --force --clip Rough --compare {method} {shot}"));
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        red_pixels(&open_png(folder.path().join("a.png")))
+    };
+    assert!(red("none") > 20);
+    assert_eq!(red("offline"), 0);
+}

@@ -6,6 +6,7 @@ mod allocations;
 mod causes;
 mod commands;
 mod corpus;
+mod demo;
 mod driving;
 mod figures;
 mod game;

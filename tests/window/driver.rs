@@ -52,9 +52,13 @@ pub fn write_long_take(path: &Path, passes: usize) -> PathBuf {
 }
 
 impl Window {
-    /// The demo, paused.
+    /// The demo under the runtime lock, paused.
     pub fn demo() -> Self {
-        Self::open(&[])
+        let mut window = Self::open(&[]);
+        window.choose_method("Right pane", Method::Runtime);
+        window.harness.remove_cursor();
+        window.settle();
+        window
     }
 
     /// Paused on the first frame, unless a project says otherwise.

@@ -113,6 +113,8 @@ fn no_control_leaves_the_window_or_lies_on_another_at_720p_or_on_a_doubled_1080p
             "Right pane",
             "Right toe contacts",
             "Open your own clip…",
+            "Rough capture",
+            "On a robot",
         ];
         let places = names.map(|name| (name, window.widget(name).rect()));
         for (index, (name, place)) in places.iter().enumerate() {

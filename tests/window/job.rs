@@ -1,9 +1,7 @@
 //! An animator's whole job, from a folder of takes to a fixed file and a recording.
 
 use egui::{Key, Modifiers};
-use footlock::internals::record::{Film, record};
 use footlock::metrics::Figure;
-use footlock::progress::Progress;
 
 use crate::driver::{Window, write_take};
 
@@ -16,7 +14,7 @@ fn find_correct_compare_export_record_and_reopen() {
     std::fs::write(takes.join("0 broken.bvh"), "HIERARCHY").unwrap();
 
     // Find the worst take, and its worst step.
-    let mut window = Window::demo();
+    let mut window = Window::open(&[]);
     window.command_on("open…", &takes);
     assert_eq!(window.result().clip.name, "a clean");
     window.click("Worst first");
@@ -72,8 +70,9 @@ fn find_correct_compare_export_record_and_reopen() {
     let window = Window::open(&[&at("job.footlock")]);
     assert!(window.result().clip == fixed.clip);
     assert_eq!((window.app().playhead(), window.app().camera()), (playhead, camera));
-    let (film, options) = Film::open_project(&at("job.footlock")).unwrap();
-    record(&film, &options, &at("again.gif"), false, &Progress::default()).unwrap();
+    let mut render = std::process::Command::new(env!("CARGO_BIN_EXE_footlock"));
+    render.current_dir(&folder).args(["render", "job.footlock", "-o", "again.gif"]);
+    assert!(render.output().unwrap().status.success());
     let [first, side, again] =
         ["window.gif", "side.gif", "again.gif"].map(|name| std::fs::read(at(name)).unwrap());
     assert!(again == side && again != first);

@@ -7,6 +7,7 @@ mod chains;
 mod character;
 mod cleanup;
 mod corpus;
+mod demo;
 mod driver;
 mod driving;
 mod editing;

@@ -10,7 +10,7 @@ use crate::driver::{Window, write_long_take};
 #[test]
 fn first_launch_plays_one_walk_sliding_and_locked() {
     let mut window = Window::launch(&[], None);
-    assert_eq!([window.left().method, window.result().method], [Method::None, Method::Runtime]);
+    assert_eq!([window.left().method, window.result().method], [Method::None, Method::Offline]);
     assert_eq!(window.result().settings.motion.root_scale, 1.25);
     let [before, after] = window.figures(Figure::SoleSlide);
     assert!(before > 15.0 && after < before / 5.0, "{before} to {after} cm/s");

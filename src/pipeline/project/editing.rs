@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 
 use super::Failure;
 use super::file::absolute;
-use super::model::{ClipPath, DEMO, Pane, Project, SourceEdits, Work, is_default};
+use super::model::{ClipPath, Pane, Project, SourceEdits, Work, is_default};
 use super::tuning::{ROOT_SCALE, Tuning};
 use crate::base::params::Parameter;
 use crate::formats::Format;
-use crate::pipeline::demo;
+use crate::pipeline::bundled;
 use crate::solve::settings::Method;
 
 /// The short name of a source.
 pub(crate) fn file_name(path: &Path) -> String {
-    match path.file_name() {
-        _ if path == Path::new(DEMO) => "Demo".to_owned(),
-        name => name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+    match bundled::at(path) {
+        Some(bundled) => bundled.title.to_owned(),
+        None => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
     }
 }
 
@@ -88,16 +88,6 @@ impl Work {
 }
 
 impl Project {
-    /// The demo's walk, with its root a quarter too fast.
-    pub fn demo() -> Self {
-        let open = ClipPath { file: DEMO.into(), clip: None };
-        let mut project = Self { files: vec![DEMO.into()], open, ..Self::default() };
-        project.view.panes[1] = Method::Runtime.into();
-        project.work.settings.0.insert(ROOT_SCALE.to_owned(), demo::ROOT_SCALE);
-        project.work.clip_mut(Path::new(DEMO), demo::CARRY).chains = demo::chains(demo::CARRY);
-        project
-    }
-
     /// Plays the clips of `file` on another character, or on their own. A bone map belongs to one character.
     pub fn set_character(&mut self, file: &Path, character: Option<PathBuf>) {
         let edits = self.work.source_mut(file);
@@ -108,6 +98,9 @@ impl Project {
             self.view.panes.iter_mut().for_each(|pane| pane.shows_source = false);
         }
         edits.character = character;
+        if file == bundled::CLIPS.path() {
+            self.work.fit_demo_chains();
+        }
     }
 
     /// Replaces the file at `old` by the one at `new`, keeping its edits.

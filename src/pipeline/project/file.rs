@@ -4,10 +4,11 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::model::{DEMO, Project};
+use super::model::Project;
 use super::tuning::HOLD;
 use super::{Failure, typos};
 use crate::formats::{FormatError, Problem};
+use crate::pipeline::bundled;
 use crate::solve::settings::Hold;
 
 pub(crate) const EXTENSION: &str = "footlock";
@@ -21,7 +22,7 @@ pub(crate) fn is_project(path: &Path) -> bool {
 
 /// One spelling for each file, whether or not it exists.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
-    if path == Path::new(DEMO) {
+    if bundled::has(path) {
         return path.to_owned();
     }
     let mut plain = PathBuf::new();
@@ -70,7 +71,7 @@ impl Project {
             project.open.file = project.files.first().ok_or("the project lists no files")?.clone();
         }
         project.map_paths(&|path| {
-            if path == Path::new(DEMO) { path.to_owned() } else { absolute(&folder.join(path)) }
+            if bundled::has(path) { path.to_owned() } else { absolute(&folder.join(path)) }
         });
         project.warnings = typos::unknown_keys(&document);
         project.warnings.extend(typos::unknown_sources(&project, folder));

@@ -5,6 +5,8 @@
 #[cfg(feature = "viewer")]
 mod changes;
 #[cfg(feature = "viewer")]
+mod demo;
+#[cfg(feature = "viewer")]
 mod editing;
 mod file;
 #[cfg(feature = "viewer")]
@@ -22,7 +24,7 @@ pub(crate) use file::{absolute, is_project};
 pub(crate) use history::History;
 #[cfg(feature = "viewer")]
 pub(crate) use model::{Arrangement, ClipPath};
-pub(crate) use model::{ClipEdits, DEMO, Pane, Project, SourceEdits, Work};
+pub(crate) use model::{ClipEdits, Pane, Project, SourceEdits, Work};
 pub(crate) use tuning::{HOLD, LOOPING, ROOT_SCALE, Tuning, shapes_take};
 
 /// An error that will only be shown.

@@ -15,9 +15,6 @@ use crate::pipeline::bake::{KneeNudge, StepEdit};
 use crate::pipeline::terrain::{Shape, TerrainChoice};
 use crate::solve::settings::Method;
 
-/// Stands for the bundled demo wherever a path is expected.
-pub(crate) const DEMO: &str = "<demo>";
-
 /// Everything that a project file holds. Its paths are absolute here and relative on disk.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -10,6 +10,7 @@ use super::model::{ClipPath, Pane, Project, View, Work};
 use crate::body::anim::ContactMark;
 use crate::contact::ContactEdit;
 use crate::formats::inputs::is_same_file;
+use crate::pipeline::bundled;
 
 /// Says that `name` is not one of `known`, and which of those is most like it.
 pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
@@ -106,8 +107,10 @@ pub(super) fn unknown_sources(project: &Project, folder: &Path) -> Vec<String> {
     let names: Vec<String> = listed.iter().map(|path| name(path)).collect();
     // A file that was taken off the list keeps its edits, for the day that it is opened again.
     let was_removed = |path: &Path| path.exists() && !listed.iter().any(|other| is_same_file(path, other));
-    let strays = project.work.sources.keys().filter(|path| {
-        !listed.contains(path) && path.as_os_str() != super::model::DEMO && !was_removed(path)
-    });
+    let strays = project
+        .work
+        .sources
+        .keys()
+        .filter(|path| !listed.contains(path) && !bundled::has(path) && !was_removed(path));
     strays.map(|path| unknown("listed file", &name(path), names.iter().map(String::as_str))).collect()
 }

@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use super::App;
 use super::job::{self, Job};
 use crate::formats;
-use crate::pipeline::Pipeline;
-use crate::pipeline::project::{
-    self, ClipPath, DEMO, Failure, History, Project, ROOT_SCALE, Work, file_name,
-};
+use crate::pipeline::project::{self, ClipPath, Failure, History, Project, Work, file_name};
+use crate::pipeline::{Pipeline, bundled};
 use crate::viewer::ui::{Action, Command, Dialog, PREDATES_SOLES, Purpose, Shown, Tone};
 
 /// What the user asked to open: the files, and the first that could be read.
@@ -75,7 +73,7 @@ impl App {
             return self.try_character(shown, file.clone());
         }
         asked.iter().take(3).for_each(|path| self.remember(path));
-        if self.state.project.files == [Path::new(DEMO)] && self.state.project_path.is_none() {
+        if self.state.project.is_demo() && self.state.project_path.is_none() {
             self.leave_demo();
         }
         let project = &mut self.state.project;
@@ -90,34 +88,12 @@ impl App {
         self.state.clock.play();
     }
 
-    /// Keeps what was set for all clips on the demo, but not its exaggerated root. If its contacts,
-    /// chains or body were changed, it stays in the list, and that root becomes its own.
     fn leave_demo(&mut self) {
-        let (project, demo) = (&mut self.state.project, Path::new(DEMO));
-        let scale = project.work.settings.0.remove(ROOT_SCALE);
-        let mut edited = project.work.of_file(demo);
-        edited.retain_settings(|_| false);
-        edited.share_terrain(Default::default());
-        edited.prune();
-        if edited.sources.contains_key(demo) && edited.sources != Project::demo().work.sources {
-            for (name, _) in self.shown.iter().flat_map(|shown| &shown.source().clips) {
-                let own = &mut project.work.clip_mut(demo, name).settings.0;
-                own.extend(
-                    scale
-                        .filter(|_| !own.contains_key(ROOT_SCALE))
-                        .map(|scale| (ROOT_SCALE.to_owned(), scale)),
-                );
-            }
-            return;
+        let project = &mut self.state.project;
+        project.leave_demo();
+        if project.files.is_empty() {
+            (self.history, self.saved) = (History::new(project.work.clone()), Work::default());
         }
-        project.files.clear();
-        if project.view == Project::demo().view
-            && project.work.settings.only(|group| group == "runtime").0.is_empty()
-        {
-            project.view = Project::default().view;
-        }
-        project.work.sources.clear();
-        (self.history, self.saved) = (History::new(project.work.clone()), Work::default());
     }
 
     /// Replaces the project, as saved at `path`.
@@ -129,7 +105,7 @@ impl App {
             path.is_some().then(|| (project.frame, project.camera.clone().try_into().ok()));
         // The open file says so for itself, in place of the picture.
         let is_missing =
-            |file: &&PathBuf| **file != project.open.file && file.as_os_str() != DEMO && !file.exists();
+            |file: &&PathBuf| **file != project.open.file && !bundled::has(file) && !file.exists();
         let missing: Vec<_> = project.files.iter().filter(is_missing).map(|file| file_name(file)).collect();
         let mut warnings = [project.warnings.clone(), crate::viewer::ui::unread_state(&project)].concat();
         if project.predates_soles {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::job::{self, Job, PATIENCE};
 use super::{App, watch};
-use crate::pipeline::Pipeline;
-use crate::pipeline::project::{ClipPath, DEMO, Pane, Project, Work, file_name};
+use crate::pipeline::project::{ClipPath, Pane, Project, Work, file_name};
 use crate::pipeline::source::Stamp;
+use crate::pipeline::{Pipeline, bundled};
 use crate::viewer::scene::Camera;
 use crate::viewer::ui::{Shown, Tone};
 
@@ -112,7 +112,7 @@ impl App {
             return;
         };
         let body = self.state.project.work.sources.get(&file).and_then(|source| source.character.clone());
-        let needed: Vec<_> = [file].into_iter().chain(body).filter(|path| path.as_os_str() != DEMO).collect();
+        let needed: Vec<_> = [file].into_iter().chain(body).filter(|path| !bundled::has(path)).collect();
         let is_shown = self.shown.as_ref().is_some_and(|shown| shown.file() == self.state.project.open.file);
         self.state.missing = needed.iter().find(|path| !path.exists()).cloned();
         if self.state.missing.is_some() && !is_shown {

@@ -1,6 +1,5 @@
 //! What is filmed, and filming a project as its window shows it.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::Options;
@@ -36,18 +35,7 @@ impl Film {
         }
     }
 
-    /// Solves the project at `path`, and gives the options that it was last recorded with.
-    #[cfg_attr(
-        not(feature = "internals"),
-        allow(dead_code, reason = "only tests open a project by its path")
-    )]
-    pub fn open_project(path: &Path) -> Result<(Self, Options), Failure> {
-        let project = Project::load(path)?;
-        let pipeline = Pipeline::of_open_clip(&project)?;
-        Self::of_saved(project, pipeline)
-    }
-
-    /// Like [`Self::open_project`], where the project and its open clip have been read.
+    /// Solves the open clip of `project`, which `pipeline` has read, and gives the options that it was last recorded with.
     pub(crate) fn of_saved(project: Project, pipeline: Pipeline) -> Result<(Self, Options), Failure> {
         let (clip, panes) = (project.open.clip.as_deref(), &project.view.panes);
         let solved = pipeline.compare(clip, &project.work, panes, None, &Progress::default())?;

@@ -4,8 +4,9 @@ use egui::{Label, RichText, Ui};
 
 use super::rig::sized_joint_menu;
 use super::words::sentence_case;
-use super::{Command, Shown, State, setting_rows, theme, widgets};
+use super::{Action, Command, Purpose, Shown, State, setting_rows, theme, widgets};
 use crate::body::humanoid::{BoneNames, Role};
+use crate::pipeline::bundled;
 use crate::pipeline::cast::{Cast, Member};
 use crate::pipeline::project::file_name;
 
@@ -23,6 +24,9 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
         widgets::button(ui, state, Some(shown), "Choose…", Command::ChooseCharacter);
         if body.is_some() && ui.button("Remove").clicked() {
             state.project.set_character(shown.file(), None);
+        }
+        if body.is_none() && ui.button("Try the robot").on_hover_text("The demo's second body").clicked() {
+            state.actions.push(Action::Chosen(Purpose::Character, bundled::ROBOT.path().into()));
         }
     });
     let Some(cast) = &shown.source().cast else {

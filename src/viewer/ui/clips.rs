@@ -28,9 +28,9 @@ fn rows_of(file: &Path, state: &State) -> Vec<Row> {
         None => vec![row(None, name, None)],
         Some(Err(error)) => vec![row(None, name, Some(Err(error.clone())))],
         Some(Ok(clips)) => {
-            let title = |clip: &ListedClip| match (clips.len(), state.project.files.len()) {
-                (1, _) => name.clone(),
-                (_, 1) => clip.name.clone(),
+            let title = |clip: &ListedClip| match clips.len() {
+                1 => name.clone(),
+                _ if state.project.files.len() == 1 || state.project.is_demo() => clip.name.clone(),
                 _ => format!("{} ({name})", clip.name),
             };
             clips.iter().map(|clip| row(Some(&clip.name), title(clip), clip.sliding.map(Ok))).collect()

@@ -10,7 +10,8 @@ use super::system_dialog::{Access, Answer};
 use super::widgets::{cancel_button, primary};
 use super::{Action, Command, Shown, State, export_options, record_options, theme};
 use crate::formats::Format;
-use crate::pipeline::project::{self, DEMO, file_name};
+use crate::pipeline::bundled;
+use crate::pipeline::project::{self, file_name};
 
 impl Purpose {
     pub(super) fn of(command: Command, state: &State) -> Option<Self> {
@@ -101,7 +102,7 @@ impl FileDialog {
         let source = &state.project.open.file;
         let nearby = [source].into_iter().chain(&state.project_path).chain(&state.recent);
         let folder = nearby
-            .filter(|path| path.as_os_str() != DEMO)
+            .filter(|path| !bundled::has(path))
             .find_map(|path| path.ancestors().find(|it| it.is_dir()));
         let folder = project::absolute(folder.unwrap_or(Path::new(".")));
         let name = purpose.suggestion(source, shown);

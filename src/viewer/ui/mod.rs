@@ -9,6 +9,7 @@ mod clips;
 mod clock;
 mod command;
 mod contact_edits;
+mod demo_banner;
 mod diagnosis;
 mod dialog_rows;
 mod dialogs;
@@ -72,9 +73,9 @@ pub(crate) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, canvas
     let mut layout = state.layout.clone();
     let generation = state.layout_generation;
     if !layout.hides_panels {
-        if status::is_demo(state) {
+        if state.project.is_demo() {
             let frame = slim.fill(theme::PLAYHEAD.gamma_multiply(0.3));
-            Panel::top("demo").frame(frame).show(ui, |ui| status::demo_banner(ui, state, shown));
+            Panel::top("demo").frame(frame).show(ui, |ui| demo_banner::show(ui, state, shown));
         }
         let size = ui.available_size();
         if let Some(shown) = shown {

@@ -4,7 +4,8 @@ use super::contact_edits::{applies, edits_for};
 use super::lane::ContactRow;
 use super::state::{Scope, StepDrag};
 use super::{Command, Dialog, Purpose, Shown, State, clips, holding};
-use crate::pipeline::project::{Arrangement, DEMO, Pane, Tuning};
+use crate::pipeline::bundled;
+use crate::pipeline::project::{Arrangement, Pane, Tuning};
 use crate::viewer::scene::View;
 
 /// Seconds shown before and after an inspected contact.
@@ -21,9 +22,7 @@ impl State {
                 _,
             ) => true,
             (Save | SaveAs, _) => !self.project.files.is_empty(),
-            (Relink, _) => {
-                self.missing.is_some() || shown.is_some_and(|shown| shown.file().as_os_str() != DEMO)
-            }
+            (Relink, _) => self.missing.is_some() || shown.is_some_and(|shown| !bundled::has(shown.file())),
             (Undo, _) => self.next_steps[0].is_some(),
             (Redo, _) => self.next_steps[1].is_some(),
             (_, None) => false,

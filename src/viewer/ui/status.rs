@@ -1,9 +1,8 @@
-//! The bar along the bottom, for messages and work under way, and the one that introduces the demo.
+//! The bar along the bottom, for messages and work under way.
 
 use egui::{Align, Label, Layout, ProgressBar, RichText, ScrollArea, Ui};
 
-use super::{Action, Command, Shown, State, Tone, theme, widgets};
-use crate::pipeline::project::DEMO;
+use super::{Action, State, Tone, theme};
 
 impl Tone {
     fn color(self) -> egui::Color32 {
@@ -23,18 +22,6 @@ pub(super) fn how_to_open(state: &State) -> &'static str {
     } else {
         "Drop a BVH, FBX, glTF or NumPy file anywhere on this window."
     }
-}
-
-pub(super) fn is_demo(state: &State) -> bool {
-    state.project.files.iter().all(|file| file.as_os_str() == DEMO) && !state.project.files.is_empty()
-}
-
-pub(super) fn demo_banner(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
-    ui.horizontal(|ui| {
-        ui.label(RichText::new("This is a demo.").strong());
-        ui.label(how_to_open(state));
-        widgets::button(ui, state, shown, "Open your own clip…", Command::Open);
-    });
 }
 
 pub(super) fn show(ui: &mut Ui, state: &mut State) {

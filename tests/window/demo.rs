@@ -1,0 +1,86 @@
+//! What a newcomer finds in the demo: a sliding walk, a rough capture and a second body.
+
+use footlock::Pipeline;
+use footlock::metrics::Verdict;
+use footlock::settings::Method;
+
+use crate::driver::{Window, write_take};
+use crate::files::drop_file;
+
+fn is_on_robot(window: &Window) -> bool {
+    window.result().take.character.skeleton().find("calf_l").is_some()
+}
+
+#[test]
+fn the_rough_capture_is_mended_and_the_window_says_how() {
+    let mut window = Window::open(&[]);
+    assert!(window.shows("6 of 6 good once fixed"));
+    window.click("Rough");
+    assert_eq!([window.left().verdict, window.result().verdict], [Verdict::Poor, Verdict::Good]);
+    assert_eq!(window.left().settings.motion.root_scale, 1.0);
+    let result = window.result();
+    let repairs = result.take.repairs();
+    assert!(repairs.len() >= 4 && repairs.iter().all(|repair| window.shows(&repair.to_string())));
+
+    window.click("Sliding walk");
+    window.choose_method("Right pane", Method::Runtime);
+    assert_eq!(window.result().clip.name, "Walk");
+    window.click("Rough capture");
+    assert_eq!(window.result().clip, result.clip);
+}
+
+#[test]
+fn one_click_plays_the_demo_on_the_robot_and_a_project_keeps_that() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(&[]));
+    window.click("On a robot");
+    assert!(is_on_robot(&window) && window.left().take.character.skeleton().find("LeftToes").is_some());
+    assert!(window.shows("Plays on Robot") && window.shows("6 of 6 good once fixed"));
+    window.click("Carry");
+    assert!(window.result().chains.is_ok() && !window.has_said("Chains are left out"));
+    window.click("Rough");
+    assert!(is_on_robot(&window));
+
+    let path = folder.path().join("robot.footlock");
+    window.command_on("save project as", &path);
+    assert_eq!(Window::open(&[&path]).result().clip, window.result().clip);
+    let pipeline = Pipeline::open(&path).unwrap();
+    assert_eq!(pipeline.warnings(), [""; 0]);
+    assert_eq!(pipeline.fix().unwrap().bakes()[0].clip, window.result().clip);
+
+    window.click("On a robot");
+    window.click("Carry");
+    assert!(!is_on_robot(&window) && window.result().take.chains == footlock::demo::chains("Carry"));
+}
+
+#[test]
+fn undoing_a_character_brings_the_sliding_original_back() {
+    let mut window = Window::open(&[]);
+    let original = window.left();
+    window.click("On a robot");
+    window.undo();
+    assert!(!is_on_robot(&window) && window.left().clip == original.clip);
+}
+
+#[test]
+fn a_clip_of_one_s_own_puts_the_demo_away_and_can_try_the_robot() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(&[]));
+    window.click("On a robot");
+    drop_file(&mut window, &write_take(&folder.path().join("mine.bvh"), "Walk", 1.0));
+    assert!(!is_on_robot(&window) && !window.shows("Rough") && !window.shows("(Demo)"));
+    window.click("Character");
+    window.click("Try the robot");
+    assert!(is_on_robot(&window) && window.result().clip.name == "mine");
+}
+
+#[test]
+fn only_the_demo_file_whose_contacts_were_edited_stays_in_the_list() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(&[]));
+    let end = window.contacts()[1].1 as f32;
+    window.drag(window.on("Left toe contacts", end), window.on("Left toe contacts", end - 6.0));
+    let edited = window.contacts();
+    window.click("Rough");
+    drop_file(&mut window, &write_take(&folder.path().join("mine.bvh"), "Walk", 1.0));
+    assert!(window.result().settings.motion.root_scale == 1.0 && !window.shows("Rough"));
+    window.click("Walk (Demo)");
+    assert_eq!((window.contacts(), window.result().settings.motion.root_scale), (edited, 1.25));
+}
