@@ -9,7 +9,7 @@ use super::library::fingerprint;
 use crate::base::progress::Progress;
 use crate::formats::{self, Format};
 use crate::pipeline::Pipeline;
-use crate::pipeline::project::{Failure, file_name};
+use crate::pipeline::project::{Failure, Project, file_name};
 use crate::pipeline::words::counted;
 use crate::viewer::ui::{Activity, ExportChoices, Shown};
 
@@ -85,6 +85,43 @@ fn unused(folder: &Path, stem: &str, ending: &str, taken: &mut HashSet<String>) 
     folder.join(name.unwrap_or_default())
 }
 
+/// A file that fails does not stop the others. What `open` has read is not read again.
+fn write_all(
+    (project, open): (&Project, &Pipeline),
+    choices: ExportChoices,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Report, Failure> {
+    std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    let (mut report, mut taken) = (Report::default(), HashSet::new());
+    for (index, file) in project.files.iter().enumerate() {
+        let name = file_name(file);
+        let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
+        let pipeline = Pipeline::in_project(file, &project.work, Some(open));
+        let pipeline = pipeline.inspect_err(|error| report.errors.push(error.to_string()));
+        for (part, ending) in pipeline.iter().flat_map(|it| parts(it, choices.extension)) {
+            progress.report(index as f32 / project.files.len() as f32)?;
+            let path = unused(folder, &stem, &ending, &mut taken);
+            let part = part.for_pane(&project.view.panes[1]);
+            let written = check_may_write(&path, project, choices.replaces)
+                .and_then(|()| report.write(part, choices, &path, &Progress::default()));
+            report.errors.extend(written.err().map(|error| error.to_string()));
+        }
+    }
+    report.news = format!("Exported {} to {}.", counted(report.exported.len(), "clip"), folder.display());
+    Ok(report)
+}
+
+fn check_may_write(path: &Path, project: &Project, replaces: bool) -> Result<(), Failure> {
+    if project.files.iter().any(|file| formats::inputs::is_same_file(file, path)) {
+        return Err(format!("{} is in the list, and is never replaced", path.display()).into());
+    }
+    if path.exists() && !replaces {
+        return Err(format!("{} already exists", path.display()).into());
+    }
+    Ok(())
+}
+
 impl App {
     pub(super) fn export(&mut self, shown: &Shown, choices: ExportChoices, path: PathBuf) {
         let mut pipeline = shown.solved.pipeline.clone().for_pane(&shown.solved.panes[1].pane);
@@ -103,43 +140,10 @@ impl App {
         self.writing = Some((Activity::Exporting, job));
     }
 
-    /// A file that fails does not stop the others.
     pub(super) fn export_all(&mut self, shown: &Shown, choices: ExportChoices, folder: PathBuf) {
         let (project, open) = (self.state.project.clone(), shown.solved.pipeline.clone());
-        let job = Job::start(&self.ctx, move |progress| {
-            std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-            let (mut report, mut taken) = (Report::default(), HashSet::new());
-            for (index, file) in project.files.iter().enumerate() {
-                let name = file_name(file);
-                let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
-                let pipeline = Pipeline::in_project(file, &project.work, Some(&open));
-                let pipeline = pipeline.inspect_err(|error| report.errors.push(error.to_string()));
-                for (part, ending) in pipeline.iter().flat_map(|it| parts(it, choices.extension)) {
-                    progress.report(index as f32 / project.files.len() as f32)?;
-                    let path = unused(&folder, &stem, &ending, &mut taken);
-                    let written =
-                        match project.files.iter().any(|file| formats::inputs::is_same_file(file, &path)) {
-                            true => {
-                                Err(format!("{} is in the list, and is never replaced", path.display())
-                                    .into())
-                            }
-                            false if path.exists() && !choices.replaces => {
-                                Err(format!("{} already exists", path.display()).into())
-                            }
-                            false => report.write(
-                                part.for_pane(&project.view.panes[1]),
-                                choices,
-                                &path,
-                                &Progress::default(),
-                            ),
-                        };
-                    report.errors.extend(written.err().map(|error| error.to_string()));
-                }
-            }
-            report.news =
-                format!("Exported {} to {}.", counted(report.exported.len(), "clip"), folder.display());
-            Ok(report)
-        });
+        let job =
+            Job::start(&self.ctx, move |progress| write_all((&project, &open), choices, &folder, progress));
         self.writing = Some((Activity::Exporting, job));
     }
 }

@@ -8,7 +8,7 @@ use crate::viewer::ui::{Action, Command, Dialog};
 /// The fewest points that the panels fit in.
 const LEAST_SIZE: Vec2 = vec2(960.0, 540.0);
 /// A size is remembered once it has stayed for this many seconds.
-const SETTLING: f64 = 0.5;
+const SETTLING_SECONDS: f64 = 0.5;
 
 impl App {
     /// This runs even while the window is minimised, when nothing else does.
@@ -47,10 +47,10 @@ impl App {
         if std::mem::replace(&mut self.look, look) != look {
             self.look_changed_at = Some(now);
         }
-        if self.look_changed_at.take_if(|then| now - *then >= SETTLING).is_some() {
+        if self.look_changed_at.take_if(|then| now - *then >= SETTLING_SECONDS).is_some() {
             self.store.keep_look(look);
         } else if self.look_changed_at.is_some() && self.store.remembers() {
-            ctx.request_repaint_after_secs(SETTLING as f32);
+            ctx.request_repaint_after_secs(SETTLING_SECONDS as f32);
         }
     }
 }

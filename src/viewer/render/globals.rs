@@ -7,9 +7,9 @@ use crate::viewer::scene::{Bounds, Frame};
 const SKY: Vec3 = Vec3::new(0.925, 0.935, 0.95);
 const DARK_SKY: Vec3 = Vec3::new(0.16, 0.168, 0.185);
 /// How much of its light a dark floor keeps.
-const DARK_GROUND: f32 = 0.33;
+const DARK_GROUND_LIGHT_SHARE: f32 = 0.33;
 /// The grid repeats over this many metres.
-const GRID_PERIOD: f32 = 1.0;
+const GRID_PERIOD_METRES: f32 = 1.0;
 
 /// What every shader knows about a frame; see `shaders/common.wgsl`.
 #[repr(C)]
@@ -61,8 +61,8 @@ impl Globals {
             figure_scale,
             sun_size: sun.size,
             patch_size: patch.size,
-            grid_origin: (camera.target.xz() / GRID_PERIOD).round() * GRID_PERIOD,
-            ground_brightness: if frame.is_dark { DARK_GROUND } else { 1.0 },
+            grid_origin: (camera.target.xz() / GRID_PERIOD_METRES).round() * GRID_PERIOD_METRES,
+            ground_brightness: if frame.is_dark { DARK_GROUND_LIGHT_SHARE } else { 1.0 },
             padding: 0.0,
         }
     }

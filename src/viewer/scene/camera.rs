@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::Bounds;
 
 /// A long lens, which keeps a figure's proportions. It spans the height of a viewport.
-const FIELD_OF_VIEW: f32 = 30.0 * PI / 180.0;
+const FIELD_OF_VIEW_RADIANS: f32 = 30.0 * PI / 180.0;
 const RADIANS_PER_POINT: f32 = 0.006;
 /// An orthographic view takes in this many metres more than its distance, before and behind its target.
-const EXTRA_DEPTH: f32 = 4.0;
+const EXTRA_DEPTH_METRES: f32 = 4.0;
 const DISTANCE_RANGE: (f32, f32) = (0.02, 2000.0);
 
 /// A direction to look from, relative to the way a character faces.
@@ -143,13 +143,13 @@ impl Camera {
 
     /// Metres that an orthographic view takes in, before its target and behind it.
     fn half_depth(&self) -> f32 {
-        self.distance + EXTRA_DEPTH
+        self.distance + EXTRA_DEPTH_METRES
     }
 
     /// Moves, without turning, and holds still where `bounds` fill a viewport `aspect` times as wide as high.
     pub fn fit(&mut self, bounds: Bounds, aspect: f32) {
         (self.target, self.follows) = (bounds.center(), false);
-        let slope = (FIELD_OF_VIEW / 2.0).tan();
+        let slope = (FIELD_OF_VIEW_RADIANS / 2.0).tan();
         let needed = bounds.corners().map(|corner| {
             let seen = self.rotation().inverse() * (corner - self.target);
             seen.z + seen.y.abs().max(seen.x.abs() / aspect) / slope
@@ -184,7 +184,7 @@ impl Camera {
                 * Mat4::from(Affine3A::from_rotation_translation(self.rotation(), self.target).inverse());
         }
         let world_from_camera = Affine3A::from_rotation_translation(self.rotation(), self.eye());
-        perspective_infinite_reverse(FIELD_OF_VIEW, aspect, self.distance * 0.02)
+        perspective_infinite_reverse(FIELD_OF_VIEW_RADIANS, aspect, self.distance * 0.02)
             * Mat4::from(world_from_camera.inverse())
     }
 
@@ -211,7 +211,7 @@ impl Camera {
 
     /// Metres from the top of the picture to the bottom, at the target.
     pub(crate) fn visible_height(&self) -> f32 {
-        2.0 * self.distance * (FIELD_OF_VIEW / 2.0).tan()
+        2.0 * self.distance * (FIELD_OF_VIEW_RADIANS / 2.0).tan()
     }
 }
 

@@ -11,7 +11,7 @@ use crate::pipeline::bake::Bake;
 use crate::solve::settings::Method;
 
 /// Seconds that a footprint stays after the foot has left it.
-const LIFETIME: f32 = 4.0;
+const LIFETIME_SECONDS: f32 = 4.0;
 /// Half of a shoe's outline from heel to tip, in metres on a person: across it, and ahead of the ball.
 const OUTLINE: [(f32, f32); 9] = [
     (0.012, -0.192),
@@ -30,7 +30,7 @@ const FOREFOOT: [(f32, f32); 6] =
 /// and for its heel alone, ahead of the point that the heel rolls about.
 const HEEL: [(f32, f32); 5] = [(0.012, -0.032), (0.031, -0.02), (0.04, 0.008), (0.039, 0.045), (0.03, 0.055)];
 /// How much of its colour a print keeps once its part has lifted.
-const LIFTED: f32 = 0.35;
+const LIFTED_COLOR_SHARE: f32 = 0.35;
 
 /// One contact of a heel or a toe, as it lies on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +84,7 @@ impl Footprint {
         let points = self.outline(self.ball, self.ahead);
         let hue = Color::of_leg(self.contact.leg).faded(self.opacity);
         self.draw_smear(&points, overlay);
-        overlay.fill(&points, hue.faded(if self.is_down { 0.9 } else { LIFTED }));
+        overlay.fill(&points, hue.faded(if self.is_down { 0.9 } else { LIFTED_COLOR_SHARE }));
         // The shoe hides the print that it stands on, so that one's outline shows through.
         let (width, through) = if self.is_down { (2.0, 0.75) } else { (1.5, 0.0) };
         overlay.outline(&points, Pen::new(hue, width).behind_meshes(through));
@@ -157,7 +157,7 @@ impl Footprints {
         // A loop that stays in place would stack its passes on one spot.
         let stays =
             bake.tracks.cycle.filter(|cycle| cycle.travel.length() < 0.05 * bake.take.character.scale());
-        let lifetime = if stays.is_some() { 0.0 } else { f64::from(LIFETIME) * bake.clip.fps() };
+        let lifetime = if stays.is_some() { 0.0 } else { f64::from(LIFETIME_SECONDS) * bake.clip.fps() };
         let contacts = (0..self.0.len()).flat_map(|leg| self.within(bake, leg, [frame - lifetime, frame]));
         contacts.map(|(contact, offset)| footprint(bake, contact, offset, frame, floor)).collect()
     }
@@ -217,6 +217,6 @@ fn footprint(bake: &Bake, contact: Stay, offset: f64, frame: f64, floor: Floor) 
         up,
         stretch,
         scale,
-        opacity: 1.0 - smoothstep(0.6 * LIFETIME, LIFETIME, age),
+        opacity: 1.0 - smoothstep(0.6 * LIFETIME_SECONDS, LIFETIME_SECONDS, age),
     }
 }

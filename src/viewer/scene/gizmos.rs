@@ -13,7 +13,7 @@ use crate::pipeline::bake::Bake;
 use crate::solve::settings::Method;
 
 /// Seconds of a toe's path that its trail shows.
-const TRAIL: f32 = 1.2;
+const TRAIL_SECONDS: f32 = 1.2;
 
 macro_rules! overlays {
     ($(#[doc = $help:literal] $key:ident = $default:literal, $label:literal;)+) => {
@@ -214,7 +214,7 @@ impl Gizmos<'_> {
         let step = (1.0 / (40.0 * frame_time)).ceil() as isize;
         let is_planted = |frame: isize| take.planted[leg][take.wrap(frame as f64).0 as usize];
         let newest = (self.frame / step as f64).floor() as isize * step;
-        let frames = (0..=(TRAIL / frame_time) as isize / step).map(|back| newest - back * step);
+        let frames = (0..=(TRAIL_SECONDS / frame_time) as isize / step).map(|back| newest - back * step);
         for frame in frames.filter(|&frame| frame >= 0 || take.loops()).rev() {
             let (from, to) = (self.toe(leg, frame), self.toe(leg, frame + step));
             let speed = horizontal(to - from).length() / (step as f32 * frame_time * take.character.scale());
@@ -226,7 +226,7 @@ impl Gizmos<'_> {
             let age = (self.frame - frame as f64) as f32 * frame_time;
             let color = Color::of_leg(leg)
                 .mix(Color::SLIDING, sliding)
-                .faded(1.0 - smoothstep(0.5 * TRAIL, TRAIL, age));
+                .faded(1.0 - smoothstep(0.5 * TRAIL_SECONDS, TRAIL_SECONDS, age));
             let pen = Pen::new(color, 1.5 + 2.0 * sliding).behind_meshes(0.3 + 0.6 * sliding);
             overlay.line(from, if frame == newest { toe_now } else { to }, pen);
         }

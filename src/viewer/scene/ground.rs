@@ -7,7 +7,7 @@ use crate::contact::Floor;
 use crate::pipeline::bake::Bake;
 
 /// Seconds that a ripple lasts.
-const RIPPLE: f32 = 0.5;
+const RIPPLE_SECONDS: f32 = 0.5;
 
 /// The floor of a level view, which sees it edge on. Its ticks stay put, so that sliding can be read against them.
 pub(super) fn draw_floor_line(camera: &Camera, floor: Floor, is_dark: bool, overlay: &mut Overlay) {
@@ -30,8 +30,8 @@ pub(super) fn draw_floor_line(camera: &Camera, floor: Floor, is_dark: bool, over
 
 pub(super) fn draw_ripples(bake: &Bake, frame: f64, floor: Floor, overlay: &mut Overlay) {
     let scale = bake.take.character.scale();
-    for step in bake.steps_between(frame - f64::from(RIPPLE) * bake.clip.fps(), frame) {
-        let age = (frame - step.frame as f64) as f32 * bake.tracks.frame_time / RIPPLE;
+    for step in bake.steps_between(frame - f64::from(RIPPLE_SECONDS) * bake.clip.fps(), frame) {
+        let age = (frame - step.frame as f64) as f32 * bake.tracks.frame_time / RIPPLE_SECONDS;
         let (center, normal) = surface(bake, floor, step.position);
         let pen = Pen::new(Color::of_leg(step.leg).faded(1.0 - age), 2.0).behind_meshes(0.0);
         overlay.circle(center, normal, (0.06 + 0.2 * age.sqrt()) * scale, pen);

@@ -17,7 +17,7 @@ use crate::pipeline::bake::Bake;
 
 /// A following camera averages the character's place over this many seconds either way, so that
 /// it does not sway with each step.
-const STEADYING: f64 = 0.8;
+const STEADYING_SECONDS: f64 = 0.8;
 
 /// A bake with a body to show it on. Clones are cheap.
 ///
@@ -295,7 +295,7 @@ fn steadied(tracks: &LegTracks, frame: f64, value: impl Fn(isize) -> Vec3) -> Ve
     } else {
         frame.min(tracks.frame_count() as f64 - 1.0 - frame)
     };
-    let reach = (STEADYING / f64::from(tracks.frame_time)).min(room.max(0.0));
+    let reach = (STEADYING_SECONDS / f64::from(tracks.frame_time)).min(room.max(0.0));
     let tap = |tap: i32| {
         let at = frame + reach * f64::from(tap) / f64::from(TAPS);
         let before = at.floor();

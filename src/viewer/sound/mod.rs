@@ -14,7 +14,7 @@ use crate::pipeline::bake::Bake;
 use voice::Mixer;
 
 /// A playhead that moves further than this many seconds at once has been sought, not played.
-const LONGEST_HOP: f64 = 0.5;
+const LONGEST_HOP_SECONDS: f64 = 0.5;
 
 /// No device is opened until the user asks for sound.
 #[derive(Default)]
@@ -46,7 +46,9 @@ impl Footsteps {
     /// Sounds the steps that the playhead has passed, if it is `playing` at a position.
     pub fn follow(&mut self, bake: &Bake, playing: Option<f64>) {
         let passed = std::mem::replace(&mut self.heard_until, playing).zip(playing).filter(|_| self.is_on());
-        if let Some((from, to)) = passed.filter(|(from, to)| to - from < LONGEST_HOP * bake.clip.fps()) {
+        if let Some((from, to)) =
+            passed.filter(|(from, to)| to - from < LONGEST_HOP_SECONDS * bake.clip.fps())
+        {
             bake.steps_between(from, to).for_each(|step| self.step(step.leg));
         }
     }

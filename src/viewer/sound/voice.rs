@@ -2,10 +2,9 @@
 
 use std::f32::consts::TAU;
 
-/// Samples a second.
-pub(super) const RATE: f32 = 48_000.0;
+pub(super) const SAMPLES_PER_SECOND: f32 = 48_000.0;
 /// A step has died away after this many seconds.
-const LENGTH: f32 = 0.25;
+const STEP_SECONDS: f32 = 0.25;
 
 /// One step as it sounds.
 #[derive(Clone, Copy)]
@@ -40,7 +39,7 @@ impl Mixer {
     /// Writes the next samples, left and right by turns.
     pub fn fill(&mut self, samples: &mut [f32]) {
         samples.fill(0.0);
-        for voice in self.voices.iter_mut().flatten().filter(|voice| voice.age < LENGTH) {
+        for voice in self.voices.iter_mut().flatten().filter(|voice| voice.age < STEP_SECONDS) {
             for [left, right] in samples.as_chunks_mut().0 {
                 voice.scuff += 0.2 * (2.0 * self.random.f32() - 1.0 - voice.scuff);
                 let dying = |seconds: f32| (-voice.age / seconds).exp();
@@ -48,7 +47,7 @@ impl Mixer {
                 // A millisecond of attack keeps it from clicking.
                 let level = (0.45 * thud + 0.6 * voice.scuff * dying(0.018)) * (1.0 - dying(0.001));
                 (*left, *right) = (*left + level * (1.0 - voice.right), *right + level * voice.right);
-                voice.age += RATE.recip();
+                voice.age += SAMPLES_PER_SECOND.recip();
             }
         }
     }

@@ -16,8 +16,8 @@ pub(super) const TAB: &str = "Drive";
 /// Each gait's title, and words that its clip may be named by.
 const GAITS: [(&str, &[&str]); 3] =
     [("Idle", &["idle", "stand"]), ("Walk", &["walk"]), ("Run", &["run", "jog"])];
-/// A longer clip, in seconds, is a take and not a cycle.
-const LONGEST_CYCLE: f64 = 30.0;
+/// A longer clip is a take and not a cycle.
+const LONGEST_CYCLE_SECONDS: f64 = 30.0;
 
 impl DriveMode {
     fn clip_for(&self, gait: usize, source: &Source) -> Option<usize> {
@@ -25,7 +25,7 @@ impl DriveMode {
             .clips
             .iter()
             .enumerate()
-            .filter(|(_, (_, clip))| (0.3..LONGEST_CYCLE).contains(&clip.duration()));
+            .filter(|(_, (_, clip))| (0.3..LONGEST_CYCLE_SECONDS).contains(&clip.duration()));
         let named = cycles
             .filter(|(_, (name, _))| GAITS[gait].1.iter().any(|word| name.to_lowercase().contains(word)));
         // Of those that move at all, the plainest name is the plainest motion.
@@ -85,7 +85,7 @@ pub(super) fn tab(ui: &mut Ui, state: &mut State, shown: &Shown) {
                     .selected_text(current)
                     .show_ui(ui, |ui| {
                         for (name, _) in
-                            source.clips.iter().filter(|(_, clip)| clip.duration() < LONGEST_CYCLE)
+                            source.clips.iter().filter(|(_, clip)| clip.duration() < LONGEST_CYCLE_SECONDS)
                         {
                             ui.selectable_value(&mut state.drive.chosen[gait], Some(name.clone()), name);
                         }

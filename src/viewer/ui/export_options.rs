@@ -55,6 +55,10 @@ pub(super) fn show(
         row(ui, "Travel", |ui| travel(ui, &mut choices.in_place));
         row(ui, "For an engine", |ui| contacts(ui, &mut choices.contacts, is_scene));
     });
+    what_is_written(ui, choices, state, shown);
+}
+
+fn what_is_written(ui: &mut Ui, choices: &ExportChoices, state: &State, shown: &Shown) {
     let (result, take) = (&shown.panes[1], shown.take());
     ui.weak(format!(
         "This writes what the right pane shows ({}). The file is read back and checked before it is kept.",

@@ -29,30 +29,33 @@ pub(super) fn table(ui: &mut Ui, state: &mut State, shown: &Shown) {
         }
         ui.end_row();
         for &figure in Figure::ALL {
-            let readings = shown
-                .panes
-                .each_ref()
-                .map(|pane| pane.bake.metrics.readings.iter().find(|it| it.figure == figure));
-            if readings.iter().all(Option::is_none) {
-                continue;
-            }
-            let title = [figure.label(), figure.unit()].join(", ");
-            widgets::left_aligned(ui, 128.0, Label::new(title.trim_end_matches(", ")).truncate())
-                .on_hover_text(figure.help());
-            for reading in readings {
-                let Some(reading) = reading else {
-                    ui.weak("  –");
-                    continue;
-                };
-                let button = ui.add(Button::new(number(figure, reading.value)).frame_when_inactive(false));
-                if button.on_hover_text(format!("Go to its worst frame, {}", reading.worst_frame)).clicked() {
-                    state.clock.pause();
-                    state.clock.seek(reading.worst_frame);
-                }
-            }
-            ui.end_row();
+            figure_row(ui, figure, state, shown);
         }
     });
+}
+
+/// Nothing, if neither pane has the figure.
+fn figure_row(ui: &mut Ui, figure: Figure, state: &mut State, shown: &Shown) {
+    let readings =
+        shown.panes.each_ref().map(|pane| pane.bake.metrics.readings.iter().find(|it| it.figure == figure));
+    if readings.iter().all(Option::is_none) {
+        return;
+    }
+    let title = [figure.label(), figure.unit()].join(", ");
+    widgets::left_aligned(ui, 128.0, Label::new(title.trim_end_matches(", ")).truncate())
+        .on_hover_text(figure.help());
+    for reading in readings {
+        let Some(reading) = reading else {
+            ui.weak("  –");
+            continue;
+        };
+        let button = ui.add(Button::new(number(figure, reading.value)).frame_when_inactive(false));
+        if button.on_hover_text(format!("Go to its worst frame, {}", reading.worst_frame)).clicked() {
+            state.clock.pause();
+            state.clock.seek(reading.worst_frame);
+        }
+    }
+    ui.end_row();
 }
 
 /// What a pane's figures and flaws add up to.

@@ -1,6 +1,6 @@
 //! The dialog that chooses a file to read or write.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
@@ -122,6 +122,30 @@ impl FileDialog {
         self.purpose.words().0
     }
 
+    /// The path in the field, with the extension that it lacks.
+    fn full_path(&self) -> PathBuf {
+        let mut path = self.field.path();
+        let writes = self.field.access() == Access::Write;
+        let is_project = matches!(self.purpose, Purpose::SaveProject(_));
+        if is_project && !project::is_project(&path)
+            || writes && path.extension().is_none() && self.purpose != Purpose::Record
+        {
+            path.add_extension(self.purpose.extensions()[0]);
+        }
+        path
+    }
+
+    fn options(&mut self, ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
+        match (&mut self.purpose, shown) {
+            (Purpose::Export(choices), Some(shown)) => {
+                export_options::show(ui, choices, &mut self.field, state, shown)
+            }
+            (Purpose::ExportAll(choices), Some(shown)) => export_options::show_all(ui, choices, state, shown),
+            (Purpose::Record, Some(_)) => record_options::show(ui, &mut self.field, state),
+            _ => {}
+        }
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut State, shown: Option<&Shown>) -> Option<Action> {
         ui.set_width(560.0_f32.min(ui.ctx().content_rect().width() - 40.0).max(200.0));
         let has_options =
@@ -147,22 +171,8 @@ impl FileDialog {
         let is_bare_enter =
             ui.memory(|it| it.focused().is_none()) && ui.input(|it| it.key_pressed(egui::Key::Enter));
         let entered = self.field.show(ui, state.desktop.has_file_dialog) || is_bare_enter || was_browsed;
-        match (&mut self.purpose, shown) {
-            (Purpose::Export(choices), Some(shown)) => {
-                export_options::show(ui, choices, &mut self.field, state, shown)
-            }
-            (Purpose::ExportAll(choices), Some(shown)) => export_options::show_all(ui, choices, state, shown),
-            (Purpose::Record, Some(_)) => record_options::show(ui, &mut self.field, state),
-            _ => {}
-        }
-        let mut path = self.field.path();
-        let writes = self.field.access() == Access::Write;
-        let is_project = matches!(self.purpose, Purpose::SaveProject(_));
-        if is_project && !project::is_project(&path)
-            || writes && path.extension().is_none() && self.purpose != Purpose::Record
-        {
-            path.add_extension(self.purpose.extensions()[0]);
-        }
+        self.options(ui, state, shown);
+        let (path, writes) = (self.full_path(), self.field.access() == Access::Write);
         let is_warned = writes && self.to_replace.as_ref() == Some(&path);
         if is_warned {
             ui.colored_label(theme::WARNING, format!("{} already exists.", file_name(&path)));

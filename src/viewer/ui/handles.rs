@@ -1,6 +1,6 @@
 //! What can be pointed at or dragged in the picture: toe targets and footprints.
 
-use egui::{Color32, CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Stroke, vec2};
+use egui::{Color32, CursorIcon, Modifiers, Painter, PointerButton, Pos2, Rect, Response, Stroke, vec2};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::clock::Clock;
@@ -16,13 +16,13 @@ use crate::viewer::scene::{Camera, Ray, Stage};
 /// In points.
 const RING_RADIUS: f32 = 9.0;
 /// How far from its middle a footprint can be picked, in metres for the reference leg.
-const FOOTPRINT_REACH: f32 = 0.11;
+const FOOTPRINT_REACH_METRES: f32 = 0.11;
 /// The furthest that a landing can be moved, likewise.
-pub(super) const MAX_LANDING: f32 = 0.6;
+pub(super) const MAX_LANDING_METRES: f32 = 0.6;
 /// And raised or lowered.
-pub(super) const MAX_RAISE: f32 = 0.4;
-/// And turned, in degrees.
-pub(super) const MAX_TURN: f32 = 90.0;
+pub(super) const MAX_RAISE_METRES: f32 = 0.4;
+/// And turned.
+pub(super) const MAX_TURN_DEGREES: f32 = 90.0;
 const DEGREES_PER_POINT: f32 = 0.5;
 
 impl Handles {
@@ -91,7 +91,7 @@ impl<'a> Lens<'a> {
         let away = |center: Vec3| ray.hit_plane(center, normal).map_or(f32::MAX, |hit| hit.distance(center));
         let footprints = self.stage.footprints(self.at).into_iter().filter(|_| state.overlays.footprints);
         let nearest = footprints.min_by(|a, b| away(a.center()).total_cmp(&away(b.center())))?;
-        let is_hit = away(nearest.center()) < FOOTPRINT_REACH * shown.scale();
+        let is_hit = away(nearest.center()) < FOOTPRINT_REACH_METRES * shown.scale();
         let lane = LaneId { leg: nearest.contact.leg, part: nearest.contact.part };
         let row = shown.contact_at(lane, nearest.contact.start).filter(|_| is_hit)?;
         Some((row, nearest.center()))
@@ -105,34 +105,13 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
     }
     let lens = Lens::new(pane, response.rect, state, shown);
     let (origin, modifiers) = response.ctx.input(|input| (input.pointer.press_origin(), input.modifiers));
-    let can_land = pane == 1 && !state.clock.is_playing() && lens.stage.bake().method != Method::None;
     let Some(origin) = origin.filter(|_| response.dragged()) else {
         state.handles.drag = None;
-        point(response, &lens, pane, can_land, state, shown);
+        point(response, &lens, pane, state, shown);
         return false;
     };
     if response.drag_started() {
-        let toe = lens.toe_at(origin, pane, state).map(|(leg, from)| HandleDrag::Toe { leg, from });
-        let footprint = lens.footprint_at(origin, state, shown).filter(|_| can_land);
-        let footprint = footprint.and_then(|(row, from)| Some((shown.landing_of(row)?, from)));
-        let footprint = footprint.map(|(row, from)| HandleDrag::Footprint {
-            gesture: Gesture::begin(
-                match (modifiers.command, modifiers.shift) {
-                    (false, _) => "Move a footprint",
-                    (true, false) => "Turn a footprint",
-                    (true, true) => "Raise a footprint",
-                },
-                state,
-                shown,
-            ),
-            row: *row,
-            held: modifiers,
-            landing: present_landing(row, lens.stage.bake()),
-            from,
-        });
-        state.handles.drag = toe
-            .filter(|_| modifiers.is_none())
-            .or(footprint.filter(|_| modifiers.is_none() || modifiers.command))
+        state.handles.drag = grab(&lens, pane, (origin, modifiers), state, shown)
             .filter(|_| response.dragged_by(PointerButton::Primary));
     }
     let Some(drag) = state.handles.drag.take() else { return false };
@@ -146,19 +125,20 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
             state.handles.tried = Some((leg, target, state.clock.unwrapped()));
         }
         HandleDrag::Footprint { gesture, row, landing, from, held } => {
-            let (mut new, by, most) = (*row, pointer - origin, MAX_RAISE * shown.scale());
+            let (mut new, by, most) = (*row, pointer - origin, MAX_RAISE_METRES * shown.scale());
             if held.shift {
                 let raise = row.style.raise - by.y * lens.camera.visible_height() / response.rect.height();
                 new.style.raise = raise.clamp(-most, most);
             } else if held.command {
-                new.style.turn = (row.style.turn - by.x * DEGREES_PER_POINT).clamp(-MAX_TURN, MAX_TURN);
+                new.style.turn =
+                    (row.style.turn - by.x * DEGREES_PER_POINT).clamp(-MAX_TURN_DEGREES, MAX_TURN_DEGREES);
             } else {
                 // A level view never meets the floor, and moves the footprint across the picture.
                 let moved =
                     moved(*from, if lens.camera.is_edge_on() { lens.camera.forward() } else { Vec3::Y });
                 let moved = moved.unwrap_or_default().with_y(0.0);
                 new.contact.landing =
-                    Some((*landing + moved.xz()).clamp_length_max(MAX_LANDING * shown.scale()));
+                    Some((*landing + moved.xz()).clamp_length_max(MAX_LANDING_METRES * shown.scale()));
                 state.handles.pointed = Some((pane, *from + moved));
             }
             gesture.replace(state, shown, &[(Some(*row), new)]);
@@ -167,6 +147,40 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
     response.ctx.set_cursor_icon(CursorIcon::Grabbing);
     state.handles.drag = Some(drag);
     true
+}
+
+/// Whether footprints can be dragged in `pane`.
+fn can_land(lens: &Lens, pane: usize, state: &State) -> bool {
+    pane == 1 && !state.clock.is_playing() && lens.stage.bake().method != Method::None
+}
+
+/// What a press at `origin` takes hold of.
+fn grab(
+    lens: &Lens,
+    pane: usize,
+    (origin, modifiers): (Pos2, Modifiers),
+    state: &mut State,
+    shown: &Shown,
+) -> Option<HandleDrag> {
+    let toe = lens.toe_at(origin, pane, state).map(|(leg, from)| HandleDrag::Toe { leg, from });
+    let footprint = lens.footprint_at(origin, state, shown).filter(|_| can_land(lens, pane, state));
+    let footprint = footprint.and_then(|(row, from)| Some((shown.landing_of(row)?, from)));
+    let footprint = footprint.map(|(row, from)| HandleDrag::Footprint {
+        gesture: Gesture::begin(
+            match (modifiers.command, modifiers.shift) {
+                (false, _) => "Move a footprint",
+                (true, false) => "Turn a footprint",
+                (true, true) => "Raise a footprint",
+            },
+            state,
+            shown,
+        ),
+        row: *row,
+        held: modifiers,
+        landing: present_landing(row, lens.stage.bake()),
+        from,
+    });
+    toe.filter(|_| modifiers.is_none()).or(footprint.filter(|_| modifiers.is_none() || modifiers.command))
 }
 
 /// Where a drag starts from. The offline solver plants a foot where it likes until told otherwise.
@@ -178,14 +192,14 @@ pub(super) fn present_landing(
     contact.landing.unwrap_or(if bake.method == Method::Offline { moved.xz() } else { Vec2::ZERO })
 }
 
-fn point(response: &Response, lens: &Lens, pane: usize, can_land: bool, state: &mut State, shown: &Shown) {
+fn point(response: &Response, lens: &Lens, pane: usize, state: &mut State, shown: &Shown) {
     let Some(pointer) = response.hover_pos() else { return };
     if lens.toe_at(pointer, pane, state).is_some() {
         let response = response.clone().on_hover_cursor(CursorIcon::Grab);
         response.on_hover_text_at_pointer("Drag to try the leg solver. Nothing is changed.");
     } else if let Some((row, center)) = lens.footprint_at(pointer, state, shown) {
         state.handles.pointed = Some((pane, center));
-        let hint = if can_land && shown.landing_of(row).is_some() {
+        let hint = if can_land(lens, pane, state) && shown.landing_of(row).is_some() {
             "\nDrag to move it, Ctrl+drag to turn it, Ctrl+Shift+drag to raise it"
         } else {
             ""

@@ -15,44 +15,57 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
         ui.menu_button("View", |ui| view(ui, state, shown));
         ui.menu_button("Help", |ui| items(ui, state, shown, &[Command::Shortcuts, Command::Palette]));
         ui.separator();
-        for (arrangement, label, help) in [
-            (Arrangement::Split, "Split", "Two panes side by side (G)"),
-            (Arrangement::Ghost, "Ghost", "The left pane as a ghost in the right one (G)"),
-            (Arrangement::Single, "Single", "The result alone; hold B to see the original"),
-        ] {
-            ui.selectable_value(&mut state.project.view.arrangement, arrangement, label).on_hover_text(help);
-        }
+        arrangements(ui, state);
         ui.separator();
-        widgets::toggle(ui, state, state.camera.follows, "Follow", Command::FollowCharacter);
-        widgets::toggle(ui, state, state.camera_before_close_up.is_some(), "Foot", Command::HoldOnFoot);
-        for command in [Command::ViewFront, Command::ViewSide, Command::ViewTop] {
-            widgets::toggle(ui, state, false, command.label(), command);
-        }
+        cameras(ui, state);
         ui.separator();
-        ui.toggle_value(&mut state.overlays.targets, "Targets").on_hover_text("Heel and toe targets");
-        ui.toggle_value(&mut state.overlays.locks, "Locks")
-            .on_hover_text("Each anchor, in the colour of its lock");
-        let stays_open = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        MenuButton::new("Gizmos").config(stays_open).ui(ui, |ui| gizmos(ui, state));
-        widgets::toggle(ui, state, state.overlays.dark, "Dark", Command::ToggleDark);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.scope(|ui| {
-                ui.visuals_mut().button_frame = true;
-                let export = ui.add_enabled(
-                    state.is_enabled(Command::Export, shown),
-                    widgets::primary(Command::Export.label()),
-                );
-                if export.on_hover_text(Command::Export.tooltip(ui.ctx())).clicked() {
-                    state.ask(Command::Export);
-                }
-            });
-            widgets::button(ui, state, shown, Command::Record.label(), Command::Record);
-            if let Some(shown) = shown.filter(|_| ui.available_width() > 40.0) {
-                ui.add(egui::Label::new(egui::RichText::new(shown.clip_name()).strong()).truncate())
-                    .accessible_name("Open clip");
-            }
-        });
+        overlays(ui, state);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| outputs(ui, state, shown));
     });
+}
+
+fn arrangements(ui: &mut Ui, state: &mut State) {
+    for (arrangement, label, help) in [
+        (Arrangement::Split, "Split", "Two panes side by side (G)"),
+        (Arrangement::Ghost, "Ghost", "The left pane as a ghost in the right one (G)"),
+        (Arrangement::Single, "Single", "The result alone; hold B to see the original"),
+    ] {
+        ui.selectable_value(&mut state.project.view.arrangement, arrangement, label).on_hover_text(help);
+    }
+}
+
+fn cameras(ui: &mut Ui, state: &mut State) {
+    widgets::toggle(ui, state, state.camera.follows, "Follow", Command::FollowCharacter);
+    widgets::toggle(ui, state, state.camera_before_close_up.is_some(), "Foot", Command::HoldOnFoot);
+    for command in [Command::ViewFront, Command::ViewSide, Command::ViewTop] {
+        widgets::toggle(ui, state, false, command.label(), command);
+    }
+}
+
+fn overlays(ui: &mut Ui, state: &mut State) {
+    ui.toggle_value(&mut state.overlays.targets, "Targets").on_hover_text("Heel and toe targets");
+    ui.toggle_value(&mut state.overlays.locks, "Locks")
+        .on_hover_text("Each anchor, in the colour of its lock");
+    let stays_open = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::new("Gizmos").config(stays_open).ui(ui, |ui| gizmos(ui, state));
+    widgets::toggle(ui, state, state.overlays.dark, "Dark", Command::ToggleDark);
+}
+
+/// From the right: Export, Record, and the name of the clip that they act on.
+fn outputs(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
+    ui.scope(|ui| {
+        ui.visuals_mut().button_frame = true;
+        let export = ui
+            .add_enabled(state.is_enabled(Command::Export, shown), widgets::primary(Command::Export.label()));
+        if export.on_hover_text(Command::Export.tooltip(ui.ctx())).clicked() {
+            state.ask(Command::Export);
+        }
+    });
+    widgets::button(ui, state, shown, Command::Record.label(), Command::Record);
+    if let Some(shown) = shown.filter(|_| ui.available_width() > 40.0) {
+        ui.add(egui::Label::new(egui::RichText::new(shown.clip_name()).strong()).truncate())
+            .accessible_name("Open clip");
+    }
 }
 
 pub(super) fn gizmos(ui: &mut Ui, state: &mut State) {

@@ -9,7 +9,7 @@ use crate::pipeline::project::{Arrangement, Pane, Tuning};
 use crate::viewer::scene::View;
 
 /// Seconds shown before and after an inspected contact.
-const LEAD: f64 = 0.15;
+const LEAD_SECONDS: f64 = 0.15;
 
 impl State {
     pub fn is_enabled(&self, command: Command, shown: Option<&Shown>) -> bool {
@@ -245,7 +245,7 @@ impl State {
         if self.drive.session.take().is_some() {
             self.frame_character(shown);
         }
-        let (lead, clock) = ((LEAD * self.clock.fps()).ceil() as usize, &mut self.clock);
+        let (lead, clock) = ((LEAD_SECONDS * self.clock.fps()).ceil() as usize, &mut self.clock);
         let (first, last) =
             (row.contact.start.saturating_sub(lead), (row.contact.end + lead).min(clock.last_frame()));
         (clock.range, clock.looping) = (Some((first, last)), true);

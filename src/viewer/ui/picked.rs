@@ -7,17 +7,15 @@ use egui::{DragValue, Label, Slider, SliderClamping, Ui};
 
 use super::clock::Frames;
 use super::contact_edits::{latest, restate};
-use super::handles::{MAX_LANDING, MAX_RAISE, MAX_TURN, present_landing};
+use super::handles::{MAX_LANDING_METRES, MAX_RAISE_METRES, MAX_TURN_DEGREES, present_landing};
 use super::lane::ContactRow;
 use super::{Command, Shown, State, widgets};
 use crate::contact::ContactStyle;
 use crate::pipeline::bake::KneeNudge;
 use crate::pipeline::words::frames;
 
-/// In seconds.
-const LONGEST_EASE: f32 = 0.5;
-/// In degrees.
-const FURTHEST_NUDGE: f32 = 45.0;
+const LONGEST_EASE_SECONDS: f32 = 0.5;
+const MAX_KNEE_NUDGE_DEGREES: f32 = 45.0;
 
 pub(super) fn is_any(state: &State, shown: &Shown) -> bool {
     let has_range = state.clock.range.is_some() && !shown.feet.is_empty();
@@ -88,8 +86,8 @@ fn contacts(ui: &mut Ui, main: &ContactRow, state: &mut State, shown: &Shown) {
     type Field = fn(&mut ContactStyle) -> &mut f32;
     let fields: [(&str, Field, f32, &str); 3] = [
         ("Weight", |style| &mut style.weight, 1.0, ""),
-        ("Ease in", |style| &mut style.ease_in, LONGEST_EASE, " s"),
-        ("Ease out", |style| &mut style.ease_out, LONGEST_EASE, " s"),
+        ("Ease in", |style| &mut style.ease_in, LONGEST_EASE_SECONDS, " s"),
+        ("Ease out", |style| &mut style.ease_out, LONGEST_EASE_SECONDS, " s"),
     ];
     ui.add_enabled_ui(!main.contact.intended, |ui| {
         for (label, field, most, suffix) in fields {
@@ -115,10 +113,10 @@ fn footprint(ui: &mut Ui, main: &ContactRow, state: &mut State, shown: &Shown) {
         [landing.x, landing.y, 100.0 * row.style.raise, row.style.turn]
     };
     let fields = [
-        ("X", MAX_LANDING * centimetres, " cm"),
-        ("Z", MAX_LANDING * centimetres, " cm"),
-        ("Up", MAX_RAISE * centimetres, " cm"),
-        ("Turn", MAX_TURN, "°"),
+        ("X", MAX_LANDING_METRES * centimetres, " cm"),
+        ("Z", MAX_LANDING_METRES * centimetres, " cm"),
+        ("Up", MAX_RAISE_METRES * centimetres, " cm"),
+        ("Turn", MAX_TURN_DEGREES, "°"),
     ];
     let (mut typed, mut changed) = (values(main), None);
     for line in [0..2, 2..4] {
@@ -168,7 +166,13 @@ fn knees(ui: &mut Ui, (first, last): Frames, state: &mut State, shown: &Shown) {
         let nudges = &mut state.clip_edits(shown).knees;
         let is_this = |nudge: &KneeNudge| nudge.foot == leg.name && [nudge.start, nudge.end] == seconds;
         let mut degrees = nudges.iter().find(|nudge| is_this(nudge)).map_or(0.0, |nudge| nudge.degrees);
-        if slider(ui, &format!("{} knee", foot.title), &mut degrees, -FURTHEST_NUDGE..=FURTHEST_NUDGE, "°") {
+        if slider(
+            ui,
+            &format!("{} knee", foot.title),
+            &mut degrees,
+            -MAX_KNEE_NUDGE_DEGREES..=MAX_KNEE_NUDGE_DEGREES,
+            "°",
+        ) {
             nudges.retain(|nudge| !is_this(nudge));
             nudges.extend((degrees != 0.0).then(|| KneeNudge::new(leg.name.clone(), seconds, degrees)));
         }

@@ -12,7 +12,7 @@ use crate::solve::settings::{Method, Settings};
 
 const PLOT_HEIGHT: f32 = 220.0;
 /// How near a click must be to a point, in points of the screen.
-const REACH: f32 = 12.0;
+const REACH_POINTS: f32 = 12.0;
 
 pub(super) fn show(ctx: &Context, state: &mut State, shown: Option<&Shown>) {
     let Some(shown) = shown.filter(|_| state.tune.is_open) else { return };
@@ -162,7 +162,7 @@ fn trade_offs(
     let distance = |trial: &Trial, pointer| {
         plot.transform.position_from_point(&PlotPoint::from(place(trial))).distance(pointer)
     };
-    let mut picked = clicked(&plot, trials, REACH, distance);
+    let mut picked = clicked(&plot, trials, REACH_POINTS, distance);
     plot.response.accessible_name("Trade-offs");
     let [start, best] = tuned.held_out;
     ui.label(format!(

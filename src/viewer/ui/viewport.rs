@@ -44,37 +44,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut C
         }
     }
     for (pane, rect) in panes {
-        let solid = solid(pane);
-        let picture = Picture {
-            size: (to_glam(rect.size()) * ui.pixels_per_point()).round().as_uvec2().max(UVec2::ONE),
-            revision: shown.revision,
-            pane: solid,
-            with_ghost: arrangement == Arrangement::Ghost && solid.is_some(),
-            position: drive::position(state).unwrap_or(state.clock.unwrapped()),
-            camera: match state.is_driving() {
-                true => state.camera,
-                false => shown.camera_of(
-                    solid.map_or(&shown.original, |it| &shown.panes[it]),
-                    state.camera,
-                    state.still_at,
-                ),
-            },
-            overlays: state.overlays,
-            tried_toe: state.handles.tried_toe(pane).filter(|_| solid.is_some()),
-        };
-        let painting = canvas.paint(pane, rect, &picture, || Frame {
-            pixels_per_point: ui.pixels_per_point(),
-            ..state
-                .drive
-                .session
-                .as_ref()
-                .map_or_else(|| frame(&picture, shown), |drive| drive::frame(drive, &picture, shown))
-        });
-        ui.painter().add(painting);
-        if !state.is_driving() {
-            handles::draw(&ui.painter_at(rect), pane, state, shown);
-            chains::handles::draw(&ui.painter_at(rect), pane, state, shown);
-        }
+        paint_pane(ui, rect, (pane, solid(pane)), state, shown, canvas);
     }
     for (pane, rect) in captions {
         match &state.drive.session {
@@ -84,6 +54,47 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, canvas: &mut C
     }
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         ui.painter().rect_stroke(whole, 0, Stroke::new(4.0, theme::PLAYHEAD), egui::StrokeKind::Inside);
+    }
+}
+
+/// `solid` is the pane whose result is drawn there, or with none the original.
+fn paint_pane(
+    ui: &Ui,
+    rect: Rect,
+    (pane, solid): (usize, Option<usize>),
+    state: &State,
+    shown: &Shown,
+    canvas: &mut Canvas,
+) {
+    let picture = Picture {
+        size: (to_glam(rect.size()) * ui.pixels_per_point()).round().as_uvec2().max(UVec2::ONE),
+        revision: shown.revision,
+        pane: solid,
+        with_ghost: state.project.view.arrangement == Arrangement::Ghost && solid.is_some(),
+        position: drive::position(state).unwrap_or(state.clock.unwrapped()),
+        camera: match state.is_driving() {
+            true => state.camera,
+            false => shown.camera_of(
+                solid.map_or(&shown.original, |it| &shown.panes[it]),
+                state.camera,
+                state.still_at,
+            ),
+        },
+        overlays: state.overlays,
+        tried_toe: state.handles.tried_toe(pane).filter(|_| solid.is_some()),
+    };
+    let painting = canvas.paint(pane, rect, &picture, || Frame {
+        pixels_per_point: ui.pixels_per_point(),
+        ..state
+            .drive
+            .session
+            .as_ref()
+            .map_or_else(|| frame(&picture, shown), |drive| drive::frame(drive, &picture, shown))
+    });
+    ui.painter().add(painting);
+    if !state.is_driving() {
+        handles::draw(&ui.painter_at(rect), pane, state, shown);
+        chains::handles::draw(&ui.painter_at(rect), pane, state, shown);
     }
 }
 

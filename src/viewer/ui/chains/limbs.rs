@@ -56,33 +56,35 @@ fn add_row(ui: &mut Ui, set: &mut ChainSet, moment: &Moment) {
             goal = Some(Goal::Reach { target, rotation_weight: 0.0 });
         }
         if button("Add look-at", !chain.bone.is_empty(), "Choose a bone, such as the head") {
-            let axis = skeleton
-                .find(&chain.bone)
-                .map(|bone| moment.pose[bone].inverse().transform_vector3(moment.facing));
-            let axis = axis.unwrap_or_default().normalize_or(Vec3::NEG_Z);
-            goal = Some(Goal::Look(Aim {
-                target: Some(point_ahead(&chain.bone, axis, moment)),
-                axis,
-                ..Aim::default()
-            }));
+            goal = Some(look_ahead(&chain.bone, moment));
         }
         if button(
             "Anchor to prop",
             limb.is_some() && !set.sets.is_empty(),
             "Add a prop below, and choose a hand",
         ) {
-            for prop in
-                set.sets.iter_mut().filter(|prop| prop.sockets.iter().all(|socket| socket.name != chain.bone))
-            {
-                prop.sockets.push(Socket {
-                    name: chain.bone.clone(),
-                    place: moment.place(now, None, Some(&prop.bone)),
-                });
-            }
-            goal = Some(Goal::Anchor { socket: chain.bone.clone(), rotation_weight: 1.0 });
+            goal = Some(anchor_to_props(&chain.bone, set, moment));
         }
     });
     set.chains.extend(goal.map(|goal| Chain { goal, ..chain }));
+}
+
+fn look_ahead(bone: &str, moment: &Moment) -> Goal {
+    let axis =
+        moment.skeleton().find(bone).map(|bone| moment.pose[bone].inverse().transform_vector3(moment.facing));
+    let axis = axis.unwrap_or_default().normalize_or(Vec3::NEG_Z);
+    Goal::Look(Aim { target: Some(point_ahead(bone, axis, moment)), axis, ..Aim::default() })
+}
+
+/// Gives each prop a socket where `bone` now is, unless it has one of that name.
+fn anchor_to_props(bone: &str, set: &mut ChainSet, moment: &Moment) -> Goal {
+    for prop in set.sets.iter_mut().filter(|prop| prop.sockets.iter().all(|socket| socket.name != bone)) {
+        prop.sockets.push(Socket {
+            name: bone.to_owned(),
+            place: moment.place(moment.axes(Some(bone)), None, Some(&prop.bone)),
+        });
+    }
+    Goal::Anchor { socket: bone.to_owned(), rotation_weight: 1.0 }
 }
 
 /// Where `axis` of `bone` now points, carried by the pelvis so that it travels with the character.

@@ -11,7 +11,7 @@ use crate::viewer::ui::lane::{ContactRow, Lane};
 use crate::viewer::ui::{Shown, State, theme};
 
 /// The width, in points, of the columns that confidence is drawn in.
-const COLUMN: f32 = 2.0;
+const COLUMN_WIDTH: f32 = 2.0;
 
 /// Those of `items`, sorted by time, that are on screen, less any that would hide in a neighbour's pixel.
 pub(super) fn visible<'a, T>(
@@ -58,14 +58,14 @@ fn draw_confidence(painter: &Painter, area: Rect, edge: f32, lane: &Lane, axis: 
     if lane.confidence.is_empty() {
         return;
     }
-    let columns = (0..(area.width() / COLUMN).ceil() as usize).map(|column| {
-        let x = area.left() + COLUMN * column as f32;
-        let share = lane.confidence.at(axis.whole_frame_at(x + 0.5 * COLUMN) % lane.confidence.len());
+    let columns = (0..(area.width() / COLUMN_WIDTH).ceil() as usize).map(|column| {
+        let x = area.left() + COLUMN_WIDTH * column as f32;
+        let share = lane.confidence.at(axis.whole_frame_at(x + 0.5 * COLUMN_WIDTH) % lane.confidence.len());
         (x, (area.bottom() - share * area.height()).round())
     });
     let mut mesh = Mesh::default();
     for run in columns.collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
-        let ((left, y), right) = (run[0], (run[run.len() - 1].0 + COLUMN).min(area.right()));
+        let ((left, y), right) = (run[0], (run[run.len() - 1].0 + COLUMN_WIDTH).min(area.right()));
         mesh.add_colored_rect(Rect::from_two_pos(pos2(left, y), pos2(right, edge)), color);
     }
     painter.add(mesh);
@@ -146,10 +146,11 @@ fn draw_weight(painter: &Painter, bar: Rect, (lane, axis): (&Lane, &TimeAxis), r
     let (style, span) = (row.style, axis.span(row.contact.start, row.contact.end));
     let seconds = |points: f32| points * lane.frame_time / axis.pixels_per_frame() as f32;
     let mut mesh = Mesh::default();
-    for column in (0..(bar.width() / COLUMN).ceil() as usize).take_while(|_| !style.is_plain()) {
-        let x = bar.left() + COLUMN * column as f32;
-        let weight = style.weight_at(seconds(x - span.min), seconds(span.max - x - COLUMN));
-        let above = Rect::from_x_y_ranges(x..=x + COLUMN, bar.top()..=bar.bottom() - weight * bar.height());
+    for column in (0..(bar.width() / COLUMN_WIDTH).ceil() as usize).take_while(|_| !style.is_plain()) {
+        let x = bar.left() + COLUMN_WIDTH * column as f32;
+        let weight = style.weight_at(seconds(x - span.min), seconds(span.max - x - COLUMN_WIDTH));
+        let above =
+            Rect::from_x_y_ranges(x..=x + COLUMN_WIDTH, bar.top()..=bar.bottom() - weight * bar.height());
         mesh.add_colored_rect(above, Color32::from_black_alpha(150));
     }
     painter.add(mesh);

@@ -15,7 +15,7 @@ use crate::viewer::ui::{Shown, State, theme, widgets};
 pub(super) const HEIGHT: Rangef = Rangef { min: 14.0, max: 19.0 };
 const STRIP_HEIGHT: f32 = 3.0;
 /// How near, in points, the pointer must be to take hold of a bar's end.
-const REACH: f32 = 5.0;
+const REACH_POINTS: f32 = 5.0;
 
 /// `frames`, taken by `grip` from one frame to another, and kept inside `room`.
 pub(super) fn regripped(
@@ -89,7 +89,7 @@ fn select_box(ui: &Ui, boxed: Rect, rows: &[(&Lane, Rect)], state: &mut State) {
 
 /// The part of a bar over `span` that a drag from `x` would take.
 pub(super) fn grip_at(span: Rangef, x: f32) -> Grip {
-    let inside = span.shrink(REACH.min(span.span() / 3.0));
+    let inside = span.shrink(REACH_POINTS.min(span.span() / 3.0));
     match x {
         _ if x < inside.min => Grip::Start,
         _ if x > inside.max => Grip::End,
@@ -103,7 +103,7 @@ fn hit<'a>(lane: &'a Lane, axis: &TimeAxis, x: f32) -> Option<(&'a ContactRow, G
     let next = lane.contacts.partition_point(|row| span(row).max < x);
     let gap = |row: &&ContactRow| (span(row).clamp(x) - x).abs();
     let near = lane.contacts.iter().skip(next.saturating_sub(1)).take(2);
-    let row = near.filter(|row| gap(row) <= REACH).min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
+    let row = near.filter(|row| gap(row) <= REACH_POINTS).min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
     Some((row, grip_at(span(row), x)))
 }
 
