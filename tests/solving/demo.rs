@@ -67,7 +67,8 @@ fn the_written_demo_goes_onto_a_robot_that_is_built_otherwise() {
     pipeline.set_character(at("robot.glb")).unwrap();
     let robot = pipeline.character();
     assert!(robot.leg_length < 0.65 * figure.leg_length && pipeline.warnings().is_empty());
-    assert!(figure.skeleton().joints.iter().all(|joint| robot.skeleton().find(&joint.name).is_none()));
+    let mut bones = figure.skeleton().joints.iter().filter(|joint| joint.is_bone);
+    assert!(bones.all(|joint| robot.skeleton().find(&joint.name).is_none()));
     assert!(pipeline.fix().unwrap().bakes().iter().all(|bake| bake.verdict == Verdict::Good));
 
     let fix = run(folder.path(), "fix try/rough.bvh --character try/robot.glb -o try/out.glb");

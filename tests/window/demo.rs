@@ -21,6 +21,7 @@ fn the_rough_capture_is_mended_and_the_window_says_how() {
     let result = window.result();
     let repairs = result.take.repairs();
     assert!(repairs.len() >= 4 && repairs.iter().all(|repair| window.shows(&repair.to_string())));
+    assert!(window.shows("The root spikes once") && !window.shows("The floor is not level"));
 
     window.click("Sliding walk");
     window.choose_method("Right pane", Method::Runtime);

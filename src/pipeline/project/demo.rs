@@ -26,8 +26,7 @@ impl Project {
 
     /// Whether the clips of `file` play on the demo's robot.
     pub fn is_on_robot(&self, file: &Path) -> bool {
-        self.work.sources.get(file).and_then(|edits| edits.character.as_deref())
-            == Some(bundled::ROBOT.path())
+        self.work.character_of(file) == Some(bundled::ROBOT.path())
     }
 
     /// Keeps what was set for all clips on the demo, but not its exaggerated root or the robot. A file whose contacts,
@@ -57,7 +56,7 @@ impl Project {
 impl Work {
     /// The staff's chains name the mannequin's joints, so unless they were edited they come and go with it.
     pub(super) fn fit_demo_chains(&mut self) {
-        let has_own_body = self.source_mut(bundled::CLIPS.path()).character.is_none();
+        let has_own_body = self.character_of(bundled::CLIPS.path()).is_none();
         let (chains, staff) =
             (&mut self.clip_mut(bundled::CLIPS.path(), demo::CARRY).chains, demo::chains(demo::CARRY));
         if has_own_body && is_default(chains) {

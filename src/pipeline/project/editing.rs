@@ -58,6 +58,11 @@ impl Tuning {
 }
 
 impl Work {
+    /// The file whose body the clips of `file` play on, if it is another.
+    pub fn character_of(&self, file: &Path) -> Option<&Path> {
+        self.sources.get(file)?.character.as_deref()
+    }
+
     /// Drops entries that say nothing, so that equal work compares equal.
     pub fn prune(&mut self) {
         self.sources.retain(|_, source| {
@@ -66,9 +71,10 @@ impl Work {
         });
     }
 
-    /// A clip whose edits differ in `other`.
+    /// A clip whose edits differ in `other`, unless that came with a change of its file's character.
     pub fn changed_clip(&self, other: &Self) -> Option<ClipPath> {
         let sources = self.sources.iter().chain(&other.sources);
+        let sources = sources.filter(|(file, _)| self.character_of(file) == other.character_of(file));
         let mut clips = sources.flat_map(|(file, source)| source.clips.keys().map(move |clip| (file, clip)));
         let (file, clip) = clips.find(|(file, clip)| self.clip(file, clip) != other.clip(file, clip))?;
         Some(ClipPath { file: file.clone(), clip: Some(clip.clone()) })

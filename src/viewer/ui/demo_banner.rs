@@ -2,13 +2,15 @@
 
 use egui::{Label, RichText, Ui};
 
-use super::{Command, Shown, State, status, widgets};
+use super::{Command, Shown, State, status, theme, widgets};
 use crate::pipeline::bundled::{CLIPS, ROBOT, ROUGH};
 use crate::pipeline::project::{Arrangement, ClipPath, Pane};
 use crate::solve::settings::Method;
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     ui.horizontal(|ui| {
+        // The usual grey is lost on the bar.
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::WELL;
         ui.label(RichText::new("This is a demo.").strong());
         if state.project.files == [CLIPS.path(), ROUGH.path()] {
             tour(ui, state);

@@ -1,10 +1,12 @@
 //! What is wrong with the open clip: every cause, with its remedy, and every warning.
 
+use std::fmt::Display;
 use std::mem::discriminant;
 
 use egui::{RichText, ScrollArea, Ui};
 
 use super::{Shown, State, holding, theme};
+use crate::measure::RootFault;
 
 /// The flags whose choices the Rig tab has.
 const RIG_FLAGS: [&str; 4] = ["--fps", "--unit", "--up", "--actor"];
@@ -28,15 +30,28 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown, max_height: f3
     ui.separator();
 }
 
+fn mended(ui: &mut Ui, fault: impl Display) {
+    ui.label(RichText::new(format!("{fault} The clean-up mends it.")).size(12.0).weak());
+}
+
 fn causes(ui: &mut Ui, state: &mut State, shown: &Shown) {
-    let (causes, left) = (&shown.take().causes, &shown.panes[1].bake.take.causes);
-    if causes.is_empty() {
+    let (causes, left) = (&shown.diagnosis.causes, &shown.panes[1].bake.take.causes);
+    if causes.is_empty() && shown.diagnosis.root.is_empty() {
         ui.weak("No cause of sliding stands out.");
+    }
+    for fault in &shown.diagnosis.root {
+        match fault {
+            // Only the user can say that the hips were meant to move.
+            RootFault::Pinned => {
+                _ = ui.label(RichText::new(fault.to_string()).size(12.0).color(theme::WARNING))
+            }
+            _ => mended(ui, fault),
+        }
     }
     let is_left = |cause| left.iter().any(|it| discriminant(it) == discriminant(cause));
     for (index, cause) in causes.iter().enumerate() {
         if !is_left(cause) {
-            ui.label(RichText::new(format!("{cause} The clean-up mends it.")).size(12.0).weak());
+            mended(ui, cause);
             continue;
         }
         ui.label(RichText::new(cause.to_string()).size(12.0).color(theme::WARNING));

@@ -107,7 +107,7 @@ pub(crate) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, canvas
 
 fn browse(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     let Some(shown) = shown else { return clips::show(ui, state, None, ui.available_height()) };
-    clips::show(ui, state, Some(shown), 0.48 * ui.available_height());
+    clips::show(ui, state, Some(shown), 0.53 * ui.available_height());
     ui.separator();
     diagnosis::show(ui, state, shown, (ui.available_height() - 150.0).max(0.4 * ui.available_height()));
     flaws::list(ui, state, shown, 0.3 * ui.available_height());

@@ -17,9 +17,10 @@ use crate::body::rig::{Character, LegPose};
 use crate::contact::{Contact, Part};
 use crate::pipeline::bake::{Bake, Take};
 use crate::pipeline::compare::Solved;
+use crate::pipeline::diagnosis::Diagnosis;
 use crate::pipeline::project::ClipPath;
 use crate::pipeline::source::Source;
-use crate::solve::settings::Method;
+use crate::solve::settings::{Method, Settings};
 use crate::viewer::scene::{Camera, Color, Stage, path_of};
 
 pub(crate) struct Shown {
@@ -37,6 +38,8 @@ pub(crate) struct Shown {
     pub parameters: Vec<Parameter>,
     /// What is amiss with the file, and what could not be done as the project says.
     pub warnings: Vec<String>,
+    /// Why the clip slides.
+    pub diagnosis: Arc<Diagnosis>,
 }
 
 pub(crate) struct ShownPane {
@@ -78,6 +81,22 @@ fn sliding(bake: &Bake, leg: usize) -> Envelope {
         }
     }
     Envelope::new(speeds)
+}
+
+/// As `footlock check` gives it, if the result has had the usual clean-up. Any other would need a second
+/// solve for that, and gets the take's own causes.
+fn diagnosis_of(solved: &Solved, earlier: Option<&Shown>) -> Arc<Diagnosis> {
+    let (take, result) = (&solved.prepared.take, &solved.panes[1].bake);
+    let is_cleaned_up = result.method == Method::Offline
+        && Arc::ptr_eq(&result.source, take)
+        && take.holds_soles()
+        && !take.repairs().is_empty()
+        && result.settings.repair == Settings::for_leg(take.character.leg_length).repair;
+    match earlier.filter(|earlier| Arc::ptr_eq(&earlier.panes[1].bake, result)) {
+        Some(earlier) if Arc::ptr_eq(&earlier.solved.prepared.take, take) => earlier.diagnosis.clone(),
+        _ if is_cleaned_up => Diagnosis::of(result, &result.settings).into(),
+        _ => Diagnosis { root: Vec::new(), causes: take.causes.clone() }.into(),
+    }
 }
 
 impl ShownFoot {
@@ -144,7 +163,8 @@ impl Shown {
             Arc::ptr_eq(it.source(), &solved.pipeline.source) && basis(&it.solved) == basis(&solved)
         });
         let warnings = same.map_or_else(|| warnings_of(&solved), |earlier| earlier.warnings.clone());
-        Self { solved, revision, original, panes, feet, lanes, ranked, parameters, warnings }
+        let diagnosis = diagnosis_of(&solved, earlier);
+        Self { solved, revision, original, panes, feet, lanes, ranked, parameters, warnings, diagnosis }
     }
 
     /// The `shared` camera for `pane`: nearer or further so that its legs look as long as the result's. A still
