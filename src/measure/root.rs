@@ -59,9 +59,14 @@ impl RootFault {
             .collect();
         let mut spikes = Vec::new();
         for &[first, last] in bridged {
-            let usual = errors[timeline.step(first, -1)].midpoint(errors[timeline.step(last, 1)]);
-            spikes.push(errors[first..=last].iter().map(|error| error.distance(usual)).fold(0.0, f32::max));
-            errors[first..=last].fill(usual);
+            // The error may be growing fast, as where the travel has the wrong size.
+            let [before, after] = [errors[timeline.step(first, -1)], errors[timeline.step(last, 1)]];
+            let mut spike = 0.0_f32;
+            for (passed, error) in std::iter::zip(1_usize.., &mut errors[first..=last]) {
+                let usual = before.lerp(after, passed as f32 / (last - first + 2) as f32);
+                spike = spike.max(std::mem::replace(error, usual).distance(usual));
+            }
+            spikes.push(spike);
             turns[first..=last].fill(0.0);
         }
         spikes.retain(|&spike| spike > LEAST_SPIKE * scale);
