@@ -82,6 +82,9 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
             project.work.clip_mut(file, &stem).contacts = Some(crate::formats::read_part_contacts(contacts)?);
         }
     }
+    if project.is_demo() {
+        project.work.fit_demo_chains();
+    }
     project.work.prune();
     Ok((project, None))
 }

@@ -85,3 +85,11 @@ fn only_the_demo_file_whose_contacts_were_edited_stays_in_the_list() {
     window.click("Walk (Demo)");
     assert_eq!((window.contacts(), window.result().settings.motion.root_scale), (edited, 1.25));
 }
+
+#[test]
+fn tuning_all_of_the_demo_leaves_out_its_rough_capture() {
+    let mut window = Window::open(&[]);
+    window.command("Tune");
+    window.click("Search");
+    assert!(window.shows("Held out, 1 of 5 clips"));
+}

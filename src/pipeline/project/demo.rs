@@ -55,7 +55,7 @@ impl Project {
 
 impl Work {
     /// The staff's chains name the mannequin's joints, so unless they were edited they come and go with it.
-    pub(super) fn fit_demo_chains(&mut self) {
+    pub fn fit_demo_chains(&mut self) {
         let has_own_body = self.character_of(bundled::CLIPS.path()).is_none();
         let (chains, staff) =
             (&mut self.clip_mut(bundled::CLIPS.path(), demo::CARRY).chains, demo::chains(demo::CARRY));

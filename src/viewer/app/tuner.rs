@@ -1,14 +1,15 @@
 //! Runs the searches and sweeps that the tuner's window asks for.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::App;
 use super::job::{Job, finished};
 use crate::base::progress::Progress;
 use crate::body::rig::REFERENCE_LEG;
-use crate::pipeline::Pipeline;
 use crate::pipeline::project::{Failure, Project, ROOT_SCALE};
 use crate::pipeline::tune::{Condition, Search, Subject, Suite, sweep};
+use crate::pipeline::{Pipeline, bundled};
 use crate::viewer::ui::{Tone, TuneOutcome, TuneRequest};
 
 impl App {
@@ -40,7 +41,10 @@ fn tune(
 ) -> Result<TuneOutcome, Failure> {
     let (work, method) = (&project.work, request.method);
     let mut subjects = Vec::new();
-    for file in project.files.iter().filter(|file| request.all_clips || **file == open.source.file) {
+    // The demo's rough capture is there for the clean-up, and would swamp the figures of a runtime lock.
+    let is_wanted =
+        |file: &Path| file == open.source.file || request.all_clips && file != bundled::ROUGH.path();
+    for file in project.files.iter().filter(|file| is_wanted(file)) {
         progress.report(0.0)?;
         // The clip list already shows why a file does not open.
         let Ok(mut pipeline) = Pipeline::in_project(file, work, Some(open)) else { continue };
