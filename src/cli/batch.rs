@@ -8,7 +8,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 
-use super::console::{BAR, notify, printing};
+use super::console::{BAR, notify_error, printing};
 use super::outcome::Outcome;
 use super::{Options, Result};
 use crate::base::progress::Progress;
@@ -46,7 +46,7 @@ impl Batch {
             match result {
                 Ok(summary) => printing(|| write!(out, "{summary}"))?,
                 Err(error) => {
-                    notify(format_args!("error: {error}"));
+                    notify_error(error);
                     outcome = Outcome::Failure;
                 }
             }

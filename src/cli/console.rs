@@ -1,5 +1,6 @@
 //! Standard output and error. Everything that a command prints goes through here.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
@@ -13,15 +14,7 @@ pub(super) struct Console<W>(pub W);
 
 impl<W: Write> Write for Console<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut shown = String::with_capacity(bytes.len());
-        for letter in String::from_utf8_lossy(bytes).chars() {
-            if letter.is_control() && !matches!(letter, '\n' | '\t') {
-                // Spelt as in JSON, which so stays valid.
-                shown += &format!("\\u{:04x}", u32::from(letter));
-            } else {
-                shown.push(letter);
-            }
-        }
+        let shown = escaped(&String::from_utf8_lossy(bytes), &['\n', '\t']);
         unless_closed(self.0.write_all(shown.as_bytes()))?;
         Ok(bytes.len())
     }
@@ -31,18 +24,49 @@ impl<W: Write> Write for Console<W> {
     }
 }
 
+fn escaped(text: &str, kept: &[char]) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() && !kept.contains(&letter) {
+            // Spelt as in JSON, which so stays valid.
+            shown += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown
+}
+
+/// `text` with its line breaks spelt out too, so that a name in it cannot pass for a line of ours.
+pub(super) fn one_line(text: impl Display) -> String {
+    escaped(&text.to_string(), &['\t'])
+}
+
+/// `writeln!` for a line that holds a name or a path.
+macro_rules! write_line {
+    ($out:expr, $($format:tt)+) => {
+        writeln!($out, "{}", $crate::cli::console::one_line(format_args!($($format)+)))
+    };
+}
+pub(super) use write_line;
+
 /// A reader such as `head` has seen enough. The work goes on, and ends with the exit code that it earns.
 fn unless_closed(written: io::Result<()>) -> io::Result<()> {
     written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Prints a line to standard error, clear of the progress bar.
-pub(super) fn notify(line: impl std::fmt::Display) {
-    printing(|| notify_now(line));
+pub(super) fn notify(line: impl Display) {
+    printing(|| notify_now(one_line(line)));
+}
+
+/// An error may quote a file over several lines, which are indented under its first.
+pub(super) fn notify_error(error: impl Display) {
+    printing(|| notify_now(format!("error: {error}").trim_end().replace('\n', "\n  ")));
 }
 
 /// Like [`notify`], without waiting for the bar, which a write to a full pipe may be holding.
-pub(super) fn notify_now(line: impl std::fmt::Display) {
+pub(super) fn notify_now(line: impl Display) {
     // With standard error gone, there is nowhere to say so.
     _ = Console(io::stderr()).write_all(format!("{line}\n").as_bytes());
 }

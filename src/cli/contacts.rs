@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::batch::Batch;
+use super::console::one_line;
 use super::guard::Written;
 use super::{Outcome, Result, outputs};
 use crate::formats;
@@ -20,8 +21,8 @@ enum Parts {
 
 #[derive(clap::Args)]
 pub(super) struct Contacts {
-    #[arg(required = true, value_name = "FILE|FOLDER")]
-    paths: Vec<PathBuf>,
+    #[arg(required = true, value_name = "FILE|FOLDER|PROJECT")]
+    pub paths: Vec<PathBuf>,
     /// Where to write them. A folder gets NAME.json for each input, or NAME.CLIP.json for each of its clips.
     #[arg(short, long, value_name = "F.json|F.csv|FOLDER")]
     output: PathBuf,
@@ -101,6 +102,6 @@ impl Contacts {
                 marks.len()
             }
         };
-        Ok(format!("{}: {count} contacts\n", output.display()))
+        Ok(format!("{}: {count} contacts\n", one_line(output.display())))
     }
 }

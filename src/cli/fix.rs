@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::batch::Batch;
-use super::console::notify;
+use super::console::{notify, one_line};
 use super::export_flags::ExportFlags;
 use super::guard::Written;
 use super::summary::summaries;
@@ -20,7 +20,7 @@ use crate::solve::settings::Method;
 pub(super) struct Fix {
     /// Animation files, folders of them, or one project, whose open clip is exported with its edits and chains.
     #[arg(required = true, value_name = "FILE|FOLDER|PROJECT")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// The file to write, whose extension gives its format; for several inputs, a folder,
     /// or with --character one file that takes all of their clips.
     #[arg(short, long, value_name = "OUT")]
@@ -132,6 +132,6 @@ impl Fix {
         if inputs::is_same_file(&path, &input.path) {
             notify(format_args!("warning: {}: the source was replaced by its fix", path.display()));
         }
-        Ok(format!("{}\n{summaries}", path.display()))
+        Ok(format!("{}\n{summaries}", one_line(path.display())))
     }
 }

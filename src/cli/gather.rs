@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::batch::Batch;
-use super::console::notify;
+use super::console::{notify, notify_error, one_line};
 use super::export_flags::ExportFlags;
 use super::guard::Written;
 use super::outcome::{Outcome, Result};
@@ -46,7 +46,7 @@ pub(super) fn run(
             (Ok(Some((gathered, summary))), None) => (all, summaries) = (Some(gathered), summary),
             (Ok(None), _) => {}
             (Err(error), _) => {
-                notify(format_args!("error: {error}"));
+                notify_error(error);
                 failures += 1;
             }
         }
@@ -64,6 +64,6 @@ pub(super) fn run(
     {
         notify(format_args!("warning: {path}: {warning}"));
     }
-    write!(out, "{path}\n{summaries}")?;
+    write!(out, "{}\n{summaries}", one_line(path))?;
     Ok(Outcome::Success)
 }

@@ -73,10 +73,13 @@ fn refuse(output: &Path) -> Result<()> {
 
 /// Fails if two outputs of one command are the same file.
 pub(super) fn differ(one: Option<&Path>, other: Option<&Path>) -> Result<()> {
-    match one
-        .zip(other)
-        .filter(|(one, other)| is_same_file(&project::absolute(one), &project::absolute(other)))
-    {
+    // Neither need exist yet, so only their names can show that a disk which ignores case would join them.
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    let spelling = |path: &Path| project::absolute(path).to_string_lossy().to_lowercase();
+    match one.zip(other).filter(|(one, other)| {
+        is_same_file(&project::absolute(one), &project::absolute(other))
+            || (ignores_case && spelling(one) == spelling(other))
+    }) {
         Some((path, _)) => Err(format!("{}: two outputs cannot share one file", path.display()).into()),
         None => Ok(()),
     }

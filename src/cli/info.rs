@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::console::rounded;
+use super::console::{one_line, rounded, write_line};
 use super::{Options, Outcome, Result};
 use crate::body::rig::{Actor, Character, Leg};
 use crate::pipeline::Pipeline;
@@ -14,6 +14,7 @@ use crate::pipeline::bake::Take;
 
 #[derive(clap::Args)]
 pub(super) struct Info {
+    #[arg(value_name = "FILE|PROJECT")]
     file: PathBuf,
     /// Print JSON in place of text.
     #[arg(long)]
@@ -130,11 +131,11 @@ fn write_rig(pipeline: &Pipeline, out: &mut dyn Write) -> std::io::Result<()> {
     let detected = &character.detected;
     let bones = character.skeleton().joints.iter().filter(|joint| joint.is_bone && joint.is_named).count();
     let triangles: usize = model.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum();
-    writeln!(out, "{}", pipeline.document().path.display())?;
+    write_line!(out, "{}", pipeline.document().path.display())?;
     writeln!(out, "  contents  bones: {bones}, triangles: {triangles}, textures: {}", model.textures.len())?;
     for (index, actor) in pipeline.actors().iter().enumerate() {
         let note = if Some(actor) == pipeline.actor() { " (shown below)" } else { "" };
-        writeln!(out, "  {:10}{index}: {}{note}", if index == 0 { "actors" } else { "" }, actor.name())?;
+        write_line!(out, "  {:10}{index}: {}{note}", if index == 0 { "actors" } else { "" }, actor.name())?;
     }
     writeln!(out, "  unit      {} m ({})", detected.unit, detected.unit_basis)?;
     writeln!(out, "  up        {} ({})", character.up(), detected.up_basis)?;
@@ -144,16 +145,16 @@ fn write_rig(pipeline: &Pipeline, out: &mut dyn Write) -> std::io::Result<()> {
             "  legs      none found; --joints lists the joints, to name them in a --preset"
         );
     };
-    writeln!(out, "  pelvis    {pelvis} ({})", detected.pelvis_basis)?;
+    write_line!(out, "  pelvis    {pelvis} ({})", detected.pelvis_basis)?;
     writeln!(
         out,
-        "  legs      {:.3} m long ({}): hip, knee, heel, toe, toe end",
+        "  legs      {:.3} m long ({}): hip, knee, ankle, toe, toe end",
         character.leg_length, detected.legs_basis
     )?;
     for leg in &detected.rig.legs {
         let names = leg_joints(leg)
             .map(|(_, joint)| own_name(character, joint).or(joint.map(|_| "End Site")).unwrap_or("none"));
-        writeln!(out, "    {}: {}", leg.name, names.join(", "))?;
+        write_line!(out, "    {}: {}", leg.name, names.join(", "))?;
     }
     Ok(())
 }
@@ -163,11 +164,17 @@ fn write_clips(pipeline: &Pipeline, gaits: &[Option<Gait>], out: &mut dyn Write)
     if clips.is_empty() {
         return writeln!(out, "  clips     none");
     }
-    let width = clips.iter().map(|clip| clip.name.chars().count()).fold(4, usize::max);
+    let width = clips.iter().map(|clip| one_line(&clip.name).chars().count()).fold(4, usize::max);
     writeln!(out, "\n  {:>3}  {:width$}  frames     fps    m/s  floor m  contacts", "", "clip")?;
     for (&index, gait) in pipeline.clips().iter().zip(gaits) {
         let clip = &clips[index];
-        write!(out, "  {index:>3}  {:width$}  {:>6}  {:>6.2}", clip.name, clip.frame_count, clip.fps())?;
+        write!(
+            out,
+            "  {index:>3}  {:width$}  {:>6}  {:>6.2}",
+            one_line(&clip.name),
+            clip.frame_count,
+            clip.fps()
+        )?;
         if let Some(Gait { in_place, loops, speed, floor, contacts }) = gait {
             let notes = [(in_place, "  in place"), (loops, "  loops")]
                 .map(|(&holds, note)| if holds { note } else { "" });
@@ -184,7 +191,7 @@ fn write_joints(character: &Character, out: &mut dyn Write) -> std::io::Result<(
     let mut waiting: Vec<(usize, usize)> = roots.rev().map(|root| (root, 1)).collect();
     writeln!(out)?;
     while let Some((joint, depth)) = waiting.pop() {
-        writeln!(out, "{}{}", "  ".repeat(depth), skeleton.joints[joint].name)?;
+        write_line!(out, "{}{}", "  ".repeat(depth), skeleton.joints[joint].name)?;
         let children: Vec<usize> = skeleton.children(joint).collect();
         waiting.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
     }

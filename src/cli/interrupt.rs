@@ -1,6 +1,6 @@
 //! Ctrl+C.
 
-use super::console::notify_now;
+use super::console::{notify_now, one_line};
 use crate::formats::unfinished;
 
 /// What shells report for a process that Ctrl+C ended.
@@ -12,7 +12,7 @@ pub(super) fn stop_tidily() {
     // Without a handler, Ctrl+C still ends the process.
     _ = ctrlc::set_handler(|| {
         let written = unfinished::abandon_all();
-        let list: String = written.iter().map(|path| format!("\n  {}", path.display())).collect();
+        let list: String = written.iter().map(|path| format!("\n  {}", one_line(path.display()))).collect();
         notify_now(format_args!("\ninterrupted; files written: {}{list}", written.len()));
         std::process::exit(INTERRUPTED);
     });

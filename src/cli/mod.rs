@@ -22,8 +22,11 @@ mod steps;
 mod summary;
 mod trace;
 mod tune;
+mod wildcards;
 #[cfg(feature = "viewer")]
 mod window;
+#[cfg(all(windows, feature = "windows-app"))]
+mod windows_app;
 mod write_demo;
 
 use std::io::Write;
@@ -32,7 +35,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use console::{Console, notify};
+use console::{Console, notify_error, one_line};
 use options::Options;
 use outcome::{Outcome, Result};
 
@@ -81,10 +84,33 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+impl Arguments {
+    /// Ends the process if they are wrong, or ask for help.
+    fn read() -> Self {
+        let mut arguments = Self::try_parse().unwrap_or_else(|error| {
+            // clap quotes what it refuses, so have it refuse a copy that is safe to print.
+            let printable = std::env::args_os().map(|argument| one_line(argument.to_string_lossy()));
+            Self::try_parse_from(printable).err().unwrap_or(error).exit()
+        });
+        match &mut arguments.command {
+            Some(Command::Check(check)) => wildcards::expand(&mut check.paths),
+            Some(Command::Contacts(contacts)) => wildcards::expand(&mut contacts.paths),
+            Some(Command::Fix(fix)) => wildcards::expand(&mut fix.paths),
+            Some(Command::Tune(tune)) => {
+                [&mut tune.paths, &mut tune.hold_out].into_iter().for_each(wildcards::expand);
+            }
+            _ => wildcards::expand(&mut arguments.paths),
+        }
+        arguments
+    }
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let outcome = run(Arguments::parse(), &mut Console(std::io::stdout())).unwrap_or_else(|error| {
-        notify(format_args!("error: {error}"));
+    #[cfg(all(windows, feature = "windows-app"))]
+    windows_app::join_console();
+    let outcome = run(Arguments::read(), &mut Console(std::io::stdout())).unwrap_or_else(|error| {
+        notify_error(error);
         Outcome::Failure
     });
     ExitCode::from(outcome as u8)
@@ -114,7 +140,11 @@ fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Outcome> {
         }
         #[cfg(feature = "viewer")]
         None => {
-            window::run(arguments.paths, &arguments.options, arguments.measure, &Arguments::command(), out)
+            let Arguments { paths, options, measure, .. } = arguments;
+            let window = || window::run(paths, &options, measure, &Arguments::command(), out);
+            #[cfg(all(windows, feature = "windows-app"))]
+            let window = || windows_app::with_failure_shown(window);
+            window()
         }
         #[cfg(not(feature = "viewer"))]
         None => Err("this build has no window; see `footlock --help` for its commands".into()),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::batch::with_progress;
-use super::console::notify;
+use super::console::{notify, write_line};
 use super::guard::{Written, spare_textures};
 use super::options::{parse_frames, warn_of};
 use super::{Options, Outcome, Result};
@@ -98,7 +98,7 @@ impl Render {
         let count =
             with_progress(|progress| record::record(&film, &options, &self.output, self.force, progress))?
                 .map_err(|error| format!("{path}: {error}"))?;
-        writeln!(out, "{path}: {count} {}", if count == 1 { "picture" } else { "pictures" })?;
+        write_line!(out, "{path}: {count} {}", if count == 1 { "picture" } else { "pictures" })?;
         Ok(Outcome::Success)
     }
 

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::console::write_line;
 use super::guard::Written;
 use super::{Options, Outcome, Result};
 use crate::base::progress::Progress;
@@ -11,6 +12,7 @@ use crate::solve::settings::Method;
 
 #[derive(clap::Args)]
 pub(super) struct Steps {
+    #[arg(value_name = "FILE|PROJECT")]
     file: PathBuf,
     /// Where to write them.
     #[arg(short, long, value_name = "F.json|F.csv")]
@@ -31,7 +33,7 @@ impl Steps {
         let (mut pipeline, clip) = self.options.open_clip(&self.file)?;
         let bake = pipeline.set_method(self.method).bake(clip, &Progress::default())?;
         formats::write_steps(&bake, &self.output, self.force)?;
-        writeln!(out, "{}: {} steps", self.output.display(), bake.steps().len())?;
+        write_line!(out, "{}: {} steps", self.output.display(), bake.steps().len())?;
         Ok(Outcome::Success)
     }
 }

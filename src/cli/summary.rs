@@ -1,5 +1,6 @@
 //! What `fix` says of each clip.
 
+use super::console::one_line;
 use super::repairs::{Made, unmet_wish};
 use crate::contact::Part;
 use crate::measure::Figure;
@@ -26,9 +27,12 @@ fn summary(title: &str, bake: &Bake) -> String {
         bake.flaws.iter().take(WORST_FLAWS).map(|flaw| format!("flaw: {}", bake.describe_flaw(flaw))),
     );
     if bake.flaws.len() > WORST_FLAWS {
-        lines.push(format!("and {} more, which `footlock check` lists", bake.flaws.len() - WORST_FLAWS));
+        lines.push(format!(
+            "and {} more, which `footlock check --json` lists",
+            bake.flaws.len() - WORST_FLAWS
+        ));
     }
-    format!("  {}\n", lines.join("\n    "))
+    format!("  {}\n", Vec::from_iter(lines.iter().map(one_line)).join("\n    "))
 }
 
 fn change(before: &Checked, bake: &Bake, figure: Figure) -> String {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 
+use super::console::write_line;
 use super::guard::Written;
 use super::{Options, Outcome, Result};
 use crate::body::rig::Sole;
@@ -30,10 +31,11 @@ const SOLE_POINTS: [&str; 3] = ["sole_heel", "heel_anchor", "solved_sole_heel"];
 
 #[derive(clap::Args)]
 pub(super) struct Trace {
+    #[arg(value_name = "FILE|PROJECT")]
     file: PathBuf,
     /// Where to write a row for each frame and foot, in metres with Y up. A name that ends in .json gets all
     /// that a port needs to play each frame of the runtime lock again.
-    #[arg(short, long, value_name = "F.csv")]
+    #[arg(short, long, value_name = "F.csv|F.json")]
     output: PathBuf,
     /// none, runtime, offline, article-runtime or article-offline.
     #[arg(long, default_value_t = Method::Runtime)]
@@ -58,7 +60,7 @@ impl Trace {
             let take = pipeline.take(clip)?;
             let trace = super::replay::record(&take, &pipeline.settings_of(clip))?;
             formats::write_whole(&self.output, &serde_json::to_vec(&trace)?, self.force)?;
-            writeln!(
+            write_line!(
                 out,
                 "{}: {} frames",
                 self.output.display(),
@@ -73,7 +75,7 @@ impl Trace {
             titles(&plain, &POINTS).chain(titles(&SOLE_COLUMNS, &SOLE_POINTS)).collect();
         let header: Vec<&str> = header.iter().map(String::as_str).collect();
         formats::write_whole(&self.output, &encode_csv(&header, rows(&bake))?, self.force)?;
-        writeln!(
+        write_line!(
             out,
             "{}: {} frames",
             self.output.display(),

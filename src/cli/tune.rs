@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::batch::{Batch, with_progress};
+use super::console::one_line;
 use super::guard::{self, Written};
 use super::options::{parse_assignment, parse_finite};
 use super::{Outcome, Result};
@@ -17,8 +18,8 @@ const SHOWN_TRADE_OFFS: usize = 10;
 
 #[derive(clap::Args)]
 pub(super) struct Tune {
-    #[arg(required = true, value_name = "FILE|FOLDER")]
-    paths: Vec<PathBuf>,
+    #[arg(required = true, value_name = "FILE|FOLDER|PROJECT")]
+    pub paths: Vec<PathBuf>,
     /// The preset to write.
     #[arg(
         short,
@@ -37,7 +38,7 @@ pub(super) struct Tune {
     condition: Vec<Condition>,
     /// Clips that only the result is scored on; by default, every fourth input.
     #[arg(long, value_name = "FILE|FOLDER", num_args = 1..)]
-    hold_out: Vec<PathBuf>,
+    pub hold_out: Vec<PathBuf>,
     /// How many sets of parameters to try.
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     trials: u32,
@@ -103,7 +104,9 @@ impl Tune {
                     rig: self.batch.options.preset()?.rig,
                 };
                 preset_file.map(|file| file.keep_with(preset.to_toml().as_bytes())).transpose()?;
-                self.output.iter().try_for_each(|path| writeln!(out, "\nWrote {}", path.display()))?;
+                self.output
+                    .iter()
+                    .try_for_each(|path| writeln!(out, "\nWrote {}", one_line(path.display())))?;
                 (search.keys, tuned.trials)
             }
         };

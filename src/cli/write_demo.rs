@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::console::write_line;
 use super::{Outcome, Result, outputs};
 use crate::formats;
 use crate::pipeline::bundled;
@@ -26,7 +27,7 @@ impl WriteDemo {
         outputs::make_folder(&self.folder)?;
         for (path, bytes) in files {
             formats::write_whole(&path, bytes, self.force)?;
-            writeln!(out, "{}", path.display())?;
+            write_line!(out, "{}", path.display())?;
         }
         Ok(Outcome::Success)
     }

@@ -35,10 +35,10 @@ pub(super) fn relative_path(written: &str) -> Option<PathBuf> {
 pub(super) fn warn_if_outside(folder: &Path, path: &Path, warnings: &mut Vec<String>) {
     // The empty path of the current folder cannot be resolved by itself.
     let (Ok(folder), Ok(path)) = (folder.join(".").canonicalize(), path.canonicalize()) else { return };
-    let warning = format!(
-        "it uses {}, which is outside its folder; an export may hold that file's data",
-        path.display()
-    );
+    // Windows resolves a path to a spelling that nobody types.
+    let shown = path.display().to_string().replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "");
+    let warning =
+        format!("it uses {shown}, which is outside its folder; an export may hold that file's data");
     if !path.starts_with(folder) && !warnings.contains(&warning) {
         warnings.push(warning);
     }

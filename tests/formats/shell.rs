@@ -31,6 +31,43 @@ fn no_command_sends_a_name_s_control_codes_to_the_terminal() {
 }
 
 #[test]
+fn a_name_cannot_pass_for_a_line_of_output() {
+    let mut asset = Asset::clone(&load("a.bvh", demo_walk_bvh()).asset);
+    asset.clips[0].name += "\nforged";
+    asset.skeleton.joints.iter_mut().for_each(|joint| joint.name += "\nforged");
+    let folder = Folder::with(&[("a.glb", Glb::of(&asset).bytes())]);
+    for (line, exit_code) in [
+        ("info a.glb --joints", 0),
+        ("check a.glb --root-scale 1.5 --max-slip 1", 1),
+        ("check a.glb a.glb", 0),
+        ("fix a.glb -o b.glb", 0),
+        ("steps a.glb --clip none -o s.json", 2),
+        ("check a.glb --method \u{1b}[2J\u{9b}\nforged", 2),
+        ("check a.glb --\u{7}\nforged", 2),
+    ] {
+        let (out, error) = folder.run(line, exit_code);
+        let printed = out + &error;
+        assert!(printed.contains("forged") && !printed.contains("\nforged"), "{line}: {printed:?}");
+        assert!(printed.chars().all(|letter| !letter.is_control() || letter == '\n'), "{line}: {printed:?}");
+    }
+}
+
+#[test]
+fn patterns_work_with_no_shell_to_expand_them() {
+    let names = ["b[1].bvh", "a.bvh", ".hidden.bvh", "day1/é.bvh", "day2/c.bvh", "day10/d.bvh"];
+    let folder = Folder::with(&names.map(|name| (name, demo_walk_bvh())));
+    let fixed = |patterns: &str| -> Vec<String> {
+        let (out, _) = folder.run(&format!("fix {patterns} -o out/ --method none --force"), 0);
+        out.lines().filter_map(|line| Some(line.strip_prefix("out/")?.to_owned())).collect()
+    };
+    assert_eq!(fixed("*.bvh"), ["a.bvh", "b[1].bvh"]);
+    assert_eq!(fixed("day?/*.bvh"), ["é.bvh", "c.bvh"]);
+    assert_eq!(fixed("day*/d.bvh b[*"), ["d.bvh", "b[1].bvh"]);
+    assert!(folder.run("check *.bvh", 0).0.contains("2 clips"));
+    assert!(folder.run("check *.fbx", 2).1.contains("*.fbx"));
+}
+
+#[test]
 fn with_its_pipes_closed_a_command_finishes_and_earns_its_exit_code() {
     let folder =
         Folder::with(&[("in/a.bvh", demo_walk_bvh()), ("in/b.bvh", demo_walk_bvh()), ("bad.bvh", vec![0])]);

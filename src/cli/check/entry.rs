@@ -58,7 +58,7 @@ impl Judged {
             .iter()
             .take(most)
             .map(|(_, words)| words.clone())
-            .chain(more.map(|more| format!("and {more} more")))
+            .chain(more.map(|more| format!("and {more} more, which --json lists")))
     }
 }
 

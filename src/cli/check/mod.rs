@@ -15,7 +15,7 @@ use limit::Limit;
 use rayon::prelude::*;
 
 use super::batch::Batch;
-use super::console::notify;
+use super::console::{notify, notify_error};
 use super::guard::{self, Written};
 use super::options::parse_finite;
 use super::{Outcome, Result};
@@ -24,8 +24,8 @@ use crate::solve::settings::Method;
 
 #[derive(clap::Args)]
 pub(super) struct Check {
-    #[arg(required = true, value_name = "FILE|FOLDER")]
-    paths: Vec<PathBuf>,
+    #[arg(required = true, value_name = "FILE|FOLDER|PROJECT")]
+    pub paths: Vec<PathBuf>,
     /// Print JSON in place of a table.
     #[arg(long)]
     json: bool,
@@ -113,7 +113,7 @@ fn record(
     let clips = match result {
         Ok(clips) => clips,
         Err(error) => {
-            notify(format_args!("error: {error}"));
+            notify_error(&error);
             reports.iter_mut().try_for_each(|report| report.add_failure(&input.path, &error.to_string()))?;
             return Ok(Outcome::Failure);
         }

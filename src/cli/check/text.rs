@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::entry::{Entry, Report, shown};
 use crate::cli::Result;
+use crate::cli::console::{one_line, write_line};
 use crate::cli::repairs::Made;
 use crate::measure::Figure;
 use crate::pipeline::words::counted;
@@ -78,8 +79,9 @@ impl Report for Table<'_> {
         };
         let row = self.row(figures, clip.verdicts(), &contacts, &format!("{}: {}", clip.file, clip.name));
         self.rows.push((clip.rank(), row.into()));
-        self.repairs
-            .extend(clip.repairs.iter().map(|made| format!("  {}: {}: {made}", clip.file, clip.name)));
+        self.repairs.extend(
+            clip.repairs.iter().map(|made| one_line(format_args!("  {}: {}: {made}", clip.file, clip.name))),
+        );
         Ok(())
     }
 
@@ -95,7 +97,7 @@ impl Report for Table<'_> {
         self.rows.sort_by(|a, b| b.0.total_cmp(&a.0));
         let fixed = if self.method == Method::None { "" } else { "fixed cm/s  fixed       " };
         writeln!(self.out, "sole_slide cm/s  sole_slip cm  verdict     {fixed}toe slip cm  contacts  clip")?;
-        self.rows.iter().try_for_each(|(_, row)| writeln!(self.out, "{row}"))?;
+        self.rows.iter().try_for_each(|(_, row)| write_line!(self.out, "{row}"))?;
         let means = self.means();
         writeln!(self.out, "{means}")?;
         if !self.repairs.is_empty() {
@@ -117,49 +119,46 @@ impl Report for Table<'_> {
 
 fn write_details(clip: &Entry, method: Method, out: &mut dyn Write) -> std::io::Result<()> {
     match clip.before.metrics.contacts.len() {
-        0 => writeln!(out, "{}: {}, no contacts found", clip.file, clip.name)?,
-        count => writeln!(out, "{}: {}, {}", clip.file, clip.name, counted(count, "contact"))?,
+        0 => write_line!(out, "{}: {}, no contacts found", clip.file, clip.name)?,
+        count => write_line!(out, "{}: {}, {}", clip.file, clip.name, counted(count, "contact"))?,
     }
     if let Some(why) = clip.before.why_unmeasured {
-        writeln!(out, "  Its sliding could not be measured: {why}.")?;
+        write_line!(out, "  Its sliding could not be measured: {why}.")?;
     }
-    clip.diagnosis.root.iter().try_for_each(|fault| writeln!(out, "  {fault}"))?;
+    clip.diagnosis.root.iter().try_for_each(|fault| write_line!(out, "  {fault}"))?;
     for (cause, remedy) in clip.diagnosis.causes.iter().zip(&clip.remedies) {
         let remedy = remedy.filter(|remedy| remedy.key != "motion.root_scale");
-        writeln!(
+        write_line!(
             out,
             "  {cause}{}",
             remedy.map(|remedy| format!(" {}: --set {}=on", remedy.label, remedy.key)).unwrap_or_default()
         )?;
     }
-    writeln!(
-        out,
-        "  {:16}{:>10}{:>17}",
-        "",
-        "as it is",
-        if clip.after.is_some() { method.name() } else { "" }
-    )?;
+    let fixed = |cell: &str| if clip.after.is_some() { format!("{cell:>17}") } else { String::new() };
+    writeln!(out, "  {:16}{:>10}{}", "", "as it is", fixed(method.name()))?;
     let [verdict, fixed_verdict] = clip.verdicts();
-    writeln!(out, "  {:16}{verdict:>10}{fixed_verdict:>17}", "verdict")?;
+    writeln!(out, "  {:16}{verdict:>10}{}", "verdict", fixed(fixed_verdict))?;
     for &figure in Figure::ALL.iter().filter(|&&figure| clip.figure(figure) != [None, None]) {
         let [before, after] = clip.figure(figure).map(shown);
-        writeln!(out, "  {:16}{before:>10}{after:>17}  {}", figure.key(), figure.unit())?;
+        writeln!(out, "  {:16}{before:>10}{}  {}", figure.key(), fixed(&after), figure.unit())?;
     }
     let repairs = clip.repairs.iter().map(Made::to_string).chain(clip.unmet_wish.map(str::to_owned));
     for (rank, repair) in repairs.enumerate() {
-        writeln!(out, "  {:18}{repair}", if rank == 0 { "repairs" } else { "" })?;
+        write_line!(out, "  {:18}{repair}", if rank == 0 { "repairs" } else { "" })?;
     }
     for (title, judged) in ["flaws as it is", "flaws once fixed"].into_iter().zip(clip.both()) {
         for (rank, flaw) in judged.iter().flat_map(|judged| judged.worst_flaws(WORST)).enumerate() {
-            writeln!(out, "  {:18}{flaw}", if rank == 0 { title } else { "" })?;
+            write_line!(out, "  {:18}{flaw}", if rank == 0 { title } else { "" })?;
         }
     }
     for (rank, contact) in clip.before.metrics.contacts.iter().take(WORST).enumerate() {
         let (title, foot) = (if rank == 0 { "worst toe slips" } else { "" }, &clip.feet[contact.leg]);
-        writeln!(
+        write_line!(
             out,
             "  {title:16}{:>10.2} cm  {foot}, frames {} to {}",
-            contact.slip, contact.start, contact.end
+            contact.slip,
+            contact.start,
+            contact.end
         )?;
     }
     Ok(())

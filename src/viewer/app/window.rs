@@ -24,7 +24,9 @@ pub enum WindowError {
     #[error("the display could not be used: {0}")]
     BadDisplay(String),
     /// There is nothing to draw it with.
-    #[error("no graphics adapter could draw the window; on Linux, install mesa-vulkan-drivers")]
+    #[error(
+        "no graphics adapter could draw the window; update your graphics driver, or on Linux install mesa-vulkan-drivers"
+    )]
     NoAdapter,
     /// What drew it has gone.
     #[error("the graphics device was lost ({0}); any unsaved work is offered back when footlock next starts")]
