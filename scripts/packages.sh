@@ -16,6 +16,11 @@ install_missing() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Adds the standard library of another system, unless it is there.
+add_rust_target() {
+    [ -d "$(rustc --print target-libdir --target "$1")" ] || rustup target add "$1" >&2
+}
+
 declare -ra BUILD_PACKAGES=(gcc g++ libc6-dev)
 declare -ra RENDER_PACKAGES=(libvulkan1 mesa-vulkan-drivers)
 declare -ra WINDOW_PACKAGES=(libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libfontconfig1)
