@@ -48,7 +48,7 @@ jobs:
         run: |
           mkdir unpacked
           tar -xf packages/*.tar.gz -C unpacked --strip-components 1
-          unpacked/footlock fix unpacked/assets/demo.glb -o fixed.glb
+          unpacked/footlock fix assets/demo.glb -o fixed.glb
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}
@@ -67,9 +67,10 @@ jobs:
         run: |
           Expand-Archive (Get-Item *.zip) unpacked
           Set-Location unpacked/*
-          ./footlock fix assets/demo.glb -o 'fixed é.glb'
+          ./footlock write-demo
+          ./footlock fix demo.glb -o 'fixed é.glb'
           if ($LASTEXITCODE -ne 0) { exit 1 }
-          ./footlock check assets/demo.glb --root-scale 1.5 --max-slip 1
+          ./footlock check demo.glb --root-scale 1.5 --max-slip 1
           if ($LASTEXITCODE -ne 1) { exit 1 }
           exit 0
 
