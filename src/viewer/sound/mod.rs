@@ -1,17 +1,10 @@
 //! Footsteps that are heard.
 
+mod speaker;
 mod voice;
 
-use std::sync::mpsc::{SyncSender, sync_channel};
-
-use maudio::audio::sample_rate::SampleRate;
-use maudio::backend::Backend;
-use maudio::context::ContextBuilder;
-use maudio::device::Device;
-use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
-
 use crate::pipeline::bake::Bake;
-use voice::Mixer;
+use speaker::Speaker;
 
 /// A playhead that moves further than this many seconds at once has been sought, not played.
 const LONGEST_HOP_SECONDS: f64 = 0.5;
@@ -19,7 +12,7 @@ const LONGEST_HOP_SECONDS: f64 = 0.5;
 /// No device is opened until the user asks for sound.
 #[derive(Default)]
 pub(crate) struct Footsteps {
-    speaker: Option<(Device<f32>, SyncSender<usize>)>,
+    speaker: Option<Speaker>,
     /// Whether it was asked for, and there was no sound device.
     pub is_absent: bool,
     /// The playback position up to which steps have been heard.
@@ -32,14 +25,13 @@ impl Footsteps {
     }
 
     pub fn switch(&mut self, is_on: bool) {
-        self.speaker = is_on.then(open).flatten();
+        self.speaker = is_on.then(Speaker::open).flatten();
         self.is_absent = is_on && self.speaker.is_none();
     }
 
     pub fn step(&self, leg: usize) {
-        if let Some((_, steps)) = &self.speaker {
-            // A device that has stalled drops the step.
-            _ = steps.try_send(leg);
+        if let Some(speaker) = &self.speaker {
+            speaker.step(leg);
         }
     }
 
@@ -52,23 +44,4 @@ impl Footsteps {
             bake.steps_between(from, to).for_each(|step| self.step(step.leg));
         }
     }
-}
-
-fn open() -> Option<(Device<f32>, SyncSender<usize>)> {
-    let ((steps, heard), mut mixer) = (sync_channel(16), Mixer::default());
-    // Left to itself, it would fall back on a device that plays nothing.
-    let backends = [Backend::Wasapi, Backend::CoreAudio, Backend::PulseAudio, Backend::Alsa];
-    let context = ContextBuilder::new().preferred_backends(backends).build().ok()?;
-    let mut device = DeviceBuilder::playback()
-        .f32()
-        .playback_channels(2)
-        .sample_rate(SampleRate::Sr48000)
-        .context(&context)
-        .with_callback(move |_, samples| {
-            heard.try_iter().for_each(|leg| mixer.step(leg));
-            mixer.fill(samples);
-        })
-        .ok()?;
-    device.device_start().ok()?;
-    Some((device, steps))
 }
