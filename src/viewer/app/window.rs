@@ -92,6 +92,15 @@ pub fn run(mut launch: Launch) -> Result<(), WindowError> {
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
         setup.device_descriptor = std::sync::Arc::new(Gpu::descriptor);
+        if cfg!(windows) {
+            setup.native_adapter_selector = Some(std::sync::Arc::new(|adapters, surface| {
+                let usable = adapters
+                    .iter()
+                    .filter(|it| surface.is_none_or(|surface| it.is_surface_supported(surface)));
+                let best = Gpu::best_that_opens(usable).map(|(adapter, _)| adapter.clone());
+                best.ok_or_else(|| WindowError::NoAdapter.to_string())
+            }));
+        }
     }
     let mut device_loss = None;
     let create: eframe::AppCreator = Box::new(|context| {

@@ -41,8 +41,27 @@ impl Gpu {
         };
         let adapter =
             pollster::block_on(instance.request_adapter(&options)).map_err(RenderError::NoAdapter)?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Self::descriptor(&adapter)))?;
+        Ok(Self::on(&adapter).or_else(|error| {
+            let all = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+            Self::best_that_opens(all.iter()).map(|(_, gpu)| gpu).ok_or(error)
+        })?)
+    }
+
+    fn on(adapter: &wgpu::Adapter) -> Result<Self, wgpu::RequestDeviceError> {
+        let (device, queue) = pollster::block_on(adapter.request_device(&Self::descriptor(adapter)))?;
         Ok(Self { device, queue })
+    }
+
+    /// Windows offers one card through Vulkan, Direct3D and OpenGL, and a driver may fail at any of them.
+    pub(crate) fn best_that_opens<'a>(
+        adapters: impl Iterator<Item = &'a wgpu::Adapter>,
+    ) -> Option<(&'a wgpu::Adapter, Self)> {
+        use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
+        let fastest_first = [DiscreteGpu, IntegratedGpu, Other, VirtualGpu, Cpu];
+        let mut ranked = Vec::from_iter(adapters);
+        ranked
+            .sort_by_key(|adapter| fastest_first.iter().position(|&it| it == adapter.get_info().device_type));
+        ranked.into_iter().find_map(|adapter| Some((adapter, Self::on(adapter).ok()?)))
     }
 
     /// Asks for all that `adapter` can do: wgpu's default buffers are too small for a large scan.
