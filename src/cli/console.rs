@@ -52,7 +52,13 @@ pub(super) use write_line;
 
 /// A reader such as `head` has seen enough. The work goes on, and ends with the exit code that it earns.
 fn unless_closed(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    /// One of Windows's ways to say so, which Rust does not class as a broken pipe.
+    const PIPE_NOT_CONNECTED: i32 = 233;
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED) => Ok(()),
+        written => written,
+    }
 }
 
 /// Prints a line to standard error, clear of the progress bar.
