@@ -80,7 +80,7 @@ fn offline(character: &Arc<Character>) {
         least(6, || [bake(&take, Method::Offline, 100), bake(&take, Method::ArticleOffline, 1)])
     });
     println!(
-        "10 s clip, whole bake, one thread: offline {:.2} ms, article-offline {:.0} ms: {:.0}x (target 60x)",
+        "10 s clip, whole bake, one thread: offline {:.2} ms, article-offline {:.0} ms: {:.0}x (target 200x)",
         ours * 1e3,
         article * 1e3,
         article / ours

@@ -44,14 +44,15 @@ impl Curves {
     }
 
     /// Asks that a sum of values, each given as its frame, curve and factor, equal `target`.
-    #[inline]
+    #[inline(always)]
     pub fn ask<const N: usize>(&mut self, values: [(usize, usize, f32); N], target: f32, weight: f32) {
-        let values =
-            values.map(|(frame, curve, factor)| (self.layout.index(frame, curve), f64::from(factor)));
-        let stiffness = f64::from(weight).powi(2);
-        for (place, &(a, factor)) in values.iter().enumerate() {
-            self.pull[a] += stiffness * factor * f64::from(target);
-            values[place..].iter().for_each(|&(b, other)| self.band.add(a, b, stiffness * factor * other));
+        for (place, &(frame, curve, factor)) in values.iter().enumerate() {
+            let (own, stiffness) =
+                (self.layout.index(frame, curve), f64::from(weight).powi(2) * f64::from(factor));
+            self.pull[own] += stiffness * f64::from(target);
+            for &(frame, curve, factor) in &values[place..] {
+                self.band.add(own, self.layout.index(frame, curve), stiffness * f64::from(factor));
+            }
         }
     }
 

@@ -6,3 +6,5 @@ pub(crate) mod layout;
 pub mod math;
 pub(crate) mod params;
 pub mod progress;
+pub(crate) mod tiled_band;
+pub(crate) mod wide;

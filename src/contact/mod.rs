@@ -19,7 +19,7 @@ pub use floor::Floor;
 pub(crate) use ground_velocity::{in_place_velocities, is_travel, planted_velocities};
 pub(crate) use landing::{HEEL_STRIKE_SPEED, HEEL_STRIKE_TIME, landing_frames};
 pub use model::PartCurves;
-pub(crate) use model::{Labels, Purpose};
+pub(crate) use model::{Labels, Purpose, soles_down};
 pub use parts::{ByPart, Part, PartEdit, PartMark};
 pub use spans::{Contact, ContactEdit, Contacts, EditKind, UnknownFoot};
 pub(crate) use spans::{frames_of, leg_named};

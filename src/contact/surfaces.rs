@@ -213,7 +213,7 @@ impl<'a> Heights<'a> {
                 (sole, common)
             };
             let gaps = tracks.legs[leg][..len].iter().map(|pose| {
-                [sole.heel(pose), sole.ball(pose), sole.tip(pose)].map(|point| gap(point) - offset)
+                [gap(sole.heel(pose)) - offset, gap(sole.ball(pose)) - offset, gap(sole.tip(pose)) - offset]
             });
             Self {
                 gaps: gaps.collect(),
@@ -281,15 +281,15 @@ impl<'a> Heights<'a> {
         let (coming, past) = (timeline.next_known(levels), timeline.last_known(levels));
         let seat = |frame: usize| {
             // A foot that never lands says nothing of any floor.
-            let between = coming[frame]
-                .into_iter()
-                .chain(past[frame])
-                .reduce(f32::min)
-                .map_or(f32::MIN, |level| level.min(0.0));
+            let between = match (coming[frame], past[frame]) {
+                (None, None) => f32::MIN,
+                (coming, past) => coming.unwrap_or(0.0).min(past.unwrap_or(0.0)).min(0.0),
+            };
             let (gaps, least) = (self.gaps[frame], levels[frame].unwrap_or(between));
+            let above_rest = |part: usize| gaps[part] - rests[part][frame].unwrap_or(gaps[part]);
             Seat {
-                above_rest: [0, 1].map(|part| gaps[part] - rests[part][frame].unwrap_or(gaps[part])),
-                above_least: gaps.map(|gap| (gap - least).min(scale)),
+                above_rest: [above_rest(0), above_rest(1)],
+                above_least: (Vec3::from(gaps) - least).min(Vec3::splat(scale)).into(),
                 levelling: measured * f32::from(self.is_floor_level && least == 0.0),
             }
         };

@@ -1,5 +1,7 @@
 //! What a fix did to the pose.
 
+use std::ops::{Add, Mul, Sub};
+
 use glam::Vec3;
 
 use super::figure::Summary::{Mean, Percentile, Rms, Sum};
@@ -11,22 +13,73 @@ use crate::body::rig::LegPose;
 use crate::contact::report::{FootReport, LockState, Reason};
 
 /// The size of the second difference of `values` over 1/30 s, on each frame that has one.
-pub(super) fn kinks(timeline: Timeline, values: &[Vec3]) -> impl Iterator<Item = (usize, f32)> {
-    let lag = timeline.frames(1.0 / 30.0).max(1) as isize;
-    (0..timeline.len).filter_map(move |frame| {
-        let (before, after) = (timeline.checked_step(frame, -lag)?, timeline.checked_step(frame, lag)?);
-        Some((frame, (values[before] - 2.0 * values[frame] + values[after]).length()))
+pub(super) fn kinks<T: Curve>(timeline: Timeline, values: &[T]) -> impl Iterator<Item = (usize, f32)> {
+    let lag = timeline.frames(1.0 / 30.0).max(1);
+    let frames = if timeline.cyclic { 0..timeline.len } else { lag..timeline.len.saturating_sub(lag) };
+    frames.map(move |frame| {
+        let (before, after) = (timeline.step(frame, -(lag as isize)), timeline.step(frame, lag as isize));
+        (frame, (values[before] - values[frame] * 2.0 + values[after]).size())
     })
 }
 
-/// In degrees.
-pub(super) fn knee_bend(leg: &LegPose) -> f32 {
-    angle_between(leg.knee - leg.hip, leg.heel - leg.knee).to_degrees()
+/// A number or a vector that changes from frame to frame.
+pub(super) trait Curve:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
+{
+    fn size(self) -> f32;
+}
+
+impl Curve for f32 {
+    fn size(self) -> f32 {
+        self.abs()
+    }
+}
+
+impl Curve for Vec3 {
+    fn size(self) -> f32 {
+        self.length()
+    }
+}
+
+/// One value of one leg on each frame of a fix, and how much of that the fix added.
+pub(super) struct Changed<T> {
+    pub result: Vec<T>,
+    pub change: Vec<T>,
+}
+
+impl<T: Curve> Changed<T> {
+    fn of(before: &[LegPose], after: &[LegPose], value: impl Fn(&LegPose) -> T) -> Self {
+        let result: Vec<T> = after.iter().map(&value).collect();
+        Self { change: result.iter().zip(before).map(|(&now, was)| now - value(was)).collect(), result }
+    }
+}
+
+/// A fix, against its input.
+pub(super) struct Damage<'a> {
+    pub fixed: &'a LegTracks,
+    /// For each leg, the knee's bend in degrees,
+    pub knees: Vec<Changed<f32>>,
+    /// and the toe's place in cm.
+    pub toes: Vec<Changed<Vec3>>,
+}
+
+impl<'a> Damage<'a> {
+    pub fn new(input: &LegTracks, fixed: &'a LegTracks) -> Self {
+        let bend = |leg: &LegPose| angle_between(leg.knee - leg.hip, leg.heel - leg.knee).to_degrees();
+        let toe = |(before, after): (&Vec<LegPose>, &Vec<LegPose>)| {
+            let Changed { result, change } = Changed::of(before, after, |leg| leg.toe);
+            let in_cm = |places: Vec<Vec3>| places.into_iter().map(|place| CM * place).collect();
+            Changed { result: in_cm(result), change: in_cm(change) }
+        };
+        let legs = || input.legs.iter().zip(&fixed.legs);
+        let knees = legs().map(|(before, after)| Changed::of(before, after, bend)).collect();
+        Self { fixed, knees, toes: legs().map(toe).collect() }
+    }
 }
 
 fn off_floor(yardstick: &Yardstick, fixed: &LegTracks, leg: usize) -> Vec<(usize, f32)> {
     let (timeline, planted) = (fixed.timeline(), &yardstick.planted[leg]);
-    let was = |frame: usize| yardstick.input.legs[leg][frame % timeline.len].toe.y;
+    let was = |frame: usize| yardstick.input.legs[leg][frame].toe.y;
     let Some(floor) = median((0..timeline.len).filter(|&frame| planted[frame]).map(was)) else {
         return Vec::new();
     };
@@ -38,8 +91,9 @@ fn off_floor(yardstick: &Yardstick, fixed: &LegTracks, leg: usize) -> Vec<(usize
         });
         knots.extend([(start, range), (start + len - 1, range)]);
     }
+    let mut next = 0;
     let outside = |frame: usize| {
-        let next = knots.partition_point(|knot| knot.0 < frame);
+        next += knots[next..].iter().take_while(|knot| knot.0 < frame).count();
         let (a, b) = (knots[next.saturating_sub(1)], knots[next.min(knots.len() - 1)]);
         let range = a.1.lerp(b.1, (frame as f32 - a.0 as f32) / (b.0 - a.0).max(1) as f32);
         let now = fixed.legs[leg][frame].toe.y;
@@ -51,31 +105,21 @@ fn off_floor(yardstick: &Yardstick, fixed: &LegTracks, leg: usize) -> Vec<(usize
 
 pub(super) fn measure(
     yardstick: &Yardstick,
-    fixed: &LegTracks,
+    &Damage { fixed, ref knees, ref toes }: &Damage,
     reports: &[Vec<FootReport>],
 ) -> impl Iterator<Item = Reading> + use<> {
     let (input, timeline) = (yardstick.input, fixed.timeline());
-    let changes = |change: &dyn Fn(&LegPose, &LegPose) -> Vec3| -> Vec<Vec<Vec3>> {
-        input
-            .legs
-            .iter()
-            .zip(&fixed.legs)
-            .map(|(before, after)| {
-                before.iter().zip(after).map(|(before, after)| change(before, after)).collect()
-            })
-            .collect()
-    };
-    let knees = changes(&|before, after| Vec3::X * (knee_bend(after) - knee_bend(before)));
-    let toes = changes(&|before, after| CM * (after.toe - before.toe));
     let pelvis: Vec<Vec3> =
         input.pelvis.iter().zip(&fixed.pelvis).map(|(before, after)| CM * (after - before)).collect();
     let foot_turn = |(leg, frame): (usize, usize)| {
-        let [before, after] =
-            [input, fixed].map(|tracks| tracks.legs[leg][frame].toe - tracks.legs[leg][frame].heel);
-        (frame, angle_between(before, after).to_degrees())
+        let (before, after) = (&input.legs[leg][frame], &fixed.legs[leg][frame]);
+        (frame, angle_between(before.toe - before.heel, after.toe - after.heel).to_degrees())
     };
     let swing_error = |(leg, frame): (usize, usize)| {
-        (frame, toes[leg][timeline.step(frame, 1)].distance(toes[leg][frame]) / timeline.frame_time)
+        (
+            frame,
+            toes[leg].change[timeline.step(frame, 1)].distance(toes[leg].change[frame]) / timeline.frame_time,
+        )
     };
     let count_contacts = |fault: fn(&FootReport) -> bool| {
         let of_leg = move |(reports, planted): (&Vec<FootReport>, &Vec<bool>)| -> Vec<(usize, f32)> {
@@ -95,11 +139,19 @@ pub(super) fn measure(
         Reading::of(
             Figure::KneeChange,
             Rms,
-            yardstick.frames().map(|(leg, frame)| (frame, knees[leg][frame].x)),
+            yardstick.frames().map(|(leg, frame)| (frame, knees[leg].change[frame])),
         ),
         Reading::of(Figure::FootChange, Rms, yardstick.frames().map(foot_turn)),
-        Reading::of(Figure::KneePop, Percentile(0.99), knees.iter().flat_map(|knee| kinks(timeline, knee))),
-        Reading::of(Figure::ToePop, Percentile(0.99), toes.iter().flat_map(|toe| kinks(timeline, toe))),
+        Reading::of(
+            Figure::KneePop,
+            Percentile(0.99),
+            knees.iter().flat_map(|knee| kinks(timeline, &knee.change)),
+        ),
+        Reading::of(
+            Figure::ToePop,
+            Percentile(0.99),
+            toes.iter().flat_map(|toe| kinks(timeline, &toe.change)),
+        ),
         Reading::of(Figure::PelvisPop, Percentile(0.99), kinks(timeline, &pelvis)),
         Reading::of(
             Figure::OffFloor,

@@ -2,15 +2,12 @@
 
 use std::fmt;
 
-use glam::Vec3;
-
-use super::damage::{kinks, knee_bend};
+use super::damage::{Changed, Curve, Damage, kinks};
 use super::sliding::CM;
 use super::soles::SoleSurvey;
 use super::{Figure, Metrics, Yardstick};
 use crate::base::math::segment_gap;
 use crate::body::motion::{LegTracks, Timeline};
-use crate::body::rig::LegPose;
 
 /// Shins nearer than this pass through each other, in cm for the reference leg.
 const TOUCHING_SHINS: f32 = 5.0;
@@ -172,26 +169,26 @@ impl Finder {
         self.add(kind, leg, sizes.map(|(frame, size)| (frame, frame, size)));
     }
 
-    /// What `fixed` has that the input had not.
-    fn add_damage(&mut self, yardstick: &Yardstick, fixed: &LegTracks) {
+    /// A correction that cancels a kink of the input has one itself, but leaves none to see.
+    fn add_pops<T: Curve>(&mut self, kind: FlawKind, leg: usize, Changed { result, change }: &Changed<T>) {
+        let both = kinks(self.timeline, change).zip(kinks(self.timeline, result));
+        self.add_frames(kind, Some(leg), both.map(|((frame, added), (_, left))| (frame, added.min(left))));
+    }
+
+    /// What the fix has that the input had not.
+    fn add_damage(&mut self, yardstick: &Yardstick, &Damage { fixed, ref knees, ref toes }: &Damage) {
         let (timeline, input) = (self.timeline, yardstick.input);
-        for (leg, (before, after)) in input.legs.iter().zip(&fixed.legs).enumerate() {
-            let bend = |pose: &LegPose| Vec3::X * knee_bend(pose);
-            let changes = before.iter().zip(after).map(|(was, now)| (bend(now) - bend(was)).x.abs());
+        for (leg, (knee, toe)) in knees.iter().zip(toes).enumerate() {
             // Stairs and slopes ask for more bend than the flat did, and that is no damage.
             if yardstick.ground.is_none() {
-                self.add_frames(FlawKind::KneeChange, Some(leg), changes.enumerate());
+                self.add_frames(
+                    FlawKind::KneeChange,
+                    Some(leg),
+                    knee.change.iter().map(|it| it.abs()).enumerate(),
+                );
             }
-            // A correction that cancels a kink of the input has one itself, but leaves none to see.
-            let pops = |value: &dyn Fn(&LegPose) -> Vec3| -> Vec<(usize, f32)> {
-                let result: Vec<Vec3> = after.iter().map(value).collect();
-                let change: Vec<Vec3> =
-                    result.iter().zip(before).map(|(now, was)| now - value(was)).collect();
-                let both = kinks(timeline, &change).zip(kinks(timeline, &result));
-                both.map(|((frame, added), (_, left))| (frame, added.min(left))).collect()
-            };
-            self.add_frames(FlawKind::KneePop, Some(leg), pops(&bend).into_iter());
-            self.add_frames(FlawKind::FootPop, Some(leg), pops(&|pose| CM * pose.toe).into_iter());
+            self.add_pops(FlawKind::KneePop, leg, knee);
+            self.add_pops(FlawKind::FootPop, leg, toe);
         }
         if input.legs.len() == 2 {
             let gap = |tracks: &LegTracks, frame: usize| {
@@ -210,8 +207,8 @@ impl Finder {
     }
 }
 
-/// The flaws of the clip that `survey` is of, worst first. For a fix, `fixed` is that clip.
-pub(crate) fn flaws(yardstick: &Yardstick, survey: &SoleSurvey, fixed: Option<&LegTracks>) -> Vec<Flaw> {
+/// The flaws of the clip that `survey` is of, worst first. A fix also has its `damage`.
+pub(super) fn flaws(yardstick: &Yardstick, survey: &SoleSurvey, damage: Option<&Damage>) -> Vec<Flaw> {
     let mut finder = Finder {
         timeline: yardstick.input.timeline(),
         scale: yardstick.character.scale(),
@@ -228,8 +225,8 @@ pub(crate) fn flaws(yardstick: &Yardstick, survey: &SoleSurvey, fixed: Option<&L
             depths.iter().copied().enumerate().skip(yardstick.input.first_frame),
         );
     }
-    if let Some(fixed) = fixed {
-        finder.add_damage(yardstick, fixed);
+    if let Some(damage) = damage {
+        finder.add_damage(yardstick, damage);
     }
     finder.flaws.sort_by(|a, b| b.severity.total_cmp(&a.severity));
     finder.flaws

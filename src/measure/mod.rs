@@ -95,19 +95,20 @@ impl Judgement {
         let tracks = fixed.unwrap_or(yardstick.input);
         let of_toes = || {
             let mut metrics = sliding::measure(yardstick, tracks);
-            metrics.readings.extend(
-                fix.into_iter().flat_map(|(fixed, reports)| damage::measure(yardstick, fixed, reports)),
-            );
-            metrics
+            let damage = fixed.map(|fixed| damage::Damage::new(yardstick.input, fixed));
+            if let Some((damage, (_, reports))) = damage.as_ref().zip(fix) {
+                metrics.readings.extend(damage::measure(yardstick, damage, reports));
+            }
+            (metrics, damage)
         };
         let (character, soles) = as_reopened.unwrap_or((yardstick.character, tracks));
         let of_soles = || soles::SoleSurvey::new(&Yardstick { character, ..*yardstick }, soles, is_intended);
-        let (mut metrics, survey) = rayon::join(of_toes, of_soles);
+        let ((mut metrics, damage), survey) = rayon::join(of_toes, of_soles);
         metrics.readings.extend(&survey.readings);
         metrics
             .readings
             .sort_by_key(|reading| Figure::ALL.iter().position(|&figure| figure == reading.figure));
-        let flaws = flaws::flaws(yardstick, &survey, fixed);
+        let flaws = flaws::flaws(yardstick, &survey, damage.as_ref());
         let verdict = Verdict::of(&metrics, &flaws, yardstick.character.scale());
         Self { metrics, sole_slips: survey.slips, flaws, verdict }
     }

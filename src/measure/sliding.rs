@@ -1,14 +1,19 @@
 //! The figures of any single clip.
 
+use std::iter::zip;
+
 use glam::Vec3;
 
 use super::figure::Summary::{Mean, Percentile};
 use super::{Figure, Metrics, Reading, Yardstick};
 use crate::base::math::horizontal;
 use crate::body::motion::LegTracks;
+use crate::body::rig::{Foot, LegPose};
 use crate::contact::landing_frames;
 
 pub(super) const CM: f32 = 100.0;
+/// A ball this high, in metres, adds nothing to the height-weighted skate.
+const SKATING_HEIGHT: f32 = 0.025;
 
 /// How far one contact slides.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +31,7 @@ pub struct ContactSlip {
 }
 
 impl Yardstick<'_> {
+    #[inline]
     pub(super) fn ground_height(&self, point: Vec3) -> f32 {
         let range = self.character.leg_length;
         self.ground
@@ -86,18 +92,29 @@ fn heel_skids(yardstick: &Yardstick, tracks: &LegTracks) -> Vec<(usize, f32)> {
     skids
 }
 
+fn heights(yardstick: &Yardstick, track: &[LegPose], foot: &Foot) -> Vec<[f32; 2]> {
+    let above = |point: Vec3| point.y - yardstick.ground_height(point);
+    let of_pose = |pose: &LegPose| {
+        let [heel, ball, tip] = pose.sole(foot);
+        let ball = above(ball);
+        [ball, ball.min(above(heel)).min(above(tip))]
+    };
+    track.iter().map(of_pose).collect()
+}
+
 pub(super) fn measure(yardstick: &Yardstick, tracks: &LegTracks) -> Metrics {
     let feet = &yardstick.character.feet;
     let contacts = slips(yardstick, tracks);
     let slips = || contacts.iter().map(|contact| (contact.start, contact.slip));
     let velocities: Vec<Vec<Vec3>> = (0..feet.len()).map(|leg| tracks.toe_velocities(leg)).collect();
     let speed = |leg: usize, frame: usize| horizontal(velocities[leg][frame]).length();
-    let heights = |leg: usize, frame: usize| {
-        tracks.legs[leg][frame].sole(&feet[leg]).map(|point| point.y - yardstick.ground_height(point))
-    };
-    let lowest = |leg, frame| heights(leg, frame).into_iter().fold(f32::MAX, f32::min);
-    let weighted = |(leg, frame)| {
-        (frame, CM * speed(leg, frame) * (2.0 - (heights(leg, frame)[1].max(0.0) / 0.025).exp2()).max(0.0))
+    // By leg and frame: the height of the ball, and of the sole's lowest point.
+    let heights: Vec<Vec<[f32; 2]>> =
+        zip(&tracks.legs, feet).map(|(track, foot)| heights(yardstick, track, foot)).collect();
+    let lowest = |leg: usize, frame: usize| heights[leg][frame][1];
+    let weighted = |(leg, frame): (usize, usize)| {
+        let share = heights[leg][frame][0].max(0.0) / SKATING_HEIGHT;
+        (frame, if share < 1.0 { CM * speed(leg, frame) * (2.0 - share.exp2()) } else { 0.0 })
     };
 
     let readings = [

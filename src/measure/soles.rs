@@ -8,7 +8,7 @@ use super::{Figure, Reading, Yardstick};
 use crate::base::math::horizontal;
 use crate::body::motion::LegTracks;
 use crate::body::rig::Sole;
-use crate::contact::{ContactSettings, Floor, Labels, Part, Purpose, Surfaces, Touches};
+use crate::contact::{ContactSettings, Floor, Part, Surfaces, Touches, soles_down};
 
 /// A part counts where the contact model is at least this sure of it, which leaves out landing and lift-off.
 const SURE: f32 = 0.93;
@@ -54,8 +54,7 @@ impl SoleSurvey {
             threshold: SURE,
             ..defaults
         };
-        let labels = Labels::new(&touches, tracks, &settings, Purpose::Measuring);
-        let down = Part::SOLE.map(|part| labels.flags(part, tracks.legs.len(), tracks.frame_count()));
+        let down = soles_down(&touches, tracks, &settings);
 
         let surfaces = Surfaces::for_measuring(
             character,

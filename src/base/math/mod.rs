@@ -6,6 +6,8 @@ mod transform;
 pub use inertializer::Inertializer;
 pub use transform::Transform;
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec4};
 
 /// In m/s².
@@ -45,16 +47,34 @@ pub(crate) fn sin_cos_near(angle: f32) -> (f32, f32) {
     (2.0 * sine * sums.y, 1.0 - 2.0 * sine * sine)
 }
 
+/// The angle of the point `(x, y)`, to within 3e-7. It is inline and has no branch, which makes it several
+/// times as fast as the library's.
+#[inline(always)]
+pub(crate) fn atan2_near(y: f32, x: f32) -> f32 {
+    let (across, along) = (y.abs(), x.abs());
+    let is_steep = across > along;
+    let (least, most) = if is_steep { (along, across) } else { (across, along) };
+    let ratio = if most == 0.0 { 0.0 } else { least / most };
+    // A minimax polynomial for the arc tangent between 0 and 1.
+    let square = ratio * ratio;
+    let powers = Vec4::new(1.0, square, square * square, square * square * square);
+    let low = Vec4::new(-0.333_331_67, 0.199_941_35, -0.142_141_97, 0.106_788_92);
+    let high = Vec4::new(-0.075_804_72, 0.043_552_25, -0.016_580_375, 0.002_974_384);
+    let angle = ratio + ratio * square * powers.dot(low + high * (powers.z * powers.z));
+    let angle = if is_steep { FRAC_PI_2 - angle } else { angle };
+    (if x < 0.0 { PI - angle } else { angle }).copysign(y)
+}
+
 /// The angle between two vectors in radians, exact near 0 and π, where an arc cosine is not.
 #[inline]
 pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
-    a.cross(b).length().atan2(a.dot(b))
+    atan2_near(a.cross(b).length(), a.dot(b))
 }
 
 /// The turn about Y that takes the heading of `from` to that of `to`, in radians.
 #[inline]
 pub(crate) fn yaw_between(from: Vec3, to: Vec3) -> f32 {
-    (from.z * to.x - from.x * to.z).atan2(from.x * to.x + from.z * to.z)
+    atan2_near(from.z * to.x - from.x * to.z, from.x * to.x + from.z * to.z)
 }
 
 /// The smallest rotation that turns the direction of `from` into that of `to`.
@@ -70,7 +90,7 @@ pub fn shortest_arc(from: impl Into<Vec3A>, to: impl Into<Vec3A>) -> Quat {
     }
     let w = lengths + from.dot(to);
     if w < 1e-6 * lengths {
-        return Quat::from_axis_angle(from.normalize().any_orthonormal_vector().into(), std::f32::consts::PI);
+        return Quat::from_axis_angle(from.normalize().any_orthonormal_vector().into(), PI);
     }
     let across = from.cross(to);
     Quat::from_vec4(across.extend(w) / (across.length_squared() + w * w).sqrt())
@@ -98,16 +118,26 @@ pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
 
 /// The value that `share` (0 to 1) of `values` lie under, interpolated. `None` if there are none.
 pub fn percentile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values: Vec<f32> = values.into_iter().collect();
-    let position = share * values.len().checked_sub(1)? as f32;
-    let (_, &mut below, above) = values.select_nth_unstable_by(position as usize, f32::total_cmp);
-    let next = above.iter().copied().reduce(f32::min).unwrap_or(below);
+    // Whole numbers in the order of `f32::total_cmp` are quicker to compare. The mapping is its own reverse.
+    let flipped = |bits: i32| bits ^ ((bits >> 31).cast_unsigned() >> 1).cast_signed();
+    let value_of = |key: i32| f32::from_bits(flipped(key).cast_unsigned());
+    let (values, mut keys) = (values.into_iter(), Vec::new());
+    keys.reserve(values.size_hint().0);
+    values.for_each(|value| keys.push(flipped(value.to_bits().cast_signed())));
+    let position = share * keys.len().checked_sub(1)? as f32;
+    let (_, &mut below, above) = keys.select_nth_unstable(position as usize);
+    let (below, next) = (value_of(below), value_of(above.iter().copied().min().unwrap_or(below)));
     Some(below + (next - below) * position.fract())
 }
 
 /// The middle one of `values`. `None` if there are none.
 pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
     percentile(values, 0.5)
+}
+
+/// The middle of `values` along each axis. Zero if there are none.
+pub(crate) fn median_by_axis(values: impl Iterator<Item = Vec3> + Clone) -> Vec3 {
+    Vec3::from_array([0, 1, 2].map(|axis| median(values.clone().map(|value| value[axis])).unwrap_or(0.0)))
 }
 
 /// The mean of `values`. `None` if there are none.
@@ -124,4 +154,20 @@ pub(crate) fn same_side(rotations: &[Quat]) -> Vec<Vec4> {
         Some(*last)
     };
     rotations.iter().scan(Vec4::from(rotations[0]), follow).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_arc_tangent_agrees_with_the_exact_one_all_the_way_round() {
+        for (step, radius) in (-9999..10_000).zip([1e-12, 1.0, 3e7].into_iter().cycle()) {
+            let (y, x) = (step as f32 * 1e-4 * PI).sin_cos();
+            let (y, x) = (y * radius, x * radius);
+            assert!((f64::from(atan2_near(y, x)) - f64::from(y).atan2(x.into())).abs() < 3e-7, "{y}, {x}");
+        }
+        assert_eq!(atan2_near(0.0, 0.0), 0.0);
+        assert!(atan2_near(f32::NAN, 1.0).is_nan() && atan2_near(1.0, f32::NAN).is_nan());
+    }
 }

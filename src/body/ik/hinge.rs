@@ -1,6 +1,6 @@
 use glam::{Quat, Vec2, Vec3, Vec3A};
 
-use crate::base::math::{shortest_arc, sin_cos_near, smoothstep};
+use crate::base::math::{atan2_near, shortest_arc, sin_cos_near, smoothstep};
 
 /// A knee is not straightened past this, unless it is animated straighter. In radians.
 pub(crate) const LEAST_BEND: f32 = 0.14;
@@ -47,7 +47,7 @@ impl Hinge {
         } else {
             Vec2::new(sine.abs(), (radius - cosine).copysign(sine))
         };
-        let bend = 2.0 * (half.y / half.x.max(1e-20)).atan();
+        let bend = 2.0 * atan2_near(half.y, half.x);
         let half = half.normalize_or(Vec2::X);
         // A joint bent well backwards goes on bending that way.
         let side = if bend < -0.3 { -1.0 } else { 1.0 };

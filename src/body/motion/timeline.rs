@@ -1,5 +1,7 @@
 use std::ops::{Add, Mul};
 
+use crate::base::wide::widely;
+
 const BLOCK: usize = 512;
 
 /// The frames that filters and solvers run over: a whole clip, or one pass of a loop.
@@ -51,40 +53,48 @@ impl Timeline {
         let passes =
             [(bell(narrow), 1), (bell((sigma * sigma - narrow * narrow).sqrt() / stride as f32), stride)];
         let radius: usize = passes.iter().map(|(bell, stride)| bell.len() / 2 * stride).sum();
-        let padded: Vec<T> = (0..self.len + 2 * radius)
-            .map(|tap| values[self.step(0, tap as isize - radius as isize)])
-            .collect();
-        passes.iter().filter(|(bell, _)| bell.len() > 1).fold(padded, |values, (bell, stride)| {
-            let mut sums = vec![T::default(); values.len() - (bell.len() - 1) * stride];
-            // A block at a time, so that a long take stays in the cache.
-            for (block, sums) in sums.chunks_mut(BLOCK).enumerate() {
-                for (tap, &weight) in bell.iter().enumerate() {
-                    for (sum, &value) in sums.iter_mut().zip(&values[block * BLOCK + tap * stride..]) {
-                        *sum = *sum + value * weight;
-                    }
-                }
-            }
-            sums
+        let padded = self.padded(values, radius);
+        let passes = passes.iter().filter(|(bell, _)| bell.len() > 1);
+        passes.fold(padded, |values, (bell, stride)| {
+            widely(
+                #[inline(always)]
+                || convolved(&values, bell, *stride),
+            )
         })
     }
 
     /// The least of `values` within `seconds` either side of each frame.
     pub fn least_nearby(&self, values: &[f32], seconds: f32) -> Vec<f32> {
-        let (mut least, mut reach) = (values.to_vec(), 0);
-        while reach < self.frames(seconds) {
-            let jump = (reach + 1).min(self.frames(seconds) - reach);
-            let near = |frame, side: isize| least[self.step(frame, side * jump as isize)];
-            least =
-                (0..self.len).map(|frame| least[frame].min(near(frame, -1)).min(near(frame, 1))).collect();
-            reach += jump;
+        let radius = self.frames(seconds);
+        // Each entry comes to stand for `covered` values, from its own on.
+        let (mut least, mut covered) = (self.padded(values, radius), 1);
+        while covered <= 2 * radius {
+            let jump = covered.min(2 * radius + 1 - covered);
+            least = least.iter().zip(&least[jump..]).map(|(own, later)| own.min(*later)).collect();
+            covered += jump;
         }
         least
     }
 
+    /// `values`, with those of `margin` more frames before and after.
+    fn padded<T: Copy>(&self, values: &[T], margin: usize) -> Vec<T> {
+        let beyond = |place: usize| values[self.step(0, place as isize - margin as isize)];
+        let mut padded = Vec::with_capacity(self.len + 2 * margin);
+        padded.extend((0..margin).map(beyond));
+        padded.extend_from_slice(&values[..self.len]);
+        padded.extend((self.len + margin..self.len + 2 * margin).map(beyond));
+        padded
+    }
+
     /// For each frame, the first of `values` that is known from it on, round the seam of a loop.
     pub(crate) fn next_known<T: Copy>(&self, values: &[Option<T>]) -> Vec<Option<T>> {
-        let reversed: Vec<Option<T>> = values[..self.len].iter().rev().copied().collect();
-        self.last_known(&reversed).into_iter().rev().collect()
+        let mut filled = values[..self.len].to_vec();
+        let mut known = filled.iter().find_map(|&value| value).filter(|_| self.cyclic);
+        for value in filled.iter_mut().rev() {
+            known = value.or(known);
+            *value = known;
+        }
+        filled
     }
 
     /// For each frame, the last of `values` that was known up to it, round the seam of a loop.
@@ -123,7 +133,7 @@ impl Timeline {
         (start, len): (usize, usize),
     ) -> impl Iterator<Item = usize> + Clone + use<> {
         let period = self.len;
-        (start..start + len).map(move |frame| frame % period)
+        (start..start + len).map(move |frame| if frame < period { frame } else { frame % period })
     }
 
     /// Each run of set `flags` as its first frame and length. One that crosses a loop's seam is
@@ -143,6 +153,28 @@ impl Timeline {
         }
         runs
     }
+}
+
+/// `values` under a symmetric `bell` whose taps are `stride` apart, wherever all of it fits.
+#[inline(always)]
+fn convolved<T>(values: &[T], bell: &[f32], stride: usize) -> Vec<T>
+where
+    T: Copy + Default + Add<Output = T> + Mul<f32, Output = T>,
+{
+    let (last, radius) = (bell.len() - 1, bell.len() / 2);
+    let middles = &values[radius * stride..values.len() - radius * stride];
+    let mut sums: Vec<T> = middles.iter().map(|&value| value * bell[radius]).collect();
+    // A block at a time, so that a long take stays in the cache.
+    for (block, sums) in sums.chunks_mut(BLOCK).enumerate() {
+        for (tap, &weight) in bell[..radius].iter().enumerate() {
+            let (before, after) =
+                (&values[block * BLOCK + tap * stride..], &values[block * BLOCK + (last - tap) * stride..]);
+            for (sum, (&before, &after)) in sums.iter_mut().zip(before.iter().zip(after)) {
+                *sum = *sum + (before + after) * weight;
+            }
+        }
+    }
+    sums
 }
 
 /// Gaussian weights that sum to 1, for a `sigma` in taps.

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use super::cycle::{comes_round, likeliest_period, starts_with_reference_pose};
 use super::{Cycle, Looping, Timeline};
 use crate::base::math::horizontal;
+use crate::base::wide::widely;
 use crate::body::anim::Clip;
 use crate::body::rig::{Character, LegPose, Poser};
 
@@ -69,15 +70,22 @@ impl LegTracks {
             pelvis.par_chunks_mut(STRETCH).zip(stretches_of(&mut legs, clip.frame_count, STRETCH));
         stretches.enumerate().for_each(|(stretch, (pelvis, mut legs))| {
             let mut poser = Poser::new(character);
-            for (index, pelvis) in pelvis.iter_mut().enumerate() {
-                let frame = (stretch * STRETCH + index).max(first_frame);
-                poser.read(
-                    |joint| clip.joints[joint].at(frame),
-                    Affine3A::from_translation(shift(frame)) * character.world_from_model,
-                );
-                *pelvis = poser.pelvis();
-                legs.iter_mut().enumerate().for_each(|(leg, track)| track[index] = poser.leg(leg));
-            }
+            widely(
+                #[inline(always)]
+                || {
+                    for (index, pelvis) in pelvis.iter_mut().enumerate() {
+                        let frame = (stretch * STRETCH + index).max(first_frame);
+                        poser.read(
+                            |joint| clip.joints[joint].at(frame),
+                            Affine3A::from_translation(shift(frame)) * character.world_from_model,
+                        );
+                        *pelvis = poser.pelvis();
+                        for (leg, track) in legs.iter_mut().enumerate() {
+                            track[index] = poser.leg(leg);
+                        }
+                    }
+                },
+            );
         });
         if first_frame == 1 {
             pelvis[0] = 2.0 * pelvis[1] - pelvis[2];
@@ -136,11 +144,16 @@ impl LegTracks {
     /// The velocity of `point` from each frame of the timeline to the next, in metres a second.
     pub fn velocities(&self, point: impl Fn(usize) -> Vec3) -> Vec<Vec3> {
         let timeline = self.timeline();
-        let last_step = if timeline.cyclic { timeline.len } else { timeline.len.saturating_sub(2) };
-        let velocity = |frame: isize| {
-            (self.continued(frame + 1, &point) - self.continued(frame, &point)) / self.frame_time
+        let (mut last, per_second) = (point(0), self.frame_time.recip());
+        let step = |frame: usize| {
+            let now = point(frame);
+            (now - std::mem::replace(&mut last, now)) * per_second
         };
-        (0..timeline.len).map(|frame| velocity(frame.min(last_step) as isize)).collect()
+        let mut velocities = Vec::with_capacity(timeline.len);
+        velocities.extend((1..timeline.len).map(step));
+        let over_seam = self.cycle.map(|cycle| (point(0) + cycle.travel - last) * per_second);
+        velocities.push(over_seam.or(velocities.last().copied()).unwrap_or_default());
+        velocities
     }
 
     /// [`Self::velocities`] of a leg's toe.

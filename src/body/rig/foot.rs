@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::{Leg, REFERENCE_LEG};
-use crate::base::math::{angle_between, horizontal, mean, median, percentile, shortest_arc};
+use crate::base::math::{angle_between, horizontal, mean, median, median_by_axis, percentile, shortest_arc};
 use crate::body::anim::{Asset, Clip};
 
 /// Calibration looks at about this many frames, spread over all clips.
@@ -235,8 +235,7 @@ impl<'a> Survey<'a> {
         keep_least(|sample| sample.front.y, 0.15, 0.03 * length);
         keep_least(|sample| sample.ankle().y, 0.15, 0.02 * length);
         keep_least(|sample| sample.foot_turn_rate, 0.5, 0.0);
-        let middle = |axis: usize| median(flat.iter().map(|sample| sample.up_in_heel()[axis])).unwrap_or(0.0);
-        let usual_up = Vec3::new(middle(0), middle(1), middle(2));
+        let usual_up = median_by_axis(flat.iter().map(Sample::up_in_heel));
         let usual_height = median(flat.iter().map(|sample| sample.front.y)).unwrap_or(0.0);
         let oddness = |sample: &Sample| {
             sample.up_in_heel().distance(usual_up) + (sample.front.y - usual_height).abs() / length

@@ -161,7 +161,7 @@ impl Poser {
     }
 
     /// Takes in a pose, given as each joint's local transform.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, local: impl Fn(usize) -> Transform, world_from_model: Affine3A) {
         self.world_from_slot[0] = world_from_model;
         for (index, &(joint, parent_slot)) in self.visited.iter().enumerate() {

@@ -108,8 +108,12 @@ impl Costs {
             Self { cost: Vec::new(), speed: Vec::new(), speed_limit: Vec::new(), height: Vec::new(), pace };
         for (part, residual) in cues.parts.iter().zip(&ground.residual) {
             // Both ends of a slow step are down.
-            let speed =
-                |frame: usize| residual[frame].length().min(residual[timeline.step(frame, -1)].length());
+            let speed = |frame: usize| {
+                residual[frame]
+                    .length_squared()
+                    .min(residual[timeline.step(frame, -1)].length_squared())
+                    .sqrt()
+            };
             let is_under_ball = |frame: usize| {
                 part.points[frame].y < cues.parts[2 * part.leg + 1].points[frame].y - FLAT_HEIGHT
             };
@@ -143,6 +147,7 @@ impl Costs {
         costs
     }
 
+    #[inline]
     fn of_cues(
         &self,
         cues: &Cues,
@@ -155,13 +160,13 @@ impl Costs {
         let limit = self.speed_limit[index][frame];
         // Far past the limit the cost still grows, slowly, so that a low swing is no skate.
         let moving = SPEED_WEIGHT * (2.0 * saturating(speed, limit) - 1.0)
-            + 0.5 * (speed / (3.0 * limit)).powi(2).ln_1p();
+            + 0.5 * (1.0 + (speed / (3.0 * limit)).powi(2)).ln();
         let high = HEIGHT_WEIGHT * (1.0 + saturating(speed, RESTING_SPEED)) * saturating(height, half_height);
         let falling = FALL_WEIGHT * cues.falling(frame) * smoothstep(0.0, RAISED, cues.flight[frame]);
         let raised = |height: f32| (height.max(0.0) / RAISED).powi(4).min(RAISED_WEIGHT);
         let posture = match part.part {
             Part::Heel | Part::Toe => {
-                let [heel, ball] = [2 * part.leg, 2 * part.leg + 1].map(|index| self.height[index][frame]);
+                let (heel, ball) = (self.height[2 * part.leg][frame], self.height[2 * part.leg + 1][frame]);
                 let residual = &ground.residual[index];
                 let rise = residual[frame].y.abs().min(residual[cues.timeline.step(frame, -1)].y.abs());
                 let unflat = (heel.max(ball) / FLAT_HEIGHT).powi(2)

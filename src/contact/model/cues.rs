@@ -186,11 +186,13 @@ impl Cues {
 /// How fast `values` change on the quieter side of each frame, so that both ends of a rest belong to it.
 fn least_rate(timeline: Timeline, values: &[Vec3]) -> Vec<f32> {
     let values = timeline.smooth(values, ACCELERATION_SMOOTHING);
-    let rate = |frame: usize| {
-        let sides = [-1, 1].into_iter().filter_map(|side| timeline.checked_step(frame, side));
-        sides.map(|other| values[other].distance(values[frame])).reduce(f32::min).unwrap_or(0.0)
-    };
-    (0..timeline.len).map(|frame| rate(frame) / timeline.frame_time).collect()
+    let over_seam =
+        if timeline.cyclic { values[0].distance(values[timeline.len - 1]) } else { f32::INFINITY };
+    let (mut before, per_second) = (over_seam, timeline.frame_time.recip());
+    let changes = values.windows(2).map(|pair| pair[0].distance(pair[1])).chain([over_seam]);
+    let rate = |after: f32| after.min(std::mem::replace(&mut before, after)) * per_second;
+    // A single frame has no side at all.
+    if timeline.len > 1 { changes.map(rate).collect() } else { vec![0.0] }
 }
 
 /// What is left of `lowest` above the highest line under it that no flight is long enough to lift. That

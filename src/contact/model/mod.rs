@@ -67,19 +67,63 @@ pub(crate) struct Labels {
     pub noisy: bool,
 }
 
+/// The model's stages, up to its answer.
+struct Decision {
+    cues: Cues,
+    ground: ApparentGround,
+    costs: Costs,
+    /// For each touch and frame of the timeline.
+    down: Vec<Vec<bool>>,
+}
+
+impl Decision {
+    fn new(touches: &Touches, tracks: &LegTracks, settings: &ContactSettings, purpose: Purpose) -> Self {
+        let cues = Cues::new(touches, tracks, settings);
+        let ground = ApparentGround::fit(&cues);
+        let mut costs = Costs::new(&cues, &ground, settings, touches.scale, purpose);
+        if afloat::is_afloat(&cues) {
+            costs.cost.iter_mut().flatten().for_each(|cost| *cost = cost.max(AFLOAT_COST));
+        }
+        let mut down = path::cheapest(&cues, &costs, settings);
+        for (down, residual) in down.iter_mut().zip(&ground.residual) {
+            if purpose != Purpose::Measuring {
+                path::fill_tremors(cues.timeline, down, residual);
+            }
+            down[..tracks.first_frame].fill(false);
+        }
+        Self { cues, ground, costs, down }
+    }
+}
+
+/// For the heels and then the toes, by leg and frame: whether they bear weight. It is all that measuring needs.
+pub(crate) fn soles_down(
+    touches: &Touches,
+    tracks: &LegTracks,
+    settings: &ContactSettings,
+) -> [Vec<Vec<bool>>; 2] {
+    let mut soles = [Vec::new(), Vec::new()];
+    if !touches.all.is_empty() {
+        let down = Decision::new(touches, tracks, settings, Purpose::Measuring).down;
+        for (index, down) in down.into_iter().take(2 * tracks.legs.len()).enumerate() {
+            soles[index % 2].push(on_every_frame(down, tracks.frame_count()));
+        }
+    }
+    soles
+}
+
+/// A loop's repeated last frame is its first.
+fn on_every_frame(mut flags: Vec<bool>, frames: usize) -> Vec<bool> {
+    flags.resize(frames, flags.first().copied().unwrap_or(false));
+    flags
+}
+
 impl Labels {
     pub fn new(touches: &Touches, tracks: &LegTracks, settings: &ContactSettings, purpose: Purpose) -> Self {
         if touches.all.is_empty() {
             return Self::default();
         }
         let (scale, timeline) = (touches.scale, tracks.timeline());
-        let cues = Cues::new(touches, tracks, settings);
-        let ground = ApparentGround::fit(&cues);
-        let mut costs = Costs::new(&cues, &ground, settings, scale, purpose);
-        if afloat::is_afloat(&cues) {
-            costs.cost.iter_mut().flatten().for_each(|cost| *cost = cost.max(AFLOAT_COST));
-        }
-        let mut down = path::cheapest(&cues, &costs, settings);
+        let Decision { cues, ground, costs, mut down } = Decision::new(touches, tracks, settings, purpose);
 
         let mut curves: ByPart<Vec<PartCurves>> = ByPart::default();
         let odds = settings.threshold / (1.0 - settings.threshold);
@@ -88,10 +132,6 @@ impl Labels {
             // A cost of zero is the threshold, whatever that is set to.
             let confidence: Vec<f32> =
                 costs.cost[index].iter().map(|cost| odds / (odds + cost.exp())).collect();
-            if purpose != Purpose::Measuring {
-                path::fill_tremors(timeline, &mut down[index], &ground.residual[index]);
-            }
-            down[index][..tracks.first_frame].fill(false);
             curves[touch.part].resize(tracks.legs.len(), PartCurves::default());
             curves[touch.part][touch.leg] = PartCurves {
                 speed: in_metres(&costs.speed[index]),
@@ -112,10 +152,10 @@ impl Labels {
     /// For each of `legs` and `frames`, whether `part` is down.
     pub fn flags(&self, part: Part, legs: usize, frames: usize) -> Vec<Vec<bool>> {
         let of_leg = |leg: usize| {
-            let mut flags = self.curves[part].get(leg).map_or_else(Vec::new, |curves| curves.down.clone());
-            // A loop's repeated last frame is its first.
-            flags.resize(frames, flags.first().copied().unwrap_or(false));
-            flags
+            on_every_frame(
+                self.curves[part].get(leg).map_or_else(Vec::new, |curves| curves.down.clone()),
+                frames,
+            )
         };
         (0..legs).map(of_leg).collect()
     }

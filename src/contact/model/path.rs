@@ -1,6 +1,8 @@
 //! Each limb's cheapest path through its states: for a foot, *air*, *heel*, *toe* and *flat*.
 
-use glam::Vec3;
+use std::array::from_fn;
+
+use glam::{Vec3, Vec4};
 
 use super::cost::Costs;
 use super::cues::Cues;
@@ -26,7 +28,7 @@ pub(super) fn cheapest(cues: &Cues, costs: &Costs, settings: &ContactSettings) -
         // A loop is labelled as the middle of three passes.
         let passes = if timeline.cyclic { 3 } else { 1 };
         let of_frame = |place: usize| {
-            let frame = place % timeline.len;
+            let frame = timeline.step(place, 0);
             let cost = |bit: usize| {
                 limb.get(bit).map_or(1.0, |cost| cost[frame]) * timeline.frame_time * costs.pace[frame]
             };
@@ -63,23 +65,27 @@ fn viterbi(costs: impl Iterator<Item = [f32; STATES]>, price: f32) -> Vec<u8> {
     let change = |from: usize, to: usize| {
         price * ((from ^ to).count_ones() + u32::from((from == 0) != (to == 0))) as f32
     };
-    let cheapest_of = |totals: [f32; STATES]| {
-        (1..STATES).fold(0, |best, it| if totals[it] < totals[best] { it } else { best })
-    };
-    let (mut totals, mut came_from) = ([0.0; STATES], Vec::new());
+    let changes: [Vec4; STATES] = from_fn(|from| Vec4::from_array(from_fn(|to| change(from, to))));
+    let (mut totals, mut came_from) = (Vec4::ZERO, Vec::with_capacity(costs.size_hint().0));
     for cost in costs {
-        let from: [usize; STATES] = std::array::from_fn(|to| {
-            cheapest_of(std::array::from_fn(|from| totals[from] + change(from, to)))
-        });
+        // The cheapest way into each state, and the state that it comes from.
+        let (mut least, mut from) = (changes[0] + totals.x, Vec4::ZERO);
+        for state in 1..STATES {
+            let total = changes[state] + totals[state];
+            let is_cheaper = total.cmplt(least);
+            (least, from) = (
+                Vec4::select(is_cheaper, total, least),
+                Vec4::select(is_cheaper, Vec4::splat(state as f32), from),
+            );
+        }
         // Only differences matter, and a long take would otherwise round them away.
-        let least = totals[cheapest_of(totals)];
-        totals = std::array::from_fn(|to| totals[from[to]] - least + change(from[to], to) + cost[to]);
-        came_from.push(from.map(|state| state as u8));
+        totals = least - totals.min_element() + Vec4::from_array(cost);
+        came_from.push(from);
     }
-    let (mut state, mut states) = (cheapest_of(totals) as u8, vec![0; came_from.len()]);
+    let (mut state, mut states) = (totals.min_position() as u8, vec![0; came_from.len()]);
     for (kept, from) in states.iter_mut().zip(&came_from).rev() {
         *kept = state;
-        state = from[usize::from(state)];
+        state = from[usize::from(state)] as u8;
     }
     states
 }

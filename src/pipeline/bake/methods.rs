@@ -130,6 +130,7 @@ fn with_problem<T>(take: &Take, solve: impl FnOnce(&Problem) -> T) -> T {
 }
 
 /// A whole-clip solver holds a toe for exactly its contact.
+#[inline]
 fn offline_report(take: &Take, frame: usize, leg: usize, input: &LegPose, targets: LegTargets) -> FootReport {
     let timeline = take.tracks.timeline();
     let (planted, was_planted) = (take.planted[leg][frame], take.planted[leg][timeline.step(frame, -1)]);
@@ -142,6 +143,39 @@ fn offline_report(take: &Take, frame: usize, leg: usize, input: &LegPose, target
         targets,
         ..FootReport::untouched(input)
     }
+}
+
+/// The same, with the heel. `poses` are the leg before and after.
+#[inline]
+fn sole_report(
+    take: &Take,
+    frame: usize,
+    leg: usize,
+    [input, solved]: [&LegPose; 2],
+    targets: LegTargets,
+) -> FootReport {
+    let heel_anchor =
+        (take.holds[Part::Heel][leg][frame] > 0.0).then(|| take.surfaces.soles[leg].heel(solved));
+    FootReport {
+        heel_state: if heel_anchor.is_some() { LockState::Locked } else { LockState::Free },
+        heel_anchor,
+        ..offline_report(take, frame, leg, input, targets)
+    }
+}
+
+/// The reports of a take whose feet are held where they already are.
+fn standing_reports(take: &Take) -> Vec<Vec<FootReport>> {
+    let shares = take.range_shares();
+    let of_leg = |(leg, track): (usize, &Vec<LegPose>)| {
+        let report = |(frame, pose): (usize, &LegPose)| match frame >= take.tracks.first_frame
+            && shares[frame] > 0.0
+        {
+            true => sole_report(take, frame, leg, [pose; 2], LegTargets::at(pose)),
+            false => FootReport::untouched(pose),
+        };
+        track.iter().enumerate().map(report).collect()
+    };
+    take.tracks.legs.iter().enumerate().map(of_leg).collect()
 }
 
 /// The take's feet seated on their surfaces, if whole soles are held.
@@ -164,13 +198,16 @@ fn soles<'a>(take: &'a Take, settings: &Settings) -> Option<Soles<'a>> {
 /// Holds the feet, and any hands and knees that are down.
 fn offline(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
     let take = &*take.without_glides();
+    if take.is_already_still() {
+        return Ok((take.clip.clone(), standing_reports(take)));
+    }
     let moves_pelvis = Poser::new(&take.character).can_move_pelvis() && settings.offline.pelvis_weight > 0.0;
     let (mut clip, reports) = match supports::body_shifts(take).filter(|_| moves_pelvis) {
         Some(shifts) => direct(&take.with_body_moved(&shifts), settings, progress)?,
         None => direct(take, settings, progress)?,
     };
     supports::hold(take, &mut clip);
-    Ok((if take.is_already_still() { take.clip.clone() } else { clip }, reports))
+    Ok((clip, reports))
 }
 
 fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
@@ -183,21 +220,22 @@ fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solve
     with_problem(take, |problem| {
         let problem = &Problem { soles: soles.as_ref(), ..*problem };
         let corrections = offline::solve_soles(problem, &settings.offline, progress)?;
-        let period = corrections.pelvis.len();
-        let shapes = &take.surfaces.soles;
-        let solve_leg = |frame: usize, leg: usize, input: &LegPose, pelvis_offset: Vec3| {
-            let (solved, targets) =
-                corrections.legs[leg][frame % period].apply(input, pelvis_offset, problem.stance(leg, frame));
-            let heel_anchor =
-                (take.holds[Part::Heel][leg][frame] > 0.0).then(|| shapes[leg].heel(&solved.pose));
-            let report = FootReport {
-                heel_state: if heel_anchor.is_some() { LockState::Locked } else { LockState::Free },
-                heel_anchor,
-                ..offline_report(take, frame, leg, input, targets)
-            };
-            (solved, report)
-        };
-        play_legs((take, &shares), false, progress, |frame| corrections.pelvis[frame % period], solve_leg)
+        let (timeline, pelvis) = (take.tracks.timeline(), &corrections.pelvis);
+        play_legs(
+            (take, &shares),
+            false,
+            progress,
+            |frame| pelvis[timeline.step(frame, 0)],
+            #[inline(always)]
+            |frame, leg, input, pelvis_offset| {
+                let (solved, targets) = corrections.legs[leg][timeline.step(frame, 0)].apply(
+                    input,
+                    pelvis_offset,
+                    problem.stance(leg, frame),
+                );
+                (solved, sole_report(take, frame, leg, [input, &solved.pose], targets))
+            },
+        )
     })
 }
 

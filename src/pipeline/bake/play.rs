@@ -1,12 +1,13 @@
 //! Plays a take frame by frame through a method, and gathers the poses into a clip.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::Take;
 use crate::base::math::Transform;
 use crate::base::progress::{Cancelled, Progress};
-use crate::body::anim::{Clip, JointTracks};
+use crate::base::wide::widely;
+use crate::body::anim::{Clip, JointTracks, Track};
 use crate::body::ik::{LegTargets, make_up_for_skew};
 use crate::body::motion::{STRETCH, stretches_of};
 use crate::body::rig::{LegPose, Poser, SolvedLeg};
@@ -34,7 +35,7 @@ pub(super) fn play(
     let (read, written): (Vec<usize>, Vec<usize>) =
         (poser.read_joints().chain(trunk).collect(), poser.written_joints().chain(trunk).collect());
     let frames = source.frame_count;
-    let mut locals = vec![vec![Transform::IDENTITY; frames]; written.len()];
+    let mut locals = vec![vec![(Vec3::ZERO, Quat::IDENTITY); frames]; written.len()];
     let mut reports = vec![vec![FootReport::default(); frames]; take.planted.len()];
     let warm_up = if causal && timeline.cyclic {
         (WARM_UP / timeline.frame_time).min(1e5) as isize + timeline.len as isize
@@ -67,11 +68,12 @@ pub(super) fn play(
             }
             let share = if is_motion { shares[frame] } else { 0.0 };
             for (locals, &joint) in locals.iter_mut().zip(&written) {
-                locals[frame - first] = match share {
+                let local = match share {
                     1.0 => pose[joint],
                     0.0 => source.joints[joint].at(frame),
                     _ => source.joints[joint].at(frame).lerp(&pose[joint], share),
                 };
+                locals[frame - first] = (local.translation, local.rotation);
             }
             for ((reports, &report), track) in reports.iter_mut().zip(&now).zip(&take.tracks.legs) {
                 reports[frame - first] =
@@ -82,9 +84,12 @@ pub(super) fn play(
     })?;
 
     let mut clip = source.clone();
-    for (locals, &joint) in locals.iter().zip(&written) {
-        clip.joints[joint] =
-            JointTracks { scale: source.joints[joint].scale.clone(), ..JointTracks::from_transforms(locals) };
+    for (locals, &joint) in locals.into_iter().zip(&written) {
+        let JointTracks { translation, rotation, .. } = &mut clip.joints[joint];
+        if !translation.is_constant() || locals.iter().any(|local| local.0 != translation.at(0)) {
+            *translation = Track::new(locals.iter().map(|local| local.0).collect());
+        }
+        *rotation = Track::new(locals.iter().map(|local| local.1).collect());
     }
     Ok((clip, reports))
 }
@@ -100,17 +105,22 @@ pub(super) fn play_legs(
     let (mut poser, pelvis_offset) = (Poser::new(&take.character), &pelvis_offset);
     let mut placed = vec![LegTargets::default(); take.planted.len()];
     play((take, shares), causal, progress, move |frame, world_from_model, pose, reports| {
-        poser.read(|joint| pose[joint], world_from_model);
-        let offset = if poser.can_move_pelvis() { pelvis_offset(frame) } else { Vec3::ZERO };
-        poser.write_pelvis(offset, pose);
-        for (leg, report) in reports.iter_mut().enumerate() {
-            let solved;
-            (solved, *report) = solve_leg(frame, leg, &poser.leg(leg), offset);
-            poser.write_leg(leg, &solved, offset, pose);
-            placed[leg] = LegTargets::at(&solved.pose);
-        }
-        if poser.is_skewed(pose) {
-            make_up_for_skew(&mut poser, pose, world_from_model, &placed);
-        }
+        widely(
+            #[inline(always)]
+            || {
+                poser.read(|joint| pose[joint], world_from_model);
+                let offset = if poser.can_move_pelvis() { pelvis_offset(frame) } else { Vec3::ZERO };
+                poser.write_pelvis(offset, pose);
+                for (leg, report) in reports.iter_mut().enumerate() {
+                    let solved;
+                    (solved, *report) = solve_leg(frame, leg, &poser.leg(leg), offset);
+                    poser.write_leg(leg, &solved, offset, pose);
+                    placed[leg] = LegTargets::at(&solved.pose);
+                }
+                if poser.is_skewed(pose) {
+                    make_up_for_skew(&mut poser, pose, world_from_model, &placed);
+                }
+            },
+        )
     })
 }

@@ -1,5 +1,6 @@
 //! The `offline` method: splits a clip into windows, solves them on all cores and joins them.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec3;
@@ -11,6 +12,7 @@ use crate::base::math::smoothstep;
 use crate::base::params::parameters;
 use crate::base::progress::{Cancelled, Progress};
 use crate::body::ik::{HeelLever, Hinge, LegGoal, LegTargets, Stance, solve_leg};
+use crate::body::motion::Timeline;
 use crate::body::rig::{LegPose, SolvedLeg};
 
 parameters! {
@@ -53,6 +55,7 @@ pub struct LegCorrection {
 
 impl LegCorrection {
     /// Poses `input` with this correction, under a pelvis moved by `pelvis_offset`.
+    #[inline(always)]
     pub fn apply(
         &self,
         input: &LegPose,
@@ -86,75 +89,109 @@ pub struct Corrections {
     pub legs: Vec<Vec<LegCorrection>>,
 }
 
+/// How a timeline is split into windows. Places are frames, but run on past the seam of a loop.
+#[derive(Clone, Copy)]
+struct Split {
+    timeline: Timeline,
+    count: usize,
+}
+
+impl Split {
+    fn new(timeline: Timeline) -> Self {
+        let count = (timeline.len as f32 * timeline.frame_time / WINDOW).ceil();
+        Self { timeline, count: count.clamp(1.0, timeline.len as f32) as usize }
+    }
+
+    /// The frames in `seconds`, where there are windows to overlap.
+    fn overlap(&self, seconds: f32) -> isize {
+        if self.count > 1 { self.timeline.frames(seconds) as isize } else { 0 }
+    }
+
+    /// Where the window of this index takes over from the one before.
+    fn border(&self, index: usize) -> isize {
+        (index * self.timeline.len / self.count) as isize
+    }
+
+    /// The places within `seconds` of a window's own.
+    fn places(&self, index: usize, seconds: f32) -> Range<isize> {
+        let (start, end) =
+            (self.border(index) - self.overlap(seconds), self.border(index + 1) + self.overlap(seconds));
+        if self.timeline.cyclic { start..end } else { start.max(0)..end.min(self.timeline.len as isize) }
+    }
+
+    /// A window's share of the result at `place`.
+    fn share(&self, index: usize, place: isize) -> f32 {
+        let past = |index: usize| {
+            let is_shared = self.count > 1 && (self.timeline.cyclic || (1..self.count).contains(&index));
+            let (fade, beyond) = (self.overlap(FADE) as f32 + 0.5, (place - self.border(index)) as f32 + 0.5);
+            if is_shared { smoothstep(-fade, fade, beyond) } else { f32::from(beyond > 0.0) }
+        };
+        past(index) - past(index + 1)
+    }
+
+    /// The corrections of one window, for each of its places with their margins.
+    fn solve(
+        &self,
+        index: usize,
+        problem: &Problem,
+        goals: &[Vec<Goal>],
+        settings: &OfflineSettings,
+    ) -> Corrections {
+        let (places, kept) = (self.places(index, MARGIN), self.places(index, FADE));
+        let frames: Vec<usize> = places.clone().map(|place| self.timeline.step(0, place)).collect();
+        let mut window =
+            Window::new(problem, goals, &frames, self.timeline.cyclic && self.count == 1, settings);
+        window.minimise(settings.steps, kept.start.abs_diff(places.start)..kept.end.abs_diff(places.start));
+        let of_leg = |leg: usize| (0..frames.len()).map(|frame| window.leg(frame, leg)).collect();
+        let pelvis = (0..frames.len()).map(|frame| window.pelvis(frame)).collect();
+        Corrections { pelvis, legs: (0..goals.len()).map(of_leg).collect() }
+    }
+
+    /// Cross-fades the `windows` into corrections for the whole timeline.
+    fn join(&self, mut windows: Vec<Corrections>) -> Corrections {
+        if self.count == 1 {
+            return windows.swap_remove(0);
+        }
+        let (len, legs) = (self.timeline.len, windows[0].legs.len());
+        let mut joined = Corrections {
+            pelvis: vec![Vec3::ZERO; len],
+            legs: vec![vec![LegCorrection::default(); len]; legs],
+        };
+        for (index, part) in windows.into_iter().enumerate() {
+            for (own, place) in self.places(index, MARGIN).enumerate() {
+                let (frame, share) = (self.timeline.step(0, place), self.share(index, place));
+                joined.pelvis[frame] += part.pelvis[own] * share;
+                for (whole, part) in joined.legs.iter_mut().zip(&part.legs) {
+                    whole[frame].toe += part[own].toe * share;
+                    whole[frame].lift += part[own].lift * share;
+                    whole[frame].bend += part[own].bend * share;
+                }
+            }
+        }
+        joined
+    }
+}
+
 /// Finds the gentlest corrections that hold every planted toe still. A loop is solved cyclically.
 pub fn solve(
     problem: &Problem,
     settings: &OfflineSettings,
     progress: &Progress,
 ) -> Result<Corrections, Cancelled> {
-    let (timeline, legs) = (problem.tracks.timeline(), problem.planted.len());
-    let count =
-        (timeline.len as f32 * timeline.frame_time / WINDOW).ceil().clamp(1.0, timeline.len as f32) as usize;
+    let (split, done) = (Split::new(problem.tracks.timeline()), AtomicUsize::new(0));
     // Windows could each choose another spot for a contact that outlasts their margin.
-    let pin_from = if count > 1 { timeline.frames(MARGIN - FADE) } else { usize::MAX };
-    let goals: Vec<Vec<Goal>> = (0..legs).map(|leg| problem.goals(leg, pin_from, settings)).collect();
-
-    let (margin, fade) = if count > 1 {
-        (timeline.frames(MARGIN) as isize, timeline.frames(FADE) as f32 + 0.5)
-    } else {
-        (0, 0.0)
-    };
-    let done = AtomicUsize::new(0);
+    let pin_from = if split.count > 1 { split.timeline.frames(MARGIN - FADE) } else { usize::MAX };
+    let goals: Vec<Vec<Goal>> =
+        (0..problem.planted.len()).map(|leg| problem.goals(leg, pin_from, settings)).collect();
     let solve_window = |index: usize| {
-        progress.report(done.fetch_add(1, Ordering::Relaxed) as f32 / count as f32)?;
-        let (start, end) =
-            ((index * timeline.len / count) as isize, ((index + 1) * timeline.len / count) as isize);
-        let places: Vec<isize> = (start - margin..end + margin)
-            .filter(|&place| timeline.checked_step(0, place).is_some())
-            .collect();
-        let frames: Vec<usize> = places.iter().map(|&place| timeline.step(0, place)).collect();
-        let mut window = Window::new(problem, &goals, &frames, timeline.cyclic && count == 1, settings);
-        let before = |border: isize| places.partition_point(|&place| place < border);
-        window.minimise(settings.steps, before(start - fade as isize)..before(end + fade as isize));
-        let past = |border: isize, place: isize| {
-            let is_open = count > 1 && (timeline.cyclic || (border > 0 && border < timeline.len as isize));
-            if is_open {
-                smoothstep(-fade, fade, (place - border) as f32 + 0.5)
-            } else {
-                f32::from(place >= border)
-            }
-        };
-        let shares: Vec<(usize, f32)> = frames
-            .iter()
-            .zip(&places)
-            .map(|(&frame, &place)| (frame, past(start, place) - past(end, place)))
-            .collect();
-        let pelvis = (0..frames.len()).map(|frame| window.pelvis(frame)).collect();
-        let legs =
-            (0..legs).map(|leg| (0..frames.len()).map(|frame| window.leg(frame, leg)).collect()).collect();
-        Ok((shares, Corrections { pelvis, legs }))
+        progress.report(done.fetch_add(1, Ordering::Relaxed) as f32 / split.count as f32)?;
+        Ok(split.solve(index, problem, &goals, settings))
     };
-    let windows: Vec<_> = if count > 1 {
-        (0..count).into_par_iter().map(solve_window).collect::<Result<_, _>>()?
-    } else {
-        vec![solve_window(0)?]
-    };
-
-    let mut joined = Corrections {
-        pelvis: vec![Vec3::ZERO; timeline.len],
-        legs: vec![vec![LegCorrection::default(); timeline.len]; legs],
-    };
+    let mut joined =
+        split.join((0..split.count).into_par_iter().map(solve_window).collect::<Result<_, _>>()?);
     let moves_pelvis = problem.can_move_pelvis && settings.pelvis_weight > 0.0;
-    for (shares, part) in windows {
-        for (index, (frame, share)) in shares.into_iter().enumerate() {
-            joined.pelvis[frame] += part.pelvis[index] * (share * f32::from(moves_pelvis));
-            for (whole, part) in joined.legs.iter_mut().zip(&part.legs) {
-                whole[frame].toe += part[index].toe * share;
-                whole[frame].lift += part[index].lift * share;
-                whole[frame].bend += part[index].bend * share;
-            }
-        }
+    for (frame, pelvis) in joined.pelvis.iter_mut().enumerate() {
+        *pelvis = if moves_pelvis { *pelvis } else { Vec3::ZERO } - Vec3::Y * problem.pelvis_drop(frame);
     }
-    joined.pelvis.iter_mut().enumerate().for_each(|(frame, pelvis)| pelvis.y -= problem.pelvis_drop(frame));
     Ok(joined)
 }

@@ -3,6 +3,7 @@
 mod direct;
 mod energy;
 mod goals;
+mod link;
 mod seating;
 mod shins;
 mod soles;

@@ -3,11 +3,13 @@
 //! None of that depends on where the foot goes in plan, so each is a small fit of its own. That leaves
 //! the large solve with no more unknowns than a toe lock has.
 
-use glam::{Quat, Vec3};
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3, Vec3A};
 
 use crate::base::curves::Curves;
 use crate::base::layout::Smoothness;
-use crate::base::math::{horizontal, median, smoothstep, yaw_between};
+use crate::base::math::{horizontal, median, sin_cos_near, smoothstep, yaw_between};
 use crate::body::ik::Stance;
 use crate::body::motion::Timeline;
 use crate::body::rig::{LegPose, Sole};
@@ -48,11 +50,11 @@ pub(super) struct Seating<'a> {
 
 impl Seating<'_> {
     pub fn stances(&self) -> Vec<Stance> {
-        let rolls = self.rolls();
-        let mut stances = self.heights(&rolls);
-        let yaws = self.yaws(&stances);
+        let turns = self.curves(&[TURN_COST]);
+        let mut stances = self.heights(&self.rolls(turns.clone()));
+        let yaws = self.yaws(turns, &stances);
         for (frame, (stance, [yaw])) in stances.iter_mut().zip(yaws).enumerate() {
-            stance.tilt = Quat::from_rotation_y(yaw) * stance.tilt;
+            stance.tilt = turn_about(Vec3::Y, yaw) * stance.tilt;
             let lacking = -self.seats[frame].above_least[2];
             *stance = stance.with_tip_raised(&self.track[frame], lacking.min(lacking * self.shares[frame]));
         }
@@ -73,10 +75,9 @@ impl Seating<'_> {
     }
 
     /// Turns about the line from heel to toe, which move neither.
-    fn rolls(&self) -> Vec<Quat> {
+    fn rolls(&self, mut curves: Curves) -> Vec<Quat> {
         let roll = |frame: usize| self.track[frame].sole_across().y - self.sole.flat_roll;
         let is_flat: Vec<bool> = (0..self.timeline.len).map(|frame| self.flatness(frame) > 0.0).collect();
-        let mut curves = self.curves(&[TURN_COST]);
         for (start, len) in self.timeline.runs(&is_flat) {
             let frames = self.timeline.frames_of((start, len));
             let usual = median(frames.clone().map(roll)).unwrap_or(0.0);
@@ -87,7 +88,9 @@ impl Seating<'_> {
             }
         }
         let turn = |([angle], pose): ([f32; 1], &LegPose)| {
-            Quat::from_scaled_axis(self.length_of(pose).normalize_or_zero() * angle)
+            Vec3A::from(self.length_of(pose))
+                .try_normalize()
+                .map_or(Quat::IDENTITY, |axis| turn_about(axis.into(), angle))
         };
         curves.solve().into_iter().zip(self.track).map(turn).collect()
     }
@@ -107,8 +110,9 @@ impl Seating<'_> {
             let (mut curves, mut is_settled) = (blank.clone(), round > 0);
             for (frame, (levers, seat)) in levers.iter().zip(self.seats).enumerate() {
                 let ([rise, pitch], share) = (values[frame], self.shares[frame]);
+                let lifts = levers.lifts(pitch);
                 for (part, is_pushed) in pushed[frame].iter_mut().enumerate() {
-                    let (lifted, slope) = levers.lift(part, pitch);
+                    let (lifted, slope) = lifts[part];
                     // The rise, and the pitch times its slope, that would lower the part by `height`.
                     let lowering = |height: f32| {
                         (self.drops[frame] - height * share) * per_metre - lifted + slope * pitch
@@ -144,8 +148,8 @@ impl Seating<'_> {
         let stance = |frame: usize| {
             let ([rise, pitch], levers) = (values[frame], &levers[frame]);
             Stance {
-                rise: (rise + levers.lift(1, pitch).0) * self.scale - self.drops[frame],
-                tilt: Quat::from_scaled_axis(levers.axis * pitch) * rolls[frame],
+                rise: (rise + levers.lifts(pitch)[1].0) * self.scale - self.drops[frame],
+                tilt: turn_about(levers.axis, pitch * levers.gearing) * rolls[frame],
                 toe_end_height: None,
             }
         };
@@ -153,9 +157,8 @@ impl Seating<'_> {
     }
 
     /// Turns about the vertical that stop a flat foot from spinning.
-    fn yaws(&self, stances: &[Stance]) -> Vec<[f32; 1]> {
+    fn yaws(&self, mut curves: Curves, stances: &[Stance]) -> Vec<[f32; 1]> {
         let heading = |frame: usize| stances[frame].tilt * self.length_of(&self.track[frame]);
-        let mut curves = self.curves(&[TURN_COST]);
         for frame in 0..self.timeline.len {
             let next = self.timeline.step(frame, 1);
             let flatness = self.flatness(frame).min(self.flatness(next));
@@ -168,9 +171,19 @@ impl Seating<'_> {
     }
 }
 
+/// A turn about a unit `axis`, by at most a whole circle.
+#[inline]
+fn turn_about(axis: Vec3, angle: f32) -> Quat {
+    let (sine, cosine) = sin_cos_near(0.5 * angle.clamp(-TAU, TAU));
+    Quat::from_vec4((axis * sine).extend(cosine))
+}
+
 /// How a pitch about the ankle moves the heel and the ball up and down, for the reference leg.
 struct Levers {
+    /// A unit vector, or zero.
     axis: Vec3,
+    /// The share of a pitch that the foot follows.
+    gearing: f32,
     /// For each: the height of its arm from the ankle, that of the arm turned a quarter round, and what
     /// the roll has already added to it.
     arms: [[f32; 3]; 2],
@@ -180,18 +193,21 @@ impl Levers {
     fn new(pose: &LegPose, sole: &Sole, roll: Quat, per_metre: f32) -> Self {
         // On a foot that lies on its side, the axis fades to nothing rather than spin.
         let axis = horizontal(roll * pose.sole_across()).clamp_length_max(0.5) * 2.0;
+        let (unit, gearing) = (axis.normalize_or_zero(), axis.length());
         let arm = |from_ankle: Vec3| {
             let rolled = roll * from_ankle;
-            [rolled.y, axis.normalize_or_zero().cross(rolled).y, rolled.y - from_ankle.y]
-                .map(|length| length * per_metre)
+            (Vec3::new(rolled.y, unit.cross(rolled).y, rolled.y - from_ankle.y) * per_metre).to_array()
         };
-        Self { axis, arms: [sole.ankle_to_heel(pose), pose.toe - pose.heel].map(arm) }
+        Self { axis: unit, gearing, arms: [arm(sole.ankle_to_heel(pose)), arm(pose.toe - pose.heel)] }
     }
 
-    /// How far `part` has risen at `pitch`, and how fast it rises with more.
-    fn lift(&self, part: usize, pitch: f32) -> (f32, f32) {
-        let ([up, turned, rolled], gearing) = (self.arms[part], self.axis.length());
-        let (sine, cosine) = (pitch * gearing).sin_cos();
-        (rolled + up * (cosine - 1.0) + turned * sine, (turned * cosine - up * sine) * gearing)
+    /// For the heel and the ball: how far it has risen at `pitch`, and how fast it rises with more.
+    #[inline]
+    fn lifts(&self, pitch: f32) -> [(f32, f32); 2] {
+        let (sine, cosine) = sin_cos_near(pitch * self.gearing);
+        let lift = |[up, turned, rolled]: [f32; 3]| {
+            (rolled + up * (cosine - 1.0) + turned * sine, (turned * cosine - up * sine) * self.gearing)
+        };
+        [lift(self.arms[0]), lift(self.arms[1])]
     }
 }

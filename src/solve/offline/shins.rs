@@ -1,10 +1,10 @@
 //! Keeps a biped's shins from passing through each other.
 
-use glam::Vec3;
+use glam::{DVec4, Vec3, Vec4Swizzles};
 
 use super::Problem;
-use crate::base::band::Band;
 use crate::base::math::{horizontal, segment_gap};
+use crate::base::tiled_band::TiledBand;
 
 /// On how far the shins are too near each other.
 const WEIGHT: f64 = 30.0;
@@ -18,6 +18,8 @@ pub(super) struct Shins {
     /// From the second to the first, as animated.
     apart: Vec3,
     least_gap: f32,
+    /// How much wider than that their animated gap is.
+    room: f32,
     /// Once they have come too near: the way that they are pushed apart, and how far down each shin.
     push: Option<(Vec3, [f32; 2])>,
 }
@@ -32,14 +34,29 @@ impl Shins {
             bones,
             apart,
             least_gap,
+            room: apart.length() - least_gap,
             push: None,
         })
     }
 
-    /// Adds a one-sided term to the system. `indices` are those of X and Z for the pelvis and for each toe.
-    pub fn keep_apart(&mut self, indices: [usize; 6], values: &[f64], band: &mut Band, pull: &mut [f64]) {
-        let [pelvis, left, right] =
-            [0, 2, 4].map(|at| Vec3::new(values[indices[at]] as f32, 0.0, values[indices[at + 1]] as f32));
+    /// Adds a one-sided term to a system, in which the pelvis is the group `first`, and each leg's follows.
+    #[inline(always)]
+    pub fn keep_apart(&mut self, first: usize, values: &[DVec4], band: &mut TiledBand, pull: &mut [DVec4]) {
+        let toes_apart = (values[first + 1] - values[first + 2]).as_vec4();
+        let pelvis = values[first].as_vec4();
+        let from_pelvis = (values[first + 1].as_vec4().xy() - pelvis.xz()).length();
+        // No two points of the shins have moved against each other by more than this.
+        if self.push.is_some() || toes_apart.xy().length() + 0.5 * from_pelvis > self.room {
+            self.push_apart(4 * first, values, band, pull);
+        }
+    }
+
+    fn push_apart(&mut self, first: usize, values: &[DVec4], band: &mut TiledBand, pull: &mut [DVec4]) {
+        // X and Z of the pelvis, and of each toe.
+        let indices = [0, 2, 4, 5, 8, 9].map(|unknown| first + unknown);
+        let value = |index: usize| values[index / 4][index % 4];
+        let place = |at: usize| Vec3::new(value(indices[at]) as f32, 0.0, value(indices[at + 1]) as f32);
+        let (pelvis, left, right) = (place(0), place(2), place(4));
         // An ankle goes with its toe, and a knee halfway between that and the pelvis.
         let moved = |[knee, ankle]: [Vec3; 2], toe: Vec3| [knee + toe.midpoint(pelvis), ankle + toe];
         let now = [moved(self.bones[0], left), moved(self.bones[1], right)];
@@ -59,9 +76,9 @@ impl Shins {
         let slopes = [b - a, a, -b].map(|share| [way.x * share, way.z * share]);
         let slopes: [f64; 6] = std::array::from_fn(|at| f64::from(slopes[at / 2][at % 2]));
         let target = f64::from(lacking)
-            + indices.iter().zip(slopes).map(|(&index, slope)| values[index] * slope).sum::<f64>();
+            + indices.iter().zip(slopes).map(|(&index, slope)| value(index) * slope).sum::<f64>();
         for a in 0..6 {
-            pull[indices[a]] += WEIGHT.powi(2) * slopes[a] * target;
+            pull[indices[a] / 4][indices[a] % 4] += WEIGHT.powi(2) * slopes[a] * target;
             (a..6).for_each(|b| band.add(indices[a], indices[b], WEIGHT.powi(2) * slopes[a] * slopes[b]));
         }
     }

@@ -71,8 +71,8 @@ impl<'a> Soles<'a> {
             let next = timeline
                 .checked_step(frame, 1)
                 .filter(|&next| !problem.is_frozen(frame) || !problem.is_frozen(next));
-            let [heel, toe] =
-                self.holds.map(|holds| next.map_or(0.0, |next| holds[leg][frame].min(holds[leg][next])));
+            let hold = |holds: &[f32]| next.map_or(0.0, |next| holds[frame].min(holds[next]));
+            let (heel, toe) = (hold(&self.holds[0][leg]), hold(&self.holds[1][leg]));
             // The toe leads wherever it is held as firmly, since uneven ground may lift a heel.
             let heel_share = if heel > toe { 1.0 - (toe / heel).powi(2) } else { 0.0 };
             let velocity = velocities[1][frame].lerp(velocities[0][frame], heel_share);
