@@ -3,10 +3,10 @@
 use super::console::one_line;
 use super::repairs::{Made, unmet_wish};
 use crate::contact::Part;
-use crate::measure::Figure;
+use crate::measure::{Figure, Judgement};
+use crate::pipeline::Fixed;
 use crate::pipeline::bake::Bake;
 use crate::pipeline::words::counted;
-use crate::pipeline::{Checked, Fixed};
 use crate::solve::settings::Method;
 
 /// How many of the flaws that remain are listed.
@@ -18,7 +18,7 @@ pub(super) fn summaries(fixed: &Fixed) -> String {
 
 /// A line that names the clip and leads with its soles, and then the details.
 fn summary(title: &str, bake: &Bake) -> String {
-    let before = Checked::of(bake.source.clone());
+    let before = bake.source.judgement();
     let mut lines = vec![format!("{title}: {}", soles(&before, bake)), toes(&before, bake)];
     lines.extend(supports(bake));
     lines.extend(Made::in_bake(bake).iter().map(|made| format!("repair: {made}")));
@@ -35,29 +35,29 @@ fn summary(title: &str, bake: &Bake) -> String {
     format!("  {}\n", Vec::from_iter(lines.iter().map(one_line)).join("\n    "))
 }
 
-fn change(before: &Checked, bake: &Bake, figure: Figure) -> String {
-    let [was, now] = [before.metrics(), &bake.metrics]
+fn change(before: &Judgement, bake: &Bake, figure: Figure) -> String {
+    let [was, now] = [&before.metrics, &bake.metrics]
         .map(|metrics| metrics.get(figure).map_or("unmeasured".to_owned(), |value| format!("{value:.2}")));
     format!("{} {was} -> {now} {}", figure.key(), figure.unit())
 }
 
-fn soles(before: &Checked, bake: &Bake) -> String {
-    if before.sole_slide().or(bake.metrics.get(Figure::SoleSlide)).is_none() {
+fn soles(before: &Judgement, bake: &Bake) -> String {
+    if before.metrics.get(Figure::SoleSlide).or(bake.metrics.get(Figure::SoleSlide)).is_none() {
         return format!("its sliding could not be measured: {}", bake.why_unmeasured());
     }
     let [slide, slip] = [Figure::SoleSlide, Figure::SoleSlip].map(|figure| change(before, bake, figure));
-    format!("{slide}, {slip}, {} -> {}", before.verdict().name(), bake.verdict.name())
+    format!("{slide}, {slip}, {} -> {}", before.verdict.name(), bake.verdict.name())
 }
 
-fn toes(before: &Checked, bake: &Bake) -> String {
+fn toes(before: &Judgement, bake: &Bake) -> String {
     let take = &bake.take;
     let slides = take.contacts.legs.iter().flatten().filter(|contact| contact.intended).count();
     let left = if slides > 0 { format!("; {slides} more left to slide, as intended") } else { String::new() };
     let could_hold_soles = matches!(bake.method, Method::Offline | Method::Runtime);
     let only = if could_hold_soles && !take.holds_soles() { "; only toes are held" } else { "" };
-    match before.slip() {
+    match before.metrics.get(Figure::Slip) {
         Some(_) => {
-            let contacts = counted(before.metrics().contacts.len(), "contact");
+            let contacts = counted(before.metrics.contacts.len(), "contact");
             format!("toe {} over {contacts}{left}{only}", change(before, bake, Figure::Slip))
         }
         None if Part::ALL.iter().all(|&part| take.contacts_of(part).count() == 0)

@@ -1,9 +1,10 @@
 //! Reading the files that a user or another file names.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Take};
 use std::path::{Path, PathBuf};
 
+use super::bytes::{Bytes, MOST_IN_MEMORY};
 use super::error::{Problem, Result};
 use super::limits;
 
@@ -13,6 +14,23 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 /// The first `most` bytes of a file, or all of a shorter one.
 pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let mut file = open_start(path, most)?;
+    let mut bytes = Vec::with_capacity(file.limit() as usize);
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Like [`read_start`], for a reader that takes a part at a time.
+pub(super) fn load_start(path: &Path, most: u64) -> Result<Bytes> {
+    let file = open_start(path, most)?;
+    if file.limit() > MOST_IN_MEMORY as u64 {
+        Bytes::on_disk(file)
+    } else {
+        Ok(read_start(path, most)?.into())
+    }
+}
+
+fn open_start(path: &Path, most: u64) -> Result<Take<File>> {
     let metadata = std::fs::metadata(path)?;
     // A device or a pipe could be read for ever.
     if !metadata.is_file() {
@@ -20,9 +38,7 @@ pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>> {
     }
     let length = metadata.len().min(most);
     limits::FILE_BYTES.check(length as usize)?;
-    let mut bytes = Vec::with_capacity(length as usize);
-    File::open(path)?.take(length).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok(File::open(path)?.take(length))
 }
 
 /// A path that one file gives for another, unless it names a drive, a root, a host or a scheme.

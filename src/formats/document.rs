@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::read_file;
+use super::bytes::Bytes;
+use super::disk::{load_start, read_file};
 use super::encoded::PartMarks;
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
@@ -135,8 +136,11 @@ pub fn open_with(path: impl AsRef<Path>, options: ReadOptions) -> Result<Documen
     let path = path.as_ref();
     let read = || {
         std::fs::metadata(path)?;
-        readable_format(path)?;
-        parse(path, read_file(path)?, options)
+        let bytes = match readable_format(path)? {
+            Format::Bvh | Format::Glb => load_start(path, u64::MAX)?,
+            _ => read_file(path)?.into(),
+        };
+        parse(path, bytes, options, &[])
     };
     read().map_err(|problem| problem.in_file(path))
 }
@@ -144,7 +148,7 @@ pub fn open_with(path: impl AsRef<Path>, options: ReadOptions) -> Result<Documen
 /// Reads a file that is already in memory. `name` gives its format, and its place for any files
 /// that it refers to.
 pub fn from_bytes(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Result<Document, FormatError> {
-    parse(name.as_ref(), bytes.into(), ReadOptions::default())
+    parse(name.as_ref(), bytes.into().into(), ReadOptions::default(), &[])
         .map_err(|problem| problem.in_file(name.as_ref()))
 }
 
@@ -179,27 +183,29 @@ fn readable_format(path: &Path) -> Result<Format> {
     })
 }
 
-pub(super) fn parse(path: &Path, bytes: Vec<u8>, options: ReadOptions) -> Result<Document> {
+/// The file is `likely` to hold these clips, whose tracks it then shares instead of holding them again.
+pub(super) fn parse(path: &Path, bytes: Bytes, options: ReadOptions, likely: &[Clip]) -> Result<Document> {
     let format = readable_format(path)?;
     if bytes.is_empty() {
         return Err(Problem::Invalid("the file is empty".into()));
     }
-    if bytes.starts_with(b"version https://git-lfs") {
+    if bytes.within(0..64).read()?.starts_with(b"version https://git-lfs") {
         return Err(Problem::Invalid("this is a Git LFS pointer, not the file: run `git lfs pull`".into()));
     }
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let folder = path.parent().unwrap_or(Path::new(""));
     let frame_time = options.frame_rate.map(limits::frame_time).transpose()?;
     let (asset, source) = match format {
-        Format::Bvh => {
-            bvh::read(bytes, &stem, frame_time).map(|(asset, source)| (asset, Source::Bvh(source)))?
-        }
+        Format::Bvh => bvh::read(bytes, &stem, frame_time, likely.first())
+            .map(|(asset, source)| (asset, Source::Bvh(source)))?,
         Format::Gltf | Format::Glb => {
-            gltf::read(&bytes, folder).map(|(asset, source)| (asset, Source::Gltf(source)))?
+            gltf::read(&bytes, folder, likely).map(|(asset, source)| (asset, Source::Gltf(source)))?
         }
-        Format::Fbx => fbx::read(bytes, folder).map(|(asset, source)| (asset, Source::Fbx(source)))?,
+        Format::Fbx => {
+            fbx::read(bytes.into_vec()?, folder).map(|(asset, source)| (asset, Source::Fbx(source)))?
+        }
         Format::Npy | Format::Npz => {
-            numpy::read(bytes, &stem).map(|(asset, source)| (asset, Source::Numpy(source)))?
+            numpy::read(bytes.into_vec()?, &stem).map(|(asset, source)| (asset, Source::Numpy(source)))?
         }
     };
     reach::check(&asset)?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A};
 
+use super::bytes::Bytes;
 use super::contact_curves::{self, ContactCurve};
 use crate::body::anim::{Clip, Model, Skeleton};
 use crate::contact::PartMark;
@@ -50,15 +51,15 @@ impl Shaping {
 
 /// The bytes of an export, and how to recognise the clips in them.
 pub(super) struct Encoded {
-    pub(super) bytes: Vec<u8>,
+    pub(super) bytes: Bytes,
     pub(super) expected: Expected,
     pub(super) warnings: Vec<String>,
     pub(super) companions: Vec<Companion>,
 }
 
 impl Encoded {
-    pub(super) fn new(bytes: Vec<u8>, expected: Expected) -> Self {
-        Self { bytes, expected, warnings: Vec::new(), companions: Vec::new() }
+    pub(super) fn new(bytes: impl Into<Bytes>, expected: Expected) -> Self {
+        Self { bytes: bytes.into(), expected, warnings: Vec::new(), companions: Vec::new() }
     }
 }
 

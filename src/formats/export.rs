@@ -63,8 +63,9 @@ pub fn export_with(
         encoded = encode(document, &export, shaping, path).map_err(blame)?;
     }
     let Encoded { bytes, expected, warnings, .. } = encoded;
-    file.append(&bytes)?;
-    let reloaded = parse(path, bytes, ReadOptions::default())
+    bytes.parts().try_for_each(|part| file.append(&part.read().map_err(blame)?))?;
+    let solved: Vec<Clip> = export.clips.iter().map(|(_, clip)| clip.clone()).collect();
+    let reloaded = parse(path, bytes, ReadOptions::default(), &solved)
         .map_err(|problem| blame(Problem::Mismatch(problem.to_string())))?;
     let largest_error =
         verify::compare(&document.asset, &export, &reloaded.asset, &expected).map_err(blame)?;
@@ -88,7 +89,7 @@ pub fn to_bytes(
         let shaping = Shaping { parts: PartMarks::clone(&document.part_marks), ..Shaping::default() };
         let Encoded { bytes, warnings, companions, .. } = encode(document, &export, &shaping, path)?;
         let needs_files = || Problem::Unsupported("it needs other files beside it, so make a .glb".into());
-        companions.is_empty().then_some((bytes, warnings)).ok_or_else(needs_files)
+        companions.is_empty().then_some((bytes.into_vec()?, warnings)).ok_or_else(needs_files)
     };
     in_memory().map_err(|problem| problem.in_file(path))
 }
@@ -150,7 +151,7 @@ fn encode(document: &Document, export: &Export, shaping: &Shaping, path: &Path) 
     };
     match (format, &*document.source) {
         (Some(Format::Bvh), Source::Bvh(source)) => {
-            Ok(bvh::rewrite(source, asset, only_clip(export, "a BVH file")?))
+            bvh::rewrite(source, asset, only_clip(export, "a BVH file")?)
         }
         (Some(Format::Bvh), _) => {
             bvh::convert(asset, only_clip(export, "a BVH file")?, export.world_from_model.x_axis.length())

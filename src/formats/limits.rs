@@ -19,9 +19,9 @@ pub const JOINTS: Limit = Limit { what: "joints", most: 20_000 };
 pub const NESTING: Limit = Limit { what: "levels of nested joints", most: 1_024 };
 /// Frames in one clip: more than nine hours at 120 Hz.
 pub const FRAMES: Limit = Limit { what: "frames", most: 4_000_000 };
-/// Joints times frames, over all clips: an hour at 120 Hz with 148 joints. Still joints count, since
+/// Joints times frames, over all clips: an hour at 120 Hz with 150 joints. Still joints count, since
 /// they are posed like any other.
-pub const JOINT_FRAMES: Limit = Limit { what: "joints × frames", most: 64_000_000 };
+pub const JOINT_FRAMES: Limit = Limit { what: "joints × frames", most: 65_000_000 };
 /// Vertices over all meshes, counted again for each morph target.
 pub const VERTICES: Limit = Limit { what: "vertices", most: 32_000_000 };
 /// The width or height of a texture. A larger one is left out, with a warning.

@@ -6,6 +6,7 @@
 mod bones;
 mod borrowed;
 mod bvh;
+mod bytes;
 mod contact_curves;
 mod details;
 mod disk;

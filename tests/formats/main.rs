@@ -20,6 +20,7 @@ mod gltf_bad;
 mod gltf_clips;
 mod gltf_meshes;
 mod gltf_patch;
+mod large;
 mod limits;
 mod made;
 mod mutation;

@@ -5,10 +5,14 @@
 
 mod asset;
 mod clip;
+#[cfg(feature = "files")]
+mod growing;
 mod mesh;
 mod skeleton;
 
 pub use asset::{Asset, LegNames, RigNames, Up};
 pub use clip::{Clip, ContactMark, JointTracks, MorphTrack, Track};
+#[cfg(feature = "files")]
+pub(crate) use growing::GrowingTracks;
 pub use mesh::{Influences, MAX_INFLUENCES, Material, Mesh, Model, MorphTarget, SkinJoint, Texture};
 pub use skeleton::{Joint, Skeleton};

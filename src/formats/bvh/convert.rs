@@ -9,10 +9,11 @@ use std::fmt::Write;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::channels::{Channel, Channels, Part};
-use super::write::{JointWriter, push_rows};
+use super::write::{JointWriter, RowWriter};
 use crate::base::math::Transform;
-use crate::body::anim::{Asset, Clip, Joint, JointTracks, Skeleton};
+use crate::body::anim::{Asset, Clip, GrowingTracks, Joint, JointTracks, Skeleton};
 use crate::formats::bones::{self, Bone, rotation_of};
+use crate::formats::bytes::Spool;
 use crate::formats::encoded::{Counterpart, Encoded, Expected};
 use crate::formats::error::Result;
 use crate::formats::names::unique_name;
@@ -25,22 +26,24 @@ pub(in crate::formats) fn convert(asset: &Asset, clip: &Clip, unit: f32) -> Resu
     let mut bones = bones::depth_first(&skeleton)?;
     add_shared_root(&mut bones, &mut skeleton, &mut clip);
     let rest = skeleton.world_pose(&skeleton.rest_pose(), Affine3A::IDENTITY);
-    let poses: Vec<_> = (0..clip.frame_count)
-        .map(|frame| local_pose(&bones, &rest, &skeleton.world_pose(&clip.pose(frame), Affine3A::IDENTITY)))
-        .collect();
-    let tracks = Clip::from_poses("", &poses, clip.frame_time).joints;
+    let mut tracks: Vec<_> = bones.iter().map(|_| GrowingTracks::new(clip.frame_count, None)).collect();
+    for frame in 0..clip.frame_count {
+        let pose = local_pose(&bones, &rest, &skeleton.world_pose(&clip.pose(frame), Affine3A::IDENTITY));
+        tracks.iter_mut().zip(pose).for_each(|(tracks, local)| tracks.push(local));
+    }
+    let tracks: Vec<JointTracks> = tracks.into_iter().map(GrowingTracks::finish).collect();
     let channels: Vec<_> =
         bones.iter().zip(&tracks).map(|(bone, tracks)| channels_for(bone, tracks, STILL / unit)).collect();
 
     let (hierarchy, written_joints) = hierarchy_text(&skeleton, &bones, &tracks, &channels);
-    let mut bytes =
-        format!("{hierarchy}MOTION\nFrames: {}\nFrame Time: {:.10}\n", clip.frame_count, clip.frame_time)
-            .into_bytes();
-    let writer = |(channels, tracks)| {
-        JointWriter::new(channels, None, tracks, clip.frame_count, |_| std::iter::empty())
-    };
-    let writers: Vec<_> = channels.iter().zip(&tracks).map(writer).collect();
-    push_rows(&mut bytes, &writers, clip.frame_count, |_| &[], "\n");
+    let (mut out, frames) = (Spool::default(), clip.frame_count);
+    out.push(
+        format!("{hierarchy}MOTION\nFrames: {frames}\nFrame Time: {:.10}\n", clip.frame_time).as_bytes(),
+    );
+    let writers =
+        channels.iter().zip(&tracks).map(|(channels, tracks)| JointWriter::new(channels, None, tracks));
+    let mut writer = RowWriter::new(writers.collect(), "\n");
+    writer.batches(frames).for_each(|frames| writer.push_rows(&mut out, frames, |_| &[]));
 
     let counterpart = |(bone, written): (&Bone, usize)| Counterpart {
         source: bone.joint,
@@ -53,7 +56,7 @@ pub(in crate::formats) fn convert(asset: &Asset, clip: &Clip, unit: f32) -> Resu
         .filter(|(bone, _)| bone.joint < asset.skeleton.joints.len())
         .map(counterpart)
         .collect();
-    let mut encoded = Encoded::new(bytes, Expected::in_source_space(joints, vec![0]));
+    let mut encoded = Encoded::new(out.finish()?, Expected::in_source_space(joints, vec![0]));
     if !asset.model.meshes.is_empty() {
         encoded.warnings.push("BVH holds the bones and their motion, but no mesh".into());
     }

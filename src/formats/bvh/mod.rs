@@ -13,19 +13,28 @@ pub(super) use convert::convert;
 pub(super) use source::Source;
 pub(super) use write::rewrite;
 
-use super::error::Result;
-use crate::body::anim::Asset;
+use encoding_rs::{Encoding, UTF_8};
 
-/// With `frame_time`, the file's own may be any number.
-pub(super) fn read(bytes: Vec<u8>, clip_name: &str, frame_time: Option<f64>) -> Result<(Asset, Source)> {
-    let text = match encoding_rs::Encoding::for_bom(&bytes) {
-        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes(),
+use super::bytes::{Bytes, MOST_IN_MEMORY};
+use super::error::Result;
+use crate::body::anim::{Asset, Clip};
+
+/// With `frame_time`, the file's own may be any number. Tracks that are those of the `likely` clip are shared.
+pub(super) fn read(
+    bytes: Bytes,
+    clip_name: &str,
+    frame_time: Option<f64>,
+    likely: Option<&Clip>,
+) -> Result<(Asset, Source)> {
+    let text = match Encoding::for_bom(&bytes.within(0..3).read()?) {
+        Some((encoding, mark)) if encoding == UTF_8 => bytes.within(mark..bytes.len()),
+        Some((encoding, _)) => encoding.decode(&bytes.read()?).0.into_owned().into_bytes().into(),
         None => bytes,
     };
     let mut warnings = Vec::new();
-    let header = header::parse(&text, frame_time, &mut warnings)?;
+    let header = header::parse(&text.within(0..MOST_IN_MEMORY).read()?, frame_time, &mut warnings)?;
     let rows = motion::find_rows(&text, &header, &mut warnings)?;
-    let clip = motion::read_clip(&text, &header, &rows, clip_name)?;
+    let clip = motion::read_clip(&text, &header, &rows, clip_name, likely)?;
     let added_offsets = offsets::to_add(&header, &clip);
     if !added_offsets.is_empty() {
         warnings.push("its position channels stay near zero, so they are added to the joints' offsets, and do not replace them".into());

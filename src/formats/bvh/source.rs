@@ -1,11 +1,12 @@
 use std::ops::Range;
 
 use super::channels::Channels;
+use crate::formats::bytes::Bytes;
 
 /// A file's own text, from which an export copies every value that did not change.
 #[derive(Debug)]
 pub(in crate::formats) struct Source {
-    pub(super) text: Vec<u8>,
+    pub(super) text: Bytes,
     /// Where the `MOTION` keyword starts.
     pub(super) hierarchy_end: usize,
     /// The frame time as the file spells it.

@@ -3,19 +3,45 @@
 use std::io::Write;
 use std::ops::Range;
 
+use crate::formats::bytes::{Bytes, PART_BYTES};
 use crate::formats::error::Problem;
 use crate::formats::limits;
 
 /// Rows are read and written in parallel, this many at a time.
 pub(super) const ROWS_PER_JOB: usize = 64;
+/// Only so many values are held in memory as text.
+const VALUES_PER_BATCH: usize = 1 << 20;
 /// Decimals in every number that an export writes.
 const DECIMALS: usize = 6;
 
 /// An error at the byte `offset` of `text`.
 pub(super) fn syntax_error(text: &[u8], offset: usize, message: impl Into<String>) -> Problem {
-    let is_line_end =
-        |at: &usize| text[*at] == b'\n' || (text[*at] == b'\r' && text.get(at + 1) != Some(&b'\n'));
-    Problem::Syntax { line: 1 + (0..offset).filter(is_line_end).count(), message: message.into() }
+    Problem::Syntax { line: 1 + line_ends(text, offset), message: message.into() }
+}
+
+/// The same, for a text that is read a part at a time.
+pub(super) fn error_at(text: &Bytes, offset: usize, message: impl Into<String>) -> Problem {
+    // One byte more shows whether a carriage return has a line feed after it.
+    let count = |start: usize| {
+        let length = PART_BYTES.min(offset - start);
+        Ok(line_ends(&text.within(start..start + length + 1).read()?, length))
+    };
+    match (0..offset).step_by(PART_BYTES).map(count).sum::<Result<usize, Problem>>() {
+        Ok(ends) => Problem::Syntax { line: 1 + ends, message: message.into() },
+        Err(problem) => problem,
+    }
+}
+
+/// How many lines end in the first `length` bytes of `text`.
+fn line_ends(text: &[u8], length: usize) -> usize {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', &text[..length]);
+    ends.filter(|&at| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n')).count()
+}
+
+/// Splits the frames of a clip of `columns` values a row into batches that are read or written together.
+pub(super) fn batches(frames: usize, columns: usize) -> impl Iterator<Item = Range<usize>> {
+    let rows = (VALUES_PER_BATCH / columns.max(1)).max(ROWS_PER_JOB);
+    (0..frames).step_by(rows).map(move |first| first..frames.min(first + rows))
 }
 
 /// Whether a length or an angle is small enough to compute with.
@@ -29,11 +55,11 @@ pub(super) fn quoted(word: &[u8]) -> String {
     format!("{:?}", String::from_utf8_lossy(&word[..word.len().min(40)]))
 }
 
-/// The lines of `text` from `start` on that are not blank.
-pub(super) fn lines(text: &[u8], start: usize) -> impl Iterator<Item = Range<usize>> + '_ {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', &text[start..]).map(move |end| start + end);
+/// The lines of `text` that are not blank.
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text);
     ends.chain([text.len()])
-        .scan(start, |next, end| Some(std::mem::replace(next, end + 1)..end))
+        .scan(0, |next, end| Some(std::mem::replace(next, end + 1)..end))
         .filter(|line| !text[line.clone()].iter().all(|&byte| is_space(byte)))
 }
 

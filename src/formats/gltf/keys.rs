@@ -9,7 +9,7 @@ use gltf::json::animation::Interpolation;
 pub(super) const FRAMES_NAME: &str = "footlock frames";
 
 /// One sampler. Times never fall, and there is at least one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Keys {
     pub(super) times: Arc<[f32]>,
     /// `width` numbers for each key; three times that for a cubic one.
@@ -19,6 +19,8 @@ pub(super) struct Keys {
     pub(super) is_rotation: bool,
     /// Whether the times are known to be a clip's frames.
     pub(super) is_on_frames: bool,
+    /// Whether its value ever changes.
+    pub(super) moves: bool,
 }
 
 impl Keys {
@@ -42,7 +44,7 @@ impl Keys {
         }
     }
 
-    pub(super) fn moves(&self) -> bool {
+    pub(super) fn has_motion(&self) -> bool {
         let has_slope = |key| self.part(key, 0).iter().chain(self.part(key, 2)).any(|&slope| slope != 0.0);
         let is_cubic = self.interpolation == Interpolation::CubicSpline;
         (1..self.times.len())
@@ -51,7 +53,7 @@ impl Keys {
 
     /// `width` numbers for each frame, or for just one if they never change.
     pub(super) fn sample(&self, frames: &Frames) -> Vec<f32> {
-        let count = if self.moves() { frames.count } else { 1 };
+        let count = if self.moves { frames.count } else { 1 };
         let mut samples = Vec::with_capacity(count * self.width);
         let mut key = 0;
         for frame in 0..count {

@@ -6,13 +6,14 @@ use serde_json::Value;
 use super::json::items;
 use super::keys::Keys;
 use super::uri;
+use crate::formats::bytes::Bytes;
 
 /// The document as it was read, which an export edits as little as it can.
 #[derive(Debug)]
 pub(in crate::formats) struct Source {
     pub(super) json: Value,
     /// Each buffer's bytes; empty for one that only stands in for compressed data.
-    pub(super) buffers: Vec<Vec<u8>>,
+    pub(super) buffers: Vec<Bytes>,
     pub(super) is_binary: bool,
     /// Where relative URIs start.
     pub(super) folder: PathBuf,

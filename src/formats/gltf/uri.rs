@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 
-use crate::formats::disk::{read_start, relative_path};
+use crate::formats::bytes::Bytes;
+use crate::formats::disk::{self, relative_path};
 use crate::formats::error::{Problem, Result};
 
 pub(super) fn is_data(uri: &str) -> bool {
@@ -26,18 +27,20 @@ pub(super) fn to_path(uri: &str) -> Result<PathBuf> {
 }
 
 pub(super) fn load(uri: &str, folder: &Path) -> Result<Vec<u8>> {
-    load_start(uri, folder, u64::MAX)
+    load_start(uri, folder, u64::MAX)?.into_vec()
 }
 
 /// No more than `most` bytes of a file, or all the data in the URI itself.
-pub(super) fn load_start(uri: &str, folder: &Path, most: u64) -> Result<Vec<u8>> {
+pub(super) fn load_start(uri: &str, folder: &Path, most: u64) -> Result<Bytes> {
     if is_data(uri) {
         let decoded = uri
             .split_once(";base64,")
             .and_then(|(_, data)| STANDARD_NO_PAD.decode(data.trim_end_matches('=')).ok());
-        return decoded.ok_or_else(|| Problem::Invalid("a data URI is not valid base64".into()));
+        return decoded
+            .map(Bytes::from)
+            .ok_or_else(|| Problem::Invalid("a data URI is not valid base64".into()));
     }
     let path = folder.join(to_path(uri)?);
-    read_start(&path, most)
+    disk::load_start(&path, most)
         .map_err(|problem| Problem::Invalid(format!("cannot read {}: {problem}", path.display())))
 }

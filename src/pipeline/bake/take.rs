@@ -273,6 +273,14 @@ impl Take {
         }
     }
 
+    /// What is measured of it as it is, for a caller that needs no [`Bake`](super::Bake) of that.
+    #[cfg(feature = "files")]
+    pub(crate) fn judgement(&self) -> crate::measure::Judgement {
+        crate::measure::Judgement::new(&self.yardstick(), None, None, &|leg, frame| {
+            self.is_intended(leg, frame)
+        })
+    }
+
     /// Splits a playback position into a frame of the clip and the travel of the passes before it.
     /// A clip that does not loop stops at its ends.
     pub fn wrap(&self, frame: f64) -> (f64, Vec3) {

@@ -9,15 +9,16 @@ use gltf::json::buffer::View;
 use gltf::json::validation::{Checked, USize64};
 use serde_json::Value;
 
-use super::{compression, range};
+use super::compression;
+use crate::formats::bytes::Bytes;
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{as_index, lookup, typed};
 use crate::formats::limits;
 
-pub(super) struct Accessors<'a> {
+pub(super) struct Accessors {
     accessors: Vec<Accessor>,
     /// Each buffer view's bytes and stride.
-    views: Vec<(Cow<'a, [u8]>, Option<usize>)>,
+    views: Vec<(Bytes, Option<usize>)>,
     /// All the buffers' bytes together.
     bytes_held: usize,
     /// Items can share data, so a small file could otherwise ask for endless copies of it.
@@ -39,8 +40,8 @@ pub(super) struct Promised {
     pub(super) values: usize,
 }
 
-impl<'a> Accessors<'a> {
-    pub(super) fn new(json: &Value, buffers: &'a [Vec<u8>]) -> Result<Self> {
+impl Accessors {
+    pub(super) fn new(json: &Value, buffers: &[Bytes]) -> Result<Self> {
         let mut views = Vec::new();
         let mut unpacked = 0;
         for (index, view) in typed::<View>(json, "bufferViews")?.into_iter().enumerate() {
@@ -48,24 +49,27 @@ impl<'a> Accessors<'a> {
                 let decoded = compression::decode_meshopt(extension, buffers);
                 unpacked += decoded.as_ref().map_or(0, Vec::len);
                 limits::FILE_BYTES.check(unpacked)?;
-                decoded.map(Cow::Owned)
+                decoded.map(Bytes::from)
             } else {
                 let buffer = lookup(buffers, view.buffer.value(), "buffers")?;
                 let fault =
                     if buffer.is_empty() { "its buffer is missing" } else { "it runs past its buffer's end" };
-                range::slice(buffer, offset(view.byte_offset), view.byte_length.0)
-                    .map(Cow::Borrowed)
-                    .ok_or(fault)
+                buffer.part(offset(view.byte_offset), view.byte_length.0).ok_or(fault)
             };
             let bytes = bytes.map_err(|fault| Problem::Invalid(format!("bufferViews[{index}]: {fault}")))?;
             views.push((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)));
         }
-        let bytes_held = buffers.iter().map(Vec::len).sum();
+        let bytes_held = buffers.iter().map(Bytes::len).sum();
         Ok(Self { accessors: typed(json, "accessors")?, views, bytes_held, values_read: Cell::new(0) })
     }
 
-    pub(super) fn view(&self, index: usize) -> Result<&[u8]> {
-        Ok(&lookup(&self.views, index, "bufferViews")?.0)
+    pub(super) fn view(&self, index: usize) -> Result<Cow<'_, [u8]>> {
+        lookup(&self.views, index, "bufferViews")?.0.read()
+    }
+
+    /// Whether the data is too large to be held in memory.
+    pub(super) fn are_on_disk(&self) -> bool {
+        self.views.iter().any(|(bytes, _)| bytes.is_on_disk())
     }
 
     /// False where the values are all zero, or lie in some extension.
@@ -103,6 +107,14 @@ impl<'a> Accessors<'a> {
         } else {
             Err(fault(index, "it holds a NaN or an infinity"))
         }
+    }
+
+    /// [`Self::floats`] of an accessor that has been read before, and so is counted already.
+    pub(super) fn floats_again(&self, index: usize) -> Result<Vec<f32>> {
+        let counted = self.values_read.take();
+        let values = self.floats(index);
+        self.values_read.set(counted);
+        values
     }
 
     pub(super) fn integers(&self, index: usize) -> Result<Vec<u32>> {
@@ -190,10 +202,10 @@ impl<'a> Accessors<'a> {
         let stride = stride.unwrap_or(element);
         let length =
             layout.count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(element));
-        let bytes = range::slice(bytes, offset, length as u64).filter(|_| stride >= element);
+        let bytes = bytes.part(offset, length as u64).filter(|_| stride >= element);
         let bytes = bytes.ok_or_else(|| fault(index, "it promises more than its buffer view holds"))?;
         let mut values = Vec::with_capacity(self.count_values(layout)?);
-        for bytes in bytes.chunks(stride) {
+        for bytes in bytes.read()?.chunks(stride) {
             values.extend(
                 bytes[..element].chunks_exact(size).map(|bytes| convert(component(layout.component, bytes))),
             );

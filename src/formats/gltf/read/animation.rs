@@ -14,7 +14,7 @@ use super::nodes::Hierarchy;
 use crate::body::anim::{Clip, MorphTrack, Track};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{items, typed};
-use crate::formats::gltf::keys::{Frames, unit_rotation};
+use crate::formats::gltf::keys::unit_rotation;
 use crate::formats::gltf::source::ClipSource;
 use crate::formats::gltf::{channels, marks};
 use crate::formats::limits;
@@ -23,6 +23,7 @@ pub(super) fn read(
     json: &Value,
     accessors: &Accessors,
     hierarchy: &Hierarchy,
+    likely: &[Clip],
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<Clip>, Vec<ClipSource>)> {
     // An export writes into these, so they must have the shape that it expects.
@@ -58,6 +59,7 @@ pub(super) fn read(
 
     let at_rest = Clip::at_rest("", &hierarchy.skeleton, 1, 1.0);
     let (mut clips, mut sources) = (Vec::new(), Vec::new());
+    let likely = if accessors.are_on_disk() { likely } else { &[] };
     for (name, group, curves, other_channels, frames) in unsampled {
         let marks = marks::read(&animations[group[0]]).unwrap_or_else(|why| {
             warnings.push(format!("the contacts stored in \"{name}\" are ignored: {why}"));
@@ -66,10 +68,11 @@ pub(super) fn read(
         let mut clip =
             Clip { name, frame_time: frames.step, frame_count: frames.count, marks, ..at_rest.clone() };
         for curve in &curves {
-            apply(curve, &frames, &mut clip)?;
+            apply(curve, &curve.sample(&frames, accessors)?, &mut clip)?;
+            share_rotation(&mut clip.joints[curve.joint].rotation, likely);
         }
         clips.push(clip);
-        let moving = curves.iter().filter(|curve| curve.keys.moves());
+        let moving = curves.iter().filter(|curve| curve.keys.moves);
         let moving = moving
             .map(|curve| (curve.joint, curve.path, curve.keys.interpolation == Interpolation::Step))
             .collect();
@@ -114,12 +117,25 @@ fn groups(animations: &[Value]) -> Vec<Vec<usize>> {
 
 /// Ten morph weights take the memory of one joint.
 fn moving_joints(curves: &[Curve]) -> usize {
-    let values: usize = curves.iter().filter(|curve| curve.keys.moves()).map(|curve| curve.keys.width).sum();
+    let values: usize = curves.iter().filter(|curve| curve.keys.moves).map(|curve| curve.keys.width).sum();
     values.div_ceil(10)
 }
 
-fn apply(curve: &Curve, frames: &Frames, clip: &mut Clip) -> Result<()> {
-    let (samples, width) = (curve.keys.sample(frames), curve.keys.width);
+/// Replaces `own` by a track of the `likely` clips that differs from it only by signs and rounding, if there is one.
+fn share_rotation(own: &mut Track<Quat>, likely: &[Clip]) {
+    const ROUNDING: f32 = 1e-6;
+    let is_same = |(a, &b): (&Quat, &Quat)| a.abs_diff_eq(b, ROUNDING) || a.abs_diff_eq(-b, ROUNDING);
+    let mut known = likely.iter().flat_map(|clip| &clip.joints).map(|tracks| &tracks.rotation);
+    let has_same = |known: &&Track<Quat>| {
+        known.values().len() == own.values().len() && known.values().iter().zip(own.values()).all(is_same)
+    };
+    if let Some(known) = known.find(has_same) {
+        *own = known.clone();
+    }
+}
+
+fn apply(curve: &Curve, samples: &[f32], clip: &mut Clip) -> Result<()> {
+    let width = curve.keys.width;
     if !samples.iter().all(|sample| sample.is_finite()) {
         return Err(Problem::Invalid(format!(
             "animation \"{}\": its values are too large to interpolate",

@@ -5,7 +5,7 @@ use draco_core::{DecoderBuffer, MeshDecoder};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::range;
+use crate::formats::bytes::Bytes;
 use crate::formats::limits;
 
 /// No meshopt stream unpacks to more than this many times its size.
@@ -30,13 +30,14 @@ struct Meshopt {
     filter: Option<String>,
 }
 
-pub(super) fn decode_meshopt(extension: &Value, buffers: &[Vec<u8>]) -> Result<Vec<u8>, &'static str> {
+pub(super) fn decode_meshopt(extension: &Value, buffers: &[Bytes]) -> Result<Vec<u8>, &'static str> {
     const DAMAGED: &str = "its meshopt data is damaged";
     let view = Meshopt::deserialize(extension).map_err(|_| DAMAGED)?;
     let packed = buffers
         .get(view.buffer)
-        .and_then(|buffer| range::slice(buffer, view.byte_offset, view.byte_length))
+        .and_then(|buffer| buffer.part(view.byte_offset, view.byte_length))
         .ok_or(DAMAGED)?;
+    let packed = packed.read().map_err(|_| "its meshopt data cannot be read")?;
     let (count, stride) = (view.count, view.byte_stride);
     let length = count.saturating_mul(stride);
     if length > packed.len() * LARGEST_RATIO || limits::FILE_BYTES.check(length).is_err() {

@@ -15,7 +15,7 @@ use super::nodes::Hierarchy;
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::channels;
 use crate::formats::gltf::json::{as_index, items, lookup, typed};
-use crate::formats::gltf::keys::{FRAMES_NAME, Keys};
+use crate::formats::gltf::keys::{FRAMES_NAME, Frames, Keys};
 use crate::formats::gltf::source::OtherChannel;
 
 /// A channel that moves a node.
@@ -23,6 +23,16 @@ pub(super) struct Curve {
     pub(super) joint: usize,
     pub(super) path: &'static str,
     pub(super) keys: Keys,
+    /// In a very large file, the keys are without their values until those are sampled. They are in this accessor.
+    unloaded: Option<usize>,
+}
+
+impl Curve {
+    /// [`Keys::sample`].
+    pub(super) fn sample(&self, frames: &Frames, accessors: &Accessors) -> Result<Vec<f32>> {
+        let Some(output) = self.unloaded else { return Ok(self.keys.sample(frames)) };
+        Ok(Keys { values: accessors.floats_again(output)?, ..self.keys.clone() }.sample(frames))
+    }
 }
 
 pub(super) fn read(
@@ -31,6 +41,7 @@ pub(super) fn read(
     hierarchy: &Hierarchy,
 ) -> Result<(Vec<Curve>, Vec<OtherChannel>)> {
     let mut samplers = Samplers { list: typed(animation, "samplers")?, accessors, times: HashMap::new() };
+    let are_on_disk = accessors.are_on_disk();
     typed::<IgnoredAny>(animation, "channels")?;
     let (mut curves, mut others) = (Vec::new(), Vec::new());
     for channel in items(&animation["channels"]) {
@@ -41,7 +52,12 @@ pub(super) fn read(
         match channels::target(channel).zip(sampler) {
             Some(((node, path), sampler)) => {
                 let (keys, joint) = (samplers.keys(sampler, path)?, hierarchy.joint(node)?);
-                curves.extend(keys.map(|keys| Curve { joint, path, keys }));
+                let Some(mut keys) = keys else { continue };
+                let unloaded = are_on_disk.then(|| samplers.list[sampler].output.value());
+                if are_on_disk {
+                    keys.values = Vec::new();
+                }
+                curves.push(Curve { joint, path, keys, unloaded });
             }
             None => others.push(samplers.other_channel(channel, sampler)),
         }
@@ -51,7 +67,7 @@ pub(super) fn read(
 
 struct Samplers<'a> {
     list: Vec<Sampler>,
-    accessors: &'a Accessors<'a>,
+    accessors: &'a Accessors,
     /// By accessor, since most channels share theirs.
     times: HashMap<usize, Arc<[f32]>>,
 }
@@ -101,7 +117,9 @@ impl Samplers<'_> {
             return Err(fault(output, "it does not have one value for each key time"));
         }
         let is_on_frames = self.accessors.get(input)?.name.as_deref() == Some(FRAMES_NAME);
-        Ok(Some(Keys { times, values, width, interpolation, is_rotation: path == "rotation", is_on_frames }))
+        let is_rotation = path == "rotation";
+        let keys = Keys { times, values, width, interpolation, is_rotation, is_on_frames, moves: false };
+        Ok(Some(Keys { moves: keys.has_motion(), ..keys }))
     }
 }
 

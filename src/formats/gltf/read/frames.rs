@@ -16,7 +16,7 @@ const SHORTEST_UNEVEN_FRAME: f64 = 1.0 / 240.0;
 
 /// Frames that fall on the keys wherever those are regular, from the first key that moves.
 pub(super) fn covering(samplers: &[&Keys]) -> Frames {
-    let moving: Vec<&Keys> = samplers.iter().copied().filter(|keys| keys.moves()).collect();
+    let moving: Vec<&Keys> = samplers.iter().copied().filter(|keys| keys.moves).collect();
     let first = |samplers: &[&Keys]| samplers.iter().map(|keys| keys.first_time()).reduce(f64::min);
     let start = first(&moving).or_else(|| first(samplers)).unwrap_or_default();
     let length = samplers.iter().map(|keys| keys.last_time()).fold(start, f64::max) - start;

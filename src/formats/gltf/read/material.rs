@@ -96,7 +96,7 @@ fn image_bytes(json: &Value, image: Option<usize>, accessors: &Accessors, folder
     let image = lookup(items(&json["images"]), image, "images")?;
     match (image["uri"].as_str(), as_index(&image["bufferView"])) {
         (Some(uri), _) => uri::load(uri, folder),
-        (None, Some(view)) => accessors.view(view).map(<[u8]>::to_vec),
+        (None, Some(view)) => Ok(accessors.view(view)?.into_owned()),
         (None, None) => Err(Problem::Invalid("its image has no data".into())),
     }
 }

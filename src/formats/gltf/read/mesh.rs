@@ -88,17 +88,17 @@ fn read_skin(node: &Node, accessors: &Accessors, hierarchy: &Hierarchy) -> Resul
 /// A primitive's attributes, wherever they are stored.
 struct Primitive<'a> {
     json: &'a Value,
-    accessors: &'a Accessors<'a>,
+    accessors: &'a Accessors,
     /// The decoded mesh, and the ID in it of each attribute.
     draco: Option<(draco_core::Mesh, &'a Value)>,
 }
 
 impl<'a> Primitive<'a> {
-    fn open(json: &'a Value, accessors: &'a Accessors<'a>) -> Result<Self> {
+    fn open(json: &'a Value, accessors: &'a Accessors) -> Result<Self> {
         let extension = &json["extensions"]["KHR_draco_mesh_compression"];
         let mut draco = None;
         if let Some(view) = as_index(&extension["bufferView"]) {
-            let mesh = compression::decode_draco(accessors.view(view)?)
+            let mesh = compression::decode_draco(&accessors.view(view)?)
                 .map_err(|why| Problem::Unsupported(format!("its Draco data cannot be decoded ({why})")))?;
             draco = Some((mesh, &extension["attributes"]));
         } else if !as_index(&json["attributes"]["POSITION"])

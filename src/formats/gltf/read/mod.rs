@@ -7,7 +7,6 @@ mod frames;
 mod material;
 mod mesh;
 mod nodes;
-mod range;
 mod shown;
 mod vrm;
 
@@ -21,7 +20,8 @@ pub(in crate::formats) use vrm::bone_names;
 use super::json::items;
 use super::source::Source;
 use super::{container, uri};
-use crate::body::anim::{Asset, Model, Up};
+use crate::body::anim::{Asset, Clip, Model, Up};
+use crate::formats::bytes::Bytes;
 use crate::formats::disk::warn_if_outside;
 use crate::formats::error::Result;
 use crate::formats::wrap;
@@ -40,14 +40,15 @@ const SUPPORTED_EXTENSIONS: [&str; 11] = [
     "VRMC_vrm_animation",
 ];
 
-pub(in crate::formats) fn read(bytes: &[u8], folder: &Path) -> Result<(Asset, Source)> {
+/// A very large file shares those of its tracks that the `likely` clips have.
+pub(in crate::formats) fn read(bytes: &Bytes, folder: &Path, likely: &[Clip]) -> Result<(Asset, Source)> {
     let container::Unpacked { json, binary, is_binary } = container::unpack(bytes)?;
     let mut warnings = Vec::from_iter(unsupported_extensions(&json));
     let buffers = buffers::load(&json, binary, folder)?;
     warn_of_outside_files(&json, folder, &mut warnings);
     let accessors = Accessors::new(&json, &buffers)?;
     let hierarchy = nodes::read(&json)?;
-    let (clips, clip_sources) = animation::read(&json, &accessors, &hierarchy, &mut warnings)?;
+    let (clips, clip_sources) = animation::read(&json, &accessors, &hierarchy, likely, &mut warnings)?;
     let meshes = mesh::read(&json, &accessors, &hierarchy, &mut warnings)?;
     let (materials, textures) = material::read(&json, &accessors, folder, &mut warnings);
     let mut model = Model { meshes, materials, textures };

@@ -1,6 +1,8 @@
-use crate::formats::gltf::json::append;
 use gltf::json::accessor::{ComponentType, Type};
 use serde_json::{Value, json};
+
+use crate::formats::bytes::Spool;
+use crate::formats::gltf::json::append;
 
 /// Buffer view targets.
 pub(super) const VERTICES: Option<u32> = Some(gltf::json::buffer::ARRAY_BUFFER);
@@ -9,20 +11,20 @@ pub(super) const INDICES: Option<u32> = Some(gltf::json::buffer::ELEMENT_ARRAY_B
 /// A document, and the one buffer that new data is appended to.
 pub(super) struct Builder {
     pub(super) json: Value,
-    pub(super) bytes: Vec<u8>,
+    pub(super) bytes: Spool,
     /// The index that `bytes` has, or will have, among the document's buffers.
     pub(super) buffer: usize,
 }
 
 impl Builder {
     pub(super) fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        self.bytes.align(0);
         let mut view =
             json!({"buffer": self.buffer, "byteOffset": self.bytes.len(), "byteLength": bytes.len()});
         if let Some(target) = target {
             view["target"] = target.into();
         }
-        self.bytes.extend_from_slice(bytes);
+        self.bytes.push(bytes);
         append(&mut self.json, "bufferViews", view)
     }
 

@@ -8,6 +8,7 @@ use super::tracks::{Samplers, Samples, add_channel};
 use super::{contacts, meshes};
 use crate::base::math::Transform;
 use crate::body::anim::{Asset, Clip, JointTracks, Skeleton};
+use crate::formats::bytes::{Bytes, Spool};
 use crate::formats::contact_curves::ContactCurve;
 use crate::formats::details::Details;
 use crate::formats::encoded::{Counterpart, Encoded, Expected, Export, Shaping};
@@ -20,7 +21,7 @@ use crate::formats::world_space::exported_asset;
 ///
 /// Nothing is converted, so the asset should be in metres with Y up.
 pub fn encode_glb(asset: &Asset) -> Result<Vec<u8>, Problem> {
-    encode(asset, &Details::default(), &Shaping::default(), 0..)
+    encode(asset, &Details::default(), &Shaping::default(), 0..)?.into_vec()
 }
 
 /// `indices` are those that the clips have in their source.
@@ -29,9 +30,9 @@ fn encode(
     details: &Details,
     shaping: &Shaping,
     indices: impl Iterator<Item = usize>,
-) -> Result<Vec<u8>> {
+) -> Result<Bytes> {
     let json = json!({"asset": {"version": "2.0", "generator": "footlock"}, "scene": 0, "scenes": [{}]});
-    let mut builder = Builder { json, bytes: Vec::new(), buffer: 0 };
+    let mut builder = Builder { json, bytes: Spool::default(), buffer: 0 };
     add_joints(&mut builder.json, &asset.skeleton);
     let holders = meshes::add_model(&mut builder, &asset.model, &asset.skeleton, details)?;
     for (index, clip) in indices.zip(&asset.clips) {
@@ -42,10 +43,10 @@ fn encode(
         }
         append(&mut builder.json, "animations", animation);
     }
-    if !builder.bytes.is_empty() {
+    if builder.bytes.len() > 0 {
         builder.json["buffers"] = json!([{"byteLength": builder.bytes.len()}]);
     }
-    container::pack_binary(&builder.json, &builder.bytes)
+    container::pack_binary(&builder.json, &builder.bytes.finish()?)
 }
 
 /// The solved clips of a source that is not glTF, as a GLB in metres with Y up.
@@ -112,23 +113,22 @@ fn animation(
     holders: &[meshes::MorphHolder],
     contact_curves: Vec<ContactCurve>,
 ) -> Value {
-    let mut channels: Vec<(usize, Samples)> = Vec::new();
-    for (node, (tracks, joint)) in clip.joints.iter().zip(&skeleton.joints).enumerate() {
-        channels.extend(
-            Samples::changed(tracks, &JointTracks::constant(joint.rest)).map(|samples| (node, samples)),
-        );
-    }
-    for morph in &clip.morphs {
+    // Each track is copied only as it is written, since all of them may be very large.
+    let of_joints =
+        clip.joints.iter().zip(&skeleton.joints).enumerate().flat_map(|(node, (tracks, joint))| {
+            Samples::changed(tracks, &JointTracks::constant(joint.rest)).map(move |samples| (node, samples))
+        });
+    let of_morphs = clip.morphs.iter().flat_map(|morph| {
         let fitting = holders
             .iter()
             .filter(|holder| holder.joint == morph.node && holder.targets == morph.weights.len());
-        channels.extend(fitting.map(|holder| (holder.node, Samples::weights(morph))));
-    }
+        fitting.map(|holder| (holder.node, Samples::weights(morph)))
+    });
+    let mut channels = of_joints.chain(of_morphs).peekable();
     // An animation must have a channel.
-    if let (true, Some(root)) = (channels.is_empty(), clip.joints.first()) {
-        channels.push((0, Samples::vectors("translation", &root.translation)));
-    }
-    channels.extend(contacts::channels(&mut builder.json, contact_curves));
+    let still = clip.joints.first().filter(|_| channels.peek().is_none());
+    let still = still.map(|root| (0, Samples::vectors("translation", &root.translation)));
+    let channels = channels.chain(still).chain(contacts::channels(&mut builder.json, contact_curves));
     let mut animation = json!({"name": clip.name});
     let mut samplers = Samplers::new(clip, 0.0);
     for (node, samples) in channels {

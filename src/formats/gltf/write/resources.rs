@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 use serde_json::{Value, json};
 
 use super::binary::Builder;
+use crate::formats::bytes::{Bytes, Spool};
 use crate::formats::disk::read_start;
 use crate::formats::encoded::Companion;
 use crate::formats::error::{Problem, Result};
@@ -19,10 +20,12 @@ const BUFFER_TYPE: &str = "application/octet-stream";
 pub(super) fn start(source: &Source, is_binary: bool) -> Builder {
     let json = source.json.clone();
     let is_chunk = if source.is_binary { json["buffers"][0]["uri"].is_null() } else { is_binary };
-    match source.buffers.first() {
-        Some(first) if is_chunk && !first.is_empty() => Builder { json, bytes: first.clone(), buffer: 0 },
-        _ => Builder { json, bytes: Vec::new(), buffer: source.buffers.len() },
+    let mut builder = Builder { json, bytes: Spool::default(), buffer: source.buffers.len() };
+    if let Some(first) = source.buffers.first().filter(|first| is_chunk && !first.is_empty()) {
+        builder.bytes.push_all(first);
+        builder.buffer = 0;
     }
+    builder
 }
 
 /// The file's bytes, and the source's other files that must be copied beside it.
@@ -32,7 +35,7 @@ pub(super) fn finish(
     path: &Path,
     is_binary: bool,
     warnings: &mut Vec<String>,
-) -> Result<(Vec<u8>, Vec<Companion>)> {
+) -> Result<(Bytes, Vec<Companion>)> {
     let mut places = Places {
         source,
         folder: path.parent().unwrap_or(Path::new("")),
@@ -43,7 +46,7 @@ pub(super) fn finish(
     let has_chunk = is_binary && builder.buffer == 0;
     for index in (0..source.buffers.len()).filter(|&index| index != builder.buffer) {
         let buffer = &mut builder.json["buffers"][index];
-        let bytes = &source.buffers[index];
+        let bytes = &source.buffers[index].read()?;
         let Some(address) = places.address(buffer).filter(|_| !bytes.is_empty()) else { continue };
         if places.must_embed(address, bytes) {
             buffer["uri"] = uri::from_data(BUFFER_TYPE, bytes).into();
@@ -55,6 +58,7 @@ pub(super) fn finish(
         }
     }
     let Builder { mut json, bytes, buffer } = builder;
+    let bytes = bytes.finish()?;
     if !bytes.is_empty() {
         if buffer == source.buffers.len() {
             append(&mut json, "buffers", json!({}));
@@ -64,13 +68,13 @@ pub(super) fn finish(
         if has_chunk {
             remove_uri(buffer)
         } else {
-            buffer["uri"] = uri::from_data(BUFFER_TYPE, &bytes).into()
+            buffer["uri"] = uri::from_data(BUFFER_TYPE, &bytes.read()?).into()
         }
     }
     let file = if is_binary {
-        container::pack_binary(&json, if has_chunk { &bytes } else { &[] })?
+        container::pack_binary(&json, &if has_chunk { bytes } else { Bytes::default() })?
     } else {
-        format!("{json:#}\n").into_bytes()
+        format!("{json:#}\n").into_bytes().into()
     };
     Ok((file, places.companions))
 }
