@@ -53,6 +53,27 @@ pub(crate) struct Solved {
     made_from: Inputs,
 }
 
+impl Solved {
+    /// Whether a change to its result is slow enough to be [drafted](Self::draft) first.
+    pub fn wants_drafts(&self) -> bool {
+        let result = &self.panes[1].bake;
+        result.method != Method::None && result.is_long()
+    }
+
+    /// The result with nearly the poses that `work` gives it around `frame`. `None` if `work` changes nothing there.
+    pub fn draft(&self, work: &Work, frame: usize) -> Option<Bake> {
+        let SolvedPane { pane, bake, .. } = &self.panes[1];
+        let [before, after] = [self.pipeline.clone(), self.pipeline.under(work)].map(|pipeline| {
+            let choices = pipeline.choices_for(self.clip, &bake.take.clip);
+            (pipeline.for_pane(pane).settings_of(self.clip), choices)
+        });
+        // Its own threads keep it from queuing behind the whole solve.
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(2).build().ok().filter(|_| before != after)?;
+        threads.install(|| bake.drafted(&before, &after, frame))
+    }
+}
+
 /// All that a clip's take depends on, besides its file.
 type Inputs = (Tuning, TakeChoices, TerrainChoice);
 

@@ -1,6 +1,9 @@
 //! Playback, the camera, sliders and comparisons.
 
-use egui::{Key, Modifiers, PointerButton, vec2};
+use std::sync::Arc;
+
+use egui::{Key, Modifiers, PointerButton, Role, vec2};
+use egui_kittest::kittest::Queryable;
 use footlock::metrics::Figure;
 use footlock::settings::Method;
 use footlock::settings::Unit;
@@ -109,6 +112,28 @@ fn a_slow_solve_keeps_the_last_picture_and_can_be_cancelled() {
 }
 
 #[test]
+fn a_long_take_shows_a_draft_at_the_playhead_until_its_solve_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(&[&write_long_take(&folder.path().join("long.bvh"), 60)]);
+    window.seek(100);
+    let (whole, picture) = (window.result(), window.pixels("Right picture"));
+    // The article's solver keeps the whole result away for minutes.
+    window.click("Left pane");
+    window.widget(Method::ArticleOffline.label()).click();
+    window.harness.run_steps(2);
+    window.harness.get_by_role_and_label(Role::Slider, "Root scale").set_value_accesskit(1.4);
+    window.wait_until(|window| window.app().draft().is_some() && window.shows("Cancel solving"));
+    let draft = window.app().draft().unwrap();
+    assert!(draft.clip.pose(100) != whole.clip.pose(100) && draft.clip.pose(1000) == whole.clip.pose(1000));
+    assert!(Arc::ptr_eq(&window.result(), &whole));
+    assert!(window.pixels("Right picture") != picture);
+
+    window.widget("Cancel solving").click();
+    window.settle();
+    assert!(window.app().draft().is_none());
+}
+
+#[test]
 fn a_pinned_pane_keeps_its_settings_and_shares_the_contacts() {
     let mut window = Window::demo();
     window.key(Key::P);
@@ -117,7 +142,7 @@ fn a_pinned_pane_keeps_its_settings_and_shares_the_contacts() {
     let (left, right) = (window.left(), window.result());
     assert_eq!((left.method, right.settings.runtime.blend_in), (Method::Runtime, 0.4));
     assert_ne!(left.settings.runtime.blend_in, 0.4);
-    assert!(std::sync::Arc::ptr_eq(&left.take, &right.take));
+    assert!(Arc::ptr_eq(&left.take, &right.take));
 }
 
 #[test]

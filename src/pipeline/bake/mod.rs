@@ -7,6 +7,8 @@
 mod cause;
 mod chains;
 mod choices;
+#[cfg(feature = "viewer")]
+mod draft;
 mod game;
 mod glides;
 mod inputs;

@@ -4,9 +4,13 @@ use std::collections::VecDeque;
 use std::io::{Write, stderr, stdout};
 use std::time::{Duration, Instant};
 
-use super::App;
+use glam::Vec2;
+
+use super::{App, drafts};
 use crate::base::math::median;
 use crate::base::progress::Progress;
+use crate::body::anim::ContactMark;
+use crate::contact::{ContactEdit, EditKind};
 use crate::pipeline::project::{Failure, ROOT_SCALE, Work};
 use crate::solve::settings::Method;
 use crate::viewer::ui::{Action, Command, Shown};
@@ -64,28 +68,73 @@ impl Benchmark {
     fn summary(&self, shown: &Shown, work: &Work) -> Result<String, Failure> {
         let (start, seconds) =
             (self.first_picture.unwrap_or_default().as_millis(), shown.take().clip.duration());
-        let (solver, root) =
-            (slider_time(shown, work, "offline.knee_weight")?, slider_time(shown, work, ROOT_SCALE)?);
-        Ok(format!(
-            "first picture after {start} ms\noffline result for {seconds:.1} s of motion: {solver:.1} ms after its own slider, {root:.1} ms after the root scale"
-        ))
+        let mut lines = vec![format!("first picture after {start} ms")];
+        let slider = |key: &'static str| {
+            move |work: &mut Work, step: f32| _ = work.settings.0.insert(key.to_owned(), 1.1 + step)
+        };
+        let take = shown.take();
+        let footprint = |work: &mut Work, step: f32| {
+            let contact = take.marks().into_iter().find(|it| it.end >= 0.5 * seconds);
+            let edit = contact.map(|ContactMark { foot, start, end, .. }| {
+                ContactEdit {
+                    foot,
+                    start,
+                    end,
+                    kind: EditKind::Planted,
+                    landing: Some(Vec2::X * (0.01 + step)),
+                }
+                .into()
+            });
+            work.clip_mut(shown.file(), shown.clip_name()).edits = Vec::from_iter(edit);
+        };
+        let changes: [(&str, Change); 3] = [
+            ("its own slider", &slider("offline.knee_weight")),
+            ("the root scale", &slider(ROOT_SCALE)),
+            ("a moved footprint", &footprint),
+        ];
+        for (name, change) in changes {
+            let [draft, whole] = answer_times(shown, work, change)?;
+            let draft = if shown.solved.wants_drafts() {
+                format!(", and its draft after {draft:.1} ms")
+            } else {
+                String::new()
+            };
+            lines.push(format!(
+                "offline result for {seconds:.1} s of motion: {whole:.1} ms after {name}{draft}"
+            ));
+        }
+        Ok(lines.join("\n"))
     }
 }
 
-/// The median milliseconds from a change of `key` until its result is ready to draw.
-fn slider_time(shown: &Shown, work: &Work, key: &str) -> Result<f32, Failure> {
+/// Changes a project by a small amount.
+type Change<'a> = &'a dyn Fn(&mut Work, f32);
+
+/// The median milliseconds from a `change` until the draft at the middle frame is ready to draw, and until
+/// the whole result is. The two run side by side, as they do in the window.
+fn answer_times(shown: &Shown, work: &Work, change: Change) -> Result<[f32; 2], Failure> {
     let (mut work, panes) = (work.clone(), [Method::None.into(), Method::Offline.into()]);
     let time = |step: u8| {
-        work.settings.0.insert(key.to_owned(), 1.1 + 0.01 * f32::from(step));
+        change(&mut work, 0.01 * f32::from(step));
         let (began, earlier, clip) = (Instant::now(), &shown.solved, shown.clip_path().clip);
-        let pipeline = earlier.pipeline.under(&work);
-        let solved = pipeline.compare(clip.as_deref(), &work, &panes, Some(earlier), &Progress::default())?;
-        drop(Shown::new(solved, Some(shown)));
-        Ok(began.elapsed().as_secs_f32() * 1000.0)
+        let milliseconds = || began.elapsed().as_secs_f32() * 1000.0;
+        let draft = || {
+            let frame = shown.take().clip.frame_count / 2;
+            (earlier.wants_drafts().then(|| drafts::draft(shown, &work, frame)), milliseconds()).1
+        };
+        std::thread::scope(|scope| {
+            let draft = scope.spawn(draft);
+            let pipeline = earlier.pipeline.under(&work);
+            let solved =
+                pipeline.compare(clip.as_deref(), &work, &panes, Some(earlier), &Progress::default())?;
+            let whole = (Shown::new(solved, Some(shown)), milliseconds()).1;
+            Ok([draft.join().map_err(|_| "a fault in footlock stopped the draft")?, whole])
+        })
     };
     let began = Instant::now();
     let steps = (0..15).take_while(|&step| step == 0 || began.elapsed() < Duration::from_secs(2));
-    Ok(median(steps.map(time).collect::<Result<Vec<f32>, Failure>>()?).unwrap_or_default())
+    let times = steps.map(time).collect::<Result<Vec<[f32; 2]>, Failure>>()?;
+    Ok([0, 1].map(|side| median(times.iter().map(|times| times[side])).unwrap_or_default()))
 }
 
 /// The latest frames.

@@ -1,5 +1,6 @@
 //! The window: its frame loop, undo, and the background jobs that keep it fluid.
 
+mod drafts;
 mod exports;
 mod files;
 mod frame;
@@ -57,6 +58,7 @@ pub struct App {
     store: store::Store,
     abandoned: Option<store::Recovery>,
     solver: solver::Solver,
+    drafter: drafts::Drafter,
     library: library::Library,
     /// What was last dropped on the window, until it has been read.
     dropped: Vec<PathBuf>,
@@ -103,6 +105,7 @@ impl App {
             abandoned: store.abandoned(),
             store,
             solver: solver::Solver::default(),
+            drafter: drafts::Drafter::default(),
             library: library::Library::default(),
             dropped: Vec::new(),
             opening: None,
@@ -142,6 +145,11 @@ impl App {
             || self.writing.is_some()
             || self.library.is_busy();
         has_jobs || !self.state.is_up_to_date || !self.state.actions.is_empty()
+    }
+
+    /// What poses the result's figure, while that is only a draft.
+    pub fn draft(&self) -> Option<Arc<crate::pipeline::bake::Bake>> {
+        self.shown.as_ref()?.draft().cloned()
     }
 
     /// What the left and right panes show.

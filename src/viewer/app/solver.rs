@@ -77,6 +77,7 @@ impl App {
             self.ctx.request_repaint_after(PATIENCE);
         }
         self.state.is_up_to_date = solver.job.is_none() && self.opening.is_none();
+        self.drive_drafts();
     }
 
     pub(super) fn cancel_solve(&mut self) {
@@ -101,7 +102,12 @@ impl App {
             None => {}
         }
         match job::finished(&mut self.solver.job) {
-            Some(Ok(shown)) => self.present(Arc::new(shown)),
+            Some(Ok(shown)) => {
+                let is_outdated =
+                    self.solver.request.as_ref().is_some_and(|it| it.work != self.state.project.work);
+                let shown = self.with_latest_draft(shown, is_outdated);
+                self.present(Arc::new(shown));
+            }
             Some(Err(error)) => self.report_failure(error),
             None => {}
         }

@@ -20,6 +20,7 @@ pub(crate) struct LaneId {
     pub part: Part,
 }
 
+#[derive(Clone)]
 pub(crate) struct Lane {
     pub id: LaneId,
     /// Such as "Left heel".
@@ -71,6 +72,7 @@ impl ContactRow {
 }
 
 /// Frames on which a lock's state stays the same.
+#[derive(Clone)]
 pub(crate) struct LockRun {
     pub frames: Frames,
     pub state: LockState,

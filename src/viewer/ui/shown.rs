@@ -23,6 +23,7 @@ use crate::pipeline::source::Source;
 use crate::solve::settings::{Method, Settings};
 use crate::viewer::scene::{Camera, Color, Stage, path_of};
 
+#[derive(Clone)]
 pub(crate) struct Shown {
     pub solved: Solved,
     /// Differs for every solve, so that pictures can tell when they are out of date.
@@ -42,6 +43,7 @@ pub(crate) struct Shown {
     pub diagnosis: Arc<Diagnosis>,
 }
 
+#[derive(Clone)]
 pub(crate) struct ShownPane {
     pub label: String,
     pub bake: Arc<Bake>,
@@ -52,6 +54,7 @@ pub(crate) struct ShownPane {
 }
 
 /// What the timeline draws for one foot.
+#[derive(Clone)]
 pub(crate) struct ShownFoot {
     pub title: String,
     pub color: Color32,
@@ -122,7 +125,6 @@ impl ShownFoot {
 
 impl Shown {
     pub fn new(solved: Solved, earlier: Option<&Self>) -> Self {
-        static REVISIONS: AtomicU64 = AtomicU64::new(0);
         let pane = |label: &str, bake: &Arc<Bake>, made: Option<&ShownPane>| {
             // Building a mannequin costs more than most solves.
             let mut known =
@@ -155,8 +157,7 @@ impl Shown {
         let mut ranked: Vec<_> =
             lanes.iter().flat_map(|lane| lane.stays(&solved.prepared.take)).copied().collect();
         ranked.sort_by_key(|row| Reverse(row.before.map(f32::to_bits)));
-        let (parameters, revision) =
-            (original.bake.settings.parameters(), REVISIONS.fetch_add(1, Ordering::Relaxed));
+        let (parameters, revision) = (original.bake.settings.parameters(), next_revision());
         // Finding them reads the whole clip again, which a slider should not wait for.
         let basis = |it: &Solved| (it.clip, it.warp, it.pipeline.take_choices(it.clip), it.warnings.clone());
         let same = earlier.filter(|it| {
@@ -165,6 +166,18 @@ impl Shown {
         let warnings = same.map_or_else(|| warnings_of(&solved), |earlier| earlier.warnings.clone());
         let diagnosis = diagnosis_of(&solved, earlier);
         Self { solved, revision, original, panes, feet, lanes, ranked, parameters, warnings, diagnosis }
+    }
+
+    /// The same, with the result's figure posed by `draft`. Every number and curve stays that of its whole solve.
+    pub fn with_draft(&self, draft: Arc<Bake>) -> Self {
+        let mut shown = Self { revision: next_revision(), ..self.clone() };
+        shown.panes[1].stage = self.panes[1].stage.with_bake(draft);
+        shown
+    }
+
+    /// What poses the result's figure, if that is only a draft.
+    pub fn draft(&self) -> Option<&Arc<Bake>> {
+        Some(self.panes[1].stage.bake()).filter(|drawn| !Arc::ptr_eq(drawn, &self.panes[1].bake))
     }
 
     /// The `shared` camera for `pane`: nearer or further so that its legs look as long as the result's. A still
@@ -276,6 +289,11 @@ impl Shown {
             row.lane.part.name()
         )
     }
+}
+
+fn next_revision() -> u64 {
+    static REVISIONS: AtomicU64 = AtomicU64::new(0);
+    REVISIONS.fetch_add(1, Ordering::Relaxed)
 }
 
 fn warnings_of(solved: &Solved) -> Vec<String> {
