@@ -9,6 +9,7 @@ use crate::body::chain::{ChainError, ChainReport};
 use crate::body::ik::{LegTargets, solve_article_leg};
 use crate::body::motion::LegTracks;
 use crate::body::rig::{Character, Poser};
+use crate::contact::Floor;
 use crate::contact::report::FootReport;
 use crate::measure::{Flaw, Judgement, Metrics, SoleSlip, Verdict};
 use crate::solve::settings::{Method, Settings};
@@ -74,8 +75,13 @@ impl Bake {
         let locks =
             if matches!(method, Method::Runtime | Method::ArticleRuntime) { &reports[..] } else { &[] };
         let fix = (method != Method::None).then_some((&tracks, locks));
+        let mut yardstick = take.yardstick();
+        // Whole soles are put on a level floor where the source's slope was only drift.
+        if is_flat_fix && take.holds_soles && matches!(method, Method::Offline | Method::Runtime) {
+            yardstick.floor = Floor::fit(&take.character, &tracks, &take.planted);
+        }
         let Judgement { metrics, sole_slips, flaws, verdict } =
-            Judgement::new(&take.yardstick(), fix, as_reopened, &|leg, frame| take.is_intended(leg, frame));
+            Judgement::new(&yardstick, fix, as_reopened, &|leg, frame| take.is_intended(leg, frame));
         Ok(Self {
             take,
             source,
