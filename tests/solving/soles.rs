@@ -129,20 +129,17 @@ fn a_foot_that_scrapes_through_its_swing_clears_the_floor() {
     assert!(lowest_when_fast(subject.bake(Method::Offline)) > 0.007);
 }
 
+fn moved_by(ContactMark { foot, start, end, .. }: ContactMark, landing: Vec2) -> ContactEdit {
+    ContactEdit { foot, start, end, kind: EditKind::Planted, landing: Some(landing) }
+}
+
 #[test]
 fn a_fix_does_not_bring_the_shins_through_each_other() {
     // A left footprint is moved into the way of the right leg's swing.
     let mut subject = Subject::demo("TurnAndStop").cut(0..160);
     let mark =
         subject.take().marks().into_iter().find(|mark| mark.foot == "left" && mark.start > 1.0).unwrap();
-    let landing = Some(Vec2::new(-0.15, 0.0));
-    subject.options.edits = vec![ContactEdit {
-        foot: mark.foot,
-        start: mark.start,
-        end: mark.end,
-        kind: EditKind::Planted,
-        landing,
-    }];
+    subject.options.edits = vec![moved_by(mark, Vec2::new(-0.15, 0.0))];
     let crosses = |bake: Bake| bake.flaws.iter().any(|flaw| flaw.kind == FlawKind::CrossedLegs);
     assert!(crosses(subject.clone().set("hold.shin_gap", 0.0).bake(Method::Offline)));
     assert!(!crosses(subject.bake(Method::Offline)));
@@ -153,14 +150,7 @@ fn a_moved_footprint_leaves_its_neighbours_where_they_were() {
     let mut subject = Subject::demo("Walk").sliding(1.15);
     let before = subject.bake(Method::Offline);
     let (mark, moved) = (before.take.marks()[2].clone(), before.take.contacts.legs[0][2]);
-    let landing = Some(Vec2::new(0.06, 0.1));
-    subject.options.edits = vec![ContactEdit {
-        foot: mark.foot,
-        start: mark.start,
-        end: mark.end,
-        kind: EditKind::Planted,
-        landing,
-    }];
+    subject.options.edits = vec![moved_by(mark, Vec2::new(0.06, 0.1))];
     let after = subject.bake(Method::Offline);
     for (leg, contacts) in before.take.contacts.legs.iter().enumerate() {
         for contact in contacts {

@@ -6,8 +6,6 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::Take;
 use crate::base::math::{mean, percentile};
-use crate::body::rig::LegPose;
-use crate::contact::Contact;
 use crate::prepare::provoke::MotionSettings;
 
 /// Something amiss with a clip. Its `Display` is a plain sentence.
@@ -106,7 +104,7 @@ impl Cause {
         if rise(1.0) - rise(0.0) > 0.03 * scale {
             causes.push(Self::FloorNotLevel { degrees: take.floor.slope.length().atan().to_degrees() });
         }
-        if has_glide(take) || !take.glides().is_empty() {
+        if !take.glides().is_empty() {
             causes.push(Self::Glide);
         }
         if take.detection.noisy {
@@ -130,17 +128,6 @@ impl Cause {
             _ => None,
         }
     }
-}
-
-/// Whether a planted toe goes further than a leg is long.
-fn has_glide(take: &Take) -> bool {
-    let glides = |(track, contacts): (&Vec<LegPose>, &Vec<Contact>)| {
-        let mut held = contacts.iter().filter(|contact| !contact.intended);
-        held.any(|contact| {
-            track[contact.start].toe.distance(track[contact.end].toe) > take.character.leg_length
-        })
-    };
-    take.provoked_velocity.is_none() && take.tracks.legs.iter().zip(&take.contacts.legs).any(glides)
 }
 
 /// The main way in which the root disagrees with the feet. One remedy serves them all.

@@ -13,9 +13,9 @@ use crate::prepare::repair::steps::rides;
 const FURTHEST_HOLD: f32 = 0.35;
 
 impl Take {
-    /// Each such stance, as its leg, first frame and length. What a person gave, edited or provoked is always held.
+    /// Each such stance, as its leg, first frame and length. What a person edited or provoked is none.
     pub(super) fn glides(&self) -> Vec<(usize, (usize, usize))> {
-        if !self.is_detected || self.provoked_velocity.is_some() {
+        if self.provoked_velocity.is_some() {
             return Vec::new();
         }
         let (timeline, mut glides) = (self.tracks.timeline(), Vec::new());
@@ -39,10 +39,11 @@ impl Take {
         glides
     }
 
-    /// The take with those stances let go. They keep their contacts, so that their slide is still counted.
+    /// The take with those stances let go, unless a person gave them. They keep their contacts, so that their
+    /// slide is still counted.
     pub(super) fn without_glides(&self) -> Cow<'_, Self> {
         let (mut take, timeline) = (Cow::Borrowed(self), self.tracks.timeline());
-        for (leg, stance) in self.glides() {
+        for (leg, stance) in if self.is_detected { self.glides() } else { Vec::new() } {
             let holds = &mut take.to_mut().holds;
             for frame in timeline.frames_of(stance) {
                 Part::SOLE.iter().for_each(|&part| holds[part][leg][frame] = 0.0);

@@ -24,6 +24,9 @@ pub(crate) fn mend(
     tracks: &LegTracks,
     settings: &RepairSettings,
 ) -> Option<(Clip, Vec<Repair>)> {
+    if !may_be_raw(tracks) {
+        return None;
+    }
     let (timeline, scale) = (tracks.timeline(), character.scale());
     let moved = |frame: usize| {
         let toes = tracks.legs.iter().map(|track| track[frame].toe.distance(track[frame - 1].toe));
@@ -40,7 +43,7 @@ pub(crate) fn mend(
             && moved(gap.end) > LEAST_CATCH_UP.max(CATCHING_UP * moved(gap.end + 1))
     };
     let runs = timeline.runs(&repeats).into_iter().map(|(start, len)| start..start + len);
-    let gaps: Vec<Range<usize>> = runs.filter(|_| may_be_raw(tracks)).filter(is_dropout).collect();
+    let gaps: Vec<Range<usize>> = runs.filter(is_dropout).collect();
     let frames = gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect();
     let repair = Repair::listing(
         RepairStage::Glitches,

@@ -149,6 +149,89 @@ fn joined(mut gaps: Vec<Range<usize>>) -> Vec<Range<usize>> {
     gaps
 }
 
+/// A clip's glitches, and their frames by kind.
+#[derive(Default)]
+struct Found {
+    glitches: Vec<Glitch>,
+    spikes: Vec<Range<usize>>,
+    flips: Vec<Range<usize>>,
+    swaps: Vec<Range<usize>>,
+}
+
+impl Found {
+    /// `carriers` are the pelvis and the joints above it.
+    fn add_spikes(&mut self, search: &Search, carriers: &[usize]) {
+        self.spikes = search.of_path(|frame| search.tracks.pelvis[frame]);
+        self.glitches.extend(self.spikes.iter().map(|gap| (gap.clone(), carriers.to_vec())));
+    }
+
+    fn add_flips(&mut self, search: &Search, clip: &Clip, joint: usize) {
+        for gap in search.of_rotation(&clip.joints[joint].rotation) {
+            self.flips.push(gap.clone());
+            self.glitches.push((gap, vec![joint]));
+        }
+    }
+
+    /// Adds the legs that jump whole, or change places.
+    fn add_legs(&mut self, search: &Search, carriers: &[usize]) {
+        let Search { character, tracks, .. } = *search;
+        // Legs that go round with a pelvis that flips have no glitch of their own.
+        let is_carried = |gap: &Range<usize>| {
+            let mut flips = self.glitches[self.spikes.len()..].iter();
+            flips.any(|(flip, joints)| carriers.contains(&joints[0]) && flip.contains(&gap.start))
+        };
+        let own = |leg: usize| search.of_leg(leg).into_iter().filter(|gap| !is_carried(gap)).collect();
+        let of_legs: Vec<Vec<Range<usize>>> = (0..tracks.legs.len()).map(own).collect();
+        for gap in joined(of_legs.concat()) {
+            let is_swap = is_swap(tracks, &gap);
+            if !is_swap && !may_be_raw(tracks) {
+                continue;
+            }
+            let jumps = |leg: &usize| is_swap || of_legs[*leg].iter().any(|own| gap.contains(&own.start));
+            let legs: Vec<usize> = (0..tracks.legs.len()).filter(jumps).collect();
+            let in_legs = |joint: &usize| legs.iter().any(|&leg| character.is_in_leg(*joint, leg));
+            let kind = if is_swap { &mut self.swaps } else { &mut self.flips };
+            kind.push(gap.clone());
+            self.glitches.push((gap, (0..character.skeleton().joints.len()).filter(in_legs).collect()));
+        }
+        self.flips.retain(|flip| !self.swaps.iter().any(|swap| swap.contains(&flip.start)));
+        self.flips = joined(std::mem::take(&mut self.flips));
+    }
+
+    /// Joints may jump together and leave the leg where it was. Bridging only some of them would make a
+    /// glitch, which shows in the legs that were `tried` with every bridge.
+    fn drop_harmful(&mut self, tracks: &LegTracks, tried: &LegTracks) {
+        let mut worse = joined(self.glitches.iter().map(|(gap, _)| gap.clone()).collect());
+        worse.retain(|gap| sharpest_kink(tried, gap) > sharpest_kink(tracks, gap) + 1e-4);
+        let is_kept = |gap: &Range<usize>| !worse.iter().any(|worse| worse.contains(&gap.start));
+        self.glitches.retain(|(gap, _)| is_kept(gap));
+        [&mut self.spikes, &mut self.flips, &mut self.swaps]
+            .into_iter()
+            .for_each(|gaps| gaps.retain(is_kept));
+    }
+
+    fn repairs(&self, tracks: &LegTracks, tried: &LegTracks) -> Vec<Repair> {
+        let moved = |frame: usize| {
+            let legs = tracks.legs.iter().zip(&tried.legs);
+            legs.map(move |(was, now)| was[frame].toe_end.distance(now[frame].toe_end))
+        };
+        let listing = |(things, gaps): ([&str; 2], &Vec<Range<usize>>)| {
+            let furthest = gaps.iter().cloned().flatten().flat_map(moved).fold(0.0, f32::max);
+            let frames = gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect();
+            Some(
+                Repair::listing(RepairStage::Glitches, "Bridged", things, frames)?
+                    .sized("That moved a foot", furthest),
+            )
+        };
+        let kinds = [
+            (["a spike in the root", "spikes in the root"], &self.spikes),
+            (["a swap of the legs", "swaps of the legs"], &self.swaps),
+            (["a joint that jumps or flips", "jumps or flips of a joint"], &self.flips),
+        ];
+        kinds.into_iter().filter_map(listing).collect()
+    }
+}
+
 /// `clip` with its glitches bridged, if it has any, and what they were.
 pub(crate) fn mend(
     character: &Character,
@@ -156,84 +239,22 @@ pub(crate) fn mend(
     tracks: &LegTracks,
     settings: &RepairSettings,
 ) -> Option<(Clip, Vec<Repair>)> {
-    let (search, skeleton, rig) = (
-        Search { character, tracks, strength: settings.glitch_strength },
-        character.skeleton(),
-        character.rig(),
-    );
-    let above: Vec<usize> = skeleton.lineage(rig.pelvis?).collect();
-    let spikes = if settings.root == RootRepair::Keep {
-        Vec::new()
-    } else {
-        search.of_path(|frame| tracks.pelvis[frame])
-    };
-    let mut glitches: Vec<Glitch> = spikes.iter().map(|gap| (gap.clone(), above.clone())).collect();
-
-    let mut flips: Vec<Range<usize>> = Vec::new();
+    let (search, mut found) =
+        (Search { character, tracks, strength: settings.glitch_strength }, Found::default());
+    let carriers: Vec<usize> = character.skeleton().lineage(character.rig().pelvis?).collect();
+    if settings.root != RootRepair::Keep {
+        found.add_spikes(&search, &carriers);
+    }
     for joint in (0..clip.joints.len()).filter(|&joint| settings.whole_body || character.moves_a_leg(joint)) {
-        for gap in search.of_rotation(&clip.joints[joint].rotation) {
-            flips.push(gap.clone());
-            glitches.push((gap, vec![joint]));
-        }
+        found.add_flips(&search, clip, joint);
     }
-    // Legs that go round with a pelvis that flips have no glitch of their own.
-    let is_carried = |gap: &Range<usize>| {
-        glitches[spikes.len()..]
-            .iter()
-            .any(|(flip, joints)| above.contains(&joints[0]) && flip.contains(&gap.start))
-    };
-    let own = |leg: usize| search.of_leg(leg).into_iter().filter(|gap| !is_carried(gap)).collect();
-    let of_legs: Vec<Vec<Range<usize>>> = (0..rig.legs.len()).map(own).collect();
-    let mut swaps = Vec::new();
-    for gap in joined(of_legs.concat()) {
-        let is_swap = is_swap(tracks, &gap);
-        if !is_swap && !may_be_raw(tracks) {
-            continue;
-        }
-        let jumps = |leg: &usize| is_swap || of_legs[*leg].iter().any(|own| gap.contains(&own.start));
-        let legs: Vec<usize> = (0..rig.legs.len()).filter(jumps).collect();
-        let in_legs = |joint: &usize| legs.iter().any(|&leg| character.is_in_leg(*joint, leg));
-        if is_swap {
-            swaps.push(gap.clone())
-        } else {
-            flips.push(gap.clone())
-        }
-        glitches.push((gap, (0..clip.joints.len()).filter(in_legs).collect()));
-    }
-    flips.retain(|flip| !swaps.iter().any(|swap| swap.contains(&flip.start)));
+    found.add_legs(&search, &carriers);
 
-    if glitches.is_empty() {
-        return None;
-    }
-    // Joints may jump together and leave the leg where it was. Bridging only some would make a glitch.
-    let tried =
-        LegTracks::read(character, &bridged(clip, tracks.first_frame, &glitches), tracks.first_frame, |_| {
-            Vec3::ZERO
-        });
-    let mut worse = joined(glitches.iter().map(|(gap, _)| gap.clone()).collect());
-    worse.retain(|gap| sharpest_kink(&tried, gap) > sharpest_kink(tracks, gap) + 1e-4);
-    let is_kept = |gap: &Range<usize>| !worse.iter().any(|worse| worse.contains(&gap.start));
-    glitches.retain(|(gap, _)| is_kept(gap));
-
-    let list = |things: [&str; 2], mut gaps: Vec<Range<usize>>| {
-        gaps.retain(is_kept);
-        let legs = || tracks.legs.iter().zip(&tried.legs);
-        let moved =
-            |frame: usize| legs().map(move |(was, now)| was[frame].toe_end.distance(now[frame].toe_end));
-        let furthest = gaps.iter().cloned().flatten().flat_map(moved).fold(0.0, f32::max);
-        let frames = gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect();
-        Some(
-            Repair::listing(RepairStage::Glitches, "Bridged", things, frames)?
-                .sized("That moved a foot", furthest),
-        )
-    };
-    let repairs = [
-        list(["a spike in the root", "spikes in the root"], spikes),
-        list(["a swap of the legs", "swaps of the legs"], swaps),
-        list(["a joint that jumps or flips", "jumps or flips of a joint"], joined(flips)),
-    ];
-    (!glitches.is_empty())
-        .then(|| (bridged(clip, tracks.first_frame, &glitches), repairs.into_iter().flatten().collect()))
+    let first = tracks.first_frame;
+    let mended = |found: &Found| (!found.glitches.is_empty()).then(|| bridged(clip, first, &found.glitches));
+    let tried = LegTracks::read(character, &mended(&found)?, first, |_| Vec3::ZERO);
+    found.drop_harmful(tracks, &tried);
+    Some((mended(&found)?, found.repairs(tracks, &tried)))
 }
 
 /// Whether, in `gap`, each of two knees and ankles points more as the other leg's should.

@@ -10,7 +10,7 @@ use crate::base::math::{Transform, horizontal};
 use crate::body::anim::{Clip, JointTracks};
 use crate::body::motion::LegTracks;
 use crate::body::rig::Character;
-use crate::contact::Touches;
+use crate::contact::{ByPart, Touches};
 use crate::prepare::provoke::root_motion;
 
 /// A clip that stands on fewer than this share of its frames says too little of its root for `auto`.
@@ -65,11 +65,12 @@ struct Work<'a> {
     clip: Clip,
     tracks: LegTracks,
     touches: Touches,
+    holds: &'a ByPart<Vec<Vec<f32>>>,
     repairs: Vec<Repair>,
 }
 
 impl<'a> Work<'a> {
-    fn new(character: &'a Character, clip: &Clip, plants: Plants) -> Option<Self> {
+    fn new(character: &'a Character, clip: &Clip, plants: Plants<'a>) -> Option<Self> {
         let (root, tracks) = (root_motion(character, clip, plants.tracks).0?, plants.tracks.clone());
         Some(Self {
             character,
@@ -77,8 +78,57 @@ impl<'a> Work<'a> {
             clip: clip.clone(),
             tracks,
             touches: plants.touches.clone(),
+            holds: plants.holds,
             repairs: Vec::new(),
         })
+    }
+
+    fn plants(&self) -> Plants<'_> {
+        Plants { tracks: &self.tracks, touches: &self.touches, holds: self.holds }
+    }
+
+    /// Levels a tilted world, and says whether it was one.
+    fn level(&mut self, strength: f32) -> bool {
+        let Some(turn) = tilt::levelling(self.plants()) else { return false };
+        let turn = Quat::IDENTITY.slerp(turn, strength);
+        let sentence =
+            format!("Levelled a world that was tilted by {:.1}°.", turn.to_axis_angle().1.to_degrees());
+        self.apply(RepairStage::Floor, sentence, |_, _| Affine3A::from_quat(turn));
+        true
+    }
+
+    /// Stops the root from turning under planted feet, and says whether it did.
+    fn rebuild_heading(&mut self, strength: f32) -> bool {
+        let Some(yaws) = heading::rebuild(self.plants()) else { return false };
+        let most = yaws.iter().fold(0.0_f32, |most, yaw| most.max((yaw * strength).abs())).to_degrees();
+        let sentence = format!(
+            "The root turned under the planted feet, so its heading was changed by up to {most:.0}°."
+        );
+        self.apply(RepairStage::Root, sentence, |frame, pelvis| {
+            let turn = Quat::from_rotation_y(yaws[frame] * strength);
+            Affine3A::from_rotation_translation(turn, pelvis - turn * pelvis)
+        });
+        true
+    }
+
+    /// Adds `shifts` to the path, and gives back the `faults` that they mend.
+    fn move_path(&mut self, faults: PathFaults, shifts: &[Vec3], strength: f32) -> PathFaults {
+        let most = distance(shifts.iter().map(|shift| (shift * strength).length()).fold(0.0, f32::max));
+        let sentence =
+            format!("{}so its path was rebuilt from the feet, and moved by up to {most}.", why(&faults));
+        self.apply(RepairStage::Root, sentence, |frame, _| {
+            Affine3A::from_translation(shifts[frame] * strength)
+        });
+        faults
+    }
+
+    fn raise(&mut self, rises: &[f32], strength: f32) {
+        let most = distance(rises.iter().fold(0.0, |most, rise| (rise * strength).abs().max(most)));
+        let sentence =
+            format!("The body's height was rebuilt from the planted feet, and changed by up to {most}.");
+        self.apply(RepairStage::Floor, sentence, |frame, _| {
+            Affine3A::from_translation(Vec3::Y * (rises[frame] * strength))
+        });
     }
 
     /// `motion` is asked for each frame, and for the first of a loop's next pass.
@@ -138,61 +188,18 @@ impl RootFaults {
             return None;
         }
         let mut work = Work::new(character, clip, plants)?;
-        let (mut faults, holds) = (Self::default(), plants.holds);
         // In any other clip, only the travel can be grossly wrong.
         let may = |was_found: fn(Self) -> bool| known.map_or(is_raw, was_found);
-
-        if let Some(turn) =
-            tilt::levelling(plants).filter(|_| settings.floor && !in_place && may(|it| it.tilt))
-        {
-            let turn = Quat::IDENTITY.slerp(turn, settings.floor_strength);
-            let sentence =
-                format!("Levelled a world that was tilted by {:.1}°.", turn.to_axis_angle().1.to_degrees());
-            work.apply(RepairStage::Floor, sentence, |_, _| Affine3A::from_quat(turn));
-            faults.tilt = true;
-        }
-        let plants = Plants { tracks: &work.tracks, touches: &work.touches, holds };
-        if let Some(yaws) = may(|it| it.heading).then(|| heading::rebuild(plants)).flatten() {
-            let yaws: Vec<f32> = yaws.iter().map(|yaw| yaw * settings.root_strength).collect();
-            let most = yaws.iter().fold(0.0_f32, |most, yaw| most.max(yaw.abs())).to_degrees();
-            let sentence = format!(
-                "The root turned under the planted feet, so its heading was changed by up to {most:.0}°."
-            );
-            work.apply(RepairStage::Root, sentence, |frame, pelvis| {
-                let turn = Quat::from_rotation_y(yaws[frame]);
-                Affine3A::from_rotation_translation(turn, pelvis - turn * pelvis)
-            });
-            faults.heading = true;
-        }
-        let plants = Plants { tracks: &work.tracks, touches: &work.touches, holds };
-        if let Some((found, shifts)) = path_shifts(plants, from_feet, in_place, known.map(|known| known.path))
-        {
-            let shifts: Vec<Vec3> = shifts.iter().map(|shift| shift * settings.root_strength).collect();
-            let most = distance(shifts.iter().map(|shift| shift.length()).fold(0.0, f32::max));
-            let sentence =
-                format!("{}so its path was rebuilt from the feet, and moved by up to {most}.", why(&found));
-            work.apply(RepairStage::Root, sentence, |frame, _| Affine3A::from_translation(shifts[frame]));
-            faults.path = Some(found);
-        }
-        if from_feet || (settings.floor && may(|it| it.height)) {
-            let height = Height::rebuild(
-                Plants { tracks: &work.tracks, touches: &work.touches, holds },
-                from_feet,
-                is_noisy,
-            );
-            if height.is_gross || from_feet || known.is_some() {
-                let rises: Vec<f32> =
-                    height.rises.iter().map(|rise| rise * settings.floor_strength).collect();
-                let most = distance(rises.iter().fold(0.0, |most, rise| rise.abs().max(most)));
-                let sentence = format!(
-                    "The body's height was rebuilt from the planted feet, and changed by up to {most}."
-                );
-                work.apply(RepairStage::Floor, sentence, |frame, _| {
-                    Affine3A::from_translation(Vec3::Y * rises[frame])
-                });
-                faults.height = true;
-            }
-        }
+        let tilt = settings.floor && !in_place && may(|it| it.tilt) && work.level(settings.floor_strength);
+        let heading = may(|it| it.heading) && work.rebuild_heading(settings.root_strength);
+        let path = path_shifts(work.plants(), from_feet, in_place, known.map(|known| known.path))
+            .map(|(faults, shifts)| work.move_path(faults, &shifts, settings.root_strength));
+        let height = (from_feet || (settings.floor && may(|it| it.height)))
+            .then(|| Height::rebuild(work.plants(), from_feet, is_noisy))
+            .filter(|height| height.is_gross || from_feet || known.is_some())
+            .inspect(|height| work.raise(&height.rises, settings.floor_strength))
+            .is_some();
+        let faults = Self { tilt, heading, path, height };
         (faults != Self::default()).then_some(Rebuilt { clip: work.clip, repairs: work.repairs, faults })
     }
 }

@@ -22,6 +22,9 @@ pub(crate) fn mend(
     settings: &RepairSettings,
 ) -> Option<(Clip, Vec<Repair>)> {
     let [left, right] = &character.rig().legs[..] else { return None };
+    if !may_be_raw(tracks) {
+        return None;
+    }
     let mut pairs = vec![[left.hip, right.hip], [left.knee, right.knee], [left.heel, right.heel]];
     let at = |joint: usize, frame: usize| clip.joints[joint].rotation.at(frame);
     // How far `joint` is on `frame` from where `like` was heading.
@@ -34,7 +37,7 @@ pub(crate) fn mend(
         let crossed = || pairs.iter().map(|&[a, b]| miss(a, b, *frame) + miss(b, a, *frame)).sum::<f32>();
         own > LEAST_JUMP / settings.glitch_strength && crossed() < CROSSED_SHARE * own
     };
-    let frames = (tracks.first_frame + 2..clip.frame_count).filter(|_| may_be_raw(tracks));
+    let frames = tracks.first_frame + 2..clip.frame_count;
     let (mut changes, mut swaps) = (frames.filter(changes_places).peekable(), Vec::new());
     while let Some(start) = changes.next() {
         let lasts = |end: &usize| (end - start) as f32 * tracks.frame_time;

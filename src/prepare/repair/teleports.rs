@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::{Repair, RepairSettings, RepairStage, RootRepair, may_be_raw, move_root};
-use crate::base::math::median;
+use crate::base::math::{median, median_by_axis};
 use crate::body::anim::{Clip, JointTracks};
 use crate::body::motion::LegTracks;
 use crate::body::rig::Character;
@@ -20,17 +20,13 @@ const CALM_SHARE: f32 = 0.2;
 /// Each foot goes at least this share of the way with it.
 const CARRIED_SHARE: f32 = 0.6;
 
-fn middle(values: impl Iterator<Item = Vec3> + Clone) -> Vec3 {
-    Vec3::from_array([0, 1, 2].map(|axis| median(values.clone().map(|value| value[axis])).unwrap_or(0.0)))
-}
-
 /// What `point` does between `frame` and the next beyond what it does around then, and how much that varies.
 fn excess(tracks: &LegTracks, frame: usize, point: impl Fn(usize) -> Vec3) -> (Vec3, f32) {
     let step = |frame: usize| point(frame + 1) - point(frame);
     let near = frame.saturating_sub(NEIGHBOURS).max(tracks.first_frame)
         ..(frame + NEIGHBOURS + 1).min(tracks.frame_count() - 1);
     let others = near.filter(|&other| other != frame).map(&step);
-    let usual = middle(others.clone());
+    let usual = median_by_axis(others.clone());
     (step(frame) - usual, median(others.map(|step| step.distance(usual))).unwrap_or(0.0))
 }
 
@@ -75,7 +71,7 @@ pub(crate) fn mend(
     found.iter().for_each(|&(frame, jump)| offsets[frame] = jump);
     (1..=last).for_each(|frame| offsets[frame] = offsets[frame] + offsets[frame - 1]);
     // Most of the clip stays where it was.
-    let usual = middle(offsets.iter().copied());
+    let usual = median_by_axis(offsets.iter().copied());
     let root = root_motion(character, clip, tracks).0?;
     let local = |frame: usize| {
         let back = if frame < tracks.first_frame { Vec3::ZERO } else { usual - offsets[frame] };

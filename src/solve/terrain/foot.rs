@@ -15,8 +15,10 @@ const LONGEST_SWING: f32 = 0.7;
 const SEATING_TIME: f32 = 0.04;
 /// And later by what it has to fall at this speed, in m/s for the reference leg.
 const FALLING_SPEED: f32 = 4.0;
-/// In seconds.
+/// A heel that lands before its toe may skid for this many seconds.
 const HEEL_SKID: f32 = 0.02;
+/// In metres for the reference leg.
+const AIM_DOUBT_PER_SECOND: f32 = 0.3;
 /// A foot that is about to land goes between these shares of the way that its speed would take it.
 const COASTING: [f32; 2] = [0.15, 0.55];
 /// A foot may get anywhere this many times sooner than an even swing would.
@@ -163,10 +165,12 @@ impl Walker {
         let end = self.chosen.unwrap_or(self.wanted(travel));
         let covers =
             |point: Vec3, inside: f32, beside: f32| self.strip.covers(point, inside * scale, beside * scale);
-        let (is_far, leeway) = (ball.distance(end) > 0.25 * scale, 0.3 * self.left);
-        let is_covered = covers(ball, 0.1, 0.04 + leeway)
-            && covers(end, if self.timing.is_down() { 0.1 } else { 0.25 }, 0.04 + leeway)
-            && (is_far || covers(end + to_heel, 0.0, 0.08 + leeway));
+        let is_far = ball.distance(end) > 0.25 * scale;
+        // A landing that is still some time off is only roughly known, so it may lie further to the side.
+        let beside = 0.04 + AIM_DOUBT_PER_SECOND * self.left;
+        let is_covered = covers(ball, 0.1, beside)
+            && covers(end, if self.timing.is_down() { 0.1 } else { 0.25 }, beside)
+            && (is_far || covers(end + to_heel, 0.0, 0.04 + beside));
         if !is_covered {
             let way = if is_far { end - ball } else { to_tip - to_heel }.normalize_or(Vec3::Z);
             let way = way * way.dot(travel.way + 1e-3 * way).signum();
