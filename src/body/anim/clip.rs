@@ -8,19 +8,23 @@ use crate::base::math::Transform;
 
 /// A value for each frame, or one for all of them. Clones share their values.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Track<T>(Arc<[T]>);
+pub struct Track<T>(
+    // An `Arc<[T]>` would copy the values, which leaves a long clip in memory twice.
+    Arc<Vec<T>>,
+);
 
 impl<T: Copy + PartialEq> Track<T> {
     /// The same value on every frame.
     pub fn constant(value: T) -> Self {
-        Self(Arc::new([value]))
+        Self(Arc::new(vec![value]))
     }
 
     /// A value for each frame, stored once if they are all equal.
     ///
     /// # Panics
     /// If `values` is empty.
-    pub fn new(values: Vec<T>) -> Self {
+    pub fn new(mut values: Vec<T>) -> Self {
+        values.shrink_to_fit();
         let first = values[0];
         if values.iter().all(|&value| value == first) { Self::constant(first) } else { Self(values.into()) }
     }
