@@ -93,3 +93,16 @@ fn tuning_all_of_the_demo_leaves_out_its_rough_capture() {
     window.click("Search");
     assert!(window.shows("Held out, 1 of 5 clips"));
 }
+
+#[test]
+fn a_reset_root_scale_is_the_walk_s_alone_and_the_tour_brings_it_back() {
+    let mut window = Window::open(&[]);
+    window.click("Reset the root scale");
+    window.command("export");
+    assert!(!window.shows("with a root scale"));
+    window.click("Fix all 5 clips");
+    assert!(window.shows("4 other clips with a root scale"));
+    window.key(egui::Key::Escape);
+    window.click("Sliding walk");
+    assert_eq!(window.left().settings.motion.root_scale, 1.25);
+}

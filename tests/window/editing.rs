@@ -101,8 +101,15 @@ fn a_dragged_footprint_moves_the_landing() {
     let (held, by) = (footprint.center(), footlock::glam::Vec3::X * 0.1);
     let toe = |window: &Window| window.result().tracks.legs[0][start + 10].toe;
     let before = toe(&window);
+    let ring = window.on_screen(window.result().report(0, end as f64).targets.toe);
+    window.drag(ring, window.on_screen(window.result().report(0, end as f64).targets.toe - 2.0 * by));
     window.drag(window.on_screen(held), window.on_screen(held + by));
     assert!((toe(&window) - before).distance(by) < 0.01, "moved by {}", toe(&window) - before);
+    // The pose that was tried first is gone, as it would be after a step away and back.
+    let picture = window.pixels("Right picture");
+    window.key(Key::ArrowRight);
+    window.key(Key::ArrowLeft);
+    assert!(window.pixels("Right picture") == picture);
     window.undo();
     assert_eq!(toe(&window), before);
 }

@@ -4,7 +4,7 @@ use egui::{Label, RichText, Ui};
 
 use super::{Command, Shown, State, status, theme, widgets};
 use crate::pipeline::bundled::{CLIPS, ROBOT, ROUGH};
-use crate::pipeline::project::{Arrangement, ClipPath, Pane};
+use crate::pipeline::project::{Arrangement, ClipPath, Pane, ROOT_SCALE};
 use crate::solve::settings::Method;
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
@@ -27,6 +27,8 @@ fn tour(ui: &mut Ui, state: &mut State) {
         ui.add(egui::Button::new(text).selected(is_on)).on_hover_text(help).clicked()
     };
     if button(ui, state.project.open == walk, "Sliding walk", "A walk whose root is too fast for its feet") {
+        // It slides again, even if its root scale was reset.
+        state.project.work.clip_mut(&walk.file, "Walk").settings.0.remove(ROOT_SCALE);
         state.project.open = walk;
     }
     let is_rough = state.project.open.file == ROUGH.path();

@@ -74,6 +74,9 @@ fn what_is_written(ui: &mut Ui, choices: &ExportChoices, state: &State, shown: &
     if settings.game.is_active() {
         ui.colored_label(theme::WARNING, "That includes the game conditions.");
     }
+    if choices.all_clips {
+        warn_of_other_clips(ui, shown);
+    }
     if state.is_stale {
         ui.colored_label(
             theme::WARNING,
@@ -84,6 +87,22 @@ fn what_is_written(ui: &mut Ui, choices: &ExportChoices, state: &State, shown: &
         || settings.motion.remove_travel;
     if stays && choices.in_place.is_none() {
         ui.weak("It is written in place. The pane shows it travelling, so that its feet can be judged.");
+    }
+}
+
+/// The file's other clips have settings of their own, which no pane shows.
+fn warn_of_other_clips(ui: &mut Ui, shown: &Shown) {
+    let is_provoked = |&clip: &usize| {
+        let settings = shown.solved.pipeline.settings_of(clip);
+        clip != shown.solved.clip && (settings.motion.root_scale != 1.0 || settings.game.is_active())
+    };
+    let count = (0..shown.source().clips.len()).filter(is_provoked).count();
+    if count > 0 {
+        let others = counted(count, "other clip");
+        ui.colored_label(
+            theme::WARNING,
+            format!("It also writes {others} with a root scale or game conditions."),
+        );
     }
 }
 

@@ -125,6 +125,8 @@ pub(super) fn take_input(response: &Response, pane: usize, state: &mut State, sh
             state.handles.tried = Some((leg, target, state.clock.unwrapped()));
         }
         HandleDrag::Footprint { gesture, row, landing, from, held } => {
+            // A tried pose would hide the edit.
+            state.handles.tried = None;
             let (mut new, by, most) = (*row, pointer - origin, MAX_RAISE_METRES * shown.scale());
             if held.shift {
                 let raise = row.style.raise - by.y * lens.camera.visible_height() / response.rect.height();
