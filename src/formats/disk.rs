@@ -14,7 +14,10 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 /// The first `most` bytes of a file, or all of a shorter one.
 pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>> {
-    let mut file = open_start(path, most)?;
+    read_rest(open_start(path, most)?)
+}
+
+fn read_rest(mut file: Take<File>) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(file.limit() as usize);
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
@@ -23,11 +26,7 @@ pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>> {
 /// Like [`read_start`], for a reader that takes a part at a time.
 pub(super) fn load_start(path: &Path, most: u64) -> Result<Bytes> {
     let file = open_start(path, most)?;
-    if file.limit() > MOST_IN_MEMORY as u64 {
-        Bytes::on_disk(file)
-    } else {
-        Ok(read_start(path, most)?.into())
-    }
+    if file.limit() > MOST_IN_MEMORY as u64 { Bytes::on_disk(file) } else { Ok(read_rest(file)?.into()) }
 }
 
 fn open_start(path: &Path, most: u64) -> Result<Take<File>> {

@@ -65,14 +65,14 @@ pub(super) struct Damage<'a> {
 
 impl<'a> Damage<'a> {
     pub fn new(input: &LegTracks, fixed: &'a LegTracks) -> Self {
-        let bend = |leg: &LegPose| angle_between(leg.knee - leg.hip, leg.heel - leg.knee).to_degrees();
         let toe = |(before, after): (&Vec<LegPose>, &Vec<LegPose>)| {
             let Changed { result, change } = Changed::of(before, after, |leg| leg.toe);
             let in_cm = |places: Vec<Vec3>| places.into_iter().map(|place| CM * place).collect();
             Changed { result: in_cm(result), change: in_cm(change) }
         };
         let legs = || input.legs.iter().zip(&fixed.legs);
-        let knees = legs().map(|(before, after)| Changed::of(before, after, bend)).collect();
+        let knees =
+            legs().map(|(before, after)| Changed::of(before, after, LegPose::knee_bend_degrees)).collect();
         Self { fixed, knees, toes: legs().map(toe).collect() }
     }
 }

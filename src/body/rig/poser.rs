@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::foot::{axis_to_world, turns_to_local};
 use super::{Character, Foot};
-use crate::base::math::Transform;
+use crate::base::math::{Transform, angle_between};
 
 /// One leg in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,6 +39,12 @@ impl LegPose {
             toe_end: self.toe_end + shift,
             ..*self
         }
+    }
+
+    /// How far the knee is from straight.
+    #[inline]
+    pub(crate) fn knee_bend_degrees(&self) -> f32 {
+        angle_between(self.knee - self.hip, self.heel - self.knee).to_degrees()
     }
 
     /// From knee to ankle.

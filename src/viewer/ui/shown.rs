@@ -11,7 +11,7 @@ use super::clock::Frames;
 use super::envelope::Envelope;
 use super::lane::{ContactRow, Lane, LaneId};
 use super::words;
-use crate::base::math::{angle_between, horizontal};
+use crate::base::math::horizontal;
 use crate::base::params::Parameter;
 use crate::body::rig::{Character, LegPose};
 use crate::contact::{Contact, Part};
@@ -106,7 +106,6 @@ impl ShownFoot {
     fn new(leg: usize, take: &Take, [original, result]: [&Bake; 2]) -> Self {
         let curves = &take.detection.curves[leg];
         let envelope = |values: &[f32]| Envelope::new(values.iter().copied());
-        let bend = |pose: &LegPose| angle_between(pose.knee - pose.hip, pose.heel - pose.knee).to_degrees();
         let steps = result.steps().into_iter().filter(|step| step.leg == leg);
         Self {
             title: words::sentence_case(&take.character.rig().legs[leg].name),
@@ -117,8 +116,8 @@ impl ShownFoot {
             smoothed: envelope(&curves.smoothed),
             gap: Envelope::new(result.reports[leg].iter().map(|report| report.gap())),
             slide: [original, result].map(|bake| sliding(bake, leg)),
-            knee_before: Envelope::new(original.tracks.legs[leg].iter().map(bend)),
-            knee_after: Envelope::new(result.tracks.legs[leg].iter().map(bend)),
+            knee_before: Envelope::new(original.tracks.legs[leg].iter().map(LegPose::knee_bend_degrees)),
+            knee_after: Envelope::new(result.tracks.legs[leg].iter().map(LegPose::knee_bend_degrees)),
         }
     }
 }
