@@ -6,12 +6,12 @@ use std::error::Error;
 use std::sync::Arc;
 
 use footlock::anim::Clip;
-use footlock::bake::{Bake, Take, TakeOptions};
+use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::formats::{self, Document};
 use footlock::math::mean;
-use footlock::metrics::{Figure, Metrics};
-use footlock::rig::{Character, RigChoices};
-use footlock::settings::{Hold, Method, Settings};
+use footlock::measure::{Figure, Metrics};
+use footlock::rig::Character;
+use footlock::settings::{Hold, Method, RigChoices, Settings};
 
 const FIGURES: [Figure; 7] = [
     Figure::SoleSlide,
@@ -35,7 +35,7 @@ const ROWS: [&str; 7] = [
 /// One clip at one root scale: its figures for each of [`ROWS`].
 fn measure(character: &Arc<Character>, clip: &Clip, root_scale: f32) -> Result<[Metrics; 7], Box<dyn Error>> {
     let bake = |clip: &Clip, method: Method, settings: &Settings| {
-        let take = Take::new(character.clone(), clip, settings, &TakeOptions::default());
+        let take = Take::new(character.clone(), clip, settings, &TakeChoices::default());
         take.map(|take| Bake::solve(Arc::new(take), method, settings))
     };
     let usual = Settings::for_leg(character.leg_length);

@@ -11,14 +11,14 @@ use std::time::Instant;
 
 use footlock::Adapted;
 use footlock::anim::{Clip, Joint, JointTracks, Skeleton};
-use footlock::bake::{Bake, Take, TakeOptions};
+use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::glam::Affine3A;
+use footlock::internals::terrain::{Shape, TerrainChoice};
 use footlock::lock::{ContactInput, FeetInput, FootLock, FrameInput, SoleInput};
 use footlock::math::Transform;
 use footlock::retarget::Person;
-use footlock::rig::{Character, RigChoices};
-use footlock::settings::{Method, Settings};
-use footlock::terrain::{Shape, TerrainChoice};
+use footlock::rig::Character;
+use footlock::settings::{Method, RigChoices, Settings};
 
 fn seconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
@@ -38,7 +38,7 @@ fn least<const N: usize>(rounds: usize, mut timings: impl FnMut() -> [f64; N]) -
 fn walk(character: &Arc<Character>, frames: usize) -> (Arc<Take>, Settings) {
     let (clip, mut settings) = (long_walk(character, frames), Settings::for_leg(character.leg_length));
     settings.motion.root_scale = 1.25;
-    let take = Take::new(character.clone(), &clip, &settings, &TakeOptions::default());
+    let take = Take::new(character.clone(), &clip, &settings, &TakeChoices::default());
     (Arc::new(take.expect("no contacts are named")), settings)
 }
 
@@ -123,7 +123,7 @@ fn repair(character: &Arc<Character>) {
         clip
     };
     let fix = |clip: &Clip| {
-        let take = Take::new(character.clone(), clip, &settings, &TakeOptions::default());
+        let take = Take::new(character.clone(), clip, &settings, &TakeChoices::default());
         let take = take.expect("no contacts are named");
         assert!(!take.repairs().is_empty(), "the drift should be repaired");
         drop(black_box(Bake::solve(Arc::new(take), Method::Offline, &settings)));
@@ -180,8 +180,20 @@ fn runtime(character: &Arc<Character>) {
         for frame in frames {
             pose.copy_from_slice(&frame.pose);
             black_box(match holds_soles {
-                true => lock.update_soles(&mut pose, frame.world_from_model, &frame.soles, 1.0 / 60.0, None),
-                false => lock.update(&mut pose, frame.world_from_model, &frame.toes, 1.0 / 60.0),
+                true => lock
+                    .update_frame(
+                        &mut pose,
+                        &FrameInput::new(frame.world_from_model, FeetInput::Soles(&frame.soles), 1.0 / 60.0),
+                        |_| None,
+                    )
+                    .unwrap(),
+                false => lock
+                    .update_frame(
+                        &mut pose,
+                        &FrameInput::new(frame.world_from_model, FeetInput::Toes(&frame.toes), 1.0 / 60.0),
+                        |_| None,
+                    )
+                    .unwrap(),
             });
         }
     };
@@ -221,13 +233,15 @@ fn crowd(character: &Arc<Character>) {
             let mut step = |step: usize| {
                 for (index, lock) in locks.iter_mut().enumerate() {
                     let number = index * 337 % (frames.len() - STEPS) + step;
-                    let (frame, footing) = (&frames[number], take.footing(number));
+                    let frame = &frames[number];
                     let mut input =
                         FrameInput::new(frame.world_from_model, FeetInput::Soles(&frame.soles), 1.0 / 60.0);
-                    input.plane_height = footing.map(|footing| footing.plane_height);
+                    input.plane_height = take.plane_height(number);
                     input.withheld_travel = take.withheld_travel(number);
                     pose.copy_from_slice(&frame.pose);
-                    _ = black_box(lock.update_frame(&mut pose, &input, |ray| ray.cast(footing?.ground)));
+                    _ = black_box(
+                        lock.update_frame(&mut pose, &input, |ray| ray.cast(take.ground.as_deref()?)),
+                    );
                 }
             };
             seconds(|| (0..STEPS).for_each(&mut step)) / (STEPS * count) as f64
@@ -255,7 +269,7 @@ fn retarget(demo: &Arc<Character>) {
     let performer = Person::guess(demo.clone()).expect("the demo is a person");
     let walk = Adapted::retargeted(&walk(demo, 600).0, &performer, &source, &settings.retarget);
     let read = || {
-        Take::new(source.character().clone(), walk.clip(), &settings, &TakeOptions::default())
+        Take::new(source.character().clone(), walk.clip(), &settings, &TakeChoices::default())
             .expect("no contacts are named")
     };
     let solve = |take: Take| drop(black_box(Bake::solve(Arc::new(take), Method::Offline, &settings)));

@@ -5,7 +5,8 @@
 
 use footlock::formats;
 use footlock::glam::{Affine3A, Vec3};
-use footlock::rig::{RigChoices, detect};
+use footlock::rig::detect;
+use footlock::settings::RigChoices;
 use serde_json::{Value, json};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -23,7 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let track = |joint: usize| json!(Vec::from_iter(poses.iter().map(|pose| pose[joint].translation)));
     let joints: Value = named.map(|(index, joint)| (&joint.name, track(index))).collect();
     let toes: Vec<_> =
-        detected.rig.legs.iter().map(|leg| &skeleton.joints[leg.toe.unwrap_or(leg.heel)].name).collect();
+        detected.rig.legs.iter().map(|leg| &skeleton.joints[leg.toe.unwrap_or(leg.ankle)].name).collect();
     let middle = &poses[poses.len() / 2];
     let vertices = || {
         asset.model.meshes.iter().flat_map(|mesh| {

@@ -42,3 +42,12 @@ use_python_tools() {
     make_python python3 "$PYTHON_TOOLS" scripts/requirements.txt
     PATH="$PYTHON_TOOLS/bin:$PATH"
 }
+
+# Runs one check of the programs and files of earlier releases, if FOOTLOCK_RELEASED names their folder.
+check_released() {
+    if [ -n "${FOOTLOCK_RELEASED:-}" ]; then
+        python3 "$FOOTLOCK_RELEASED/check" "$@"
+    else
+        echo "Skipped the $1 check against earlier releases: FOOTLOCK_RELEASED is not set" >&2
+    fi
+}

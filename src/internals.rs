@@ -2,17 +2,17 @@
 
 #[cfg(feature = "files")]
 pub mod drive {
-    pub use crate::pipeline::drive::*;
+    pub use crate::lab::drive::*;
 }
 
 #[cfg(feature = "files")]
 pub mod mannequin {
-    pub use crate::body::mannequin::*;
+    pub use crate::mannequin::*;
 }
 
 #[cfg(feature = "files")]
 pub mod tune {
-    pub use crate::pipeline::tune::*;
+    pub use crate::lab::tune::*;
 }
 
 #[cfg(feature = "viewer")]
@@ -33,4 +33,21 @@ pub mod render {
 #[cfg(feature = "viewer")]
 pub mod scene {
     pub use crate::viewer::scene::*;
+}
+
+pub mod article {
+    pub use crate::article::*;
+}
+
+pub mod ik {
+    pub use crate::ik::*;
+}
+
+pub mod speed {
+    pub use crate::speed::*;
+}
+
+#[cfg(feature = "files")]
+pub mod terrain {
+    pub use crate::terrain::*;
 }

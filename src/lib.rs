@@ -8,7 +8,7 @@
 //!
 //! use footlock::anim::{Asset, Joint, Skeleton};
 //! use footlock::glam::{Affine3A, Vec3};
-//! use footlock::lock::{ContactInput, FootLock};
+//! use footlock::lock::{ContactInput, FeetInput, FootLock, FrameInput};
 //! use footlock::math::Transform;
 //! use footlock::rig::Character;
 //! use footlock::settings::Settings;
@@ -32,42 +32,57 @@
 //! for frame in 0..30 {
 //!     let mut pose = character.skeleton().rest_pose();
 //!     let placed = Affine3A::from_translation(Vec3::Z * 0.002 * frame as f32) * character.world_from_model;
-//!     lock.update(&mut pose, placed, &planted, 1.0 / 60.0);
+//!     lock.update_frame(&mut pose, &FrameInput::new(placed, FeetInput::Toes(&planted), 1.0 / 60.0), |_| None)?;
 //!     let left_toe = character.skeleton().world_pose(&pose, placed)[4].translation;
 //!     assert!((left_toe.z - 0.14).abs() < 0.002);
 //! }
-//! # Ok::<(), footlock::rig::RigError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 #![warn(missing_docs)]
 
 pub use glam;
 
-mod base;
-mod body;
+pub mod anim;
+mod article;
+pub mod bake;
+pub mod chain;
 #[cfg(feature = "files")]
+#[doc(hidden)]
 pub mod cli;
-mod compat;
-pub mod contact;
+#[cfg(feature = "files")]
+pub mod demo;
+pub mod footing;
 #[cfg(feature = "files")]
 pub mod formats;
 pub mod ground;
-mod measure;
-mod pipeline;
-mod prepare;
-mod solve;
-#[cfg(feature = "viewer")]
-mod viewer;
-
-pub use base::{math, progress};
-pub use body::{anim, chain, humanoid, ik, motion, rig};
-pub use compat::{lock, metrics};
-pub use pipeline::{Adapted, bake};
-#[cfg(feature = "files")]
-pub use pipeline::{Checked, Fixed, Pipeline, PipelineError, demo, terrain};
-pub use prepare::{retarget, speed};
-pub use solve::settings;
-
+mod ik;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+#[cfg(feature = "files")]
+mod lab;
+pub mod lock;
+#[cfg(feature = "files")]
+mod mannequin;
+pub mod math;
+pub mod measure;
+mod offline;
+#[cfg(feature = "files")]
+mod pipeline;
+pub mod progress;
+#[cfg(feature = "files")]
+mod project;
+pub mod repair;
+pub mod retarget;
+pub mod rig;
+pub mod settings;
+mod speed;
+#[cfg(feature = "files")]
+mod terrain;
+#[cfg(feature = "viewer")]
+mod viewer;
+
+pub use bake::Adapted;
+#[cfg(feature = "files")]
+pub use pipeline::{Checked, Fixed, Pipeline, PipelineError};

@@ -19,11 +19,13 @@ use std::error::Error;
 use std::path::Path;
 use std::sync::Arc;
 
-use footlock::anim::{Asset, Clip, Skeleton, Up};
+use footlock::anim::{Asset, Clip, Skeleton};
 use footlock::formats::{self, Export};
 use footlock::glam::Quat;
 use footlock::internals::mannequin;
-use footlock::rig::{Character, RigChoices};
+use footlock::math::UpAxis;
+use footlock::rig::Character;
+use footlock::settings::RigChoices;
 
 use figure::SIDES;
 use pelvis::PelvisPath;
@@ -32,7 +34,7 @@ use plan::{FPS, PLANS, Plan};
 fn main() -> Result<(), Box<dyn Error>> {
     let skeleton = figure::skeleton();
     let mut asset =
-        Asset { skeleton, declared_unit: Some(1.0), declared_up: Some(Up::Y), ..Asset::default() };
+        Asset { skeleton, declared_unit: Some(1.0), declared_up: Some(UpAxis::Y), ..Asset::default() };
     let standing = Character::new(Arc::new(asset.clone()), &RigChoices::default())?;
     asset.model = Arc::new(mannequin::build(&standing));
     asset.clips = PLANS.iter().map(|plan| animate(plan, &asset.skeleton)).collect();

@@ -3,13 +3,12 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
-use footlock::anim::ContactMark;
-use footlock::demo::CARRY;
-use footlock::glam::{Quat, Vec3};
-
 use crate::curve::{Key, sample};
 use crate::figure::SIDES;
 use crate::gait::{Gait, RUN, WALK};
+use footlock::anim::{ContactMark, Part};
+use footlock::demo::CARRY;
+use footlock::glam::{Quat, Vec3};
 
 pub const FPS: f32 = 60.0;
 /// The length of one breath and one shift of weight, in frames.
@@ -164,6 +163,7 @@ impl Plan {
                 start: seconds(start),
                 end: seconds(end),
                 intended: false,
+                part: Part::Toe,
             })
         };
         self.plants().into_iter().filter_map(mark).collect()

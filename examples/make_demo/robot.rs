@@ -3,11 +3,10 @@
 //! It is rigged as game characters are, unlike the figure: it has a root bone, three spine joints,
 //! an A-pose and other names.
 
-use footlock::anim::{Asset, Joint, Material, Mesh, Model, Skeleton, SkinJoint, Up};
-use footlock::glam::{Affine3A, Quat, Vec3, Vec4};
-use footlock::math::Transform;
-
 use crate::block::Block;
+use footlock::anim::{Asset, Joint, Material, Mesh, Model, Skeleton, SkinJoint};
+use footlock::glam::{Affine3A, Quat, Vec3, Vec4};
+use footlock::math::{Transform, UpAxis};
 
 /// Linear colours, clear of the feet's violet and teal and of sliding's red.
 const SHELL: Vec4 = Vec4::new(0.85, 0.55, 0.04, 1.0);
@@ -100,7 +99,7 @@ pub fn asset() -> Asset {
         skeleton,
         model: model.into(),
         declared_unit: Some(1.0),
-        declared_up: Some(Up::Y),
+        declared_up: Some(UpAxis::Y),
         ..Asset::default()
     }
 }

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use super::console::{BAR, notify_error, printing};
 use super::outcome::Outcome;
 use super::{Options, Result};
-use crate::base::progress::Progress;
 use crate::formats::inputs::Input;
+use crate::progress::Progress;
 
 // What every command that takes many files is told. A doc comment here would become its help.
 #[derive(clap::Args)]

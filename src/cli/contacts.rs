@@ -8,6 +8,7 @@ use super::batch::Batch;
 use super::console::one_line;
 use super::guard::Written;
 use super::{Outcome, Result, outputs};
+use crate::anim::Part;
 use crate::formats;
 use crate::formats::inputs::{self, Input};
 use crate::pipeline::Pipeline;
@@ -29,7 +30,7 @@ pub(super) struct Contacts {
     /// The format of the files written into a folder.
     #[arg(long, value_parser = ["json", "csv"], default_value = "json")]
     format: String,
-    /// Whose contacts. `all` names each one's part, in a file of version 2.
+    /// Whose contacts.
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     parts: Parts,
     #[command(flatten)]
@@ -91,17 +92,10 @@ impl Contacts {
     fn write(&self, pipeline: &Pipeline, clip: usize, input: &Path, output: &Path) -> Result<String> {
         self.batch.options.guard(output, Written::Contacts, [&input.to_owned()])?;
         let take = pipeline.take(clip)?;
-        let count = match self.parts {
-            Parts::Toe => {
-                formats::write_contacts(&take.marks(), output, self.batch.force)?;
-                take.contacts.count()
-            }
-            Parts::All => {
-                let marks = take.part_marks();
-                formats::write_part_contacts(&marks, output, self.batch.force)?;
-                marks.len()
-            }
-        };
+        let mut marks = take.marks();
+        marks.retain(|mark| matches!(self.parts, Parts::All) || mark.part == Part::Toe);
+        formats::write_contacts(&marks, output, self.batch.force)?;
+        let count = marks.len();
         Ok(format!("{}: {count} contacts\n", one_line(output.display())))
     }
 }

@@ -9,12 +9,11 @@ use super::console::{notify, one_line};
 use super::export_flags::ExportFlags;
 use super::guard::Written;
 use super::summary::summaries;
-use super::{Outcome, Result};
-use super::{gather, outputs};
+use super::{Outcome, Result, gather, outputs};
 use crate::formats::Format;
 use crate::formats::inputs::{self, Input};
-use crate::pipeline::project;
-use crate::solve::settings::Method;
+use crate::project;
+use crate::settings::Method;
 
 #[derive(clap::Args)]
 pub(super) struct Fix {

@@ -11,7 +11,7 @@ use super::outcome::{Outcome, Result};
 use super::summary::summaries;
 use crate::formats::inputs::{Input, is_same_file};
 use crate::pipeline::gathered::Gathered;
-use crate::solve::settings::Method;
+use crate::settings::Method;
 
 /// Nothing is written unless every input could be fixed, since a missing clip would go unnoticed.
 pub(super) fn run(

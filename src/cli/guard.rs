@@ -6,8 +6,8 @@ use super::options::Options;
 use super::outcome::Result;
 use crate::formats::Format;
 use crate::formats::inputs::is_same_file;
-use crate::pipeline::project;
-use crate::pipeline::terrain::Shape;
+use crate::project;
+use crate::terrain::Shape;
 
 /// The files that an animation file refers to: buffers and textures.
 const COMPANIONS: [&str; 5] = ["bin", "png", "jpg", "jpeg", "webp"];

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::console::{one_line, rounded, write_line};
 use super::{Options, Outcome, Result};
-use crate::body::rig::{Actor, Character, Leg};
+use crate::bake::Take;
 use crate::pipeline::Pipeline;
-use crate::pipeline::bake::Take;
+use crate::rig::{Actor, Character, Leg};
 
 #[derive(clap::Args)]
 pub(super) struct Info {
@@ -90,7 +90,7 @@ impl Info {
             "version": 1,
             // By way of text, so that 0.01 is not printed as 0.009999999776.
             "unit": detected.unit.to_string().parse::<f64>().ok(),
-            "up": character.up(),
+            "up": character.detected.up,
             "actors": pipeline.actors().iter().map(Actor::name).collect::<Value>(),
             "actor": pipeline.actor().map(Actor::name),
             "pelvis": own_name(character, detected.rig.pelvis),
@@ -114,7 +114,7 @@ fn leg_joints(leg: &Leg) -> [(&'static str, Option<usize>); 5] {
     [
         ("hip", Some(leg.hip)),
         ("knee", Some(leg.knee)),
-        ("heel", Some(leg.heel)),
+        ("heel", Some(leg.ankle)),
         ("toe", leg.toe),
         ("toe_end", leg.toe_end),
     ]
@@ -138,7 +138,7 @@ fn write_rig(pipeline: &Pipeline, out: &mut dyn Write) -> std::io::Result<()> {
         write_line!(out, "  {:10}{index}: {}{note}", if index == 0 { "actors" } else { "" }, actor.name())?;
     }
     writeln!(out, "  unit      {} m ({})", detected.unit, detected.unit_basis)?;
-    writeln!(out, "  up        {} ({})", character.up(), detected.up_basis)?;
+    writeln!(out, "  up        {} ({})", character.detected.up, detected.up_basis)?;
     let Some(pelvis) = own_name(character, detected.rig.pelvis).filter(|_| !character.feet.is_empty()) else {
         return writeln!(
             out,

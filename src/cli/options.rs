@@ -6,16 +6,15 @@ use clap::builder::PossibleValuesParser;
 
 use super::Result;
 use super::console::notify;
-use crate::body::humanoid::BoneChoices;
-use crate::body::rig::{RigChoices, RigSetup, UpAxis};
 use crate::formats::inputs::Input;
 use crate::formats::{self, Document, Format, FormatError, Problem, ReadOptions};
+use crate::math::UpAxis;
 use crate::pipeline::Pipeline;
-use crate::pipeline::project::{self, HOLD, LOOPING, ROOT_SCALE, Work};
 use crate::pipeline::source::Reading;
-use crate::pipeline::terrain::TerrainChoice;
-use crate::prepare::repair::RepairStage;
-use crate::solve::settings::{Preset, Settings};
+use crate::project::{self, HOLD, LOOPING, ROOT_SCALE, Work};
+use crate::repair::RepairStage;
+use crate::settings::{BoneChoices, Preset, RigChoices, Settings};
+use crate::terrain::TerrainChoice;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Clip, rig and settings")]
@@ -132,22 +131,22 @@ pub(super) fn parse_assignment(text: &str) -> Result<(String, String), String> {
 impl Options {
     /// The preset, or the defaults, with the command line's rig choices on top.
     pub(super) fn preset(&self) -> Result<Preset> {
-        let Preset { settings, rig } =
+        let Preset { settings, rig, bones } =
             self.preset.as_ref().map(formats::read_preset).transpose()?.unwrap_or_default();
         let rig = RigChoices {
             unit: self.unit.or(rig.unit),
-            up: self.up.map_or(rig.up, UpAxis::to_up),
+            up: self.up.or(rig.up),
             floor: self.floor.or(rig.floor),
             ..rig
         };
-        Ok(Preset { settings, rig })
+        Ok(Preset { settings, rig, bones })
     }
 
     /// The rig choices of [`Self::preset`], and those that a preset cannot hold.
-    pub(super) fn rig(&self) -> Result<RigSetup> {
-        let (rig, all_actors) = (RigSetup::from(self.preset()?.rig), self.takes_all_actors());
+    pub(super) fn rig(&self) -> Result<RigChoices> {
+        let (rig, all_actors) = (self.preset()?.rig, self.takes_all_actors());
         let actor = self.actor.clone().filter(|_| !all_actors);
-        Ok(RigSetup { up: self.up.or(rig.up), actor, all_actors, ..rig })
+        Ok(RigChoices { up: self.up.or(rig.up), actor, all_actors, ..rig })
     }
 
     fn takes_all_actors(&self) -> bool {
@@ -163,7 +162,7 @@ impl Options {
 
     /// The preset's corrections to the bone maps.
     pub(super) fn bones(&self) -> Result<BoneChoices> {
-        Ok(self.preset.as_ref().map(formats::read_bone_choices).transpose()?.unwrap_or_default())
+        Ok(self.preset()?.bones)
     }
 
     /// Opens an animation file with these options, or a project, and prints its warnings.
@@ -226,7 +225,7 @@ impl Options {
     /// The bundled demo, with its root too fast unless these options say otherwise.
     #[cfg(feature = "viewer")]
     pub(super) fn open_demo(&self) -> Result<Pipeline> {
-        use crate::pipeline::bundled::{CLIPS, ROUGH, ROUGH_CLIP};
+        use crate::demo::bundled::{CLIPS, ROUGH, ROUGH_CLIP};
         let is_rough = self.clip.as_ref().is_some_and(|clip| clip.trim().eq_ignore_ascii_case(ROUGH_CLIP));
         let file = if is_rough { ROUGH } else { CLIPS };
         self.apply(file.path().into(), file.open(), project::Project::demo().work)

@@ -1,6 +1,6 @@
 //! How a command ends.
 
-pub(super) type Result<T, E = crate::pipeline::project::Failure> = std::result::Result<T, E>;
+pub(super) type Result<T, E = crate::project::Failure> = std::result::Result<T, E>;
 
 /// How a command that ran to its end came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

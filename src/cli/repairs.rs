@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::pipeline::bake::Bake;
-use crate::prepare::repair::{Repair, RepairStage, RootRepair};
-use crate::solve::settings::Method;
+use crate::bake::Bake;
+use crate::repair::{Repair, RepairStage};
+use crate::settings::{Method, RootRepair};
 
 /// A repair that a fix made.
 pub(super) struct Made {

@@ -3,12 +3,11 @@
 use serde_json::{Value, json};
 
 use super::Result;
-use crate::base::math::Transform;
-use crate::body::rig::{Character, Foot, Leg};
-use crate::contact::report::FootReport;
-use crate::pipeline::bake::Take;
-use crate::solve::runtime::{FeetInput, FootLock, FrameInput, PartInput, SoleInput};
-use crate::solve::settings::Settings;
+use crate::bake::Take;
+use crate::lock::{FeetInput, FootLock, FootReport, FrameInput, PartInput, SoleInput};
+use crate::math::Transform;
+use crate::rig::{Character, Foot, Leg};
+use crate::settings::Settings;
 
 const VERSION: u32 = 1;
 
@@ -24,13 +23,13 @@ pub(super) fn record(take: &Take, settings: &Settings) -> Result<Value> {
         let (soles, toes): (Vec<_>, Vec<_>) = now.unzip();
         let feet = if take.holds_soles() { FeetInput::Soles(&soles) } else { FeetInput::Toes(&toes) };
         let placed = glam::Affine3A::from_translation(take.shift[frame]) * character.world_from_model;
-        let (mut input, footing) = (FrameInput::new(placed, feet, take.step(frame)), take.footing(frame));
-        input.plane_height = footing.map(|footing| footing.plane_height);
+        let mut input = FrameInput::new(placed, feet, take.step(frame));
+        input.plane_height = take.plane_height(frame);
         input.withheld_travel = take.withheld_travel(frame);
 
         let (animated, mut pose, mut rays) = (take.clip.pose(frame), take.clip.pose(frame), Vec::new());
         let reports = lock.update_frame(&mut pose, &input, |ray| {
-            let hit = ray.cast(footing?.ground);
+            let hit = ray.cast(take.ground.as_deref()?);
             let answer = hit.map(|hit| json!({"height": hit.height, "normal": hit.normal}));
             rays.push(json!({"from": ray.from, "length": ray.length, "hit": answer}));
             hit
@@ -65,9 +64,9 @@ fn rig(character: &Character) -> Value {
     });
     let leg = |(leg, foot): (&Leg, &Foot)| {
         json!({
-            "name": leg.name, "hip": leg.hip, "knee": leg.knee, "heel": leg.heel, "toe": leg.toe,
-            "up_in_heel": foot.up_in_heel, "forward_in_heel": foot.forward_in_heel,
-            "ball_in_heel": foot.ball_in_heel, "tip_in_toe": foot.tip_in_toe, "heel_height": foot.heel_height,
+            "name": leg.name, "hip": leg.hip, "knee": leg.knee, "heel": leg.ankle, "toe": leg.toe,
+            "up_in_ankle": foot.up_in_ankle, "forward_in_ankle": foot.forward_in_ankle,
+            "ball_in_ankle": foot.ball_in_ankle, "tip_in_toe": foot.tip_in_toe, "ankle_height": foot.ankle_height,
             "toe_height": foot.toe_height, "toe_end_height": foot.toe_end_height,
             "heel_overhang": foot.heel_overhang, "knee_axis_in_knee": foot.knee_axis_in_knee,
         })
@@ -99,6 +98,6 @@ fn report(report: &FootReport) -> Value {
         "state": report.state.name(), "heel_state": report.heel_state.name(),
         "reason": report.reason.map(|reason| reason.name()), "weight": report.weight, "stepped": report.stepped,
         "anchor": report.anchor, "heel_anchor": report.heel_anchor,
-        "toe_target": report.targets.toe, "ankle_target": report.targets.heel,
+        "toe_target": report.targets.toe, "ankle_target": report.targets.ankle,
     })
 }

@@ -3,8 +3,7 @@
 use std::io::Write;
 
 use super::{Outcome, Result};
-use crate::base::params::Unit;
-use crate::solve::settings::Settings;
+use crate::settings::{Settings, Unit};
 
 pub(super) fn list(out: &mut dyn Write) -> Result<Outcome> {
     writeln!(

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use super::console::write_line;
 use super::guard::Written;
 use super::{Options, Outcome, Result};
-use crate::base::progress::Progress;
-use crate::formats;
-use crate::solve::settings::Method;
+use crate::progress::Progress;
+use crate::settings::Method;
 
 #[derive(clap::Args)]
 pub(super) struct Steps {
@@ -32,7 +31,7 @@ impl Steps {
         self.options.guard(&self.output, Written::Report, [&self.file])?;
         let (mut pipeline, clip) = self.options.open_clip(&self.file)?;
         let bake = pipeline.set_method(self.method).bake(clip, &Progress::default())?;
-        formats::write_steps(&bake, &self.output, self.force)?;
+        crate::pipeline::steps_file::write_steps(&bake, &self.output, self.force)?;
         write_line!(out, "{}: {} steps", self.output.display(), bake.steps().len())?;
         Ok(Outcome::Success)
     }

@@ -2,12 +2,12 @@
 
 use super::console::one_line;
 use super::repairs::{Made, unmet_wish};
-use crate::contact::Part;
+use crate::anim::Part;
+use crate::bake::Bake;
 use crate::measure::{Figure, Judgement};
 use crate::pipeline::Fixed;
-use crate::pipeline::bake::Bake;
 use crate::pipeline::words::counted;
-use crate::solve::settings::Method;
+use crate::settings::Method;
 
 /// How many of the flaws that remain are listed.
 const WORST_FLAWS: usize = 3;

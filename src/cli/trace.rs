@@ -8,11 +8,11 @@ use glam::Vec3;
 use super::console::write_line;
 use super::guard::Written;
 use super::{Options, Outcome, Result};
-use crate::body::rig::Sole;
+use crate::bake::Bake;
 use crate::formats::{self, csv_text, encode_csv};
-use crate::pipeline::bake::Bake;
-use crate::solve::runtime::{PartInput, SoleInput};
-use crate::solve::settings::Method;
+use crate::lock::{PartInput, SoleInput};
+use crate::rig::Sole;
+use crate::settings::Method;
 
 const POINTS: [&str; 8] = ["pelvis", "hip", "knee", "heel", "toe", "target", "anchor", "solved_toe"];
 /// What a lock that holds the whole sole is also told, and what it does with the heel.
@@ -137,7 +137,7 @@ fn rows(bake: &Bake) -> impl Iterator<Item = Vec<String>> {
         let (toe, whole) =
             (toes[frame % toes.len()], whole.as_ref().map(|inputs| inputs[frame % inputs.len()]));
         let toe = whole.map_or(PartInput::new(toe.in_contact, toe.time_to_contact), |whole| whole.toe);
-        let given = [source.pelvis[frame], input.hip, input.knee, input.heel, input.toe, report.targets.toe]
+        let given = [source.pelvis[frame], input.hip, input.knee, input.ankle, input.toe, report.targets.toe]
             .map(Some);
         let points = given.into_iter().chain([report.anchor, Some(bake.tracks.legs[leg][frame].toe)]);
         let plain = [

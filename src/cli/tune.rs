@@ -8,10 +8,9 @@ use super::console::one_line;
 use super::guard::{self, Written};
 use super::options::{parse_assignment, parse_finite};
 use super::{Outcome, Result};
-use crate::formats::inputs;
-use crate::formats::{PendingFile, encode_csv};
-use crate::pipeline::tune::{Condition, Score, Search, Subject, Suite, Trial, Tuned, searched_keys, sweep};
-use crate::solve::settings::{Method, Preset, Settings};
+use crate::formats::{PendingFile, encode_csv, inputs};
+use crate::lab::tune::{Condition, Score, Search, Subject, Suite, Trial, Tuned, searched_keys, sweep};
+use crate::settings::{Method, Preset, Settings};
 
 /// How many of the best trade-offs are printed.
 const SHOWN_TRADE_OFFS: usize = 10;
@@ -99,10 +98,8 @@ impl Tune {
                 let search = self.search(start);
                 let tuned = with_progress(|progress| search.run(&suite, progress))??;
                 write_outcome(&search, &suite, &tuned, out)?;
-                let preset = Preset {
-                    settings: tuned.trials[tuned.best].settings,
-                    rig: self.batch.options.preset()?.rig,
-                };
+                let preset =
+                    Preset { settings: tuned.trials[tuned.best].settings, ..self.batch.options.preset()? };
                 preset_file.map(|file| file.keep_with(preset.to_toml().as_bytes())).transpose()?;
                 self.output
                     .iter()

@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Options, Outcome, Result};
-use crate::base::progress::Progress;
 use crate::measure::Figure;
 use crate::pipeline::Pipeline;
-use crate::pipeline::project::{self, ClipPath, Project};
-use crate::pipeline::terrain::Shape;
+use crate::progress::Progress;
+use crate::project::{self, ClipPath, Project};
+use crate::terrain::Shape;
 use crate::viewer::app::{self, Launch, WindowError};
 
 pub(super) fn run(
@@ -79,7 +79,7 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
         let has_own = index > 0 && options.contacts.as_ref().is_some_and(|given| given.is_dir());
         if let Some(contacts) = options.contacts_of(file).filter(|_| has_own) {
             let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-            project.work.clip_mut(file, &stem).contacts = Some(crate::formats::read_part_contacts(contacts)?);
+            project.work.clip_mut(file, &stem).contacts = Some(crate::formats::read_contacts(contacts)?);
         }
     }
     if project.is_demo() {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::console::write_line;
 use super::{Outcome, Result, outputs};
+use crate::demo::bundled;
 use crate::formats;
-use crate::pipeline::bundled;
 
 #[derive(clap::Args)]
 pub(super) struct WriteDemo {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Quat};
 
 use super::error::{Problem, Result};
-use crate::body::anim::Skeleton;
+use crate::anim::Skeleton;
 
 /// A bone of the source, in the order of the file.
 pub(super) struct Bone {

@@ -6,8 +6,8 @@ use glam::Affine3A;
 
 use super::error::{Problem, Result};
 use super::world_space::scale_model;
-use crate::base::math::{angle_between, median};
-use crate::body::anim::{Asset, Influences, Mesh, Model, Skeleton, SkinJoint};
+use crate::anim::{Asset, Influences, Mesh, Model, Skeleton, SkinJoint};
+use crate::math::{angle_between, median};
 
 /// Bones of one skeleton point the same way in their parents' spaces, to within this many radians.
 const SAME_DIRECTION: f32 = 0.35;

@@ -2,9 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::sidecar::toes_of;
-use crate::body::anim::{Clip, ContactMark};
-use crate::contact::{Part, PartMark};
+use crate::anim::{Clip, ContactMark, Part};
 
 pub(super) struct ContactCurve {
     pub(super) foot: String,
@@ -29,20 +27,18 @@ impl ContactCurve {
     }
 }
 
-/// One for each part of each foot that has a mark. `parts` counts only if its toes are the clip's own.
-pub(super) fn of(clip: &Clip, parts: Option<&Vec<PartMark>>) -> Vec<ContactCurve> {
-    let toes = clip.marks.clone().unwrap_or_default();
-    let parts = parts.filter(|parts| toes_of(parts) == toes).cloned();
+/// One for each part of each foot that has a mark.
+pub(super) fn of(clip: &Clip) -> Vec<ContactCurve> {
     let mut curves: Vec<ContactCurve> = Vec::new();
-    for PartMark { mark, part } in &parts.unwrap_or_else(|| toes.into_iter().map(PartMark::from).collect()) {
+    for mark in clip.marks.iter().flatten() {
         let index = curves
             .iter()
-            .position(|curve| (&curve.foot, &curve.part) == (&mark.foot, part))
+            .position(|curve| (&curve.foot, &curve.part) == (&mark.foot, &mark.part))
             .unwrap_or(curves.len());
         if index == curves.len() {
             curves.push(ContactCurve {
                 foot: mark.foot.clone(),
-                part: *part,
+                part: mark.part,
                 is_down: vec![false; clip.frame_count],
             });
         }

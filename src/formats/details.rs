@@ -1,8 +1,8 @@
-//! What a file says of its model that an [`Asset`](crate::body::anim::Asset) has no place for.
+//! What a file says of its model that an [`Asset`](crate::anim::Asset) has no place for.
 
 use std::collections::HashMap;
 
-use crate::body::anim::{Mesh, Model};
+use crate::anim::{Mesh, Model};
 
 /// For an export in another format than the source's.
 #[derive(Clone, Debug, Default)]

@@ -3,13 +3,12 @@ use std::sync::Arc;
 
 use super::bytes::Bytes;
 use super::disk::{load_start, read_file};
-use super::encoded::PartMarks;
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
 use super::{borrowed, bvh, fbx, gltf, limits, made, numpy, reach};
-use crate::body::anim::{Asset, Clip, Skeleton, Up};
-use crate::body::humanoid::BoneNames;
-use crate::contact::PartMark;
+use crate::anim::{Asset, Clip, Skeleton};
+use crate::math::UpAxis;
+use crate::settings::BoneNames;
 
 /// Every doubt about a frame rate names this flag, and is settled by it.
 const RATE_FLAG: &str = "--fps";
@@ -22,7 +21,6 @@ pub struct Document {
     /// What it holds.
     pub asset: Arc<Asset>,
     pub(super) source: Arc<Source>,
-    pub(super) part_marks: Arc<PartMarks>,
 }
 
 /// What an export in the file's own format starts from.
@@ -49,7 +47,7 @@ impl Document {
     #[cfg(feature = "viewer")]
     pub(crate) fn with_only(&self, clip: Clip) -> Self {
         let asset = Arc::new(Asset { clips: vec![clip], ..Asset::clone(&self.asset) });
-        Self { path: self.path.clone(), asset, source: Arc::new(Source::Made), part_marks: Arc::default() }
+        Self { path: self.path.clone(), asset, source: Arc::new(Source::Made) }
     }
 
     /// This document's clips on the body of `character`, another file with the same skeleton.
@@ -60,21 +58,6 @@ impl Document {
             .map_err(|problem| problem.in_file(&character.path))?;
         let asset = Asset { model: Arc::new(model), ..Asset::clone(&self.asset) };
         Ok(Self { asset: Arc::new(asset), ..self.clone() })
-    }
-
-    /// The contacts of every part that the file stores for the clip at this index. The clip's own
-    /// marks have only the toes.
-    pub fn part_marks(&self, clip: usize) -> Option<&[PartMark]> {
-        self.part_marks.get(&clip).map(Vec::as_slice)
-    }
-
-    /// The same document, whose export stores these contacts with the clips at these indices.
-    ///
-    /// A clip whose own marks are not the toes among them is stored with its own alone.
-    pub fn with_part_marks(&self, marks: impl IntoIterator<Item = (usize, Vec<PartMark>)>) -> Self {
-        let mut document = self.clone();
-        Arc::make_mut(&mut document.part_marks).extend(marks);
-        document
     }
 
     /// Whether `character` has this document's skeleton, with the same proportions, so that its clips play there as they are.
@@ -106,10 +89,8 @@ impl Document {
 
     fn with_frame_time(&self, frame_time: f64) -> Self {
         let mut document = self.clone();
-        let (asset, parts) = (Arc::make_mut(&mut document.asset), Arc::make_mut(&mut document.part_marks));
-        for (index, clip) in asset.clips.iter_mut().enumerate() {
-            set_frame_time(clip, parts.get_mut(&index), frame_time);
-        }
+        let asset = Arc::make_mut(&mut document.asset);
+        asset.clips.iter_mut().for_each(|clip| set_frame_time(clip, frame_time));
         asset.warnings.retain(|warning| !warning.contains(RATE_FLAG));
         document
     }
@@ -159,14 +140,14 @@ pub fn from_clips(
     name: impl AsRef<Path>,
     skeleton: Skeleton,
     clips: Vec<Clip>,
-    (unit, up): (Option<f32>, Option<Up>),
+    (unit, up): (Option<f32>, Option<UpAxis>),
 ) -> Result<Document, FormatError> {
     let path = name.as_ref().to_owned();
     let declared_unit = unit.filter(|unit| unit.is_normal() && *unit > 0.0);
     let asset = Asset { skeleton, clips, declared_unit, declared_up: up, ..Asset::default() };
     (made::check(&asset.skeleton, &asset.clips).and_then(|()| reach::check(&asset)))
         .map_err(|problem| problem.in_file(&path))?;
-    Ok(Document { path, asset: Arc::new(asset), source: Arc::new(Source::Made), part_marks: Arc::default() })
+    Ok(Document { path, asset: Arc::new(asset), source: Arc::new(Source::Made) })
 }
 
 fn readable_format(path: &Path) -> Result<Format> {
@@ -209,18 +190,14 @@ pub(super) fn parse(path: &Path, bytes: Bytes, options: ReadOptions, likely: &[C
         }
     };
     reach::check(&asset)?;
-    let part_marks =
-        if let Source::Gltf(source) = &source { gltf::part_marks(source) } else { PartMarks::new() };
-    let (asset, source, part_marks) = (Arc::new(asset), Arc::new(source), Arc::new(part_marks));
-    let document = Document { path: path.to_owned(), asset, source, part_marks };
+    let document = Document { path: path.to_owned(), asset: Arc::new(asset), source: Arc::new(source) };
     Ok(frame_time.map(|frame_time| document.with_frame_time(frame_time)).unwrap_or(document))
 }
 
 /// Its marks stay on their frames.
-fn set_frame_time(clip: &mut Clip, parts: Option<&mut Vec<PartMark>>, frame_time: f64) {
+fn set_frame_time(clip: &mut Clip, frame_time: f64) {
     let stretch = frame_time / std::mem::replace(&mut clip.frame_time, frame_time);
-    for mark in clip.marks.iter_mut().flatten().chain(parts.into_iter().flatten().map(|part| &mut part.mark))
-    {
+    for mark in clip.marks.iter_mut().flatten() {
         (mark.start, mark.end) = (stretch * mark.start, stretch * mark.end);
     }
 }

@@ -1,6 +1,5 @@
 //! What a writer is given, and what it hands back.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,11 +7,7 @@ use glam::{Affine3A, Mat3A};
 
 use super::bytes::Bytes;
 use super::contact_curves::{self, ContactCurve};
-use crate::body::anim::{Clip, Model, Skeleton};
-use crate::contact::PartMark;
-
-/// The contacts of every part, by the index of their clip, whose own marks can hold only toes.
-pub(super) type PartMarks = BTreeMap<usize, Vec<PartMark>>;
+use crate::anim::{Clip, Model, Skeleton};
 
 /// What to write.
 #[derive(Clone, Debug, Default)]
@@ -33,14 +28,12 @@ pub(super) struct Shaping {
     /// How many of the source's frames come before the first that is written.
     pub(super) skipped_frames: usize,
     pub(super) has_contact_curves: bool,
-    /// On the frames that are written.
-    pub(super) parts: PartMarks,
 }
 
 impl Shaping {
-    /// Those to write for `clip`, which has this index in the source; usually none.
-    pub(super) fn contact_curves(&self, index: usize, clip: &Clip) -> Vec<ContactCurve> {
-        if self.has_contact_curves { contact_curves::of(clip, self.parts.get(&index)) } else { Vec::new() }
+    /// Those to write for `clip`; usually none.
+    pub(super) fn contact_curves(&self, clip: &Clip) -> Vec<ContactCurve> {
+        if self.has_contact_curves { contact_curves::of(clip) } else { Vec::new() }
     }
 
     /// Whether `solved` has other frames than the keys in the source file, so that none of those fits.

@@ -2,13 +2,13 @@ use std::path::Path;
 
 use super::details::Details;
 use super::document::{Document, ReadOptions, Source, parse};
-use super::encoded::{Companion, Encoded, Export, PartMarks, Shaping};
+use super::encoded::{Companion, Encoded, Export, Shaping};
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
 use super::pending::{PendingFile, write_whole};
 use super::shaping::{ContactsAs, ExportOptions, events_json};
 use super::{bvh, fbx, gltf, numpy, verify};
-use crate::body::anim::Clip;
+use crate::anim::Clip;
 
 /// What a finished export has to report.
 #[derive(Clone, Debug, Default)]
@@ -43,14 +43,13 @@ pub fn export_with(
     let path = path.as_ref();
     let blame = |problem: Problem| problem.in_file(path);
     check_clips(document, export).map_err(blame)?;
-    let mut parts = PartMarks::clone(&document.part_marks);
-    let shaped =
-        export.clips.iter().map(|(index, clip)| Ok((*index, options.shape(clip, parts.get_mut(index))?)));
+
+    let shaped = export.clips.iter().map(|(index, clip)| Ok((*index, options.shape(clip)?)));
     let mut export = Export { clips: shaped.collect::<Result<_>>().map_err(blame)?, ..export.clone() };
-    let events = (options.contacts == Some(ContactsAs::Events)).then(|| events_json(&export.clips, &parts));
+    let events = (options.contacts == Some(ContactsAs::Events)).then(|| events_json(&export.clips));
     add_other_takes(document, &mut export, path);
     let has_contact_curves = options.contacts == Some(ContactsAs::Curves);
-    let shaping = &Shaping { skipped_frames: options.first_frame(), has_contact_curves, parts };
+    let shaping = &Shaping { skipped_frames: options.first_frame(), has_contact_curves };
 
     let mut encoded = encode(document, &export, shaping, path).map_err(blame)?;
     let mut file = PendingFile::create(path, overwrite)?;
@@ -86,8 +85,9 @@ pub fn to_bytes(
         check_clips(document, export)?;
         let mut export = export.clone();
         add_other_takes(document, &mut export, path);
-        let shaping = Shaping { parts: PartMarks::clone(&document.part_marks), ..Shaping::default() };
-        let Encoded { bytes, warnings, companions, .. } = encode(document, &export, &shaping, path)?;
+
+        let Encoded { bytes, warnings, companions, .. } =
+            encode(document, &export, &Shaping::default(), path)?;
         let needs_files = || Problem::Unsupported("it needs other files beside it, so make a .glb".into());
         companions.is_empty().then_some((bytes.into_vec()?, warnings)).ok_or_else(needs_files)
     };

@@ -2,7 +2,7 @@
 
 use super::error::{Problem, Result};
 use super::limits;
-use crate::body::anim::{Clip, JointTracks, Skeleton};
+use crate::anim::{Clip, JointTracks, Skeleton};
 
 /// A rotation whose squared length is further than this from 1 is no rounded one.
 const MOST_UNNORMALISED: f32 = 1e-3;

@@ -1,6 +1,6 @@
 //! Reading and writing animation files.
 //!
-//! [`open`] gives a [`Document`]: the [`Asset`](crate::body::anim::Asset) that the rest of the crate works on, and what
+//! [`open`] gives a [`Document`]: the [`Asset`](crate::anim::Asset) that the rest of the crate works on, and what
 //! [`export`] needs to write the file again with only the solved tracks changed.
 
 mod bones;
@@ -44,10 +44,5 @@ pub use pending::write_whole;
 #[cfg(feature = "viewer")]
 pub(crate) use pending::{folder_for, follow_links};
 pub use shaping::{ContactsAs, ExportOptions};
-pub use sidecar::{
-    CONTACTS_VERSION, parse_contacts, read_bone_choices, read_contacts, read_preset, write_contacts,
-};
-pub use sidecar::{PART_CONTACTS_VERSION, parse_part_contacts, read_part_contacts, write_part_contacts};
 pub(crate) use sidecar::{csv_text, encode_csv};
-
-pub use crate::compat::formats::*;
+pub use sidecar::{read_contacts, read_preset, write_contacts};

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::error::{Problem, Result};
 use super::limits;
-use crate::body::anim::{Asset, JointTracks, Skeleton, Track};
+use crate::anim::{Asset, JointTracks, Skeleton, Track};
 
 pub(super) fn check(asset: &Asset) -> Result<()> {
     let skeleton = &asset.skeleton;

@@ -5,12 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::contact_curves;
-use super::encoded::PartMarks;
 use super::error::{Problem, Result};
-use super::limits;
-use crate::body::anim::{Clip, ContactMark, JointTracks, MorphTrack, Track};
-use crate::contact::PartMark;
+use super::{contact_curves, limits};
+use crate::anim::{Clip, ContactMark, JointTracks, MorphTrack, Track};
 
 /// The version of the events file.
 const EVENTS_VERSION: u32 = 1;
@@ -51,8 +48,8 @@ impl ExportOptions {
         self.frames.as_ref().map_or(0, |frames| *frames.start())
     }
 
-    /// `clip` on its new frames. `parts` are moved there with it.
-    pub(super) fn shape(&self, clip: &Clip, parts: Option<&mut Vec<PartMark>>) -> Result<Clip> {
+    /// `clip` on its new frames.
+    pub(super) fn shape(&self, clip: &Clip) -> Result<Clip> {
         let (first, end) = (self.first_frame(), clip.frame_count - 1);
         let last = self.frames.as_ref().map_or(end, |frames| end.min(*frames.end()));
         if first > last {
@@ -97,9 +94,7 @@ impl ExportOptions {
                 ..mark.clone()
             })
         };
-        if let Some(parts) = parts {
-            *parts = parts.iter().filter_map(|it| Some(PartMark::new(it.part, mark(&it.mark)?))).collect();
-        }
+
         Ok(Clip {
             name: clip.name.clone(),
             frame_time,
@@ -129,10 +124,10 @@ fn resampled<T: Copy + PartialEq>(
 }
 
 /// The text of an events file. A foot that is down on the first frame lands there.
-pub(super) fn events_json(clips: &[(usize, Clip)], parts: &PartMarks) -> String {
-    let listed = |(index, clip): &(usize, Clip)| {
+pub(super) fn events_json(clips: &[(usize, Clip)]) -> String {
+    let listed = |(_, clip): &(usize, Clip)| {
         let mut events = Vec::new();
-        let curves = contact_curves::of(clip, parts.get(index));
+        let curves = contact_curves::of(clip);
         for frame in 0..clip.frame_count {
             let has_changed = |is_down: &[bool]| is_down[frame] != (frame > 0 && is_down[frame - 1]);
             events.extend(curves.iter().filter(|curve| has_changed(&curve.is_down)).map(|curve| {

@@ -7,15 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::disk::read_file;
 use super::error::{FormatError, Problem, Result};
 use super::pending::write_whole;
-use crate::body::anim::ContactMark;
-use crate::body::humanoid::BoneChoices;
-use crate::contact::PartMark;
-use crate::solve::settings::Preset;
+use crate::anim::ContactMark;
+use crate::settings::Preset;
 
-/// The version of a contacts file that has toes only, as [`write_contacts`] writes it.
-pub const CONTACTS_VERSION: u32 = 1;
-/// The version of one that names each contact's part, and the newest that this release reads.
-pub const PART_CONTACTS_VERSION: u32 = 2;
+/// The version of the contacts that this release writes, and the newest that it reads.
+pub(super) const CONTACTS_VERSION: u32 = 2;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -23,10 +19,10 @@ struct Versioned {
 }
 
 #[derive(Serialize, Deserialize)]
-struct ContactsFile<Mark> {
+struct ContactsFile {
     #[serde(default)]
     version: u32,
-    contacts: Vec<Mark>,
+    contacts: Vec<ContactMark>,
 }
 
 fn read_text(path: &Path) -> Result<String> {
@@ -37,23 +33,8 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// The toes' among `marks`.
-pub(super) fn toes_of(marks: &[PartMark]) -> Vec<ContactMark> {
-    marks.iter().filter(|it| it.part.is_toe()).map(|it| it.mark.clone()).collect()
-}
-
-/// The toes' contacts in a contacts file; see [`read_part_contacts`].
-pub fn read_contacts(path: impl AsRef<Path>) -> Result<Vec<ContactMark>, FormatError> {
-    Ok(toes_of(&read_part_contacts(path)?))
-}
-
-/// The toes' contacts in the text of a contacts file; see [`parse_part_contacts`].
-pub fn parse_contacts(text: &str) -> Result<Vec<ContactMark>, Problem> {
-    Ok(toes_of(&parse_part_contacts(text)?))
-}
-
 /// Reads a contacts file of any version, which is JSON.
-pub fn read_part_contacts(path: impl AsRef<Path>) -> Result<Vec<PartMark>, FormatError> {
+pub fn read_contacts(path: impl AsRef<Path>) -> Result<Vec<ContactMark>, FormatError> {
     let path = path.as_ref();
     if has_extension(path, "csv") {
         return Err(Problem::Unsupported(
@@ -61,80 +42,52 @@ pub fn read_part_contacts(path: impl AsRef<Path>) -> Result<Vec<PartMark>, Forma
         )
         .in_file(path));
     }
-    read_text(path).and_then(|text| parse_part_contacts(&text)).map_err(|problem| problem.in_file(path))
+    read_text(path).and_then(|text| parse_contacts(&text)).map_err(|problem| problem.in_file(path))
 }
 
 /// Reads the text of a contacts file of any version. A contact that names no part is a toe's.
-pub fn parse_part_contacts(text: &str) -> Result<Vec<PartMark>, Problem> {
+fn parse_contacts(text: &str) -> Result<Vec<ContactMark>, Problem> {
     let invalid = |error: serde_json::Error| Problem::Invalid(format!("not a contacts file: {error}"));
     let Versioned { version } = serde_json::from_str(text).map_err(invalid)?;
-    if let Some(version) = version.filter(|&version| version > PART_CONTACTS_VERSION) {
+    if let Some(version) = version.filter(|&version| version > CONTACTS_VERSION) {
         return Err(Problem::Unsupported(format!(
-            "these contacts are version {version}, from a newer footlock; this one reads up to version {PART_CONTACTS_VERSION}"
+            "these contacts are version {version}, from a newer footlock; this one reads up to version {CONTACTS_VERSION}"
         )));
     }
-    let ContactsFile::<PartMark> { contacts, .. } = serde_json::from_str(text).map_err(invalid)?;
-    match contacts.iter().position(|PartMark { mark, .. }| mark.start > mark.end || mark.end < 0.0) {
+    let ContactsFile { contacts, .. } = serde_json::from_str(text).map_err(invalid)?;
+    match contacts.iter().position(|mark| mark.start > mark.end || mark.end < 0.0) {
         Some(index) => Err(Problem::Invalid(format!(
             "contact {} runs from {} s to {} s; it must end after it starts, and after 0",
             index + 1,
-            contacts[index].mark.start,
-            contacts[index].mark.end
+            contacts[index].start,
+            contacts[index].end
         ))),
         None => Ok(contacts),
     }
 }
 
-/// Writes toes' contacts as JSON of version 1 or as CSV, as the extension of `path` says.
+/// Writes contacts as JSON or as CSV, as the extension of `path` says.
 pub fn write_contacts(
     marks: &[ContactMark],
     path: impl AsRef<Path>,
     overwrite: bool,
 ) -> Result<(), FormatError> {
-    let file = ContactsFile { version: CONTACTS_VERSION, contacts: marks.to_vec() };
-    write_either(&file, &CSV_COLUMNS[..4], marks.iter().map(csv_cells), path.as_ref(), overwrite)
-}
-
-/// Writes the contacts of any parts as JSON of version 2 or as CSV, as the extension of `path` says.
-pub fn write_part_contacts(
-    marks: &[PartMark],
-    path: impl AsRef<Path>,
-    overwrite: bool,
-) -> Result<(), FormatError> {
-    let file = ContactsFile { version: PART_CONTACTS_VERSION, contacts: marks.to_vec() };
-    let row = |it: &PartMark| [csv_cells(&it.mark), vec![it.part.name().to_owned()]].concat();
-    write_either(&file, &CSV_COLUMNS, marks.iter().map(row), path.as_ref(), overwrite)
-}
-
-const CSV_COLUMNS: [&str; 5] = ["foot", "start", "end", "intended", "part"];
-
-fn csv_cells(mark: &ContactMark) -> Vec<String> {
-    vec![csv_text(&mark.foot), mark.start.to_string(), mark.end.to_string(), mark.intended.to_string()]
-}
-
-fn write_either(
-    json: &impl Serialize,
-    csv_header: &[&str],
-    csv_rows: impl Iterator<Item = Vec<String>>,
-    path: &Path,
-    overwrite: bool,
-) -> Result<(), FormatError> {
+    let path = path.as_ref();
+    let cells = |mark: &ContactMark| {
+        let ContactMark { foot, start, end, intended, part } = mark;
+        vec![csv_text(foot), start.to_string(), end.to_string(), intended.to_string(), part.name().to_owned()]
+    };
     let bytes = if has_extension(path, "json") {
-        serde_json::to_string_pretty(json)
+        serde_json::to_string_pretty(&ContactsFile { version: CONTACTS_VERSION, contacts: marks.to_vec() })
             .map(|text| (text + "\n").into_bytes())
             .map_err(|error| Problem::Io(error.into()))
     } else if has_extension(path, "csv") {
-        encode_csv(csv_header, csv_rows).map_err(Problem::Io)
+        encode_csv(&["foot", "start", "end", "intended", "part"], marks.iter().map(cells))
+            .map_err(Problem::Io)
     } else {
         Err(Problem::Unsupported("contacts are written to files that end in .json or .csv".into()))
     };
     write_whole(path, &bytes.map_err(|problem| problem.in_file(path))?, overwrite)
-}
-
-/// Reads the corrections to bone maps that a preset holds.
-pub fn read_bone_choices(path: impl AsRef<Path>) -> Result<BoneChoices, FormatError> {
-    let parse = |text: String| BoneChoices::from_preset(&text).map_err(Problem::Invalid);
-    read_text(path.as_ref()).and_then(parse).map_err(|problem| problem.in_file(path.as_ref()))
 }
 
 /// Reads a preset.

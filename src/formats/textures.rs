@@ -8,7 +8,7 @@ use image::{ImageEncoder, ImageReader};
 
 use super::error::{Problem, Result};
 use super::limits;
-use crate::body::anim::Texture;
+use crate::anim::Texture;
 
 /// A file's textures, each decoded once however many materials use it.
 #[derive(Default)]

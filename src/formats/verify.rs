@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::encoded::{Counterpart, Expected, Export};
 use super::error::{Problem, Result};
-use crate::base::math::Transform;
-use crate::body::anim::{Asset, Clip, Skeleton};
+use crate::anim::{Asset, Clip, Skeleton};
+use crate::math::Transform;
 
 /// How far a joint may be from its preview, in metres.
 const TOLERANCE: f32 = 5e-4;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::encoded::Export;
-use crate::body::anim::{Asset, JointTracks, Model, Track};
+use crate::anim::{Asset, JointTracks, Model, Track};
 
 /// What a new file holds: the source's skeleton, its body or the stand-in, and the solved clips.
 pub(super) fn exported_asset(source: &Asset, export: &Export, file_from_world: Affine3A) -> Asset {

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::error::Result;
 use super::limits;
-use crate::body::anim::{Mesh, Model, Texture};
+use crate::anim::{Mesh, Model, Texture};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wrap {

@@ -10,8 +10,6 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::base::params::parameters;
-
 /// Where a probe met the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -65,16 +63,6 @@ impl std::fmt::Debug for dyn Ground {
     }
 }
 
-/// The ground under a character on one frame.
-#[derive(Clone, Copy)]
-pub struct Footing<'a> {
-    /// What its feet should stand on.
-    pub ground: &'a dyn Ground,
-    /// The world height of the flat floor that its pose was made for, usually its root's. Where a
-    /// probe misses, this is the ground.
-    pub plane_height: f32,
-}
-
 /// One probe that a solver made, for drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Probe {
@@ -82,23 +70,4 @@ pub struct Probe {
     pub from: Vec3,
     /// What it found.
     pub hit: Hit,
-}
-
-parameters! {
-    /// How `runtime` and `offline` put feet on uneven ground.
-    GroundSettings in "ground" {
-        /// The furthest that the pelvis is lowered for a foot to reach the ground.
-        max_pelvis_drop: f32 = 0.35, "Pelvis drop limit", Metres, 0.0..=0.6;
-        /// How fully a foot tilts to the slope under it.
-        alignment: f32 = 1.0, "Alignment", Factor, 0.0..=1.0;
-        /// How far above and below a foot the ground is looked for.
-        probe_range: f32 = 0.6, "Probe range", Metres, 0.1..=2.0;
-        /// The furthest that a plant moves forward or back to fit on a tread. A foot that is on its way
-        /// there goes up to 60% further, sooner than turn back.
-        max_plant_shift: f32 = 0.15, "Plant shift limit", Metres, 0.0..=0.3;
-        /// How fully the stride shortens to the slope, or to one tread. At 0 the root keeps its speed.
-        shorten_stride: f32 = 1.0, "Shorten the stride", Factor, 0.0..=1.0;
-        /// How far the trunk leans into a climb as steep as stairs. It leans a little back on the way down.
-        lean: f32 = 8.0, "Trunk lean", Degrees, 0.0..=25.0;
-    }
 }

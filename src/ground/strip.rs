@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Hit, Ray};
-use crate::base::math::horizontal;
+use crate::math::horizontal;
 
 /// The most rays that one strip takes.
 pub(crate) const MOST_SAMPLES: usize = 80;

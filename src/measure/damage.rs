@@ -7,10 +7,9 @@ use glam::Vec3;
 use super::figure::Summary::{Mean, Percentile, Rms, Sum};
 use super::sliding::CM;
 use super::{Figure, Reading, Yardstick};
-use crate::base::math::{angle_between, horizontal, median};
-use crate::body::motion::{LegTracks, Timeline};
-use crate::body::rig::LegPose;
-use crate::contact::report::{FootReport, LockState, Reason};
+use crate::lock::{FootReport, LockState, Reason};
+use crate::math::{Timeline, angle_between, horizontal, median};
+use crate::rig::{LegPose, LegTracks};
 
 /// The size of the second difference of `values` over 1/30 s, on each frame that has one.
 pub(super) fn kinks<T: Curve>(timeline: Timeline, values: &[T]) -> impl Iterator<Item = (usize, f32)> {
@@ -113,7 +112,7 @@ pub(super) fn measure(
         input.pelvis.iter().zip(&fixed.pelvis).map(|(before, after)| CM * (after - before)).collect();
     let foot_turn = |(leg, frame): (usize, usize)| {
         let (before, after) = (&input.legs[leg][frame], &fixed.legs[leg][frame]);
-        (frame, angle_between(before.toe - before.heel, after.toe - after.heel).to_degrees())
+        (frame, angle_between(before.toe - before.ankle, after.toe - after.ankle).to_degrees())
     };
     let swing_error = |(leg, frame): (usize, usize)| {
         (

@@ -1,4 +1,4 @@
-use crate::base::math::{mean, percentile};
+use crate::math::{mean, percentile};
 
 macro_rules! figures {
     ($($(#[doc = $help:literal])+ $variant:ident $(as $number:literal)? = $key:literal, $label:literal, $unit:literal;)+) => {

@@ -6,8 +6,8 @@ use super::damage::{Changed, Curve, Damage, kinks};
 use super::sliding::CM;
 use super::soles::SoleSurvey;
 use super::{Figure, Metrics, Yardstick};
-use crate::base::math::segment_gap;
-use crate::body::motion::{LegTracks, Timeline};
+use crate::math::{Timeline, segment_gap};
+use crate::rig::LegTracks;
 
 /// Shins nearer than this pass through each other, in cm for the reference leg.
 const TOUCHING_SHINS: f32 = 5.0;

@@ -22,11 +22,10 @@ pub(crate) use tempo::Tempo;
 
 use glam::Vec3;
 
-use crate::body::motion::LegTracks;
-use crate::body::rig::Character;
-use crate::contact::Floor;
-use crate::contact::report::FootReport;
+use crate::footing::Floor;
 use crate::ground::Ground;
+use crate::lock::FootReport;
+use crate::rig::{Character, LegTracks};
 
 /// What a clip is judged against. The same one serves before and after a fix.
 #[derive(Clone, Copy, Debug)]

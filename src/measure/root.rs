@@ -4,8 +4,8 @@ use std::fmt;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::base::math::{horizontal, mean, median, yaw_between};
-use crate::body::motion::{LegTracks, Timeline};
+use crate::math::{Timeline, horizontal, mean, median, yaw_between};
+use crate::rig::LegTracks;
 
 /// Lengths are in metres for the reference leg. A spike leaves the path by more than this.
 const LEAST_SPIKE: f32 = 0.02;
@@ -105,7 +105,7 @@ impl RootFault {
             tracks
                 .legs
                 .iter()
-                .map(|leg| leg[frame].heel.min(leg[frame].toe))
+                .map(|leg| leg[frame].ankle.min(leg[frame].toe))
                 .reduce(Vec3::min)
                 .unwrap_or_default()
         };

@@ -4,8 +4,8 @@
 use glam::Vec3;
 
 use super::Yardstick;
-use crate::base::math::horizontal;
-use crate::body::motion::LegTracks;
+use crate::math::horizontal;
+use crate::rig::LegTracks;
 
 /// Seconds between samples.
 const STEP: f32 = 1.0 / 20.0;
@@ -21,7 +21,7 @@ pub(super) fn skating_steps(yardstick: &Yardstick, tracks: &LegTracks) -> Vec<(u
     let (first, last) = (tracks.first_frame, tracks.frame_count() - 1);
     let place = |sample: usize| first as f32 + sample as f32 * STEP / tracks.frame_time;
     let steps = ((last - first) as f32 * tracks.frame_time / STEP + 1e-3) as usize;
-    let skates_of_leg = |track: &Vec<crate::body::rig::LegPose>| -> Vec<bool> {
+    let skates_of_leg = |track: &Vec<crate::rig::LegPose>| -> Vec<bool> {
         let toe = |sample: usize| {
             let frame = (place(sample) as usize).min(last);
             track[frame].toe.lerp(track[(frame + 1).min(last)].toe, place(sample).fract())

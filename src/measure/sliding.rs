@@ -6,10 +6,9 @@ use glam::Vec3;
 
 use super::figure::Summary::{Mean, Percentile};
 use super::{Figure, Metrics, Reading, Yardstick};
-use crate::base::math::horizontal;
-use crate::body::motion::LegTracks;
-use crate::body::rig::{Foot, LegPose};
-use crate::contact::landing_frames;
+use crate::footing::landing_frames;
+use crate::math::horizontal;
+use crate::rig::{Foot, LegPose, LegTracks};
 
 pub(super) const CM: f32 = 100.0;
 /// A ball this high, in metres, adds nothing to the height-weighted skate.
@@ -81,7 +80,7 @@ fn heel_skids(yardstick: &Yardstick, tracks: &LegTracks) -> Vec<(usize, f32)> {
     let mut skids = Vec::new();
     for (leg, planted) in yardstick.planted.iter().enumerate() {
         let [before, after] =
-            [yardstick.input, tracks].map(|tracks| tracks.velocities(|frame| tracks.legs[leg][frame].heel));
+            [yardstick.input, tracks].map(|tracks| tracks.velocities(|frame| tracks.legs[leg][frame].ankle));
         let wanted = |frame: usize| before[frame] - yardstick.ground_velocity[frame];
         let frames =
             landing_frames(tracks, planted, yardstick.character.scale(), |frame| wanted(frame).length());

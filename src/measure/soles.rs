@@ -5,10 +5,11 @@ use glam::Vec3;
 use super::figure::Summary::{Mean, Percentile};
 use super::sliding::CM;
 use super::{Figure, Reading, Yardstick};
-use crate::base::math::horizontal;
-use crate::body::motion::LegTracks;
-use crate::body::rig::Sole;
-use crate::contact::{ContactSettings, Floor, Part, Surfaces, Touches, soles_down};
+use crate::anim::Part;
+use crate::footing::{Floor, Surfaces, Touches, soles_down};
+use crate::math::horizontal;
+use crate::rig::{LegTracks, Sole};
+use crate::settings::ContactSettings;
 
 /// A part counts where the contact model is at least this sure of it, which leaves out landing and lift-off.
 const SURE: f32 = 0.93;

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::base::math::{GRAVITY, median, percentile};
-use crate::body::motion::LegTracks;
+use crate::math::{GRAVITY, median, percentile};
+use crate::rig::LegTracks;
 
 /// Lengths are in metres for the reference leg. In flight, both feet are this far above the floor,
 const AIRBORNE: f32 = 0.05;
@@ -93,13 +93,13 @@ fn agreed(samples: &[f32], fewest: usize) -> Option<f32> {
 }
 
 fn stands(tracks: &LegTracks, frame: usize, scale: f32) -> bool {
-    tracks.legs.iter().all(|leg| leg[frame].hip.y - leg[frame].heel.y > UPRIGHT * scale)
+    tracks.legs.iter().all(|leg| leg[frame].hip.y - leg[frame].ankle.y > UPRIGHT * scale)
 }
 
 fn flights(tracks: &LegTracks, scale: f32) -> Vec<f32> {
     let (frames, legs) = (tracks.frame_count(), &tracks.legs);
     let lowest = |frame: usize| {
-        legs.iter().map(|leg| leg[frame].heel.y.min(leg[frame].toe.y)).fold(f32::MAX, f32::min)
+        legs.iter().map(|leg| leg[frame].ankle.y.min(leg[frame].toe.y)).fold(f32::MAX, f32::min)
     };
     let floor = percentile((0..frames).map(lowest), 0.1).unwrap_or_default();
     let airborne: Vec<bool> = (0..frames).map(|frame| lowest(frame) > floor + AIRBORNE * scale).collect();
@@ -142,7 +142,7 @@ fn hip_height(tracks: &LegTracks, frame: usize) -> f32 {
 fn passings(tracks: &LegTracks, scale: f32) -> Vec<f32> {
     let (mut passings, mut leading) = (Vec::new(), None::<(bool, usize)>);
     for (frame, (left, right)) in tracks.legs[0].iter().zip(&tracks.legs[1]).enumerate() {
-        let lead = (left.heel - right.heel).dot((left.hip - right.hip).cross(Vec3::Y).normalize_or_zero());
+        let lead = (left.ankle - right.ankle).dot((left.hip - right.hip).cross(Vec3::Y).normalize_or_zero());
         if !stands(tracks, frame, scale) {
             leading = None;
         } else if lead.abs() > LEAST_LEAD * scale {

@@ -4,10 +4,9 @@ use glam::Affine3A;
 
 use super::error::{PipelineError, Result};
 use super::stages::Pipeline;
-use crate::base::math::Transform;
-use crate::body::anim::{Clip, ContactMark, JointTracks};
-use crate::body::rig::Actor;
-use crate::contact::PartMark;
+use crate::anim::{Clip, ContactMark, JointTracks};
+use crate::math::Transform;
+use crate::rig::Actor;
 
 /// In a stored contact, stands between the name of any actor but the first and that of its foot.
 const SEPARATOR: char = ':';
@@ -100,16 +99,12 @@ impl Pipeline {
         own > 0 || self.actor().is_none()
     }
 
-    /// Puts this actor's part of `solved`, with its `marks`, into `clip` and the marks that are stored with it.
-    pub(super) fn graft(
-        &self,
-        (solved, marks): (Clip, Vec<PartMark>),
-        (clip, stored): &mut (Clip, Vec<PartMark>),
-    ) {
+    /// Puts this actor's part of `solved`, and its contacts, into `clip`.
+    pub(super) fn graft(&self, solved: Clip, clip: &mut Clip) {
         let keeps_frames = (solved.frame_count, solved.frame_time) == (clip.frame_count, clip.frame_time);
         let Some(root) = self.actor().filter(|_| self.source.cast.is_none() && keeps_frames).map(Actor::root)
         else {
-            (*clip, *stored) = (solved, marks);
+            *clip = solved;
             return;
         };
         let skeleton = self.character().skeleton();
@@ -132,13 +127,11 @@ impl Pipeline {
             let locals: Vec<Transform> = (0..clip.frame_count).map(local).collect();
             clip.joints[root] = JointTracks::from_transforms(&locals);
         }
-        stored.retain(|it| self.own_mark(&it.mark).is_none());
-        stored.extend(marks.into_iter().map(|mut it| {
-            if let Some(owner) = self.owner() {
-                it.mark.foot = format!("{owner}{SEPARATOR}{}", it.mark.foot);
-            }
-            it
+        let stored = clip.marks.get_or_insert_default();
+        stored.retain(|mark| self.own_mark(mark).is_none());
+        stored.extend(solved.marks.into_iter().flatten().map(|mark| match self.owner() {
+            Some(owner) => ContactMark { foot: format!("{owner}{SEPARATOR}{}", mark.foot), ..mark },
+            None => mark,
         }));
-        clip.marks = Some(stored.iter().filter(|it| it.part.is_toe()).map(|it| it.mark.clone()).collect());
     }
 }

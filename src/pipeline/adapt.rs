@@ -1,11 +1,10 @@
 //! The stages between a file's clip and its take: onto another character, then to another speed.
 
-use super::adapted::Adapted;
-use super::bake::{Take, TakeChoices};
 use super::error::{PipelineError, Result};
 use super::stages::Pipeline;
-use crate::prepare::speed::{SpeedError, Warp};
-use crate::solve::settings::Settings;
+use crate::bake::{Adapted, Take, TakeChoices};
+use crate::settings::Settings;
+use crate::speed::{SpeedError, Warp};
 
 /// Without what is done to the root, which belongs to the last take alone.
 fn plain(settings: &Settings) -> Settings {
@@ -50,10 +49,9 @@ impl Pipeline {
     /// The clip as its file has it, with any contacts that were given for it.
     pub(super) fn source_take(&self, clip: usize, settings: &Settings) -> Result<Take> {
         let character = self.source.performer().clone();
-        let TakeChoices { contacts, stored, .. } = self.take_choices(clip);
-        let choices = TakeChoices { contacts, stored, ..TakeChoices::default() };
+        let choices = TakeChoices { contacts: self.take_choices(clip).contacts, ..TakeChoices::default() };
         let settings = plain(settings).rescaled(character.leg_length);
-        Take::with_choices(character, &self.motion(clip), &settings, &choices)
+        Take::new(character, &self.motion(clip), &settings, &choices)
             .map_err(|problem| self.blame_contacts(problem))
     }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 use super::error::{PipelineError, Result};
-use crate::body::humanoid::{BoneChoices, BoneNames, Humanoid};
-use crate::body::rig::{Character, RigChoices, RigSetup};
 use crate::formats::Document;
-use crate::prepare::retarget::{Person, RetargetError};
+use crate::retarget::{Person, RetargetError};
+use crate::rig::{Character, Humanoid};
+use crate::settings::{BoneChoices, BoneNames, RigChoices};
 
 /// A body with its bone map, whether or not that is whole.
 #[derive(Debug)]
@@ -21,13 +21,12 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    fn new(document: &Document, rig: &RigSetup, chosen: &BoneNames) -> Result<Self> {
+    fn new(document: &Document, rig: &RigChoices, chosen: &BoneNames) -> Result<Self> {
         let blame = |problem| PipelineError::Rig { file: document.path.clone(), problem };
-        let mut character = Character::with_setup(document.asset.clone(), rig).map_err(blame)?;
-        let RigChoices { pelvis, legs, .. } = chosen.rig_choices(&character, &rig.choices());
-        let with_chosen_legs = RigSetup { pelvis, legs, ..rig.clone() };
+        let mut character = Character::new(document.asset.clone(), rig).map_err(blame)?;
+        let with_chosen_legs = character.choices_with(chosen, rig);
         if with_chosen_legs != *rig {
-            character = Character::with_setup(document.asset.clone(), &with_chosen_legs).map_err(blame)?;
+            character = Character::new(document.asset.clone(), &with_chosen_legs).map_err(blame)?;
         }
         let humanoid = Humanoid::new(&character, &document.declared_bones(), chosen).map_err(blame)?;
         Ok(Self::measured(document.path.clone(), character, humanoid))
@@ -75,12 +74,12 @@ impl Cast {
     /// `rig` is what was chosen for the file of the `motion`.
     pub(super) fn new(
         motion: &Document,
-        rig: &RigSetup,
+        rig: &RigChoices,
         body: &Document,
         bones: &BoneChoices,
     ) -> Result<Self> {
         let source = Member::new(motion, rig, &bones.source)?;
-        let target = Member::new(body, &RigSetup::default(), &bones.character)?.facing_as(&source);
+        let target = Member::new(body, &RigChoices::default(), &bones.character)?.facing_as(&source);
         Ok(Self { source, target, document: body.clone() })
     }
 
@@ -93,7 +92,7 @@ impl Cast {
     #[cfg(feature = "viewer")]
     pub(super) fn refusal(&self) -> Option<String> {
         [&self.source, &self.target].into_iter().find_map(|member| {
-            let (file, problem) = (super::project::file_name(&member.file), member.person.as_ref().err()?);
+            let (file, problem) = (crate::project::file_name(&member.file), member.person.as_ref().err()?);
             Some(format!(
                 "{file} cannot be retargeted: {problem}. If it is a person, pick its joints under Character."
             ))

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::bake::{Bake, Cause, Take};
 use super::error::Result;
 use super::stages::Pipeline;
-use crate::contact::Part;
+use crate::anim::Part;
+use crate::bake::{Bake, Cause, Take};
 use crate::measure::{Figure, Flaw, Metrics, SoleSlip, Verdict};
-use crate::solve::settings::{Method, Settings};
+use crate::settings::{Method, Settings};
 
 /// A clip faster than this many m/s, for the usual leg, is locomotion and must have contacts.
 const TRAVELLING: f32 = 0.2;

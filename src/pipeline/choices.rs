@@ -3,15 +3,14 @@
 use std::path::Path;
 
 use super::error::{PipelineError, Result};
-use super::project::{SourceEdits, absolute};
 use super::source::Source;
 use super::stages::Pipeline;
-use super::terrain::TerrainChoice;
-use crate::body::humanoid::BoneChoices;
-use crate::body::rig::{RigChoices, RigSetup};
-use crate::contact::{ByPart, PartMark};
+use crate::anim::ContactMark;
+use crate::footing::ByPart;
 use crate::formats;
-use crate::solve::settings::{Method, Preset, SPEED, SettingError, Settings};
+use crate::project::{SourceEdits, absolute};
+use crate::settings::{BoneChoices, Method, Preset, RigChoices, SPEED, SettingError, Settings};
+use crate::terrain::TerrainChoice;
 
 /// Each of these can be chained. One that fails changes nothing.
 impl Pipeline {
@@ -61,13 +60,16 @@ impl Pipeline {
         if preset.rig != RigChoices::default() {
             self.change_source(|edits| edits.rig = edits.rig.with_preset(preset.rig.clone()))?;
         }
+        if preset.bones != BoneChoices::default() {
+            self.set_bones(preset.bones.clone())?;
+        }
         self.work.settings.adopt(&preset.settings);
         Ok(self)
     }
 
-    /// Overrules what was guessed of the joints, unit, up axis and floor, with a [`RigSetup`] or [`RigChoices`].
-    pub fn set_rig(&mut self, rig: impl Into<RigSetup>) -> Result<&mut Self> {
-        self.change_source(|edits| edits.rig = rig.into())
+    /// Overrules what was guessed of the joints, unit, up axis and floor.
+    pub fn set_rig(&mut self, rig: RigChoices) -> Result<&mut Self> {
+        self.change_source(|edits| edits.rig = rig)
     }
 
     /// Corrects the bone maps. Call it before [`Self::set_character`] for a body that is not recognised without it.
@@ -119,17 +121,17 @@ impl Pipeline {
 
     /// Gives the chosen clip, or the file's only one, these contacts in place of detection.
     ///
-    /// They are [`PartMark`]s, or a toe's [`ContactMark`](crate::anim::ContactMark)s. If they name only toes, only toes are held.
-    pub fn set_contacts(&mut self, marks: Vec<impl Into<PartMark>>) -> Result<&mut Self> {
-        self.give_contacts(marks.into_iter().map(Into::into).collect(), &self.document().path.clone())
+    /// If they name only toes, only toes are held.
+    pub fn set_contacts(&mut self, marks: Vec<ContactMark>) -> Result<&mut Self> {
+        self.give_contacts(marks, &self.document().path.clone())
     }
 
     /// Like [`Self::set_contacts`], from a contacts file.
     pub fn read_contacts(&mut self, file: impl AsRef<Path>) -> Result<&mut Self> {
-        self.give_contacts(formats::read_part_contacts(&file)?, file.as_ref())
+        self.give_contacts(formats::read_contacts(&file)?, file.as_ref())
     }
 
-    fn give_contacts(&mut self, marks: Vec<PartMark>, blamed: &Path) -> Result<&mut Self> {
+    fn give_contacts(&mut self, marks: Vec<ContactMark>, blamed: &Path) -> Result<&mut Self> {
         let (name, clip) = &self.source.clips[self.only_clip()?];
         ByPart::from_marks(&marks, self.source.performer().rig(), clip.frame_time, clip.frame_count)
             .map_err(|problem| PipelineError::Contacts { file: blamed.to_owned(), problem })?;

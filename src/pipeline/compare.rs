@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::bake::{Bake, TakeChoices};
 use super::error::Result;
-use super::project::{Pane, Tuning, Work, file_name, shapes_take};
 use super::stages::{Pipeline, solve};
-use super::terrain::TerrainChoice;
-use crate::base::progress::Progress;
-use crate::prepare::speed::Warp;
-use crate::solve::settings::{Method, SPEED};
+use crate::bake::{Bake, TakeChoices};
+use crate::progress::Progress;
+use crate::project::{Pane, Tuning, Work, file_name, shapes_take};
+use crate::settings::{Method, SPEED};
+use crate::speed::Warp;
+use crate::terrain::TerrainChoice;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SolvedPane {
@@ -218,7 +218,7 @@ impl PaneSolver<'_> {
         let mut other = Pipeline::in_project(file, work, earlier)?.under(&Work::default());
         let (source, open) = (other.source.clone(), &self.prepared.take);
         let clip = source.find_clip(&open.clip.name).unwrap_or_else(|| source.best_clip());
-        other.work.clip_mut(file, &source.clips[clip].0).contacts = Some(open.part_marks());
+        other.work.clip_mut(file, &source.clips[clip].0).contacts = Some(open.marks());
         let bake = Arc::new(other.set_method(Method::None).bake(clip, self.progress)?);
         Ok(SolvedPane { other: Some(other), ..SolvedPane::new(pane, bake) })
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::bake::{Bake, Cause, Take, TakeChoices};
-use crate::base::math::{angle_between, median};
-use crate::body::anim::Clip;
-use crate::body::motion::LegTracks;
+use crate::anim::Clip;
+use crate::bake::{Bake, Cause, Take, TakeChoices};
+use crate::math::{angle_between, median};
 use crate::measure::RootFault;
-use crate::prepare::repair::RepairStage;
-use crate::solve::settings::{Method, Settings};
+use crate::repair::RepairStage;
+use crate::rig::LegTracks;
+use crate::settings::{Method, Settings};
 
 /// A world's tilt is taken from about this many frames.
 const TILT_SAMPLES: usize = 15;
@@ -68,7 +68,7 @@ fn cleaned_up(bake: &Bake, settings: &Settings) -> Option<[Arc<Take>; 2]> {
         source.clone()
     } else {
         let clip = Clip { marks: None, ..source.clip.clone() };
-        Arc::new(Take::with_choices(character.clone(), &clip, &usual, &TakeChoices::default()).ok()?)
+        Arc::new(Take::new(character.clone(), &clip, &usual, &TakeChoices::default()).ok()?)
     };
     if take.repairs().iter().all(|repair| matches!(repair.stage, RepairStage::Jitter | RepairStage::Steps)) {
         return None;

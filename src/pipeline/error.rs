@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
-use super::terrain::TerrainError;
-use crate::base::progress::Cancelled;
-use crate::body::chain::ChainError;
-use crate::body::rig::RigError;
-use crate::contact::UnknownFoot;
+use crate::chain::ChainError;
+use crate::footing::UnknownFoot;
 use crate::formats::FormatError;
-use crate::prepare::retarget::RetargetError;
-use crate::prepare::speed::SpeedError;
-use crate::solve::settings::SettingError;
+use crate::progress::Cancelled;
+use crate::retarget::RetargetError;
+use crate::rig::RigError;
+use crate::settings::SettingError;
+use crate::speed::SpeedError;
+use crate::terrain::TerrainError;
 
 pub(super) type Result<T, E = PipelineError> = std::result::Result<T, E>;
 

@@ -5,15 +5,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::bake::Bake;
 use super::error::{PipelineError, Result};
 use super::gathered::Gathered;
 use super::stages::Pipeline;
-use super::terrain::Shape;
-use crate::base::progress::Progress;
-use crate::body::anim::Clip;
-use crate::body::mannequin;
+use crate::anim::Clip;
+use crate::bake::Bake;
 use crate::formats::{self, Document, Export, Exported, Format};
+use crate::mannequin;
+use crate::progress::Progress;
+use crate::terrain::Shape;
 
 /// The solved clips of one file, ready to be saved.
 #[derive(Clone, Debug)]
@@ -55,20 +55,10 @@ impl Pipeline {
         Ok(Fixed { bakes, others, pipeline: self.clone() })
     }
 
-    /// Writes `clip`, which is on this skeleton but not from this file, as a new file with these contacts.
+    /// Writes `clip`, which is on this skeleton but not from this file, as a new file.
     #[cfg(feature = "viewer")]
-    pub(crate) fn export_new_clip(
-        &self,
-        clip: Clip,
-        marks: Vec<crate::contact::PartMark>,
-        path: &Path,
-    ) -> Result<Exported> {
-        self.export(
-            &self.document().with_only(clip.clone()).with_part_marks([(0, marks)]),
-            vec![(0, clip)],
-            path,
-            true,
-        )
+    pub(crate) fn export_new_clip(&self, clip: Clip, path: &Path) -> Result<Exported> {
+        self.export(&self.document().with_only(clip.clone()), vec![(0, clip)], path, true)
     }
 
     /// The one place where clips are written. Each comes with the index of the one of `document` that it replaces.
@@ -88,9 +78,12 @@ impl Pipeline {
         }
         self.source.require_fit()?;
         if let Some(cast) = &self.source.cast {
-            let marked = |(index, clip)| (clip, document.part_marks(index).unwrap_or_default().to_vec());
-            return Gathered::new(cast, &self.export_options, clips.into_iter().map(marked).collect())
-                .write(path, overwrite);
+            return Gathered::new(
+                cast,
+                &self.export_options,
+                clips.into_iter().map(|(_, clip)| clip).collect(),
+            )
+            .write(path, overwrite);
         }
         let character = self.character();
         let needs_body = document.asset.model.meshes.is_empty()
@@ -137,22 +130,19 @@ impl Fixed {
         Some(Gathered::new(
             cast,
             &self.pipeline.export_options,
-            self.bakes.iter().map(|bake| (bake.export_clip(), bake.take.part_marks())).collect(),
+            self.bakes.iter().map(Bake::export_clip).collect(),
         ))
     }
 
     pub(crate) fn write(&self, path: &Path, overwrite: bool) -> Result<Exported> {
         let document = self.pipeline.document();
         let solved = self.pipeline.clips().into_iter().enumerate().map(|(place, index)| {
-            let stored = document.part_marks(index).unwrap_or_default().to_vec();
-            let mut whole = (document.asset.clips[index].clone(), stored);
+            let mut whole = document.asset.clips[index].clone();
             for fixed in std::iter::once(self).chain(&self.others) {
-                let bake = &fixed.bakes[place];
-                fixed.pipeline.graft((bake.export_clip(), bake.take.part_marks()), &mut whole);
+                fixed.pipeline.graft(fixed.bakes[place].export_clip(), &mut whole);
             }
-            ((index, whole.0), (index, whole.1))
+            (index, whole)
         });
-        let (clips, marks): (Vec<_>, Vec<_>) = solved.unzip();
-        self.pipeline.export(&document.with_part_marks(marks), clips, path, overwrite)
+        self.pipeline.export(document, solved.collect(), path, overwrite)
     }
 }

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::stages::Pipeline;
-use crate::body::anim::Clip;
-use crate::body::motion::LegTracks;
+use crate::anim::Clip;
 use crate::measure::Tempo;
+use crate::rig::LegTracks;
 
 /// Only so many frames of a file are looked at.
 const MOST_FRAMES: usize = 6000;

@@ -7,8 +7,7 @@ use glam::Affine3A;
 
 use super::cast::Cast;
 use super::error::Result;
-use crate::body::anim::Clip;
-use crate::contact::PartMark;
+use crate::anim::Clip;
 use crate::formats::{self, Document, Export, ExportOptions, Exported};
 
 /// Solved clips that wait to be added to a character's file.
@@ -17,12 +16,12 @@ pub(crate) struct Gathered {
     character: Document,
     world_from_model: Affine3A,
     options: ExportOptions,
-    /// Each with the contacts of every part.
-    clips: Vec<(Clip, Vec<PartMark>)>,
+
+    clips: Vec<Clip>,
 }
 
 impl Gathered {
-    pub(super) fn new(cast: &Cast, options: &ExportOptions, clips: Vec<(Clip, Vec<PartMark>)>) -> Self {
+    pub(super) fn new(cast: &Cast, options: &ExportOptions, clips: Vec<Clip>) -> Self {
         Self {
             character: cast.document.clone(),
             world_from_model: cast.target.character.world_from_model,
@@ -41,7 +40,7 @@ impl Gathered {
         let own = &self.character.asset.clips;
         let mut taken: HashSet<String> = own.iter().map(|clip| clip.name.clone()).collect();
         let mut renamed = Vec::new();
-        let (mut clips, marks): (Vec<Clip>, Vec<_>) = self.clips.into_iter().unzip();
+        let mut clips = self.clips;
         for clip in &mut clips {
             let numbered = (2..).map(|number| format!("{} {number}", clip.name));
             let name = [clip.name.clone()].into_iter().chain(numbered).find(|name| !taken.contains(name));
@@ -55,13 +54,7 @@ impl Gathered {
         }
         let clips = (own.len()..).zip(clips).collect();
         let export = Export { clips, world_from_model: self.world_from_model, fallback_model: None };
-        let mut exported = formats::export_with(
-            &self.character.with_part_marks((own.len()..).zip(marks)),
-            &export,
-            &self.options,
-            path,
-            overwrite,
-        )?;
+        let mut exported = formats::export_with(&self.character, &export, &self.options, path, overwrite)?;
         exported.warnings.extend(renamed);
         Ok(exported)
     }

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::bundled;
 use super::cast::Cast;
 use super::error::{PipelineError, Result};
-use super::project::Work;
-use crate::body::anim::Clip;
-use crate::body::humanoid::BoneChoices;
-use crate::body::rig::{Actor, Character, RigSetup, actors};
+use crate::anim::Clip;
+use crate::demo::bundled;
 use crate::formats::{self, Document, FormatError, ReadOptions};
-use crate::prepare::retarget::Person;
+use crate::project::Work;
+use crate::retarget::Person;
+use crate::rig::{Actor, Character, actors};
+use crate::settings::{BoneChoices, RigChoices};
 
 /// Tells one version of a file from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +88,7 @@ pub(crate) struct Source {
     pub stamps: Vec<(PathBuf, Stamp)>,
     pub(super) motion: Reading,
     body: Option<Reading>,
-    chosen: (RigSetup, BoneChoices),
+    chosen: (RigChoices, BoneChoices),
     pub(super) frame_rate: Option<f64>,
 }
 
@@ -119,7 +119,7 @@ impl Source {
         let character = match &cast {
             Some(cast) if cast.people().is_ok() => cast.target.character.clone(),
             Some(cast) => cast.source.character.clone(),
-            None => Character::with_setup(document.asset.clone(), &chosen.0)
+            None => Character::new(document.asset.clone(), &chosen.0)
                 .map_err(|problem| PipelineError::Rig { file: document.path.clone(), problem })?
                 .into(),
         };
@@ -161,7 +161,7 @@ impl Source {
 
     /// What its own file holds, with no other body.
     #[cfg(feature = "viewer")]
-    pub fn motion_asset(&self) -> &crate::body::anim::Asset {
+    pub fn motion_asset(&self) -> &crate::anim::Asset {
         &self.motion.document.asset
     }
 
@@ -195,7 +195,7 @@ impl Source {
 fn dress(
     motion: &Document,
     body: &Document,
-    (rig, bones): &(RigSetup, BoneChoices),
+    (rig, bones): &(RigChoices, BoneChoices),
     joins: bool,
 ) -> Result<(Document, Option<Cast>)> {
     if body.asset.model.meshes.is_empty() || (!joins && motion.has_skeleton_of(body)) {

@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::bake::{Bake, Take, TakeChoices};
 use super::error::{PipelineError, Result};
-use super::project::{self, ClipEdits, Pane, Project, Tuning, Work, shapes_take};
 use super::source::{Reading, Source};
-use super::terrain::TerrainChoice;
-use crate::base::progress::{Cancelled, Progress};
-use crate::body::anim::Clip;
-use crate::body::rig::Character;
-use crate::contact::{Part, PartMark, UnknownFoot};
+use crate::anim::{Clip, Part};
+use crate::bake::{Bake, Take, TakeChoices};
+use crate::footing::UnknownFoot;
 use crate::formats::{self, Document, ExportOptions};
-use crate::solve::settings::{Method, Settings};
+use crate::progress::{Cancelled, Progress};
+use crate::project::{self, ClipEdits, Pane, Project, Tuning, Work, shapes_take};
+use crate::rig::Character;
+use crate::settings::{Method, Settings};
+use crate::terrain::TerrainChoice;
 
 /// One animation file and the choices made for it, from which its clips are checked and fixed.
 ///
@@ -61,15 +61,15 @@ impl Pipeline {
     /// Reads an animation file, or a project.
     ///
     /// A project gives its open clip as the window would export it: as its result pane shows it.
-    /// One of version 1 still leaves out the root scale and game conditions.
+
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if !project::is_project(path) {
             return Self::from_document(formats::open(path)?);
         }
         let project = Project::load(path)?;
-        let pipeline = Self::of_open_clip(&project)?.for_pane(&project.view.panes[1]);
-        Ok(if project.exports_unprovoked { pipeline.unprovoked() } else { pipeline })
+        let project = Project { work: project.work_to_export().clone(), ..project };
+        Ok(Self::of_open_clip(&project)?.for_pane(&project.view.panes[1]))
     }
 
     /// Starts from a file that is already in memory, as [`formats::from_bytes`] gives it.
@@ -115,12 +115,6 @@ impl Pipeline {
             self.work.settings = self.work.settings.with(&pinned.only(|group| !shapes_take(group)));
         }
         Self { method: pane.method, ..self }
-    }
-
-    /// Without the root scale and game conditions.
-    fn unprovoked(mut self) -> Self {
-        self.work.retain_settings(|key| key != project::ROOT_SCALE && Tuning::group_of(key) != "game");
-        self
     }
 
     /// The file's contents, on the body that was chosen for it.
@@ -208,13 +202,10 @@ impl Pipeline {
     pub(crate) fn take_under(&self, clip: usize, settings: &Settings) -> Result<Arc<Take>> {
         let take = match self.adapted_take(clip, settings)? {
             Some(take) => take,
-            None => Take::with_choices(
-                self.character().clone(),
-                &self.motion(clip),
-                settings,
-                &self.take_choices(clip),
-            )
-            .map_err(|problem| self.blame_contacts(problem))?,
+            None => {
+                Take::new(self.character().clone(), &self.motion(clip), settings, &self.take_choices(clip))
+                    .map_err(|problem| self.blame_contacts(problem))?
+            }
         };
         Ok(Arc::new(self.terrain(clip).put_under(take, settings)?))
     }
@@ -261,14 +252,11 @@ impl Pipeline {
     pub(super) fn choices_for(&self, clip: usize, motion: &Clip) -> TakeChoices {
         let frame =
             |seconds: f64| ((seconds / motion.frame_time).round() as usize).min(motion.frame_count - 1);
-        let stored = self.document().part_marks(clip).filter(|_| !self.ignores_stored_contacts(clip));
-        let own = |it: &PartMark| Some(PartMark::new(it.part, self.own_mark(&it.mark)?));
-        let stored = stored.map(|marks| marks.iter().filter_map(own).collect::<Vec<_>>());
-        let stored = stored.filter(|own| self.has_stored_contacts(own.len()));
+
         let ClipEdits { contacts, edits, steps, knees, chains, range, .. } =
             self.edits(clip).cloned().unwrap_or_default();
         let range = range.map(|[from, to]| [frame(from.min(to)), frame(from.max(to))]);
-        TakeChoices { contacts, stored, edits, steps, knees, chains, range, covers_heels: false }
+        TakeChoices { contacts, edits, steps, knees, chains, range, covers_heels: false }
     }
 }
 

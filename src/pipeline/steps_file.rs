@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::bake::{Bake, Step};
 use crate::formats::{FormatError, Problem, csv_text, encode_csv, write_whole};
-use crate::pipeline::bake::{Bake, Step};
 
 #[derive(Serialize)]
 struct Row<'a> {

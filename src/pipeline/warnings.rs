@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::project::ClipEdits;
-use super::project::typos::unknown;
 use super::stages::Pipeline;
-use crate::body::anim::Clip;
+use crate::anim::Clip;
+use crate::project::ClipEdits;
+use crate::project::typos::unknown;
 
 impl Pipeline {
     /// What was left out of the file, what was doubtful about its rig, and choices that can have no effect.
@@ -37,7 +37,7 @@ impl Pipeline {
         let feet = || self.character().rig().legs.iter().map(|leg| leg.name.as_str());
         let others = edits.steps.iter().map(|it| &it.foot).chain(edits.knees.iter().map(|it| &it.foot));
         let named: BTreeSet<&str> =
-            edits.edits.iter().map(|it| &it.edit.foot).chain(others).map(|name| name.trim()).collect();
+            edits.edits.iter().map(|it| &it.foot).chain(others).map(|name| name.trim()).collect();
         let strays =
             named.into_iter().filter(move |name| !feet().any(|foot| foot.eq_ignore_ascii_case(name)));
         strays.map(move |name| unknown("foot", name, feet()))
@@ -45,8 +45,8 @@ impl Pipeline {
 }
 
 fn late_contacts(edits: &ClipEdits, clip: &Clip) -> Option<String> {
-    let given = edits.contacts.iter().flatten().map(|it| it.mark.start);
-    let (starts, end) = (given.chain(edits.edits.iter().map(|it| it.edit.start)), clip.duration());
+    let given = edits.contacts.iter().flatten().map(|it| it.start);
+    let (starts, end) = (given.chain(edits.edits.iter().map(|it| it.start)), clip.duration());
     let late = starts.filter(|&start| start > end + 0.5 * clip.frame_time).count();
     (late > 0).then(|| {
         let name = &clip.name;

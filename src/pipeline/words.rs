@@ -1,6 +1,6 @@
 //! What every front end says of a result, in the same words.
 
-use super::bake::Bake;
+use crate::bake::Bake;
 use crate::measure::Flaw;
 
 impl Bake {

@@ -124,7 +124,7 @@ fn one_character_is_not_taken_for_two() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn no_real_character_is_taken_for_two() {
     for (name, _, document) in crate::corpus::files() {
         assert_eq!(actors(&document.asset), [], "{name}");

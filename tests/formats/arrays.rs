@@ -1,17 +1,17 @@
 //! NumPy files, in and out.
 
-use footlock::Pipeline;
-use footlock::anim::{Asset, Clip, Up};
-use footlock::formats::{self, Document};
-use footlock::glam::{Affine3A, Mat3, Quat, Vec3};
-use footlock::metrics::Figure;
-
 use crate::support::biped::{FRAMES, walker};
 use crate::support::gltf::Glb;
 use crate::support::numpy::{doubles, floats, members, npy, npz, pickled_dictionary, split, values};
 use crate::support::{
     assert_near, assert_refused, assert_warns, corpus, exported, guess, load, place, posed, turned,
 };
+use footlock::Pipeline;
+use footlock::anim::{Asset, Clip};
+use footlock::formats::{self, Document};
+use footlock::glam::{Affine3A, Mat3, Quat, Vec3};
+use footlock::math::UpAxis;
+use footlock::measure::Figure;
 
 const SMPL_PARENTS: [usize; 22] = [0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, 12, 13, 14, 16, 17, 18, 19];
 /// A CMU skeleton's joints, in SMPL's order.
@@ -93,7 +93,7 @@ fn amass_is_read_with_its_rate_and_up_axis() {
     let asset = load("a.npz", npz(&amass())).asset;
     assert_eq!(
         (asset.clips[0].fps(), guess(&asset).up, guess(&asset).rig.legs[0].knee),
-        (60.0, Up::Z, LEFT_KNEE)
+        (60.0, UpAxis::Z, LEFT_KNEE)
     );
     assert!(asset.clips[0].joints[5].rotation.at(3).abs_diff_eq(Quat::from_rotation_x(0.3), 1e-6));
     assert_near(place(&asset, "Pelvis", 30) - place(&asset, "Pelvis", 0), Vec3::NEG_Y * 1.2, 1e-5);
@@ -213,7 +213,7 @@ fn a_pickled_dictionary_is_read_and_written_back_without_being_run() {
 fn world_rotations_show_an_unknown_skeleton_s_legs() {
     let document = load("a.npz", npz(&kimodo(&walker())));
     let legs = guess(&document.asset).rig.legs;
-    assert_eq!(Vec::from_iter(legs.iter().map(|leg| [leg.hip, leg.knee, leg.heel])), [[1, 2, 3], [5, 6, 7]]);
+    assert_eq!(Vec::from_iter(legs.iter().map(|leg| [leg.hip, leg.knee, leg.ankle])), [[1, 2, 3], [5, 6, 7]]);
     let solved = bent(&document.asset.clips[0], 2);
     let wanted = kimodo(&Asset { clips: vec![solved.clone()], ..Asset::clone(&document.asset) });
     for ((_, found), (_, wanted)) in members(&exported(&document, solved, "a.npz")).iter().zip(&wanted) {
@@ -259,7 +259,7 @@ fn what_is_not_understood_is_refused_with_its_keys_and_shapes() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_real_walk_as_smpl_with_its_root_too_fast_is_fixed_in_its_own_layout() {
     let cmu = formats::open(corpus().join("bvh/cmu_02_01_walk.bvh")).unwrap().asset;
     let joints: Vec<usize> = CMU_AS_SMPL.split(' ').map(|name| cmu.skeleton.find(name).unwrap()).collect();
@@ -300,12 +300,12 @@ fn a_real_walk_as_smpl_with_its_root_too_fast_is_fixed_in_its_own_layout() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn every_real_array_has_two_legs_and_is_written_back() {
     for entry in std::fs::read_dir(corpus().join("arrays")).unwrap() {
         let document = formats::open(entry.unwrap().path()).unwrap();
         let found = guess(&document.asset);
-        assert_eq!((found.rig.legs.len(), found.up, found.unit), (2, Up::Y, 1.0), "{:?}", document.path);
+        assert_eq!((found.rig.legs.len(), found.up, found.unit), (2, UpAxis::Y, 1.0), "{:?}", document.path);
         for extension in [&document.export_extension(), "glb", "fbx", "bvh"] {
             exported(
                 &document,

@@ -1,12 +1,12 @@
 use std::f32::consts::FRAC_PI_2;
 
-use footlock::anim::{Asset, Up};
-use footlock::glam::{Quat, Vec3};
-
 use crate::support::biped::{FRAMES, PLAIN, Style, bvh, walker};
 use crate::support::{
     assert_near, assert_refused, assert_warns, guess, load, place, posed, world_from_model,
 };
+use footlock::anim::Asset;
+use footlock::glam::{Quat, Vec3};
+use footlock::math::UpAxis;
 
 const SMALL: &str = "HIERARCHY\nROOT a\n{\nOFFSET 5 5 5\nCHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation\n\
     End Site\n{\nOFFSET 0 0 1\n}\n}\nMOTION\nFrames: 2\nFrame Time: 0.04\n1 2 3 90 90 0\n1 2 3 0 90 90\n";
@@ -49,7 +49,7 @@ fn position_channels_replace_offsets_and_give_the_bone_lengths() {
 fn one_walk_reads_the_same_in_any_unit_and_up_axis() {
     for (units_per_metre, unit) in [(1.0, 1.0), (100.0, 0.01), (1000.0, 0.001), (1.0 / 0.0254, 0.0254)] {
         // The rest pose stays along Y, so in the Z-up files it lies flat.
-        for (turn, up) in [(Quat::IDENTITY, Up::Y), (Quat::from_rotation_x(FRAC_PI_2), Up::Z)] {
+        for (turn, up) in [(Quat::IDENTITY, UpAxis::Y), (Quat::from_rotation_x(FRAC_PI_2), UpAxis::Z)] {
             let asset = load("w.bvh", bvh(&walker(), Style { turn, units_per_metre, ..PLAIN })).asset;
             assert_eq!((guess(&asset).unit, guess(&asset).up), (unit, up));
             assert_is_the_walker(&asset);
@@ -63,7 +63,7 @@ fn someone_lying_on_the_floor_along_z_is_still_y_up() {
     let mut pose = asset.skeleton.rest_pose();
     (pose[0].translation, pose[0].rotation) = (Vec3::Y * 0.15, Quat::from_rotation_x(FRAC_PI_2));
     asset.clips[0] = footlock::anim::Clip::from_poses("lie", &[pose], 0.1);
-    assert_eq!(guess(&load("w.bvh", bvh(&asset, PLAIN)).asset).up, Up::Y);
+    assert_eq!(guess(&load("w.bvh", bvh(&asset, PLAIN)).asset).up, UpAxis::Y);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn names_keep_their_spaces_and_accents() {
         (asset.skeleton.find("pied gauche é"), asset.skeleton.find("rig:Chest 1")),
         (Some(3), Some(9))
     );
-    assert_eq!(guess(&asset).rig.legs[0].heel, 3);
+    assert_eq!(guess(&asset).rig.legs[0].ankle, 3);
 }
 
 #[test]

@@ -1,15 +1,14 @@
 //! `--character` and `--speed`, as a user runs them.
 
-use footlock::anim::Asset;
-use footlock::formats;
-use footlock::glam::{Quat, Vec3};
-use footlock::humanoid::{Limb, Role};
-use serde_json::{Value, json};
-
 use crate::commands::Folder;
 use crate::people::{MIXAMO, person, skinned};
 use crate::support::gltf::Glb;
 use crate::support::{demo_walk_bvh, load, place};
+use footlock::anim::Asset;
+use footlock::formats;
+use footlock::glam::{Quat, Vec3};
+use footlock::settings::{Limb, Role};
+use serde_json::{Value, json};
 
 /// Short-legged, with a clip of its own that is called `walk`.
 fn hero() -> Asset {

@@ -1,12 +1,12 @@
 //! Real files from other people's tools.
 
-use footlock::anim::{Asset, Up};
-use footlock::formats::{self, Document};
-use footlock::glam::Quat;
-use serde_json::Value;
-
 use crate::rigs::leg_names;
 use crate::support::{assert_near, assert_sound, corpus, exported, guess, load, posed, turned};
+use footlock::anim::Asset;
+use footlock::formats::{self, Document};
+use footlock::glam::Quat;
+use footlock::math::UpAxis;
+use serde_json::Value;
 
 /// Every file, with what `index.json` says of it.
 pub fn files() -> impl Iterator<Item = (String, Value, Document)> {
@@ -17,13 +17,17 @@ pub fn files() -> impl Iterator<Item = (String, Value, Document)> {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn every_file_opens_with_its_known_legs_and_up_axis() {
     for (name, facts, document) in files() {
         assert_sound(&document.asset);
         let legs = leg_names(&document.asset);
         assert_eq!(legs.len() as u64, facts["leg_count"].as_u64().unwrap_or(2), "{name}");
-        assert_eq!(guess(&document.asset).up, if facts["up"] == "z" { Up::Z } else { Up::Y }, "{name}");
+        assert_eq!(
+            guess(&document.asset).up,
+            if facts["up"] == "z" { UpAxis::Z } else { UpAxis::Y },
+            "{name}"
+        );
         for (found, side) in legs.iter().zip(["left", "right"]).filter(|(_, side)| facts[side].is_array()) {
             let wanted: Vec<String> = serde_json::from_value(facts[side].clone()).unwrap();
             assert_eq!(*found, wanted.join(", "), "{name}");
@@ -32,13 +36,13 @@ fn every_file_opens_with_its_known_legs_and_up_axis() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn shape_alone_finds_the_same_legs_wherever_the_feet_hang_from_the_shins() {
     for (name, _, document) in files() {
         let mut nameless = Asset { declared_rig: None, ..Asset::clone(&document.asset) };
         nameless.skeleton.joints.iter_mut().for_each(|joint| joint.name = "bone".into());
         let chains = |asset: &Asset| {
-            guess(asset).rig.legs.iter().map(|leg| [leg.hip, leg.knee, leg.heel]).collect::<Vec<_>>()
+            guess(asset).rig.legs.iter().map(|leg| [leg.hip, leg.knee, leg.ankle]).collect::<Vec<_>>()
         };
         let wanted = chains(&document.asset);
         if wanted.iter().all(|&[_, knee, heel]| nameless.skeleton.is_under(heel, knee)) {
@@ -48,7 +52,7 @@ fn shape_alone_finds_the_same_legs_wherever_the_feet_hang_from_the_shins() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn every_file_exports_in_every_format_with_its_legs() {
     for (name, _, document) in files().filter(|(_, _, document)| !document.asset.clips.is_empty()) {
         let legs = guess(&document.asset).rig.legs;
@@ -67,7 +71,7 @@ fn every_file_exports_in_every_format_with_its_legs() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_draco_mesh_is_skinned_like_its_plain_twin() {
     let [packed, plain] = ["gltf/cesium_man_draco/cesium_man_draco.gltf", "gltf/cesium_man.glb"]
         .map(|name| formats::open(corpus().join(name)).unwrap().asset);

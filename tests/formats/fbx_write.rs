@@ -301,7 +301,7 @@ fn a_new_skin_says_where_its_armature_is_and_leaves_a_stretching_bone_off_its_pa
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn every_real_take_is_read_as_ufbx_evaluates_it() {
     for (name, _, document) in crate::corpus::files().filter(|(name, ..)| name.ends_with(".fbx")) {
         for clip in &document.asset.clips {

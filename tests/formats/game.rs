@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use footlock::bake::{Bake, Take, TakeOptions};
+use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::math::horizontal;
-use footlock::metrics::{Figure, Metrics};
-use footlock::rig::{Character, RigChoices};
-use footlock::settings::{Method, Settings};
+use footlock::measure::{Figure, Metrics};
+use footlock::rig::Character;
+use footlock::settings::{Method, RigChoices, Settings};
 
 const RUN: f32 = 1.0;
 const IDLE: f32 = 2.0;
@@ -16,7 +16,7 @@ fn walk(changes: &[(&str, f32)]) -> (Arc<Take>, Settings) {
     let character = Arc::new(Character::new(footlock::demo::open().asset, &RigChoices::default()).unwrap());
     let mut settings = Settings::for_leg(character.leg_length);
     changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
-    let take = Take::new(character.clone(), &character.asset.clips[0], &settings, &TakeOptions::default());
+    let take = Take::new(character.clone(), &character.asset.clips[0], &settings, &TakeChoices::default());
     (Arc::new(take.unwrap()), settings)
 }
 

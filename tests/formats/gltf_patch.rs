@@ -1,14 +1,13 @@
 use std::path::Path;
 
-use footlock::anim::{Clip, ContactMark};
-use footlock::formats::{self, Document};
-use footlock::glam::{Mat4, Quat, Vec3};
-use serde_json::{Value, json};
-
 use crate::gltf_meshes::meshopt_packed;
 use crate::support::biped::{FRAMES, walker};
 use crate::support::gltf::{Glb, picture};
 use crate::support::{assert_near, export_of, exported, load, place, turned};
+use footlock::anim::{Clip, ContactMark, Part};
+use footlock::formats::{self, Document};
+use footlock::glam::{Mat4, Quat, Vec3};
+use serde_json::{Value, json};
 
 const KNEE: usize = 2;
 /// It has no channel in the walk.
@@ -42,7 +41,13 @@ fn everything_but_the_solved_channels_stays_as_it_was() {
     before.json["animations"][0]["extras"] = json!({"loop": true});
     before.json["animations"][0]["samplers"][2]["extras"] = json!("the knee's");
     let document = before.load();
-    let marks = Some(vec![ContactMark { foot: "left".into(), start: 0.1, end: 0.5, intended: true }]);
+    let marks = Some(vec![ContactMark {
+        foot: "left".into(),
+        start: 0.1,
+        end: 0.5,
+        intended: true,
+        part: Part::Toe,
+    }]);
     let solved = Clip { marks: marks.clone(), ..bent(&bent(&document.asset.clips[0], KNEE), HEEL) };
     let after = Glb::parse(&exported(&document, solved, "out.glb"));
 

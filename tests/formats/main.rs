@@ -32,11 +32,14 @@ mod parts;
 mod people;
 mod pipeline;
 mod projects;
+#[path = "../support/real_files.rs"]
+mod real_files;
 mod repairs;
 mod rigs;
 mod shaping;
 mod shell;
 mod small_print;
 mod spaces;
+mod stored;
 mod support;
 mod tune;

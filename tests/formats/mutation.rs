@@ -6,19 +6,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
-use fastrand::Rng;
-use footlock::bake::{Bake, Take, TakeOptions};
-use footlock::formats;
-use footlock::glam::Quat;
-use footlock::rig::{Character, RigChoices};
-use footlock::settings::{Method, Settings};
-use serde_json::{Value, json};
-
 use crate::gltf_meshes::{meshopt_packed, morphing, textured};
 use crate::support::biped::{PLAIN, Style, bvh, walker};
 use crate::support::gltf::{Glb, picture};
 use crate::support::numpy::npz;
 use crate::support::{assert_sound, corpus, export_of, turned};
+use fastrand::Rng;
+use footlock::bake::{Bake, Take, TakeChoices};
+use footlock::formats;
+use footlock::glam::Quat;
+use footlock::rig::Character;
+use footlock::settings::{Method, RigChoices, Settings};
+use serde_json::{Value, json};
 
 const ROUNDS: u64 = 1500;
 const ARTICLE_SWEEPS: f32 = 20.0;
@@ -90,7 +89,7 @@ fn use_file(name: &str, bytes: Vec<u8>, out: &std::path::Path) -> bool {
     if let Some((_, clip)) = &solved {
         let character = Character::new(document.asset.clone(), &RigChoices::default()).unwrap();
         let take =
-            Take::new(Arc::new(character), clip, &Settings::default(), &TakeOptions::default()).unwrap();
+            Take::new(Arc::new(character), clip, &Settings::default(), &TakeChoices::default()).unwrap();
         let take = Arc::new(take);
         let mut settings = Settings::default();
         // Damage shows in the first sweeps as well as in thousands.

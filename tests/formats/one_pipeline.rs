@@ -1,15 +1,13 @@
 //! The public `Pipeline`, and that it, the options of a command and a project all give one result.
 
-use footlock::anim::ContactMark;
-use footlock::metrics::Figure;
-use footlock::progress::Progress;
-use footlock::rig::RigChoices;
-use footlock::settings::{Method, SettingError};
-use footlock::{Pipeline, PipelineError, demo};
-
 use crate::commands::Folder;
 use crate::support::gltf::Glb;
 use crate::support::{demo_walk_bvh, load};
+use footlock::anim::{ContactMark, Part};
+use footlock::measure::Figure;
+use footlock::progress::Progress;
+use footlock::settings::{Method, RigChoices, SettingError};
+use footlock::{Pipeline, PipelineError, demo};
 
 fn demo() -> Pipeline {
     Pipeline::from_document(demo::open()).unwrap()
@@ -66,7 +64,8 @@ fn a_clip_with_nothing_to_hold_is_left_alone() {
 #[test]
 fn each_mistake_has_its_own_error_and_changes_nothing() {
     let (mut pipeline, cancelled) = (demo(), Progress::default());
-    let paw = || vec![ContactMark { foot: "paw".into(), start: 0.0, end: 0.1, intended: false }];
+    let paw =
+        || vec![ContactMark { foot: "paw".into(), start: 0.0, end: 0.1, intended: false, part: Part::Toe }];
     let absurd = RigChoices { unit: Some(0.0), ..RigChoices::default() };
     cancelled.cancel();
     assert!(matches!(Pipeline::open("gone.bvh"), Err(PipelineError::Format(_))));

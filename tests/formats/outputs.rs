@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Barrier};
 
-use footlock::anim::ContactMark;
-use footlock::formats::{self, Document};
-use serde_json::{Value, json};
-
 use crate::support::biped::walker;
 use crate::support::gltf::Glb;
 use crate::support::{assert_warns, export_of};
+use footlock::anim::{ContactMark, Part};
+use footlock::formats::{self, Document};
+use serde_json::{Value, json};
 
 /// A path under `folder`, whose own folder is made.
 fn under(folder: &Path, name: &str) -> PathBuf {
@@ -27,7 +26,7 @@ fn a_name_that_a_spreadsheet_would_run_stays_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.csv");
     let cell_of = |foot: &str| {
-        let mark = ContactMark { foot: foot.into(), start: 0.0, end: 1.0, intended: false };
+        let mark = ContactMark { foot: foot.into(), start: 0.0, end: 1.0, intended: false, part: Part::Toe };
         formats::write_contacts(&[mark], &path, true).unwrap();
         csv::Reader::from_path(&path).unwrap().records().next().unwrap().unwrap()[0].to_owned()
     };

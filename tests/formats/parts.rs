@@ -2,18 +2,16 @@
 
 use std::collections::HashMap;
 
-use footlock::Pipeline;
-use footlock::contact::{Part, PartMark};
-use footlock::formats;
-use footlock::metrics::{Figure, Verdict};
-use footlock::settings::{Hold, Preset};
-use serde_json::{Value, json};
-
 use crate::commands::Folder;
 use crate::crawl::on_all_fours;
 use crate::support::biped::{PLAIN, bvh};
 use crate::support::gltf::Glb;
-use crate::support::{demo_capture, demo_walk_bvh, edited, exported, place};
+use crate::support::{demo_capture, demo_walk_bvh, edited, place};
+use footlock::anim::Part;
+use footlock::measure::{Figure, Verdict};
+use footlock::settings::{Hold, Preset};
+use footlock::{Pipeline, formats};
+use serde_json::{Value, json};
 
 const EVERY_PART: &str = r#"{"version": 2, "contacts": [
     {"foot": "left", "start": 0.3, "end": 0.6},
@@ -36,15 +34,20 @@ fn rows(folder: &Folder, name: &str) -> Vec<HashMap<String, String>> {
 }
 
 #[test]
-fn a_contacts_file_names_its_parts_and_the_released_reader_gives_the_toes() {
-    let marks = formats::parse_part_contacts(EVERY_PART).unwrap();
+fn a_contacts_file_names_its_parts() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read = |text: &str| {
+        std::fs::write(&file, text).unwrap();
+        formats::read_contacts(&file)
+    };
+    let marks = read(EVERY_PART).unwrap();
     assert_eq!(marks.iter().map(|it| it.part).collect::<Vec<_>>(), [Part::Toe, Part::Heel, Part::Hand]);
-    assert_eq!(formats::parse_contacts(EVERY_PART).unwrap(), [marks[0].mark.clone()]);
+
     for (text, cause) in [
         (EVERY_PART.replace("heel", "ankle"), "`heel`"),
         (EVERY_PART.replace(": 2, \"contacts", ": 3, \"contacts"), "newer"),
     ] {
-        let message = formats::parse_part_contacts(&text).unwrap_err().to_string();
+        let message = read(&text).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -75,9 +78,9 @@ fn contacts_writes_toes_in_version_1_unless_asked_for_all_parts() {
 }
 
 #[test]
-fn an_export_stores_every_part_and_toes_alone_in_version_1() {
+fn an_export_stores_every_part_that_was_held() {
     let folder = walks();
-    let marks = |name: &str| Pipeline::open(folder.at(name)).unwrap().take(0).unwrap().part_marks();
+    let marks = |name: &str| Pipeline::open(folder.at(name)).unwrap().take(0).unwrap().marks();
     folder.run("fix walk.bvh --contacts parts.json -o new.glb", 0);
     folder.run("fix new.glb -o patched.glb", 0);
     for name in ["new.glb", "patched.glb"] {
@@ -88,15 +91,7 @@ fn an_export_stores_every_part_and_toes_alone_in_version_1() {
         );
     }
     folder.run("fix new.glb --hold toe -o toes.glb", 0);
-    assert_eq!((marks("toes.glb").len(), stored_version(&folder, "toes.glb")), (1, json!(1)));
-
-    // A program that knows only toes sees only them, and its own marks do not get the old heels.
-    let document = formats::open(folder.at("new.glb")).unwrap();
-    let mut clip = document.asset.clips[0].clone();
-    assert_eq!(clip.marks.as_ref().unwrap().len(), 1);
-    clip.marks.as_mut().unwrap()[0].end = 0.7;
-    let again = formats::from_bytes("a.glb", exported(&document, clip.clone(), "a.glb")).unwrap();
-    assert_eq!(again.part_marks(0).unwrap(), [PartMark::from(clip.marks.unwrap().remove(0))]);
+    assert_eq!((marks("toes.glb").len(), stored_version(&folder, "toes.glb")), (1, json!(2)));
 }
 
 #[test]

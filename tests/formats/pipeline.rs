@@ -3,17 +3,16 @@
 use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
-use footlock::anim::{Asset, Clip};
-use footlock::bake::{Bake, Take, TakeOptions};
-use footlock::formats::{self, Document, Export};
-use footlock::glam::Quat;
-use footlock::metrics::{Figure, Metrics};
-use footlock::rig::{Character, RigChoices};
-use footlock::settings::{Method, Settings};
-
 use crate::support::biped::{PLAIN, Style, bvh};
 use crate::support::gltf::Glb;
 use crate::support::{demo_walk_bvh, exported, guess, load};
+use footlock::anim::{Asset, Clip};
+use footlock::bake::{Bake, Take, TakeChoices};
+use footlock::formats::{self, Document, Export};
+use footlock::glam::Quat;
+use footlock::measure::{Figure, Metrics};
+use footlock::rig::Character;
+use footlock::settings::{Method, RigChoices, Settings};
 
 /// A jump in place is given no travel, as docs/limits.md says.
 const KNOWN_MISSES: [&str; 1] = ["gltf/robot_expressive.glb, WalkJump"];
@@ -28,7 +27,7 @@ fn settings(character: &Character, root_scale: f32) -> Settings {
     settings
 }
 
-fn take(character: &Arc<Character>, clip: &Clip, settings: &Settings, options: &TakeOptions) -> Arc<Take> {
+fn take(character: &Arc<Character>, clip: &Clip, settings: &Settings, options: &TakeChoices) -> Arc<Take> {
     Arc::new(Take::new(character.clone(), clip, settings, options).unwrap())
 }
 
@@ -37,7 +36,7 @@ fn fixed(document: &Document) -> Bake {
     let character = character(document);
     let settings = settings(&character, 1.25);
     Bake::solve(
-        take(&character, &document.asset.clips[0], &settings, &TakeOptions::default()),
+        take(&character, &document.asset.clips[0], &settings, &TakeChoices::default()),
         Method::Offline,
         &settings,
     )
@@ -115,7 +114,7 @@ fn after_round_trip(document: &Document, index: usize, extension: &str) -> Optio
     let character = character(document);
     let mut settings = settings(&character, 1.25);
     settings.motion.add_travel = true;
-    let provoked = take(&character, &document.asset.clips[index], &settings, &TakeOptions::default());
+    let provoked = take(&character, &document.asset.clips[index], &settings, &TakeChoices::default());
     if provoked.speed < 0.2 * character.scale() {
         return None;
     }
@@ -132,7 +131,7 @@ fn after_round_trip(document: &Document, index: usize, extension: &str) -> Optio
     let reloaded = formats::open(path).unwrap();
     let clips = &reloaded.asset.clips;
     let character = self::character(&reloaded);
-    let options = TakeOptions { contacts: Some(bake.take.marks()), ..TakeOptions::default() };
+    let options = TakeChoices { contacts: Some(bake.take.marks()), ..TakeChoices::default() };
     let again =
         take(&character, &clips[index.min(clips.len() - 1)], &self::settings(&character, 1.0), &options);
     let slip95 = Metrics::of_input(&again.yardstick()).get(Figure::Slip95).unwrap_or(f32::NAN);
@@ -142,14 +141,14 @@ fn after_round_trip(document: &Document, index: usize, extension: &str) -> Optio
 /// Whether the feet pass each other by half a leg, as in any walk or run.
 fn swings_its_feet(document: &Document, clip: &Clip) -> bool {
     let character = character(document);
-    let tracks = footlock::motion::LegTracks::new(&character, clip);
+    let tracks = footlock::rig::LegTracks::new(&character, clip);
     let apart =
-        |frame: usize| footlock::math::horizontal(tracks.legs[0][frame].heel - tracks.legs[1][frame].heel);
+        |frame: usize| footlock::math::horizontal(tracks.legs[0][frame].ankle - tracks.legs[1][frame].ankle);
     (0..clip.frame_count).any(|frame| apart(frame).distance(apart(0)) > 0.5 * character.leg_length)
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn every_walk_and_run_but_the_known_misses_stays_planted_through_an_export() {
     let (mut checked, mut misses) = (0, Vec::new());
     for (name, _, document) in crate::corpus::files().filter(|(_, facts, _)| facts["leg_count"] != 0) {

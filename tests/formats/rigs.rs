@@ -1,18 +1,19 @@
-use footlock::anim::{Asset, LegNames, Skeleton, Up};
-use footlock::glam::{Quat, Vec3};
-use footlock::rig::{Basis, RigChoices, detect};
-use serde_json::json;
-
 use crate::support::biped::{add, skeleton, standing, walker};
 use crate::support::gltf::Glb;
 use crate::support::guess;
+use footlock::anim::{Asset, Skeleton};
+use footlock::glam::{Quat, Vec3};
+use footlock::math::UpAxis;
+use footlock::rig::{Basis, detect};
+use footlock::settings::{LegNames, RigChoices};
+use serde_json::json;
 
 const USUAL: [&str; 2] = ["thigh.L, shin.L, foot.L, toe.L", "thigh.R, shin.R, foot.R, toe.R"];
 
 /// Each leg's hip, knee, heel and toe, spelled as [`skeleton`] takes them.
 pub fn leg_names(asset: &Asset) -> Vec<String> {
     let names = |leg: &footlock::rig::Leg| {
-        let joints = [leg.hip, leg.knee, leg.heel].into_iter().chain(leg.toe);
+        let joints = [leg.hip, leg.knee, leg.ankle].into_iter().chain(leg.toe);
         joints.map(|joint| asset.skeleton.joints[joint].name.as_str()).collect::<Vec<_>>().join(", ")
     };
     guess(asset).rig.legs.iter().map(names).collect()
@@ -131,9 +132,11 @@ fn feet_need_not_hang_from_the_shins_nor_have_toes() {
 
 #[test]
 fn shape_alone_finds_the_legs_and_sides_however_the_body_is_turned() {
-    for (turn, up) in
-        [(Quat::IDENTITY, Up::Y), (Quat::from_rotation_y(3.0), Up::Y), (Quat::from_rotation_x(1.57), Up::Z)]
-    {
+    for (turn, up) in [
+        (Quat::IDENTITY, UpAxis::Y),
+        (Quat::from_rotation_y(3.0), UpAxis::Y),
+        (Quat::from_rotation_x(1.57), UpAxis::Z),
+    ] {
         let mut asset = Asset { clips: Vec::new(), ..walker() };
         let wanted = guess(&asset).rig;
         asset
@@ -202,7 +205,7 @@ fn a_vrm_s_humanoid_map_wins_over_names() {
         glb.json["extensions"][extension] = json!({"humanoid": {"humanBones": map}});
         let found = guess(&glb.load().asset);
         assert_eq!(
-            (found.rig.legs[0].heel, found.legs_basis, found.pelvis_basis),
+            (found.rig.legs[0].ankle, found.legs_basis, found.pelvis_basis),
             (7, Basis::Declared, Basis::Declared)
         );
     }
@@ -211,24 +214,27 @@ fn a_vrm_s_humanoid_map_wins_over_names() {
 #[test]
 fn the_user_s_choices_win_and_bad_ones_are_explained() {
     let asset = walker();
-    let leg = |hip: &str, knee: &str, heel: &str| LegNames {
+    let leg = |hip: &str, knee: &str, ankle: &str| LegNames {
         name: "only".into(),
         hip: hip.into(),
         knee: knee.into(),
-        heel: heel.into(),
+        ankle: ankle.into(),
         ..LegNames::default()
     };
     let choices = RigChoices {
         unit: Some(2.0),
-        up: Some(Up::Z),
+        up: Some(UpAxis::Z),
         pelvis: Some("Chest".into()),
         legs: Some(vec![leg("LeftArm", "LeftElbow", "LeftHand")]),
-        floor: None,
+        ..RigChoices::default()
     };
     let found = detect(&asset, &choices).unwrap();
-    assert_eq!((found.unit, found.up, found.rig.pelvis, found.rig.legs[0].heel), (2.0, Up::Z, Some(9), 13));
+    assert_eq!(
+        (found.unit, found.up, found.rig.pelvis, found.rig.legs[0].ankle),
+        (2.0, UpAxis::Z, Some(9), 13)
+    );
 
-    let doubtful = RigChoices { unit: Some(100.0), up: Some(Up::Z), ..RigChoices::default() };
+    let doubtful = RigChoices { unit: Some(100.0), up: Some(UpAxis::Z), ..RigChoices::default() };
     let warnings = detect(&asset, &doubtful).unwrap().warnings;
     assert!(warnings[0].contains("83.000 m long") && warnings[1].contains("does not stand along it"));
 

@@ -1,21 +1,25 @@
 //! A frame range, a frame rate, and contacts for an engine.
 
-use footlock::anim::{Clip, ContactMark};
-use footlock::contact::{Part, PartMark};
-use footlock::formats::{self, ContactsAs, Document, ExportOptions, ReadOptions};
-use footlock::glam::Vec3;
-use serde_json::{Value, json};
-
 use crate::fbx_write::with_custom_curve;
 use crate::support::biped::{FRAMES, PLAIN, bvh, walker};
 use crate::support::fbx::{binary, scene};
 use crate::support::gltf::Glb;
 use crate::support::numpy::npz;
 use crate::support::{assert_near, export_of, exported, exported_with, guess, load, place};
+use footlock::anim::{Clip, ContactMark, Part};
+use footlock::formats::{self, ContactsAs, Document, ExportOptions, ReadOptions};
+use footlock::glam::Vec3;
+use serde_json::{Value, json};
 
 /// The walk, with its left foot down from frame 3 to 15, and its right sliding as intended.
 fn marked(document: &Document) -> Vec<(usize, Clip)> {
-    let mark = |foot: &str, start, end, intended| ContactMark { foot: foot.into(), start, end, intended };
+    let mark = |foot: &str, start, end, intended| ContactMark {
+        foot: foot.into(),
+        start,
+        end,
+        intended,
+        part: Part::Toe,
+    };
     let marks = Some(vec![mark("left", 0.1, 0.5, false), mark("right", 0.8, 0.9, true)]);
     vec![(0, Clip { marks, ..document.asset.clips[0].clone() })]
 }
@@ -170,15 +174,13 @@ fn events_go_beside_the_export_and_what_cannot_be_done_writes_nothing() {
 #[test]
 fn heels_are_cut_to_the_range_with_the_toes_and_get_curves_of_their_own() {
     let document = Glb::of(&walker()).load();
-    let clips = marked(&document);
-    let heel = ContactMark { foot: "left".into(), start: 0.0, end: 0.3, intended: false };
-    let toes = clips[0].1.marks.clone().unwrap().into_iter().map(PartMark::from);
-    let document = document.with_part_marks([(0, toes.chain([PartMark::new(Part::Heel, heel)]).collect())]);
+    let mut clips = marked(&document);
+    clips[0].1.marks.as_mut().unwrap().push(ContactMark::new("left", Part::Heel, [0.0, 0.3]));
     let choose = |options: &mut ExportOptions| {
         (options.frames, options.contacts) = (Some(6..=30), Some(ContactsAs::Curves))
     };
     let after = load("a.glb", exported_with(&document, clips, "a.glb", choose).0);
-    let heel = after.part_marks(0).unwrap().iter().find(|it| it.part == Part::Heel).unwrap();
-    assert!(heel.mark.start == 0.0 && (heel.mark.end - 0.1).abs() < 1e-9);
+    let heel = after.asset.clips[0].marks.iter().flatten().find(|it| it.part == Part::Heel).unwrap();
+    assert!(heel.start == 0.0 && (heel.end - 0.1).abs() < 1e-9);
     assert_eq!([3, 4].map(|frame| place(&after.asset, "contact_left_heel", frame).y), [1.0, 0.0]);
 }

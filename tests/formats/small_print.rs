@@ -1,15 +1,14 @@
 //! The corners of each format that other tools are known to get wrong.
 
-use footlock::anim::{Asset, Clip, ContactMark, Track};
-use footlock::glam::{Quat, Vec2, Vec3};
-use serde_json::{Value, json};
-
 use crate::fbx::PIVOTS;
 use crate::gltf_meshes::textured;
 use crate::support::biped::{FRAMES, PLAIN, add, bvh, walker};
 use crate::support::fbx::{binary, curve, scene, with};
 use crate::support::gltf::Glb;
 use crate::support::{assert_near, assert_warns, exported, exported_with, load, place, turned};
+use footlock::anim::{Asset, Clip, ContactMark, Part, Track};
+use footlock::glam::{Quat, Vec2, Vec3};
+use serde_json::{Value, json};
 
 const KNEE: usize = 2;
 /// It has no channel in the walk.
@@ -122,7 +121,13 @@ fn stepped_fbx_keys_change_on_their_own_frame_and_stay_stepped() {
 #[test]
 fn keys_that_start_late_stay_late_and_marks_count_from_the_first_frame() {
     let document = keyed(&[(30.0, &Vec::from_iter(60..=90))]).load();
-    let marks = Some(vec![ContactMark { foot: "left".into(), start: 0.0, end: 0.5, intended: false }]);
+    let marks = Some(vec![ContactMark {
+        foot: "left".into(),
+        start: 0.0,
+        end: 0.5,
+        intended: false,
+        part: Part::Toe,
+    }]);
     let mut after = Glb::parse(&exported(
         &document,
         Clip { marks: marks.clone(), ..bent(&document.asset.clips[0], 0) },

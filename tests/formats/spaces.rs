@@ -32,7 +32,7 @@ fn turned(asset: Asset, turn: Quat) -> Asset {
 fn up_of(asset: Asset) -> (&'static str, bool) {
     let character = Character::new(Arc::new(asset), &Default::default()).unwrap();
     let doubts = |warning: &String| warning.contains("taken to be up, but") && warning.contains("--up");
-    (character.up().name(), character.detected.warnings.iter().any(doubts))
+    (character.detected.up.name(), character.detected.warnings.iter().any(doubts))
 }
 
 fn info(text: String, options: &str) -> Value {
@@ -138,7 +138,7 @@ fn captures() -> impl Iterator<Item = (String, Asset)> {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn real_captures_on_any_axis_are_read_right_or_doubted() {
     let (mut count, mut wrong) = (0, Vec::new());
     for (file, asset) in captures() {
@@ -156,7 +156,7 @@ fn real_captures_on_any_axis_are_read_right_or_doubted() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn real_gaits_are_doubted_at_a_wrong_rate_and_no_file_at_its_own() {
     let doubt =
         |document| Pipeline::from_document(document).unwrap().warnings().join("\n").contains("judging by");

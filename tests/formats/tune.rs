@@ -114,7 +114,7 @@ fn a_trace_shows_a_still_target_over_a_moving_toe_while_locked() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn tuning_the_article_s_lock_on_four_takes_halves_its_slide_on_four_others() {
     let open = |names: [&str; 4]| {
         names.map(|name| subjects(&formats::open(corpus().join(format!("bvh/{name}.bvh"))).unwrap())).concat()

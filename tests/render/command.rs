@@ -77,7 +77,7 @@ fn bad_requests_name_their_cause_and_write_nothing() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn real_files_of_each_kind_show_a_body() {
     let folder = tempfile::tempdir().unwrap();
     let files = [
@@ -93,7 +93,7 @@ fn real_files_of_each_kind_show_a_body() {
             let mut command = Command::new(env!("CARGO_BIN_EXE_footlock"));
             command.args([
                 "render",
-                &format!("../shared/corpus/{file}"),
+                crate::real_files::corpus().join(file).to_str().unwrap(),
                 "--force",
                 "--size=200x200",
                 "--quality=low",

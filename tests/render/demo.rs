@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use footlock::anim::{Clip, Model};
-use footlock::bake::{Bake, Take, TakeOptions};
+use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::demo;
 use footlock::glam::Affine3A;
 use footlock::math::angle_between;
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::rig::Character;
 use footlock::settings::{Method, Settings};
 
@@ -17,10 +17,10 @@ pub fn bake(clip: &str, root_scale: f32, method: Method) -> Arc<Bake> {
     let source: Clip = character.asset.clips.iter().find(|source| source.name == clip).unwrap().clone();
     let mut settings = Settings::default();
     settings.set("motion.root_scale", root_scale).unwrap();
-    let options = TakeOptions {
+    let options = TakeChoices {
         contacts: demo::true_contacts(clip),
         chains: demo::chains(clip),
-        ..TakeOptions::default()
+        ..TakeChoices::default()
     };
     Arc::new(Bake::solve(
         Arc::new(Take::new(character, &source, &settings, &options).unwrap()),
@@ -65,7 +65,7 @@ fn the_walk_has_a_persons_knee_curve_and_bob() {
     let walk = bake("Walk", 1.0, Method::None);
     let knee = |percent: usize| {
         let leg = walk.tracks.legs[0][percent * 66 / 100];
-        angle_between(leg.knee - leg.hip, leg.heel - leg.knee).to_degrees()
+        angle_between(leg.knee - leg.hip, leg.ankle - leg.knee).to_degrees()
     };
     for (percent, range) in
         [(0, 0.0..10.0), (15, 15.0..20.0), (40, 0.0..10.0), (62, 35.0..45.0), (73, 58.0..70.0)]

@@ -12,6 +12,8 @@ mod crawl;
 mod demo;
 mod drawing;
 mod mannequin;
+#[path = "../support/real_files.rs"]
+mod real_files;
 mod recording;
 mod staging;
 mod terrain;

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::real_files::corpus;
 use footlock::anim::{Asset, Clip, Joint, Model, Skeleton};
 use footlock::bake::{Bake, Take};
 use footlock::glam::{Affine3A, Quat, Vec3};
@@ -104,10 +105,10 @@ fn a_skeleton_with_no_legs_gets_a_limb_on_each_bone() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn real_skeletons_get_a_whole_body_that_stands_on_their_floor() {
     let files: Vec<_> =
-        std::fs::read_dir("../shared/corpus/bvh").unwrap().map(|entry| entry.unwrap().path()).collect();
+        std::fs::read_dir(corpus().join("bvh")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!files.is_empty());
     for path in files {
         let character =
@@ -153,10 +154,10 @@ fn one_who_only_crawls_gets_a_whole_body() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn real_crawlers_get_a_whole_body() {
     for name in ["crawl_forward", "crawl_backward", "crouch_to_lie"] {
-        let asset = formats::open(format!("../shared/corpus/floor/accad_{name}.bvh")).unwrap().asset;
+        let asset = formats::open(corpus().join(format!("floor/accad_{name}.bvh"))).unwrap().asset;
         let [bare_joint, stray_skin] = gaps(Asset::clone(&asset), asset.clips[0].frame_count / 2);
         assert!(bare_joint < 0.12 && stray_skin < 0.27, "{name}: {bare_joint}, {stray_skin}");
     }
@@ -182,10 +183,9 @@ fn two_characters_each_get_a_body_and_only_the_chosen_one_is_framed() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_real_skeleton_s_highest_joint_and_hands_are_inside_its_body_upright_or_crawling() {
-    let files = ["fbx", "bvh", "floor"]
-        .map(|folder| std::fs::read_dir(format!("../shared/corpus/{folder}")).unwrap());
+    let files = ["fbx", "bvh", "floor"].map(|folder| std::fs::read_dir(corpus().join(folder)).unwrap());
     for path in files.into_iter().flatten().map(|entry| entry.unwrap().path()) {
         let bare = formats::open(&path).ok().filter(|document| document.asset.model.meshes.is_empty());
         let Some(document) = bare else { continue };

@@ -1,14 +1,13 @@
 //! Bakes as the window and recordings show them.
 
-use footlock::contact::Part;
+use crate::block::{Picture, SIZE};
+use crate::demo::bake;
+use footlock::anim::Part;
 use footlock::glam::{Vec2, Vec3};
 use footlock::internals::render::Quality;
 use footlock::internals::scene::{Overlays, Stage, View};
 use footlock::settings::Method;
 use image::RgbaImage;
-
-use crate::block::{Picture, SIZE};
-use crate::demo::bake;
 
 pub fn red_pixels(picture: &RgbaImage) -> usize {
     picture.pixels().filter(|pixel| pixel[0] > 190 && pixel[1] < 100 && pixel[2] > 30).count()
@@ -132,7 +131,7 @@ fn a_level_view_has_a_floor_line_and_from_the_top_the_feet_show_through_the_body
             View::Top,
             Overlays { dark, ..plain },
         );
-        let (shoe, floor) = (top.at(foot.toe.lerp(foot.heel, 0.4)), top.at(Vec3::new(0.1, 0.0, 0.6)));
+        let (shoe, floor) = (top.at(foot.toe.lerp(foot.ankle, 0.4)), top.at(Vec3::new(0.1, 0.0, 0.6)));
         assert!(shoe.x - shoe.z > 0.25 && shoe.distance(floor) > 0.35, "{shoe} on {floor}");
         assert_eq!(floor.y < 0.4, dark, "{floor}");
     }

@@ -8,10 +8,10 @@ use footlock::bake::Bake;
 use footlock::formats;
 use footlock::glam::Vec3;
 use footlock::ground::Ground;
+use footlock::internals::terrain::TerrainChoice;
 use footlock::math::Transform;
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::settings::{Method, Settings};
-use footlock::terrain::TerrainChoice;
 
 use crate::demo::bake;
 

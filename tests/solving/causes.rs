@@ -2,7 +2,7 @@
 
 use footlock::bake::Cause;
 use footlock::glam::{Affine3A, Vec3};
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::settings::Method;
 
 use crate::assert_under;

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
-use footlock::formats::{parse_contacts, read_contacts};
-use footlock::metrics::Figure;
+use footlock::formats::read_contacts;
+use footlock::measure::Figure;
 use footlock::settings::Method;
 
 use crate::assert_under;
@@ -69,7 +69,9 @@ fn bad_contacts_are_named() {
         (r#"{"version": 1, "contacts": [{"foot": "left", "start": 2, "end": 1}]}"#, "contact 1"),
         ("{\"version\": 1,\n\"contacts\": [{\"foot\": \"left\"}]}", "line 2"),
     ] {
-        let error = parse_contacts(text).unwrap_err().to_string();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        let error = footlock::formats::read_contacts(&file).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
 }

@@ -1,14 +1,13 @@
 //! Real captures and game cycles.
 
-use footlock::anim::ContactMark;
-use footlock::metrics::Figure;
-use footlock::settings::Method;
-
 use crate::assert_under;
 use crate::subject::{OURS, Subject, figure};
+use footlock::anim::{ContactMark, Part};
+use footlock::measure::Figure;
+use footlock::settings::Method;
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_generated_walk_comes_out_planted() {
     let subject = Subject::corpus("bvh/style_transfer_raw.bvh", "");
     let (fixed, dt) = (subject.bake(Method::Offline), subject.clip().frame_time);
@@ -18,6 +17,7 @@ fn a_generated_walk_comes_out_planted() {
         start: f64::from(start) * dt,
         end: f64::from(end) * dt,
         intended: false,
+        part: Part::Toe,
     });
     let judged = subject.with_clip(fixed.export_clip()).given(marks.to_vec()).bake(Method::None);
     assert_under!(figure(&judged, Figure::Slide) / judged.take.character.scale(), 2.0);
@@ -25,7 +25,7 @@ fn a_generated_walk_comes_out_planted() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_run_at_30_hz_has_its_five_contacts() {
     let take = Subject::corpus("bvh/accad_run.bvh", "").take();
     assert_eq!(take.contacts.count(), 5);
@@ -35,7 +35,7 @@ fn a_run_at_30_hz_has_its_five_contacts() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn keyed_cycles_are_given_travel_and_contacts_on_every_foot() {
     for (file, clip) in [
         ("gltf/cesium_man.glb", ""),
@@ -58,7 +58,7 @@ fn keyed_cycles_are_given_travel_and_contacts_on_every_foot() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn rungs_are_contacts_at_their_own_heights() {
     let bake = Subject::corpus("bvh/cmu_01_03_climb.bvh", "").bake(Method::Offline);
     assert!(bake.metrics.contacts.iter().filter(|contact| contact.landing.y > 0.3).count() >= 4);
@@ -67,7 +67,7 @@ fn rungs_are_contacts_at_their_own_heights() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn no_fix_pushes_a_foot_further_into_the_floor() {
     for (file, clip) in [
         ("bvh/cmu_12_01_walk.bvh", ""),
@@ -100,8 +100,8 @@ fn no_fix_pushes_a_foot_further_into_the_floor() {
                         (bake.take.floor.height_at(before.toe) + height - point.y).max(0.0)
                     };
                     assert_under!(
-                        depth(after.heel, foot.heel_height),
-                        depth(before.heel, foot.heel_height) + 0.001,
+                        depth(after.ankle, foot.ankle_height),
+                        depth(before.ankle, foot.ankle_height) + 0.001,
                         (file, method, frame)
                     );
                     assert_under!(
@@ -116,7 +116,7 @@ fn no_fix_pushes_a_foot_further_into_the_floor() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn kicks_lunges_and_glides_are_not_nailed_down() {
     for (file, clip) in [
         ("quaternius_def_rig", "Swim_Idle_Loop"),
@@ -133,7 +133,7 @@ fn kicks_lunges_and_glides_are_not_nailed_down() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn runtime_adds_no_slip_to_quick_steps_and_dead_stops() {
     for (file, clip) in [
         ("gltf/quaternius_def_rig.glb", "Sword_Attack"),
@@ -148,7 +148,7 @@ fn runtime_adds_no_slip_to_quick_steps_and_dead_stops() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn the_lift_off_of_a_cleanly_keyed_toe_is_no_part_of_its_contact() {
     let planted = &Subject::corpus("fbx/pab_walk.fbx", "").take().planted[1];
     assert!(planted[12..=24].iter().all(|&planted| planted) && !planted[28..=33].contains(&true));

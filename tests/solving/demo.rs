@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
-use footlock::bake::{Bake, RepairStage};
-use footlock::math::angle_between;
-use footlock::metrics::Verdict;
-use footlock::settings::Method;
-use footlock::{Pipeline, formats};
-
 use crate::assert_under;
 use crate::rough::clean_clips;
 use crate::subject::Subject;
 use crate::truth::{Truth, points};
+use footlock::bake::Bake;
+use footlock::math::angle_between;
+use footlock::measure::Verdict;
+use footlock::repair::RepairStage;
+use footlock::settings::Method;
+use footlock::{Pipeline, formats};
 
 const ROUGH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo_rough.bvh");
 

@@ -4,7 +4,7 @@ use footlock::Pipeline;
 use footlock::glam::Vec3;
 use footlock::internals::drive::{Drive, Gait, Steering};
 use footlock::math::{horizontal, median};
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::settings::{Method, Settings};
 
 use crate::assert_under;
@@ -72,17 +72,18 @@ fn the_demo_steps_instead_of_dragging() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn real_characters_step_instead_of_dragging() {
+    let file = |name: &str| crate::real_files::corpus().join(name).display().to_string();
     steps_instead_of_dragging((
-        "../shared/corpus/gltf/quaternius_def_rig.glb",
+        &file("gltf/quaternius_def_rig.glb"),
         ["Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop"],
     ));
-    steps_instead_of_dragging(("../shared/corpus/gltf/kaykit_mage.glb", ["Idle", "Walking_A", "Running_A"]));
+    steps_instead_of_dragging((&file("gltf/kaykit_mage.glb"), ["Idle", "Walking_A", "Running_A"]));
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn keyed_sprints_do_not_pop_the_knee() {
     for (file, clip) in [
         ("gltf/kaykit_mage.glb", "Running_A"),

@@ -1,6 +1,6 @@
 //! Figures whose values are known, and what each method must achieve.
 
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::progress::{Cancelled, Progress};
 use footlock::settings::Method;
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use footlock::glam::{Affine3A, Quat, Vec3};
-use footlock::lock::{FeetInput, FrameInput, LockError, LockState};
+use footlock::lock::{FeetInput, FrameInput, LockError};
 use footlock::math::{horizontal, smoothstep};
 use footlock::rig::{Character, RigError};
 
@@ -150,9 +150,7 @@ fn bad_input_is_a_typed_error_that_changes_nothing() {
 
     let short = lock.update_frame(&mut pose[..3], &good, |_| None);
     assert!(matches!(short, Err(LockError::TooFewJoints { given: 3, .. })), "{short:?}");
-    assert!(
-        lock.update(&mut pose[..3], placed, &[], DT).iter().all(|report| report.state == LockState::Free)
-    );
+
     let spoilers: [fn(&mut FrameInput); 5] = [
         |input| input.dt = f32::NAN,
         |input| input.weight = f32::NAN,
@@ -210,8 +208,14 @@ fn a_noisy_contact_curve_gives_one_step_for_each_plant() {
                 ..Default::default()
             });
             let reports = match holds_soles {
-                true => noisy.lock.update_soles(&mut pose, placed, &soles, DT, None),
-                false => noisy.lock.update(&mut pose, placed, &toes, DT),
+                true => noisy
+                    .lock
+                    .update_frame(&mut pose, &FrameInput::new(placed, FeetInput::Soles(&soles), DT), |_| None)
+                    .unwrap(),
+                false => noisy
+                    .lock
+                    .update_frame(&mut pose, &FrameInput::new(placed, FeetInput::Toes(&toes), DT), |_| None)
+                    .unwrap(),
             };
             steps += reports.iter().filter(|report| report.stepped).count();
         }
@@ -361,8 +365,12 @@ fn a_whole_sole_frame_allocates_nothing() {
     let mut player = Player::new("TurnAndStop", 1.25);
     for tick in 0..player.soles[0].len() {
         let (mut pose, placed, soles) = player.animate(tick);
-        let usage =
-            crate::allocations::measure(|| _ = player.lock.update_soles(&mut pose, placed, &soles, DT, None));
+        let usage = crate::allocations::measure(|| {
+            _ = player
+                .lock
+                .update_frame(&mut pose, &FrameInput::new(placed, FeetInput::Soles(&soles), DT), |_| None)
+                .unwrap()
+        });
         assert_eq!((usage.calls, usage.peak_bytes), (0, 0));
     }
 }

@@ -7,7 +7,7 @@ use crate::subject::Subject;
 
 fn with_legs_swapped(clean: Subject, frames: std::ops::Range<usize>) -> Subject {
     let [left, right] =
-        [0, 1].map(|leg| clean.rig.legs[leg].clone()).map(|leg| [leg.hip, leg.knee, leg.heel]);
+        [0, 1].map(|leg| clean.rig.legs[leg].clone()).map(|leg| [leg.hip, leg.knee, leg.ankle]);
     let pairs = left.into_iter().zip(right).chain(right.into_iter().zip(left));
     pairs.fold(clean.clone(), |subject, (joint, other)| {
         subject.edit(joint, |frame, local| {
@@ -35,7 +35,7 @@ fn swapped_legs_are_bridged_and_listed() {
 fn a_flipped_joint_is_bridged_and_listed() {
     comes_back("flips, at frame 50", 2.0, |clean| {
         let flip = |frame: usize| Quat::from_rotation_y(3.0 * f32::from((50..53).contains(&frame)));
-        let ankle = clean.rig.legs[1].heel;
+        let ankle = clean.rig.legs[1].ankle;
         clean.edit(ankle, |frame, local| local.rotation *= flip(frame))
     });
 }

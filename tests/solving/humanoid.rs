@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::people::{ArmNames, MIXAMO, person};
 use footlock::anim::{Asset, Joint, Skeleton};
 use footlock::glam::{Quat, Vec3};
-use footlock::humanoid::{BoneNames, Humanoid, Limb, Role};
 use footlock::math::Transform;
-use footlock::rig::{Basis, Character, RigChoices};
-
-use crate::people::{ArmNames, MIXAMO, person};
+use footlock::rig::{Basis, Character, Humanoid};
+use footlock::settings::{BoneNames, Limb, RigChoices, Role};
 
 fn character(skeleton: Skeleton) -> Character {
     Character::new(Arc::new(Asset { skeleton, ..Asset::default() }), &RigChoices::default()).unwrap()
@@ -108,9 +107,9 @@ fn a_body_without_arms_says_so() {
 }
 
 #[test]
-#[ignore = "reads ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn every_person_in_the_corpus_has_two_even_arms_and_a_head() {
-    let corpus = format!("{}/../shared/corpus", env!("CARGO_MANIFEST_DIR"));
+    let corpus = crate::real_files::corpus().display().to_string();
     let mut people = 0;
     for folder in ["bvh", "floor", "gltf", "fbx"] {
         for path in

@@ -19,6 +19,8 @@ mod people;
 mod player;
 mod presets;
 mod properties;
+#[path = "../support/real_files.rs"]
+mod real_files;
 mod replay;
 mod retarget;
 mod rough;

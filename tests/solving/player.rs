@@ -87,7 +87,7 @@ pub fn cast(ray: &Ray, height: impl Fn(Vec3) -> Option<f32>) -> Option<Hit> {
 /// The furthest apart that any joint of two pairs of legs is, in metres.
 pub fn apart(a: &[LegPose; 2], b: &[LegPose; 2]) -> f32 {
     let gaps =
-        a.iter().zip(b).flat_map(|(a, b)| [a.hip - b.hip, a.knee - b.knee, a.heel - b.heel, a.toe - b.toe]);
+        a.iter().zip(b).flat_map(|(a, b)| [a.hip - b.hip, a.knee - b.knee, a.ankle - b.ankle, a.toe - b.toe]);
     gaps.map(Vec3::length).max_by(f32::total_cmp).unwrap()
 }
 

@@ -1,14 +1,13 @@
 //! What must hold for any input, tried on seeded random ones.
 
+use crate::subject::Subject;
 use footlock::glam::Vec3;
-use footlock::ik::Hinge;
-use footlock::lock::{ArticleLock, ArticleLockSettings};
+use footlock::internals::article::ArticleLock;
+use footlock::internals::ik::Hinge;
 use footlock::math::Inertializer;
-use footlock::settings::{Method, Settings};
+use footlock::settings::{ArticleLockSettings, Method, Settings};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
-use crate::subject::Subject;
 
 fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
@@ -76,7 +75,7 @@ proptest! {
             let bake = subject.bake(method);
             prop_assert!(bake.metrics.readings.iter().all(|reading| reading.value.is_finite()), "{method}");
             for (before, after) in bake.take.tracks.legs.iter().flatten().zip(bake.tracks.legs.iter().flatten()) {
-                let [before, after] = [before, after].map(|leg| [leg.hip.distance(leg.knee), leg.knee.distance(leg.heel), leg.heel.distance(leg.toe)]);
+                let [before, after] = [before, after].map(|leg| [leg.hip.distance(leg.knee), leg.knee.distance(leg.ankle), leg.ankle.distance(leg.toe)]);
                 prop_assert!(before.iter().zip(after).all(|(before, after)| (before - after).abs() < 2e-5), "{method}");
             }
         }

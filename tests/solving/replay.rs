@@ -30,14 +30,14 @@ fn character(rig: &Value) -> Character {
     });
     let legs = each(&rig["legs"], |it| {
         let [hip, knee, heel] = ["hip", "knee", "heel"].map(|key| get(&it[key]));
-        Leg { name: get(&it["name"]), hip, knee, heel, toe: get(&it["toe"]), toe_end: None }
+        Leg { name: get(&it["name"]), hip, knee, ankle: heel, toe: get(&it["toe"]), toe_end: None }
     });
     let feet = each(&rig["legs"], |it| Foot {
-        up_in_heel: get(&it["up_in_heel"]),
-        forward_in_heel: get(&it["forward_in_heel"]),
-        ball_in_heel: get(&it["ball_in_heel"]),
+        up_in_ankle: get(&it["up_in_ankle"]),
+        forward_in_ankle: get(&it["forward_in_ankle"]),
+        ball_in_ankle: get(&it["ball_in_ankle"]),
         tip_in_toe: get(&it["tip_in_toe"]),
-        heel_height: get(&it["heel_height"]),
+        ankle_height: get(&it["ankle_height"]),
         toe_height: get(&it["toe_height"]),
         toe_end_height: get(&it["toe_end_height"]),
         heel_overhang: get(&it["heel_overhang"]),

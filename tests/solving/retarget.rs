@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use footlock::anim::{Asset, Clip, JointTracks, Skeleton};
-use footlock::glam::{Affine3A, EulerRot, Quat, Vec3};
-use footlock::humanoid::{Limb, Role};
-use footlock::math::{Transform, angle_between};
-use footlock::retarget::{Person, RetargetSettings, retarget};
-use footlock::rig::{Character, RigChoices};
-
 use crate::assert_under;
 use crate::people::{MIXAMO, add, person, skinned};
 use crate::subject::Subject;
+use footlock::anim::{Asset, Clip, JointTracks, Skeleton};
+use footlock::glam::{Affine3A, EulerRot, Quat, Vec3};
+use footlock::math::{Transform, angle_between};
+use footlock::retarget::{Person, retarget};
+use footlock::rig::Character;
+use footlock::settings::{Limb, RetargetSettings, RigChoices, Role};
 
 /// A clip with the person that it is on.
 struct Act(Person, Clip);

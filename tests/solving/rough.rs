@@ -2,16 +2,17 @@
 
 use std::f32::consts::TAU;
 
-use footlock::bake::{Bake, RepairStage};
-use footlock::contact::{ContactEdit, EditKind, Part, PartEdit};
-use footlock::glam::{Affine3A, Quat, Vec3};
-use footlock::math::{horizontal, mean, smoothstep};
-use footlock::metrics::{Figure, FlawKind, Verdict};
-use footlock::settings::Method;
-
 use crate::assert_under;
 use crate::subject::{Subject, figure, furthest_apart, standing};
 use crate::truth::{Truth, points};
+use footlock::anim::Part;
+use footlock::bake::Bake;
+use footlock::footing::{ContactEdit, EditKind};
+use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::math::{horizontal, mean, smoothstep};
+use footlock::measure::{Figure, FlawKind, Verdict};
+use footlock::repair::RepairStage;
+use footlock::settings::Method;
 
 const ROOT_KEEP: f32 = 1.0;
 const ROOT_FEET: f32 = 2.0;
@@ -281,7 +282,7 @@ fn skating_dancer() -> Subject {
         let turn = |frame: usize| Quat::from_rotation_z(side * spread(frame));
         subject
             .edit(leg.hip, |frame, local| local.rotation = turn(frame) * local.rotation)
-            .edit(leg.heel, |frame, local| local.rotation *= turn(frame).inverse())
+            .edit(leg.ankle, |frame, local| local.rotation *= turn(frame).inverse())
     });
     let toes: Vec<f32> = subject.take().tracks.legs[0].iter().map(|pose| pose.toe.y).collect();
     shifted(subject, |frame| Vec3::Y * (toes[0] - toes[frame]))
@@ -319,8 +320,9 @@ fn an_added_step_can_be_deleted() {
     let steps = subject.take().added_steps().to_vec();
     let (start, end) = (steps[0].start as f64 / 60.0, steps[0].end as f64 / 60.0);
     let foot = subject.rig.legs[steps[0].leg].name.clone();
-    let fill = ContactEdit { foot, start, end, kind: EditKind::Planted, landing: None };
-    subject.part_edits = Part::SOLE.map(|part| PartEdit::new(part, fill.clone())).to_vec();
+
+    subject.options.edits =
+        Part::SOLE.map(|part| ContactEdit::new(&foot, part, [start, end], EditKind::Planted)).to_vec();
     assert_eq!(subject.take().added_steps(), &steps[1..]);
 }
 

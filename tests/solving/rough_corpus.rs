@@ -1,17 +1,17 @@
 //! The clean-up on real files: rough ones come out whole, and sound ones are left alone.
 
-use footlock::bake::{Bake, RepairStage};
-use footlock::contact::Part;
-use footlock::glam::Vec3;
-use footlock::math::{horizontal, mean};
-use footlock::metrics::{Figure, FlawKind, Verdict};
-use footlock::settings::Method;
-
 use crate::assert_under;
 use crate::subject::{Subject, figure, furthest_apart};
+use footlock::anim::Part;
+use footlock::bake::Bake;
+use footlock::glam::Vec3;
+use footlock::math::{horizontal, mean};
+use footlock::measure::{Figure, FlawKind, Verdict};
+use footlock::repair::RepairStage;
+use footlock::settings::Method;
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn tracked_and_generated_clips_stand_still_on_one_floor() {
     for name in ["rokoko_dance", "mocopi_jump", "omnicontrol_run", "gmd_walk", "style_transfer_raw"] {
         let subject = Subject::corpus(&format!("bvh/{name}.bvh"), "");
@@ -24,7 +24,7 @@ fn tracked_and_generated_clips_stand_still_on_one_floor() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn sound_captures_keep_their_root() {
     for name in [
         "bvh/accad_run",
@@ -51,7 +51,7 @@ fn sound_captures_keep_their_root() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn the_snaps_and_lunges_of_keyed_clips_are_not_taken_for_faults() {
     let mut repaired = Vec::new();
     for file in ["kaykit_mage", "mannequiny", "mesh2motion_ue_rig", "quaternius_def_rig", "robot_expressive"]
@@ -76,7 +76,7 @@ fn the_snaps_and_lunges_of_keyed_clips_are_not_taken_for_faults() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn the_hands_and_knees_of_a_crawl_are_held() {
     for name in ["forward", "backward"] {
         let subject = Subject::corpus(&format!("floor/accad_crawl_{name}.bvh"), "");
@@ -105,7 +105,7 @@ fn the_hands_and_knees_of_a_crawl_are_held() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn every_stance_of_a_foxs_four_feet_is_found() {
     let bake = Subject::corpus("gltf/fox/fox.gltf", "Walk").bake(Method::None);
     let (timeline, scale) = (bake.tracks.timeline(), bake.take.character.scale());
@@ -123,7 +123,7 @@ fn every_stance_of_a_foxs_four_feet_is_found() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_body_that_swims_or_hovers_is_left_alone_and_not_scored() {
     for (file, clip) in [
         ("quaternius_def_rig", "Swim_Idle_Loop"),
@@ -139,14 +139,14 @@ fn a_body_that_swims_or_hovers_is_left_alone_and_not_scored() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn bridging_the_noisy_joints_of_a_fast_capture_throws_no_foot_out() {
     let subject = Subject::corpus("bvh/cmu_01_03_climb.bvh", "");
     assert_under!(furthest_apart(&subject.bake(Method::None), &subject.bake(Method::Offline)), 0.25);
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_dancer_who_stays_on_one_spot_stays_on_one_floor() {
     // The vote changes which brief touches count, and the floor must not depend on them.
     for vote in [0.04, 0.083, 0.12] {

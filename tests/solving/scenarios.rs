@@ -1,17 +1,16 @@
 //! Faults that users meet in other tools.
 
-use footlock::anim::{Clip, ContactMark};
-use footlock::contact::{ContactEdit, EditKind};
-use footlock::glam::{Affine3A, Quat, Vec2, Vec3};
-use footlock::ik::{Clearance, Hinge, LegSettings, solve_article_leg};
-use footlock::lock::{ContactInput, FootLock, Reason};
-use footlock::math::{angle_between, horizontal, smoothstep};
-use footlock::metrics::Figure;
-use footlock::rig::{LegPose, Poser};
-use footlock::settings::Method;
-
 use crate::assert_under;
-use crate::subject::{OURS, Subject, figure, furthest_apart, standing};
+use crate::subject::{OURS, Subject, figure, furthest_apart, standing, toe_marks};
+use footlock::anim::{Clip, ContactMark, Part};
+use footlock::footing::{ContactEdit, EditKind};
+use footlock::glam::{Affine3A, Quat, Vec2, Vec3};
+use footlock::internals::ik::{Clearance, Hinge, solve_article_leg};
+use footlock::lock::{ContactInput, FeetInput, FootLock, FrameInput, Reason};
+use footlock::math::{angle_between, horizontal, smoothstep};
+use footlock::measure::Figure;
+use footlock::rig::{LegPose, Poser};
+use footlock::settings::{LegSettings, Method};
 
 fn throughout(subject: &Subject) -> Vec<ContactMark> {
     ["left", "right"]
@@ -20,6 +19,7 @@ fn throughout(subject: &Subject) -> Vec<ContactMark> {
             start: 0.0,
             end: subject.clip().duration(),
             intended: false,
+            part: Part::Toe,
         })
         .to_vec()
 }
@@ -29,7 +29,7 @@ fn standing_almost_straight_is_left_alone() {
     let subject = standing(2.0 * 0.998_f32.acos());
     let input = subject.bake(Method::None);
     let pose = input.tracks.legs[0][0];
-    assert_under!((pose.hip.distance(pose.heel) / input.take.character.leg_length - 0.998).abs(), 2e-4);
+    assert_under!((pose.hip.distance(pose.ankle) / input.take.character.leg_length - 0.998).abs(), 2e-4);
     assert_eq!(input.take.contacts.count(), 2);
     for method in OURS {
         assert_under!(furthest_apart(&input, &subject.bake(method)), 2e-5, method);
@@ -43,7 +43,7 @@ fn fixing_a_fixed_clip_moves_nothing() {
     for clip in ["Walk", "Run", "TurnAndStop"] {
         let subject = Subject::demo(clip).sliding(1.25);
         let once = subject.bake(Method::Offline);
-        let again = subject.with_clip(once.export_clip()).given(once.take.marks()).bake(Method::Offline);
+        let again = subject.with_clip(once.export_clip()).given(toe_marks(&once.take)).bake(Method::Offline);
         assert_under!(furthest_apart(&once, &again), 0.001, clip);
     }
 }
@@ -89,7 +89,7 @@ fn a_straight_leg_bends_forward() {
     let leg = LegPose {
         hip,
         knee,
-        heel,
+        ankle: heel,
         toe,
         toe_end: toe + Vec3::Z * 0.06,
         knee_axis: Vec3::X,
@@ -134,14 +134,14 @@ fn high_heels_keep_their_pitch() {
         .moved(|_, _| Affine3A::from_translation(Vec3::Y * 0.06))
         .given(footlock::demo::true_contacts("Walk").unwrap());
     let foot = subject.take().character.feet[0].clone();
-    assert_under!((foot.heel_height - 0.14).abs().max((foot.toe_height - 0.02).abs()), 0.006, foot);
+    assert_under!((foot.ankle_height - 0.14).abs().max((foot.toe_height - 0.02).abs()), 0.006, foot);
     for method in [Method::Offline, Method::Runtime, Method::ArticleRuntime] {
         let bake = subject.clone().set("motion.root_scale", 0.9).bake(method);
         let flat = bake.take.tracks.legs[0]
             .iter()
             .zip(&bake.tracks.legs[0])
             .filter(|(before, _)| before.sole_up.y > 0.9995 && before.toe.y < 0.025);
-        let pitches: Vec<f32> = flat.map(|(_, after)| after.heel.y - after.toe.y).collect();
+        let pitches: Vec<f32> = flat.map(|(_, after)| after.ankle.y - after.toe.y).collect();
         assert!(pitches.len() > 20);
         assert_under!((footlock::math::median(pitches).unwrap() - 0.12).abs(), 0.01, method);
     }
@@ -152,7 +152,7 @@ fn trembling_feet_give_one_contact_a_stance() {
     let mut subject = Subject::demo("TurnAndStop").sliding(1.15);
     let (wanted, mut random) = (subject.take().contacts.clone(), fastrand::Rng::with_seed(7));
     for leg in subject.rig.legs.clone() {
-        subject = subject.edit(leg.heel, |_, local| {
+        subject = subject.edit(leg.ankle, |_, local| {
             local.translation += (Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5) * 0.014
         });
     }
@@ -182,7 +182,7 @@ fn a_pivot_on_the_toe_is_not_sliding() {
     let subject =
         subject.moved(|frame, _| Affine3A::from_rotation_translation(turn(frame), toe - turn(frame) * toe));
     let input = subject.bake(Method::None);
-    assert!(input.tracks.legs[0][119].heel.distance(input.tracks.legs[0][0].heel) > 0.1);
+    assert!(input.tracks.legs[0][119].ankle.distance(input.tracks.legs[0][0].ankle) > 0.1);
     let left: Vec<_> = input.metrics.contacts.iter().filter(|contact| contact.leg == 0).collect();
     assert_eq!((left.len(), left[0].start, left[0].end), (1, 0, 119));
     assert_under!(left[0].slip, 0.01);
@@ -195,13 +195,7 @@ fn an_intended_slide_is_left_alone() {
     let marks = throughout(&subject);
     let mut subject = subject.given(marks);
     assert!(figure(&subject.bake(Method::None), Figure::Slip) > 40.0);
-    let edit = |foot: &str| ContactEdit {
-        foot: foot.into(),
-        start: 0.0,
-        end: 2.0,
-        kind: EditKind::Intended,
-        landing: None,
-    };
+    let edit = |foot: &str| ContactEdit::new(foot, Part::Toe, [0.0, 2.0], EditKind::Intended);
     subject.options.edits = vec![edit("left"), edit("right")];
     for method in OURS {
         let bake = subject.bake(method);
@@ -215,11 +209,8 @@ fn a_dragged_footprint_moves_the_plant() {
     let mut subject = Subject::demo("Walk");
     let (mark, contact) = (subject.take().marks()[2].clone(), subject.take().contacts.legs[0][2]);
     subject.options.edits = vec![ContactEdit {
-        foot: mark.foot,
-        start: mark.start,
-        end: mark.end,
-        kind: EditKind::Planted,
         landing: Some(Vec2::new(0.06, 0.0)),
+        ..ContactEdit::new(mark.foot, Part::Toe, [mark.start, mark.end], EditKind::Planted)
     }];
     for method in OURS {
         let (bake, frame) = (subject.bake(method), (contact.start + contact.end) / 2);
@@ -302,12 +293,16 @@ fn the_lock_takes_any_time_step() {
             let contacts: [ContactInput; 2] = [0, 1].map(|leg| inputs[leg][frame.round() as usize]);
             for _ in 0..repeats * usize::from(!skipped.contains(&time)) {
                 take.clip.sample(frame, &mut pose);
-                lock.update(
+                lock.update_frame(
                     &mut pose,
-                    Affine3A::from_translation(shift),
-                    &contacts,
-                    (time - std::mem::replace(&mut last, time)) as f32,
-                );
+                    &FrameInput::new(
+                        Affine3A::from_translation(shift),
+                        FeetInput::Toes(&contacts),
+                        (time - std::mem::replace(&mut last, time)) as f32,
+                    ),
+                    |_| None,
+                )
+                .unwrap();
                 poser.read(|joint| pose[joint], Affine3A::from_translation(shift));
                 assert!(poser.leg(0).toe.is_finite() && poser.leg(1).knee.is_finite());
             }
@@ -331,12 +326,17 @@ fn a_teleport_starts_the_lock_afresh() {
     let mut lock = FootLock::new(&take.character, Default::default());
     let contacts = [ContactInput { in_contact: true, ..Default::default() }; 2];
     for place in [0.0, 0.0, 50.0, 50.0] {
-        let reports = lock.update(
-            &mut take.clip.pose(0),
-            Affine3A::from_translation(Vec3::X * place),
-            &contacts,
-            1.0 / 60.0,
-        );
+        let reports = lock
+            .update_frame(
+                &mut take.clip.pose(0),
+                &FrameInput::new(
+                    Affine3A::from_translation(Vec3::X * place),
+                    FeetInput::Toes(&contacts),
+                    1.0 / 60.0,
+                ),
+                |_| None,
+            )
+            .unwrap();
         assert!(reports[0].is_locked());
         assert_under!(reports[0].gap(), 1e-4);
     }
@@ -357,7 +357,17 @@ fn a_game_gets_the_bakes_poses_without_allocating() {
     for frame in 0..take.clip.frame_count {
         let (mut pose, contacts) = (take.clip.pose(frame), inputs.each_ref().map(|inputs| inputs[frame]));
         let usage = crate::allocations::measure(|| {
-            _ = lock.update(&mut pose, bake.world_from_model(frame), &contacts, take.tracks.frame_time)
+            _ = lock
+                .update_frame(
+                    &mut pose,
+                    &FrameInput::new(
+                        bake.world_from_model(frame),
+                        FeetInput::Toes(&contacts),
+                        take.tracks.frame_time,
+                    ),
+                    |_| None,
+                )
+                .unwrap()
         });
         assert_eq!((usage.calls, usage.peak_bytes), (0, 0));
         assert_eq!(pose, bake.clip.pose(frame));

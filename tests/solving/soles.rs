@@ -1,26 +1,20 @@
 //! Holding the whole sole, and the figures that say how well it is held.
 
-use footlock::anim::{Clip, ContactMark};
+use crate::assert_under;
+use crate::subject::{OURS, Subject, figure, furthest_apart, standing, toe_marks};
+use crate::truth::{Truth, points};
+use footlock::anim::{Clip, ContactMark, Part};
 use footlock::bake::Bake;
-use footlock::contact::{ContactEdit, EditKind, Part, PartMark};
+use footlock::footing::{ContactEdit, EditKind};
 use footlock::glam::{Affine3A, Quat, Vec2, Vec3};
 use footlock::math::{angle_between, horizontal, smoothstep};
-use footlock::metrics::{Figure, FlawKind, Verdict};
+use footlock::measure::{Figure, FlawKind, Verdict};
 use footlock::settings::Method;
 
-use crate::assert_under;
-use crate::subject::{OURS, Subject, figure, furthest_apart, standing};
-use crate::truth::{Truth, points};
-
 fn both_soles_throughout(subject: Subject) -> Subject {
-    let mark = |foot: &str| ContactMark {
-        foot: foot.into(),
-        start: 0.0,
-        end: subject.clip().duration(),
-        intended: false,
-    };
-    let marks = Part::SOLE.map(|part| ["left", "right"].map(|foot| PartMark::new(part, mark(foot))));
-    subject.given_parts(marks.concat())
+    let seconds = [0.0, subject.clip().duration()];
+    let marks = Part::SOLE.map(|part| ["left", "right"].map(|foot| ContactMark::new(foot, part, seconds)));
+    subject.given(marks.concat())
 }
 
 /// The result, read as a file that says nothing of contacts.
@@ -34,7 +28,7 @@ fn reopened(subject: &Subject, bake: &Bake) -> Bake {
 fn a_walk_goes_from_heel_to_flat_to_toe() {
     let take = Subject::demo("Walk").sliding(1.25).take();
     let [heels, toes] = Part::SOLE.map(|part| &take.contacts_of(part).legs[0]);
-    let whole = |contact: &&footlock::contact::Contact| contact.start > 20 && contact.end < 240;
+    let whole = |contact: &&footlock::footing::Contact| contact.start > 20 && contact.end < 240;
     assert!(toes.iter().filter(whole).count() >= 2);
     for toe in toes.iter().filter(whole) {
         let heel = heels.iter().find(|heel| (heel.start..heel.end).contains(&toe.start)).unwrap();
@@ -130,7 +124,10 @@ fn a_foot_that_scrapes_through_its_swing_clears_the_floor() {
 }
 
 fn moved_by(ContactMark { foot, start, end, .. }: ContactMark, landing: Vec2) -> ContactEdit {
-    ContactEdit { foot, start, end, kind: EditKind::Planted, landing: Some(landing) }
+    ContactEdit {
+        landing: Some(landing),
+        ..ContactEdit::new(foot, Part::Toe, [start, end], EditKind::Planted)
+    }
 }
 
 #[test]
@@ -185,7 +182,7 @@ fn the_soles_figures_owe_nothing_to_the_contacts_or_the_sliders() {
     let (truth, usual) = (Truth::of(&Subject::demo("TurnAndStop")), subject.bake(Method::None));
     assert_under!((figure(&usual, Figure::SoleSlide) / truth.slide(&usual) - 1.0).abs(), 0.2);
     // With one contact given, the toe's figure is spotless and the clip is no better.
-    let few = subject.clone().given(usual.take.marks()[1..2].to_vec()).bake(Method::Offline);
+    let few = subject.clone().given(toe_marks(&usual.take)[1..2].to_vec()).bake(Method::Offline);
     assert_under!(figure(&few, Figure::Slide), 0.1);
     assert!(figure(&few, Figure::SoleSlide) > 0.6 * figure(&usual, Figure::SoleSlide));
     assert_eq!(few.verdict, Verdict::Poor);

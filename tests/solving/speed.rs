@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use footlock::Adapted;
-use footlock::bake::{Bake, Take, TakeChoices};
-use footlock::contact::{ContactEdit, EditKind, Part, PartEdit};
-use footlock::metrics::Figure;
-use footlock::rig::LegPose;
-use footlock::settings::Method;
-use footlock::speed::SpeedError;
-
 use crate::assert_under;
 use crate::subject::{Subject, figure};
+use footlock::Adapted;
+use footlock::anim::Part;
+use footlock::bake::{Bake, Take, TakeChoices};
+use footlock::footing::{ContactEdit, EditKind};
+use footlock::internals::speed::SpeedError;
+use footlock::measure::Figure;
+use footlock::rig::LegPose;
+use footlock::settings::Method;
 
 /// `subject` solved at `ratio` times its speed, and then read afresh, as a file of it would be.
 fn at_ratio(subject: &Subject, ratio: f32, cadence: f32) -> Result<(Arc<Take>, Bake), SpeedError> {
@@ -87,16 +87,10 @@ fn what_has_no_gait_or_would_lose_it_is_refused() {
 #[test]
 fn a_gait_whose_heels_never_land_still_has_its_soles_held() {
     let (take, mut settings) = Subject::demo("Run").prepare();
-    let mut choices = TakeChoices::default();
-    let lift = |foot: &str| ContactEdit {
-        foot: foot.into(),
-        start: 0.0,
-        end: 99.0,
-        kind: EditKind::Free,
-        landing: None,
-    };
-    choices.edits = ["left", "right"].map(|foot| PartEdit::new(Part::Heel, lift(foot))).into();
-    let on_toes = Take::with_choices(take.character.clone(), &take.clip, &settings, &choices).unwrap();
+
+    let lift = |foot: &str| ContactEdit::new(foot, Part::Heel, [0.0, 99.0], EditKind::Free);
+    let choices = TakeChoices { edits: ["left", "right"].map(lift).into(), ..Default::default() };
+    let on_toes = Take::new(take.character.clone(), &take.clip, &settings, &choices).unwrap();
     settings.speed.wanted = 1.2 * take.speed;
     let faster = Adapted::at_speed(&on_toes, &settings, Method::Offline).unwrap().take(&settings).unwrap();
     assert_eq!((faster.contacts_of(Part::Heel).count(), faster.holds_soles()), (0, true));

@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use footlock::anim::{Asset, Clip, ContactMark, JointTracks};
-use footlock::bake::{Bake, Take, TakeChoices, TakeOptions};
-use footlock::contact::{PartEdit, PartMark};
+use footlock::anim::{Asset, Clip, ContactMark, JointTracks, Part};
+use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::demo;
 use footlock::glam::{Affine3A, Quat, Vec3};
-use footlock::ik::Hinge;
+use footlock::internals::ik::Hinge;
 use footlock::math::Transform;
-use footlock::metrics::Figure;
-use footlock::rig::{Character, Rig, RigChoices};
-use footlock::settings::{Method, Settings};
+use footlock::measure::Figure;
+use footlock::rig::{Character, Rig};
+use footlock::settings::{Method, RigChoices, Settings};
 
 pub const OURS: [Method; 2] = [Method::Offline, Method::Runtime];
 
@@ -20,10 +19,8 @@ pub struct Subject {
     pub asset: Asset,
     pub rig: Rig,
     pub choices: RigChoices,
-    pub options: TakeOptions,
-    /// These win over the toes' contacts in `options`.
-    pub part_marks: Option<Vec<PartMark>>,
-    pub part_edits: Vec<PartEdit>,
+    pub options: TakeChoices,
+
     pub changes: Vec<(&'static str, f32)>,
 }
 
@@ -36,9 +33,8 @@ impl Subject {
             asset,
             rig,
             choices: RigChoices::default(),
-            options: TakeOptions::default(),
-            part_marks: None,
-            part_edits: Vec::new(),
+            options: TakeChoices::default(),
+
             changes: Vec::new(),
         }
     }
@@ -48,7 +44,7 @@ impl Subject {
     }
 
     pub fn corpus(file: &str, clip: &str) -> Self {
-        let path = format!("{}/../shared/corpus/{file}", env!("CARGO_MANIFEST_DIR"));
+        let path = crate::real_files::corpus().join(file);
         let asset = footlock::formats::open(path).unwrap().asset;
         let mut subject = Self::new(&asset, clip);
         // The feet are measured on all of a file's clips.
@@ -77,11 +73,6 @@ impl Subject {
 
     pub fn given(mut self, marks: Vec<ContactMark>) -> Self {
         self.options.contacts = Some(marks);
-        self
-    }
-
-    pub fn given_parts(mut self, marks: Vec<PartMark>) -> Self {
-        self.part_marks = Some(marks);
         self
     }
 
@@ -125,10 +116,8 @@ impl Subject {
         let character = Arc::new(Character::new(Arc::new(self.asset.clone()), &self.choices).unwrap());
         let mut settings = Settings::for_leg(character.leg_length);
         self.changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
-        let mut choices = TakeChoices::from(self.options.clone());
-        choices.contacts = self.part_marks.clone().or(choices.contacts);
-        choices.edits.extend(self.part_edits.iter().cloned());
-        (Arc::new(Take::with_choices(character, self.clip(), &settings, &choices).unwrap()), settings)
+
+        (Arc::new(Take::new(character, self.clip(), &settings, &self.options).unwrap()), settings)
     }
 
     pub fn take(&self) -> Arc<Take> {
@@ -148,8 +137,8 @@ pub fn standing(bend: f32) -> Subject {
     let mut subject = subject.with_clip(clip);
     for (leg, track) in subject.rig.legs.clone().iter().zip(&subject.take().tracks.legs) {
         let pose = track[0];
-        let change = bend - Hinge::new(pose.hip, pose.knee, pose.heel, pose.knee_axis).bend();
-        for (joint, share) in [(leg.hip, -0.5), (leg.knee, 1.0), (leg.heel, -0.5)] {
+        let change = bend - Hinge::new(pose.hip, pose.knee, pose.ankle, pose.knee_axis).bend();
+        for (joint, share) in [(leg.hip, -0.5), (leg.knee, 1.0), (leg.ankle, -0.5)] {
             subject = subject.edit(joint, |_, local| local.rotation *= Quat::from_rotation_x(share * change));
         }
     }
@@ -164,7 +153,7 @@ pub fn figure(bake: &Bake, figure: Figure) -> f32 {
 pub fn furthest_apart(a: &Bake, b: &Bake) -> f32 {
     let poses = a.tracks.legs.iter().flatten().zip(b.tracks.legs.iter().flatten());
     let gaps = poses.flat_map(|(a, b)| {
-        [a.hip - b.hip, a.knee - b.knee, a.heel - b.heel, a.toe - b.toe, a.toe_end - b.toe_end]
+        [a.hip - b.hip, a.knee - b.knee, a.ankle - b.ankle, a.toe - b.toe, a.toe_end - b.toe_end]
     });
     gaps.map(Vec3::length).max_by(f32::total_cmp).unwrap()
 }
@@ -176,4 +165,8 @@ macro_rules! assert_under {
         let (value, limit) = ($value, $limit);
         assert!(value < limit, "{} = {value}, not under {limit} {:?}", stringify!($value), ($(&$context,)?));
     }};
+}
+
+pub fn toe_marks(take: &Take) -> Vec<ContactMark> {
+    take.marks().into_iter().filter(|mark| mark.part == Part::Toe).collect()
 }

@@ -1,13 +1,12 @@
 //! Hands that bear weight, in poses built from the demo's body.
 
-use footlock::bake::Bake;
-use footlock::contact::Part;
-use footlock::glam::{Affine3A, EulerRot, Quat, Vec3};
-use footlock::humanoid::Arm;
-use footlock::settings::Method;
-
 use crate::assert_under;
 use crate::subject::{Subject, standing};
+use footlock::anim::Part;
+use footlock::bake::Bake;
+use footlock::glam::{Affine3A, EulerRot, Quat, Vec3};
+use footlock::rig::Arm;
+use footlock::settings::Method;
 
 fn place(subject: &Subject, joint: usize) -> Vec3 {
     subject.asset.skeleton.world_pose(&subject.clip().pose(0), Affine3A::IDENTITY)[joint].translation.into()

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use footlock::bake::{Bake, Cause, Take};
 use footlock::glam::{Vec2, Vec3, Vec3Swizzles};
 use footlock::ground::{Ground, Hit};
+use footlock::internals::terrain::TerrainChoice;
 use footlock::lock::{FeetInput, FootLock, FrameInput};
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::settings::Method;
-use footlock::terrain::TerrainChoice;
 
 use crate::assert_under;
 use crate::subject::{OURS, Subject, figure, furthest_apart};
@@ -111,7 +111,7 @@ fn the_demo_walk_stays_on_every_ground() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_captured_walk_stays_on_every_ground() {
     stays_on_every_ground(&Subject::corpus("bvh/cmu_12_01_walk.bvh", ""));
 }
@@ -232,13 +232,12 @@ fn a_game_on_rapier_stairs_gets_the_bakes_poses_without_allocating() {
     let inputs = [0, 1].map(|leg| take.sole_inputs(leg));
     for frame in 0..take.clip.frame_count {
         let (mut pose, soles) = (take.clip.pose(frame), inputs.each_ref().map(|inputs| inputs[frame]));
-        let footing = take.footing(frame).unwrap();
+
         let mut input =
             FrameInput::new(bake.world_from_model(frame), FeetInput::Soles(&soles), take.step(frame));
-        (input.plane_height, input.withheld_travel) =
-            (Some(footing.plane_height), take.withheld_travel(frame));
+        (input.plane_height, input.withheld_travel) = (take.plane_height(frame), take.withheld_travel(frame));
         let usage = crate::allocations::measure(|| {
-            lock.update_frame(&mut pose, &input, |ray| ray.cast(footing.ground)).unwrap();
+            lock.update_frame(&mut pose, &input, |ray| ray.cast(take.ground.as_deref()?)).unwrap();
         });
         assert_eq!(usage.calls, 0);
         assert_eq!(pose, bake.clip.pose(frame));

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use footlock::Pipeline;
-use footlock::rig::UpAxis;
-
 use crate::driver::{Window, write_take};
+use footlock::Pipeline;
+use footlock::math::UpAxis;
 
 /// The demo's sliding walk twice over, with the second one's root called `Twin`.
 fn write_couple(path: &Path) {
@@ -39,8 +38,11 @@ fn either_actor_is_chosen_and_both_are_exported() {
     assert_eq!(["one.bvh", "both.bvh"].map(are_fixed), [[false, true], [true, true]]);
 
     window.click("-Z");
-    assert_eq!(window.result().take.character.up(), UpAxis::NegativeZ);
+    assert_eq!(window.result().take.character.detected.up, UpAxis::NegativeZ);
     window.command_on("Save project as", &at("two.footlock"));
     let reopened = Pipeline::open(at("two.footlock")).unwrap();
-    assert_eq!((reopened.actor().unwrap().name(), reopened.character().up()), ("Twin", UpAxis::NegativeZ));
+    assert_eq!(
+        (reopened.actor().unwrap().name(), reopened.character().detected.up),
+        ("Twin", UpAxis::NegativeZ)
+    );
 }

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use footlock::Pipeline;
-use footlock::anim::Skeleton;
-use footlock::formats::{self, encode_glb};
-use footlock::humanoid::Role;
-
 use crate::driver::{Window, write_take};
 use crate::files::drop_file;
 use crate::people::{MIXAMO, person, skinned};
+use footlock::Pipeline;
+use footlock::anim::Skeleton;
+use footlock::formats::{self, encode_glb};
+use footlock::settings::Role;
 
 fn write_character(path: &Path, skeleton: Skeleton) -> PathBuf {
     std::fs::write(path, encode_glb(&skinned(skeleton)).unwrap()).unwrap();
@@ -34,7 +33,7 @@ fn a_dropped_character_plays_beside_the_source_and_its_fit_is_kept() {
     assert!(window.result().clip.joints[head].rotation.is_constant());
 
     window.command_on("Save preset", &at("hero.toml"));
-    assert_eq!(formats::read_bone_choices(at("hero.toml")).unwrap().character.get(Role::Head), Some("Neck"));
+    assert_eq!(formats::read_preset(at("hero.toml")).unwrap().bones.character.get(Role::Head), Some("Neck"));
     assert!((formats::read_preset(at("hero.toml")).unwrap().settings.retarget.hip_height + 0.1).abs() < 1e-3);
     window.command_on("Save project as", &at("hero.footlock"));
     assert_eq!(

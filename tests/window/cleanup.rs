@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::Key;
-use footlock::bake::RepairStage;
-use footlock::contact::Part;
-
 use crate::driver::{Window, write_take};
+use egui::Key;
+use footlock::anim::Part;
+use footlock::repair::RepairStage;
 
 const ROW: &str = "Clean-up on the timeline";
 

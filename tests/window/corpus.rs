@@ -1,19 +1,18 @@
 //! Real files in the window.
 
-use std::path::{Path, PathBuf};
-
-use egui::Key;
-use footlock::bake::Bake;
-use footlock::contact::Part;
-use footlock::internals::scene::Stay;
-use footlock::metrics::Figure;
-use footlock::settings::Method;
+use std::path::PathBuf;
 
 use crate::driver::Window;
 use crate::viewing::idle_sliders;
+use egui::Key;
+use footlock::anim::Part;
+use footlock::bake::Bake;
+use footlock::internals::scene::Stay;
+use footlock::measure::Figure;
+use footlock::settings::Method;
 
 fn corpus(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus").join(name)
+    crate::real_files::corpus().join(name)
 }
 
 fn assert_slides_and_locks(window: &mut Window) {
@@ -24,7 +23,7 @@ fn assert_slides_and_locks(window: &mut Window) {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_captured_walk_slides_and_locks_and_answers_to_its_sliders() {
     let mut window = Window::open(&[&corpus("bvh/cmu_12_01_walk.bvh")]);
     assert_slides_and_locks(&mut window);
@@ -49,7 +48,7 @@ fn a_captured_walk_slides_and_locks_and_answers_to_its_sliders() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn an_in_place_loop_travels_slides_and_locks() {
     let mut window = Window::open(&[&corpus("gltf/quaternius_def_rig.glb")]);
     window.click("Search clips");
@@ -60,7 +59,7 @@ fn an_in_place_loop_travels_slides_and_locks() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn files_with_no_legs_no_motion_or_four_legs_take_every_key() {
     for name in ["gltf/box.glb", "gltf/cryptovoxels.vrm", "gltf/rigged_simple.gltf", "gltf/fox/fox.gltf"] {
         let mut window = Window::open(&[&corpus(name)]);
@@ -76,7 +75,7 @@ fn files_with_no_legs_no_motion_or_four_legs_take_every_key() {
 }
 
 #[test]
-#[ignore = "needs ../shared/corpus"]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_crawl_s_hand_is_held_and_takes_a_weight_like_a_foot() {
     let mut window = Window::open(&[&corpus("floor/accad_crawl_forward.bvh")]);
     let stays = |bake: &Bake| Stay::all(bake, 1, Part::Hand);

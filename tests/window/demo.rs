@@ -1,7 +1,7 @@
 //! What a newcomer finds in the demo: a sliding walk, a rough capture and a second body.
 
 use footlock::Pipeline;
-use footlock::metrics::Verdict;
+use footlock::measure::Verdict;
 use footlock::settings::Method;
 
 use crate::driver::{Window, write_take};

@@ -10,7 +10,7 @@ use egui_kittest::{Harness, Node};
 use footlock::bake::Bake;
 use footlock::formats::{self, Export};
 use footlock::internals::app::{App, Launch};
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::settings::{Method, Settings};
 
 /// One step of the harness is one frame of the demo.

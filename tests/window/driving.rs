@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 
 use crate::driver::Window;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Key, Modifiers, ViewportCommand};
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 
 use crate::driver::{Window, write_take};
 

@@ -1,7 +1,7 @@
 //! An animator's whole job, from a folder of takes to a fixed file and a recording.
 
 use egui::{Key, Modifiers};
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 
 use crate::driver::{Window, write_take};
 

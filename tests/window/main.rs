@@ -18,6 +18,8 @@ mod ground;
 mod job;
 #[path = "../support/people.rs"]
 mod people;
+#[path = "../support/real_files.rs"]
+mod real_files;
 mod scope;
 mod soles;
 mod touch_ups;

@@ -1,12 +1,11 @@
 //! Heels, hands and knees on the timeline; verdicts and flaws; and the offer to hold the whole foot.
 
+use crate::driver::{Window, write_take};
 use egui::Key;
 use egui_kittest::kittest::Queryable;
-use footlock::contact::Part;
-use footlock::metrics::{Figure, Verdict};
+use footlock::anim::Part;
+use footlock::measure::{Figure, Verdict};
 use footlock::settings::{Hold, Looping, Method};
-
-use crate::driver::{Window, write_take};
 
 const HEELS: &str = "Left heel contacts";
 const UPGRADE: &str = "Hold the whole foot";
@@ -46,8 +45,8 @@ fn a_heel_takes_every_edit_and_leaves_the_toes_alone() {
     assert_eq!(spans(&Window::open(&[&path]), Part::Heel), heels);
     window.command_on("save contacts", &folder.path().join("a.json"));
     assert_eq!(
-        footlock::formats::read_part_contacts(folder.path().join("a.json")).unwrap(),
-        window.result().take.part_marks()
+        footlock::formats::read_contacts(folder.path().join("a.json")).unwrap(),
+        window.result().take.marks()
     );
 }
 
@@ -56,8 +55,7 @@ fn a_slide_that_was_intended_on_the_toe_can_be_taken_back_on_the_heel() {
     let mut window = Window::demo();
     let before = Part::SOLE.map(|part| spans(&window, part));
     let inside = before[1][1].0 as f32 + 8.0;
-    let slides =
-        |window: &Window| window.result().take.part_marks().iter().filter(|it| it.mark.intended).count();
+    let slides = |window: &Window| window.result().take.marks().iter().filter(|it| it.intended).count();
     window.click_at(window.on("Left toe contacts", inside));
     window.key(Key::I);
     assert_eq!(slides(&window), 2);

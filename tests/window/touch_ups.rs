@@ -1,14 +1,13 @@
 //! Selecting several contacts; weights and eases; placing footprints; nudging knees.
 
+use crate::driver::Window;
 use egui::{Key, Modifiers, PointerButton};
+use footlock::anim::Part;
 use footlock::bake::Bake;
-use footlock::contact::Part;
 use footlock::glam::Vec3;
 use footlock::internals::scene::Stage;
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::settings::Method;
-
-use crate::driver::Window;
 
 const TOES: &str = "Left toe contacts";
 
@@ -47,8 +46,8 @@ fn several_contacts_are_selected_and_edited_together() {
 
     window.chord(Modifiers::COMMAND, Key::A);
     window.key(Key::I);
-    let marks = window.result().take.part_marks();
-    assert!(marks.len() > 10 && marks.iter().all(|it| it.mark.intended));
+    let marks = window.result().take.marks();
+    assert!(marks.len() > 10 && marks.iter().all(|it| it.intended));
 }
 
 #[test]
@@ -114,7 +113,7 @@ fn a_knee_is_nudged_outward_over_a_range_and_its_foot_stays() {
         let feet = std::iter::zip(&result.tracks.legs[leg], &first.tracks.legs[leg]);
         assert!(
             feet.into_iter()
-                .all(|(now, was)| now.toe.distance(was.toe).max(now.heel.distance(was.heel)) < 1e-4)
+                .all(|(now, was)| now.toe.distance(was.toe).max(now.ankle.distance(was.ankle)) < 1e-4)
         );
     }
     window.key(Key::Escape);

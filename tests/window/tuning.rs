@@ -1,6 +1,6 @@
 use footlock::Pipeline;
 use footlock::internals::tune::{Condition, Search, Subject, Suite, searched_keys};
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::progress::Progress;
 use footlock::settings::{Method, Settings};
 

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::driver::{Window, write_long_take};
 use egui::{Key, Modifiers, PointerButton, Role, vec2};
 use egui_kittest::kittest::Queryable;
-use footlock::metrics::Figure;
-use footlock::settings::Method;
-use footlock::settings::Unit;
-
-use crate::driver::{Window, write_long_take};
+use footlock::measure::Figure;
+use footlock::settings::{Method, Unit};
 
 #[test]
 fn first_launch_plays_one_walk_sliding_and_locked() {

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 REPOSITORY = Path(__file__).resolve().parents[3]
-CORPUS = REPOSITORY.parent / "shared" / "corpus"
+CORPUS = Path(os.environ.get("FOOTLOCK_CORPUS", "no corpus"))
 Places = dict[str, NDArray[np.float64]]
 
 

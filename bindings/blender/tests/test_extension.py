@@ -47,7 +47,7 @@ def assert_fix_plants(armature: bpy.types.Object, toes: dict[str, str] = DEMO_TO
     return after
 
 
-@pytest.mark.skipif(not CORPUS.is_dir(), reason="needs ../shared/corpus")
+@pytest.mark.skipif(not CORPUS.is_dir(), reason="needs FOOTLOCK_CORPUS")
 @pytest.mark.parametrize(
     ("name", "clip", "toes"),
     [

@@ -4,13 +4,13 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use footlock::anim::{Asset, Joint, Skeleton, Up};
+use footlock::anim::{Asset, Joint, Skeleton};
+use footlock::math::{UpAxis, Transform};
 use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::ground::Hit;
 use footlock::lock::{FeetInput, FootLock, FrameInput, PartInput, SoleInput};
-use footlock::math::Transform;
-use footlock::rig::{Character, RigChoices};
-use footlock::settings::Settings;
+use footlock::rig::Character;
+use footlock::settings::{RigChoices, Settings};
 
 const FRAMES: usize = 300;
 const DT: f32 = 1.0 / 60.0;
@@ -64,7 +64,7 @@ fn numbers(local: &Transform) -> String {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let choices = RigChoices { unit: Some(1.0), up: Some(Up::Y), ..RigChoices::default() };
+    let choices = RigChoices { unit: Some(1.0), up: Some(UpAxis::Y), ..RigChoices::default() };
     let character = Character::new(Arc::new(Asset { skeleton: skeleton(), ..Asset::default() }), &choices)?;
     let settings = Settings::for_leg(character.leg_length);
     let mut lock = FootLock::new(&character, settings.runtime);

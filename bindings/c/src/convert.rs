@@ -70,7 +70,7 @@ impl Space {
             stepped: report.stepped.into(),
             weight: report.weight,
             toe: self.point(report.anchor.unwrap_or(report.targets.toe)),
-            ankle: self.point(report.targets.heel),
+            ankle: self.point(report.targets.ankle),
         }
     }
 

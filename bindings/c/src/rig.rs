@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use footlock::anim::{Asset, Clip, Joint, LegNames, Skeleton, Up};
-use footlock::math::Transform;
-use footlock::rig::{Character, RigChoices};
-
+use footlock::anim::{Asset, Clip, Joint, Skeleton};
+use footlock::settings::{LegNames, RigChoices};
+use footlock::math::{UpAxis, Transform};
+use footlock::rig::Character;
 use crate::error::{FootlockStatus, Outcome, given, guard, slice, text};
 use crate::types::*;
+
 
 /// A skeleton with its legs found and measured. Any number of locks, on any threads, can be made from one.
 pub struct FootlockRig(pub(crate) Character);
@@ -51,7 +52,7 @@ pub unsafe extern "C" fn footlock_rig_leg(
         let found = given(rig.as_ref(), "rig")?.0.rig().legs.get(index);
         let found = found
             .ok_or_else(|| FootlockStatus::BadArgument.because(format_args!("there is no leg {index}")))?;
-        let [hip, knee, ankle] = [found.hip, found.knee, found.heel].map(|joint| joint as i32);
+        let [hip, knee, ankle] = [found.hip, found.knee, found.ankle].map(|joint| joint as i32);
         *given(leg.as_mut(), "leg")? =
             FootlockLeg { hip, knee, ankle, toe: found.toe.map_or(-1, |toe| toe as i32) };
         Ok(())
@@ -60,8 +61,8 @@ pub unsafe extern "C" fn footlock_rig_leg(
 
 unsafe fn character(info: &FootlockRigInfo) -> Outcome<Character> {
     let up = match info.up {
-        FOOTLOCK_UP_Y => Up::Y,
-        FOOTLOCK_UP_Z => Up::Z,
+        FOOTLOCK_UP_Y => UpAxis::Y,
+        FOOTLOCK_UP_Z => UpAxis::Z,
         other => return Err(FootlockStatus::BadArgument.because(format_args!("{other} is no up axis"))),
     };
     let legs = unsafe { slice(info.legs, info.leg_count, "legs") }?;

@@ -4,7 +4,7 @@
 
 use std::time::Instant;
 
-use footlock::metrics::Figure;
+use footlock::measure::Figure;
 use footlock::{Pipeline, PipelineError, formats};
 use rayon::prelude::*;
 

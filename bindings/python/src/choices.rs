@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use footlock::Pipeline;
 use footlock::formats::{self, ContactsAs, ExportOptions};
-use footlock::rig::RigSetup;
-use footlock::settings::Settings;
+use footlock::settings::{RigChoices, Settings};
+use crate::contacts::{self, Flags};
+use crate::errors::raised;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::contacts::{self, Flags};
-use crate::errors::raised;
 
 /// Flags that stand for one setting.
 const SHORTHANDS: [(&str, &str); 5] = [
@@ -83,7 +82,7 @@ impl Choices {
     /// Settings are in the metres of the body that plays the clips, so this comes first.
     fn set_up_bodies(&self, pipeline: &mut Pipeline) -> PyResult<()> {
         let preset = self.preset.as_ref().map(formats::read_preset).transpose().map_err(raised)?;
-        let mut rig = RigSetup::from(preset.as_ref().map(|preset| preset.rig.clone()).unwrap_or_default());
+        let mut rig = RigChoices::from(preset.as_ref().map(|preset| preset.rig.clone()).unwrap_or_default());
         if let Some((preset, file)) = preset.zip(self.preset.as_ref()) {
             pipeline.use_preset(&preset).map_err(raised)?;
             pipeline.set_bones(formats::read_bone_choices(file).map_err(raised)?).map_err(raised)?;

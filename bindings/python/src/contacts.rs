@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use footlock::Pipeline;
-use footlock::anim::ContactMark;
+use footlock::anim::{ContactMark, Part};
 use footlock::bake::Take;
-use footlock::contact::{Contacts, Part, PartMark};
+use footlock::footing::{Contacts, ContactMark};
+use crate::errors::raised;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::errors::raised;
 
 /// A byte for each frame, which is 1 while the part is down.
 pub type Flags = BTreeMap<String, Vec<u8>>;
@@ -49,7 +49,7 @@ pub fn give(pipeline: &mut Pipeline, flags: &Flags) -> PyResult<()> {
         let spans = Contacts::from_flags(&[down.iter().map(|&flag| flag != 0).collect()]);
         marks.extend(spans.legs[0].iter().map(|span| {
             let [start, end] = [span.start, span.end].map(|frame| frame as f64 * clip.frame_time);
-            PartMark::new(part, ContactMark { foot: foot.to_owned(), start, end, intended: false })
+            ContactMark::new(part, ContactMark { foot: foot.to_owned(), start, end, intended: false })
         }));
     }
     pipeline.set_contacts(marks).map(drop).map_err(raised)

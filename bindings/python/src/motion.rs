@@ -1,15 +1,15 @@
 //! A skeleton and one clip as packed numbers, in both directions.
 
-use footlock::anim::{Clip, Joint, Skeleton, Up};
+use footlock::anim::{Clip, Joint, Skeleton};
+use footlock::math::{UpAxis, Transform};
 use footlock::formats::{self, Document};
 use footlock::glam::{Affine3A, Quat, Vec3};
-use footlock::math::Transform;
 use footlock::rig::Character;
+use crate::errors::raised;
+use crate::threads::without_gil;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::errors::raised;
-use crate::threads::without_gil;
 
 /// A translation, a quaternion with w last and a scale, as `float32`.
 const TRANSFORM_BYTES: usize = 10 * size_of::<f32>();
@@ -65,8 +65,8 @@ impl Motion {
         let poses: Vec<_> = locals.chunks(count).map(<[Transform]>::to_vec).collect();
         let up = match self.up.as_deref() {
             None => None,
-            Some("y") => Some(Up::Y),
-            Some("z") => Some(Up::Z),
+            Some("y") => Some(UpAxis::Y),
+            Some("z") => Some(UpAxis::Z),
             Some(_) => return Err(PyValueError::new_err("a motion's up is \"y\", \"z\" or None")),
         };
         let skeleton = Skeleton { joints: (0..count).map(joint).collect() };

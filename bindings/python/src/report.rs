@@ -2,7 +2,7 @@
 
 use footlock::Checked;
 use footlock::bake::{Bake, Take};
-use footlock::metrics::{Figure, Flaw, Metrics, Verdict};
+use footlock::measure::{Figure, Flaw, Metrics, Verdict};
 use pyo3::prelude::*;
 
 /// Its kind, foot, first and last frame, size and unit.

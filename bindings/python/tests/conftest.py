@@ -10,8 +10,8 @@ import pytest
 
 REPOSITORY = Path(__file__).resolve().parents[3]
 DEMO = REPOSITORY / "assets" / "demo.glb"
-CORPUS = REPOSITORY.parent / "shared" / "corpus"
-needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs ../shared/corpus")
+CORPUS = Path(os.environ.get("FOOTLOCK_CORPUS", "no corpus"))
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs FOOTLOCK_CORPUS")
 
 
 def command(*arguments: object) -> str:

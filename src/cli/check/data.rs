@@ -11,7 +11,7 @@ use crate::cli::console::{printing, rounded};
 use crate::cli::repairs::Made;
 use crate::formats::{PendingFile, csv_text};
 use crate::measure::{ContactSlip, Figure, Flaw};
-use crate::solve::settings::Method;
+use crate::settings::Method;
 
 /// One JSON object, printed a clip at a time.
 pub(super) struct Json<'a> {

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::limit::Limit;
 use super::plots;
-use crate::base::progress::Progress;
+use crate::bake::{Bake, Remedy};
 use crate::cli::Result;
 use crate::cli::repairs::{Made, unmet_wish};
 use crate::measure::{Figure, Flaw, Metrics, Verdict};
-use crate::pipeline::bake::{Bake, Remedy};
 use crate::pipeline::diagnosis::Diagnosis;
 use crate::pipeline::{self, Pipeline};
-use crate::solve::settings::Method;
+use crate::progress::Progress;
+use crate::settings::Method;
 
 /// An output that takes each result as it comes, and keeps next to nothing of it.
 pub(super) trait Report {

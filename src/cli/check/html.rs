@@ -11,7 +11,7 @@ use super::entry::{Entry, Report, shown};
 use crate::cli::Result;
 use crate::formats::PendingFile;
 use crate::measure::Figure;
-use crate::solve::settings::Method;
+use crate::settings::Method;
 
 const STYLE: &str = include_str!("report.css");
 const SHOWN_FIGURES: [Figure; 6] = [

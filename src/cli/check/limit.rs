@@ -1,10 +1,10 @@
 //! `--max KEY=VALUE`.
 
+use crate::bake::Bake;
 use crate::cli::options::parse_finite;
 use crate::measure::Figure;
 use crate::pipeline::Checked;
-use crate::pipeline::bake::Bake;
-use crate::solve::settings::Method;
+use crate::settings::Method;
 
 /// Goes before a key to mean the figure after the fix, as it does in the JSON report.
 const OF_FIX: &str = "fixed.";

@@ -20,7 +20,7 @@ use super::guard::{self, Written};
 use super::options::parse_finite;
 use super::{Outcome, Result};
 use crate::formats::inputs::{self, Input};
-use crate::solve::settings::Method;
+use crate::settings::Method;
 
 #[derive(clap::Args)]
 pub(super) struct Check {

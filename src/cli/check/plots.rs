@@ -3,10 +3,10 @@
 use glam::{Affine2, Vec2, Vec3, Vec3Swizzles};
 use html_escape::encode_text;
 
-use crate::body::rig::Sole;
-use crate::contact::Part;
+use crate::anim::Part;
+use crate::bake::{Bake, Take};
 use crate::measure::SoleSlip;
-use crate::pipeline::bake::{Bake, Take};
+use crate::rig::Sole;
 
 const WIDTH: f32 = 740.0;
 const FLOOR_HEIGHT: f32 = 150.0;

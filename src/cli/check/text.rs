@@ -9,7 +9,7 @@ use crate::cli::console::{one_line, write_line};
 use crate::cli::repairs::Made;
 use crate::measure::Figure;
 use crate::pipeline::words::counted;
-use crate::solve::settings::Method;
+use crate::settings::Method;
 
 /// How many flaws, and how many contacts, are listed.
 const WORST: usize = 10;

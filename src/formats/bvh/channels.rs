@@ -1,6 +1,6 @@
 use glam::{Quat, Vec3};
 
-use crate::base::math::Transform;
+use crate::math::Transform;
 
 /// The part of a transform that a channel sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,13 +10,13 @@ use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::channels::{Channel, Channels, Part};
 use super::write::{JointWriter, RowWriter};
-use crate::base::math::Transform;
-use crate::body::anim::{Asset, Clip, GrowingTracks, Joint, JointTracks, Skeleton};
+use crate::anim::{Asset, Clip, GrowingTracks, Joint, JointTracks, Skeleton};
 use crate::formats::bones::{self, Bone, rotation_of};
 use crate::formats::bytes::Spool;
 use crate::formats::encoded::{Counterpart, Encoded, Expected};
 use crate::formats::error::Result;
 use crate::formats::names::unique_name;
+use crate::math::Transform;
 
 /// A joint that strays from its offset by less than this many metres needs no position channels.
 const STILL: f32 = 1e-5;

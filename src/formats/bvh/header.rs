@@ -6,10 +6,10 @@ use glam::Vec3;
 
 use super::channels::{Channel, Channels, Part};
 use super::text::{is_in_range, is_space, not_a_number, number, quoted, syntax_error};
-use crate::base::math::Transform;
-use crate::body::anim::{Joint, Skeleton};
+use crate::anim::{Joint, Skeleton};
 use crate::formats::error::{Problem, Result};
 use crate::formats::limits;
+use crate::math::Transform;
 
 /// From 10,000 frames a second to one a minute.
 const FRAME_TIMES: std::ops::RangeInclusive<f64> = 1e-4..=60.0;

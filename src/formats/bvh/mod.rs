@@ -17,7 +17,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::bytes::{Bytes, MOST_IN_MEMORY};
 use super::error::Result;
-use crate::body::anim::{Asset, Clip};
+use crate::anim::{Asset, Clip};
 
 /// With `frame_time`, the file's own may be any number. Tracks that are those of the `likely` clip are shared.
 pub(super) fn read(

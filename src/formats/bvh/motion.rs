@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::channels::first_columns;
 use super::header::Header;
 use super::text::{ROWS_PER_JOB, batches, error_at, lines, not_a_number, take_number, words};
-use crate::body::anim::{Clip, GrowingTracks};
+use crate::anim::{Clip, GrowingTracks};
 use crate::formats::bytes::{Bytes, PART_BYTES};
 use crate::formats::error::Result;
 use crate::formats::limits;

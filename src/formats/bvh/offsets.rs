@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::channels::Part;
 use super::header::Header;
-use crate::base::math::{mean, median};
-use crate::body::anim::{Clip, Track};
+use crate::anim::{Clip, Track};
+use crate::math::{mean, median};
 
 /// No bone stays shorter than this share of its `OFFSET`, so such channels do not give its length.
 const LEAST_LENGTH_SHARE: f32 = 0.1;

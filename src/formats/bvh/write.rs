@@ -10,7 +10,7 @@ use super::motion::text_of;
 use super::offsets;
 use super::source::Source;
 use super::text::{ROWS_PER_JOB, batches, number, push_number, push_source_number, words};
-use crate::body::anim::{Asset, Clip, JointTracks};
+use crate::anim::{Asset, Clip, JointTracks};
 use crate::formats::bytes::Spool;
 use crate::formats::encoded::{Encoded, Expected};
 use crate::formats::error::Result;

@@ -5,7 +5,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use crate::body::anim::JointTracks;
+use crate::anim::JointTracks;
 use crate::formats::euler::angles_near;
 
 /// The axes of each value of `RotationOrder`, outermost first.

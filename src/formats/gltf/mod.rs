@@ -16,7 +16,7 @@ mod uri;
 mod write;
 
 pub(super) use details::details;
-pub(super) use marks::part_marks;
+
 pub(super) use read::{bone_names, read};
 pub(super) use source::Source;
 pub use write::encode_glb;

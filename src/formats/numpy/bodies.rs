@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::body::anim::{LegNames, RigNames};
+use crate::anim::RigNames;
+use crate::settings::LegNames;
 
 /// Joints in the order of an array, with parents before children.
 #[derive(Clone, Debug, Default)]
@@ -107,8 +108,8 @@ impl Body {
 
     fn with_legs(self, parts: [&str; 4]) -> Self {
         let leg = |(side, _): (&str, f32)| {
-            let [hip, knee, heel, toe] = parts.map(|part| format!("{side}{part}"));
-            LegNames { name: side.to_lowercase(), hip, knee, heel, toe: Some(toe), toe_end: None }
+            let [hip, knee, ankle, toe] = parts.map(|part| format!("{side}{part}"));
+            LegNames { name: side.to_lowercase(), hip, knee, ankle, toe: Some(toe), toe_end: None }
         };
         Self {
             rig: Some(RigNames { pelvis: Some(self.names[0].clone()), legs: SIDES.map(leg).into() }),

@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::bodies::{Body, SMPL_THIGHS};
-use crate::base::math::{angle_between, median, shortest_arc, smoothstep};
+use crate::math::{angle_between, median, shortest_arc, smoothstep};
 
 /// Radians of bend, from where a knee starts to show which way it points to where that is sure.
 const TELLING_BEND: (f32, f32) = (0.25, 0.7);

@@ -9,10 +9,10 @@ use super::field::{Field, Holds};
 use super::fit::{self, Fitter};
 use super::layout::{Layout, find};
 use super::source::Source;
-use crate::base::math::Transform;
-use crate::body::anim::{Asset, Clip, Joint, JointTracks, Skeleton, Track};
+use crate::anim::{Asset, Clip, Joint, JointTracks, Skeleton, Track};
 use crate::formats::error::{Problem, Result};
 use crate::formats::limits;
+use crate::math::Transform;
 
 const RATE_KEYS: [&str; 5] = ["fps", "mocap_framerate", "mocap_frame_rate", "frame_rate", "framerate"];
 /// HumanML3D's rate, which the models that learnt from it keep.

@@ -7,7 +7,7 @@ use super::bundle::{Bundle, Entry};
 use super::field::{Field, Holds};
 use super::npy;
 use super::source::Source;
-use crate::body::anim::{Asset, Clip, Skeleton};
+use crate::anim::{Asset, Clip, Skeleton};
 use crate::formats::bones::{self, rotation_of};
 use crate::formats::encoded::{Counterpart, Encoded, Expected};
 use crate::formats::error::{Problem, Result};

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::App;
 use super::job::{self, Job};
-use crate::pipeline::bake::Bake;
-use crate::pipeline::project::Work;
+use crate::bake::Bake;
+use crate::project::Work;
 use crate::viewer::ui::Shown;
 
 #[derive(Default)]

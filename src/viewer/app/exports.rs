@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use super::App;
 use super::job::Job;
 use super::library::fingerprint;
-use crate::base::progress::Progress;
 use crate::formats::{self, Format};
 use crate::pipeline::Pipeline;
-use crate::pipeline::project::{Failure, Project, file_name};
 use crate::pipeline::words::counted;
+use crate::progress::Progress;
+use crate::project::{Failure, Project, file_name};
 use crate::viewer::ui::{Activity, ExportChoices, Shown};
 
 /// What a job that writes files has to say.

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::App;
 use super::job::{self, Job};
+use crate::demo::bundled;
 use crate::formats;
-use crate::pipeline::project::{self, ClipPath, Failure, History, Project, Work, file_name};
-use crate::pipeline::{Pipeline, bundled};
+use crate::pipeline::Pipeline;
+use crate::project::{self, ClipPath, Failure, History, Project, Work, file_name};
 use crate::viewer::ui::{Action, Command, Dialog, PREDATES_SOLES, Purpose, Shown, Tone};
 
 /// What the user asked to open: the files, and the first that could be read.

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use egui::Context;
 
-use crate::base::progress::Progress;
-use crate::pipeline::project::Failure;
+use crate::progress::Progress;
+use crate::project::Failure;
 
 /// Work that ends sooner than this seems instant.
 pub(super) const PATIENCE: Duration = Duration::from_millis(250);

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use egui::Context;
 
 use super::job::Job;
-use crate::base::progress::Progress;
 use crate::measure::Figure;
-use crate::pipeline::project::{Failure, Pane, SourceEdits, Work};
 use crate::pipeline::{Checked, Pipeline, solve};
-use crate::solve::settings::Method;
+use crate::progress::Progress;
+use crate::project::{Failure, Pane, SourceEdits, Work};
+use crate::settings::Method;
 use crate::viewer::ui::{ListedClip, Listing, Shown, Sliding, State};
 
 /// All that a file's figures depend on, besides the file.

@@ -4,15 +4,13 @@ use std::collections::VecDeque;
 use std::io::{Write, stderr, stdout};
 use std::time::{Duration, Instant};
 
-use glam::Vec2;
-
 use super::{App, drafts};
-use crate::base::math::median;
-use crate::base::progress::Progress;
-use crate::body::anim::ContactMark;
-use crate::contact::{ContactEdit, EditKind};
-use crate::pipeline::project::{Failure, ROOT_SCALE, Work};
-use crate::solve::settings::Method;
+use crate::anim::{ContactMark, Part};
+use crate::footing::{ContactEdit, EditKind};
+use crate::math::median;
+use crate::progress::Progress;
+use crate::project::{Failure, ROOT_SCALE, Work};
+use crate::settings::Method;
 use crate::viewer::ui::{Action, Command, Shown};
 
 impl App {
@@ -75,15 +73,9 @@ impl Benchmark {
         let take = shown.take();
         let footprint = |work: &mut Work, step: f32| {
             let contact = take.marks().into_iter().find(|it| it.end >= 0.5 * seconds);
-            let edit = contact.map(|ContactMark { foot, start, end, .. }| {
-                ContactEdit {
-                    foot,
-                    start,
-                    end,
-                    kind: EditKind::Planted,
-                    landing: Some(Vec2::X * (0.01 + step)),
-                }
-                .into()
+            let edit = contact.map(|ContactMark { foot, start, end, .. }| ContactEdit {
+                landing: Some(glam::Vec2::X * (0.01 + step)),
+                ..ContactEdit::new(foot, Part::Toe, [start, end], EditKind::Planted)
             });
             work.clip_mut(shown.file(), shown.clip_name()).edits = Vec::from_iter(edit);
         };

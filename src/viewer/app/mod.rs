@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Context, Key, ViewportCommand};
 
-use crate::pipeline::project::{History, Project, Work, file_name};
+use crate::project::{History, Project, Work, file_name};
 use crate::viewer::ui::{self, Action, Activity, Canvas, Command, Dialog, Shown, State, Tone};
 use job::Job;
 use meter::{Benchmark, Meter};
@@ -148,12 +148,12 @@ impl App {
     }
 
     /// What poses the result's figure, while that is only a draft.
-    pub fn draft(&self) -> Option<Arc<crate::pipeline::bake::Bake>> {
+    pub fn draft(&self) -> Option<Arc<crate::bake::Bake>> {
         self.shown.as_ref()?.draft().cloned()
     }
 
     /// What the left and right panes show.
-    pub fn panes(&self) -> Option<[Arc<crate::pipeline::bake::Bake>; 2]> {
+    pub fn panes(&self) -> Option<[Arc<crate::bake::Bake>; 2]> {
         self.shown.as_ref().map(|shown| shown.panes.each_ref().map(|pane| pane.bake.clone()))
     }
 
@@ -189,7 +189,7 @@ impl App {
             (dropped, input.key_pressed(Key::Escape) && input.pointer.any_down())
         });
         if !dropped.is_empty() {
-            self.dropped = dropped.iter().map(|path| crate::pipeline::project::absolute(path)).collect();
+            self.dropped = dropped.iter().map(|path| crate::project::absolute(path)).collect();
             self.state.actions.push(Action::Open(dropped));
         }
         if cancels_drag {

@@ -6,22 +6,22 @@ use std::sync::Arc;
 use super::App;
 use super::exports::Report;
 use super::job::{self, Job};
-use crate::body::humanoid::{BoneChoices, Humanoid};
-use crate::body::rig::RigChoices;
-use crate::contact::{ByPart, PartMark};
+use crate::anim::ContactMark;
+use crate::footing::ByPart;
 use crate::formats;
 use crate::pipeline::Pipeline;
 use crate::pipeline::cast::Member;
-use crate::pipeline::project::{self, Arrangement, ClipPath, Failure, Pane, SourceEdits, Tuning, file_name};
-use crate::pipeline::terrain::{self, Shape, TerrainChoice};
-use crate::solve::settings::{Method, Preset};
+use crate::project::{self, Arrangement, ClipPath, Failure, Pane, SourceEdits, Tuning, file_name};
+use crate::rig::Humanoid;
+use crate::settings::{BoneChoices, Method, Preset, RigChoices};
+use crate::terrain::{self, Shape, TerrainChoice};
 use crate::viewer::record::{self, Film, Kind};
 use crate::viewer::ui::{Action, Activity, CHARACTER_TAB, Purpose, Shown, Tone};
 
 /// What a job has made ready to join the project.
 pub(super) enum Fetched {
     /// With the clip that they are for.
-    Contacts(Vec<PartMark>, Arc<Shown>),
+    Contacts(Vec<ContactMark>, Arc<Shown>),
     /// With the open file on that body.
     Body(PathBuf, Box<Pipeline>),
     /// A drive that has been written there, its clip's name, and the file of the ground that it was on.
@@ -42,30 +42,26 @@ impl App {
             (Purpose::ExportAll(choices), Some(shown)) => self.export_all(&shown, choices, path),
             (Purpose::KeepDrive, Some(shown)) => self.keep_drive(shown, path)?,
             (Purpose::Record, Some(shown)) => self.record(&shown, path),
-            (Purpose::LoadPreset, Some(shown)) => {
-                self.load_preset(&shown, formats::read_preset(&path)?);
-                self.load_bones(&shown, formats::read_bone_choices(&path)?);
-            }
+            (Purpose::LoadPreset, Some(shown)) => self.load_preset(&shown, formats::read_preset(&path)?),
             (Purpose::SavePreset, Some(shown)) => {
                 let work = &self.state.project.work;
                 let SourceEdits { rig, bones, .. } =
                     work.sources.get(shown.file()).cloned().unwrap_or_default();
                 let mut tuning = self.state.tuning(&shown);
                 tuning.0.retain(|key, _| !Tuning::is_for_one_clip(key));
-                let preset =
-                    Preset { settings: tuning.settings(shown.character().leg_length), rig: rig.choices() };
-                formats::write_whole(&path, (preset.to_toml() + &bones.to_preset()).as_bytes(), true)?;
+                let preset = Preset { settings: tuning.settings(shown.character().leg_length), rig, bones };
+                formats::write_whole(&path, preset.to_toml().as_bytes(), true)?;
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
             (Purpose::LoadContacts, Some(shown)) => {
-                self.give_contacts(formats::read_part_contacts(&path)?, &shown)?
+                self.give_contacts(formats::read_contacts(&path)?, &shown)?
             }
             (Purpose::SaveContacts, Some(shown)) => {
-                formats::write_part_contacts(&shown.take().part_marks(), &path, true)?;
+                formats::write_contacts(&shown.take().marks(), &path, true)?;
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
             (Purpose::SaveSteps, Some(shown)) => {
-                formats::write_steps(&shown.panes[1].bake, &path, true)?;
+                crate::pipeline::steps_file::write_steps(&shown.panes[1].bake, &path, true)?;
                 self.state.tell(Tone::Done, format!("Saved {}.", file_name(&path)));
             }
             (Purpose::Ground, Some(shown)) => {
@@ -85,22 +81,24 @@ impl App {
     }
 
     /// A preset is for all clips, the open one among them. Its joints are taken only if this skeleton has them.
-    fn load_preset(&mut self, shown: &Shown, Preset { settings, rig }: Preset) {
+    fn load_preset(&mut self, shown: &Shown, Preset { settings, rig, bones }: Preset) {
         self.state.step_name = Some("Load a preset".to_owned());
         self.state
             .tell(Tone::Done, "The preset is in use for all clips. Others keep any values of their own.");
+        self.load_bones(shown, bones);
         let (work, named) = (&mut self.state.project.work, Tuning::from(&settings));
         work.settings.adopt(&settings);
         work.clip_mut(shown.file(), shown.clip_name()).settings.0.retain(|key, _| {
             let is_of_root = matches!(Tuning::group_of(key), "motion" | "game");
             (is_of_root || Tuning::is_for_one_clip(key)) && !named.0.contains_key(key)
         });
+
         if rig == RigChoices::default() {
             return;
         }
         let edits = work.source_mut(shown.file());
         let rig = edits.rig.with_preset(rig);
-        match crate::body::rig::detect_setup(&shown.performer().asset, &rig) {
+        match crate::rig::detect(&shown.performer().asset, &rig) {
             Ok(_) => edits.rig = rig,
             Err(error) => self.state.tell(Tone::Warning, format!("The preset's rig was left out: {error}")),
         }
@@ -123,7 +121,7 @@ impl App {
         }
     }
 
-    fn give_contacts(&mut self, marks: Vec<PartMark>, shown: &Shown) -> Result<(), Failure> {
+    fn give_contacts(&mut self, marks: Vec<ContactMark>, shown: &Shown) -> Result<(), Failure> {
         let clip = &shown.take().clip;
         let contacts =
             ByPart::from_marks(&marks, shown.character().rig(), clip.frame_time, clip.frame_count)?;
@@ -141,7 +139,7 @@ impl App {
             let pipeline = Pipeline::in_project(&from.file, &work, Some(&shown.solved.pipeline))?;
             let named = from.clip.map(|name| pipeline.find_clip(&name)).transpose()?;
             Ok(Fetched::Contacts(
-                pipeline.take(named.unwrap_or_else(|| pipeline.source.best_clip()))?.part_marks(),
+                pipeline.take(named.unwrap_or_else(|| pipeline.source.best_clip()))?.marks(),
                 shown,
             ))
         }));
@@ -164,7 +162,7 @@ impl App {
         if formats::inputs::is_same_file(&path, shown.file()) {
             return Err("That would replace the clips that were driven. Keep it under another name.".into());
         }
-        let Some((clip, marks)) = self.state.drive.session.as_ref().map(|drive| drive.clip()) else {
+        let Some(clip) = self.state.drive.session.as_ref().map(|drive| drive.clip()) else {
             return Ok(());
         };
         // Generated ground is laid along each clip's own path, so the one that was driven on is kept too.
@@ -172,7 +170,7 @@ impl App {
         let driven_on = self.state.drive.session.as_ref().and_then(|drive| drive.ground.as_ref());
         let ground = driven_on.and_then(|ground| ground.mesh()).filter(|_| is_generated);
         self.fetching = Some(Job::start(&self.ctx, move |_| {
-            shown.solved.pipeline.export_new_clip(clip, marks, &path)?;
+            shown.solved.pipeline.export_new_clip(clip, &path)?;
             let ground = ground.map(|mesh| terrain::write_beside(&mesh, &path)).transpose()?;
             let name = Pipeline::open(&path)?.clip_names().concat();
             Ok(Fetched::Drive(path, name, ground))

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::job::{self, Job, PATIENCE};
 use super::{App, watch};
-use crate::pipeline::project::{ClipPath, Pane, Project, Work, file_name};
+use crate::demo::bundled;
+use crate::pipeline::Pipeline;
 use crate::pipeline::source::Stamp;
-use crate::pipeline::{Pipeline, bundled};
+use crate::project::{ClipPath, Pane, Project, Work, file_name};
 use crate::viewer::scene::Camera;
 use crate::viewer::ui::{Shown, Tone};
 

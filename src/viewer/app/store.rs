@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::pipeline::project::{self, Project};
+use crate::project::{self, Project};
 
 const RECENT_FILE: &str = "recent.toml";
 const LOOK_FILE: &str = "window.toml";

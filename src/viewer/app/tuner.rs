@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use super::App;
 use super::job::{Job, finished};
-use crate::base::progress::Progress;
-use crate::body::rig::REFERENCE_LEG;
-use crate::pipeline::project::{Failure, Project, ROOT_SCALE};
-use crate::pipeline::tune::{Condition, Search, Subject, Suite, sweep};
-use crate::pipeline::{Pipeline, bundled};
+use crate::demo::bundled;
+use crate::lab::tune::{Condition, Search, Subject, Suite, sweep};
+use crate::pipeline::Pipeline;
+use crate::progress::Progress;
+use crate::project::{Failure, Project, ROOT_SCALE};
+use crate::settings::REFERENCE_LEG;
 use crate::viewer::ui::{Tone, TuneOutcome, TuneRequest};
 
 impl App {

@@ -6,9 +6,9 @@ use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, pos2, vec2};
 use glam::UVec2;
 
 use super::Options;
-use crate::base::math::smoothstep;
+use crate::bake::Bake;
+use crate::math::smoothstep;
 use crate::measure::{Figure, FlawKind};
-use crate::pipeline::bake::Bake;
 use crate::viewer::render::{Gpu, Viewport};
 use crate::viewer::scene::Color;
 

@@ -1,4 +1,4 @@
-use crate::base::progress::Cancelled;
+use crate::progress::Cancelled;
 use crate::viewer::render::RenderError;
 
 /// Why there is no recording.

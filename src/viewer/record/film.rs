@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::Options;
-use crate::base::progress::Progress;
+use crate::bake::Bake;
 use crate::pipeline::Pipeline;
-use crate::pipeline::bake::Bake;
 use crate::pipeline::compare::Solved;
-use crate::pipeline::project::{Arrangement, Failure, Project};
+use crate::progress::Progress;
+use crate::project::{Arrangement, Failure, Project};
 use crate::viewer::scene::{Camera, Overlays};
 
 /// What is filmed.

@@ -21,7 +21,7 @@ pub use film::Film;
 use image::RgbaImage;
 pub use options::{Kind, Options, Shot};
 
-use crate::base::progress::Progress;
+use crate::progress::Progress;
 use output::Output;
 use schedule::Schedule;
 use studio::Studio;

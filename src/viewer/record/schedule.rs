@@ -1,5 +1,5 @@
 use super::{Kind, Options, RecordError};
-use crate::pipeline::bake::Bake;
+use crate::bake::Bake;
 
 /// Over nine hours at 30 a second.
 const MAX_PICTURES: f64 = 1e6;

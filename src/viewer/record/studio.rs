@@ -6,7 +6,7 @@ use image::RgbaImage;
 use super::captions::{Caption, Captions};
 use super::schedule::Schedule;
 use super::{Film, Options, Shot};
-use crate::base::math::horizontal;
+use crate::math::horizontal;
 use crate::viewer::render::{Gpu, Quality, RenderError, Renderer, Viewport};
 use crate::viewer::scene::{Bounds, Camera, Overlays, Stage, View};
 

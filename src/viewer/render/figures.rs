@@ -11,7 +11,7 @@ use super::Quality;
 use super::gpu::{Gpu, describe};
 use super::model::{GpuMesh, GpuModel, Needs, Uploads, VERTEX_BUFFERS, morphed_shapes, rest_weights};
 use super::pipeline::{Depth, Layouts, Paint, Pipeline, shader, texture_binding, uniform_binding};
-use crate::body::anim::{Mesh, Model};
+use crate::anim::{Mesh, Model};
 use crate::viewer::scene::{Bounds, Figure};
 
 /// As in `shaders/figure.wgsl`.

@@ -9,7 +9,7 @@ use wgpu::util::DeviceExt;
 
 use super::gpu::{Gpu, describe};
 use super::pipeline::{Layouts, vertex_layout};
-use crate::body::anim::{MAX_INFLUENCES, Mesh, Model, Texture};
+use crate::anim::{MAX_INFLUENCES, Mesh, Model, Texture};
 use crate::viewer::scene::Bounds;
 
 /// The part of a vertex that morphs change.

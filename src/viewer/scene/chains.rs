@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::{Color, Figure, Overlay, Pen};
-use crate::body::anim::Model;
-use crate::body::chain::{Aim, ChainSet, Goal, Place, Placement};
-use crate::body::mannequin;
-use crate::pipeline::bake::Bake;
-use crate::solve::settings::Method;
+use crate::anim::Model;
+use crate::bake::Bake;
+use crate::chain::{Aim, ChainSet, Goal, Place, Placement};
+use crate::mannequin;
+use crate::settings::Method;
 
 /// The stand-in of each socket set that has one.
 pub(super) fn props(bake: &Bake) -> Vec<Option<Arc<Model>>> {

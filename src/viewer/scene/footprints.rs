@@ -4,11 +4,12 @@ use glam::{Vec2, Vec3};
 
 use super::stays::point_of;
 use super::{Color, Overlay, Pen, Stay, ground};
-use crate::base::math::{horizontal, smoothstep};
-use crate::body::rig::Sole;
-use crate::contact::{Floor, Part};
-use crate::pipeline::bake::Bake;
-use crate::solve::settings::Method;
+use crate::anim::Part;
+use crate::bake::Bake;
+use crate::footing::Floor;
+use crate::math::{horizontal, smoothstep};
+use crate::rig::Sole;
+use crate::settings::Method;
 
 /// Seconds that a footprint stays after the foot has left it.
 const LIFETIME_SECONDS: f32 = 4.0;
@@ -174,7 +175,7 @@ fn footprint(bake: &Bake, contact: Stay, offset: f64, frame: f64, floor: Floor) 
     let flat_share = if contact.part.is_toe() { 0.2 } else { 0.6 };
     let flat = &track[bake.take.wrap(start + flat_share * (end - start)).0 as usize];
     let ahead = horizontal(flat.sole_forward).normalize_or(Vec3::Z);
-    let length = (horizontal(flat.toe - flat.heel).length() + foot.heel_overhang).max(0.12 * scale);
+    let length = (horizontal(flat.toe - flat.ankle).length() + foot.heel_overhang).max(0.12 * scale);
     let (width, toes) = (scale.max(length / 0.24), scale.max(flat.toe.distance(flat.toe_end) / 0.07));
     let (half, stretch): (&[_], _) = match contact.part {
         Part::Toe if bake.take.holds_soles() => (&FOREFOOT, Vec3::new(width, width, toes)),

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 use super::{Camera, Overlay};
-use crate::body::anim::{Clip, Model};
-use crate::contact::Floor;
+use crate::anim::{Clip, Model};
+use crate::footing::Floor;
 use crate::ground::GroundMesh;
 
 /// A model in a pose.

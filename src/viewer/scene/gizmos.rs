@@ -4,13 +4,13 @@ use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Color, Overlay, Pen};
-use crate::base::math::{horizontal, smoothstep};
-use crate::body::ik::LegTargets;
-use crate::body::rig::Sole;
-use crate::contact::Part;
-use crate::contact::report::{FootReport, LockState};
-use crate::pipeline::bake::Bake;
-use crate::solve::settings::Method;
+use crate::anim::Part;
+use crate::bake::Bake;
+use crate::ik::LegTargets;
+use crate::lock::{FootReport, LockState};
+use crate::math::{horizontal, smoothstep};
+use crate::rig::Sole;
+use crate::settings::Method;
 
 /// Seconds of a toe's path that its trail shows.
 const TRAIL_SECONDS: f32 = 1.2;
@@ -134,8 +134,8 @@ impl Gizmos<'_> {
                 }
             }
             if shown.targets {
-                let LegTargets { heel, toe, toe_end } = report.targets;
-                for (target, solved) in std::iter::zip([heel, toe, toe_end], &chain[2..]) {
+                let LegTargets { ankle, toe, toe_end } = report.targets;
+                for (target, solved) in std::iter::zip([ankle, toe, toe_end], &chain[2..]) {
                     overlay.line(target, *solved, Pen::new(Color::SLIDING, 1.5));
                     overlay.ring(target, 16.0, Pen::new(Color::INK, 4.0));
                     overlay.ring(target, 14.0, Pen::new(hue, 2.0));
@@ -180,11 +180,11 @@ impl Gizmos<'_> {
         let character = &self.bake.take.character;
         let (joints, foot) = (&character.rig().legs[leg], &character.feet[leg]);
         let toe = joints.toe.map_or_else(
-            || self.pose[joints.heel].transform_point3(foot.ball_in_heel),
+            || self.pose[joints.ankle].transform_point3(foot.ball_in_ankle),
             |toe| self.place(toe),
         );
-        let toe_end = self.pose[joints.toe.unwrap_or(joints.heel)].transform_point3(foot.tip_in_toe);
-        [self.place(joints.hip), self.place(joints.knee), self.place(joints.heel), toe, toe_end]
+        let toe_end = self.pose[joints.toe.unwrap_or(joints.ankle)].transform_point3(foot.tip_in_toe);
+        [self.place(joints.hip), self.place(joints.knee), self.place(joints.ankle), toe, toe_end]
     }
 
     /// The nearest frame's report, carried along with `toe` so that it keeps up in slow motion.
@@ -202,7 +202,7 @@ impl Gizmos<'_> {
     /// The back of the sole, under an ankle that is at `ankle`.
     fn heel(&self, leg: usize, ankle: Vec3) -> Vec3 {
         let pose = &self.bake.tracks.legs[leg][self.bake.take.wrap(self.frame.round()).0 as usize];
-        ankle + Sole::all(&self.bake.take.character)[leg].heel(pose) - pose.heel
+        ankle + Sole::all(&self.bake.take.character)[leg].heel(pose) - pose.ankle
     }
 
     fn toe(&self, leg: usize, frame: isize) -> Vec3 {

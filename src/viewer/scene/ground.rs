@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::{Camera, Color, Overlay, Pen};
-use crate::contact::Floor;
-use crate::pipeline::bake::Bake;
+use crate::bake::Bake;
+use crate::footing::Floor;
 
 /// Seconds that a ripple lasts.
 const RIPPLE_SECONDS: f32 = 0.5;

@@ -6,14 +6,14 @@ use super::chains::{self, ChainView};
 use super::footprints::{Footprint, Footprints};
 use super::gizmos::Gizmos;
 use super::{Bounds, Camera, Figure, Frame, Overlays, View, ground};
-use crate::base::math::{horizontal, median, smoothstep};
-use crate::body::anim::Model;
-use crate::body::ik::LegTargets;
-use crate::body::mannequin;
-use crate::body::motion::LegTracks;
-use crate::contact::{Floor, Part};
+use crate::anim::{Model, Part};
+use crate::bake::Bake;
+use crate::footing::Floor;
 use crate::ground::GroundMesh;
-use crate::pipeline::bake::Bake;
+use crate::ik::LegTargets;
+use crate::mannequin;
+use crate::math::{horizontal, median, smoothstep};
+use crate::rig::LegTracks;
 
 /// A following camera averages the character's place over this many seconds either way, so that
 /// it does not sway with each step.
@@ -156,7 +156,7 @@ impl Stage {
     /// A height that clears every foot of `pose`.
     fn above_ankles(&self, pose: &[Affine3A]) -> Option<f32> {
         let character = &self.bake.take.character;
-        let joints = character.rig().legs.iter().flat_map(|leg| [leg.heel].into_iter().chain(leg.toe));
+        let joints = character.rig().legs.iter().flat_map(|leg| [leg.ankle].into_iter().chain(leg.toe));
         let highest = joints.map(|joint| pose[joint].translation.y).reduce(f32::max)?;
         Some(highest + 0.06 * character.scale())
     }

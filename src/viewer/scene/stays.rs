@@ -2,11 +2,10 @@
 
 use glam::Vec3;
 
-use crate::base::math::horizontal;
-use crate::body::motion::LegTracks;
-use crate::body::rig::{LegPose, Sole};
-use crate::contact::Part;
-use crate::pipeline::bake::Bake;
+use crate::anim::Part;
+use crate::bake::Bake;
+use crate::math::horizontal;
+use crate::rig::{LegPose, LegTracks, Sole};
 
 /// One unbroken time that a part is meant to be still.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 mod speaker;
 mod voice;
 
-use crate::pipeline::bake::Bake;
+use crate::bake::Bake;
 use speaker::Speaker;
 
 /// A playhead that moves further than this many seconds at once has been sought, not played.

@@ -5,10 +5,10 @@ use egui::{Label, RichText, Ui};
 use super::rig::sized_joint_menu;
 use super::words::sentence_case;
 use super::{Action, Command, Purpose, Shown, State, setting_rows, theme, widgets};
-use crate::body::humanoid::{BoneNames, Role};
-use crate::pipeline::bundled;
+use crate::demo::bundled;
 use crate::pipeline::cast::{Cast, Member};
-use crate::pipeline::project::file_name;
+use crate::project::file_name;
+use crate::settings::{BoneNames, Role};
 
 pub(crate) const TAB: &str = "Character";
 

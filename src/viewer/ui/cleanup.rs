@@ -5,9 +5,8 @@ use egui::{Checkbox, FontId, Label, Layout, Ui, UiBuilder, vec2};
 
 use super::setting_rows::{self, LABEL_WIDTH};
 use super::{Shown, State, theme, widgets};
-use crate::base::params::Unit;
-use crate::pipeline::bake::RepairStage;
-use crate::solve::settings::{Method, RootRepair};
+use crate::repair::RepairStage;
+use crate::settings::{Method, RootRepair, Unit};
 
 /// Two lines, in points. It does not depend on the text, so that no control moves when that changes.
 const FINDING_HEIGHT: f32 = 27.0;

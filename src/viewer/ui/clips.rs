@@ -8,7 +8,7 @@ use egui::{Button, Color32, FontId, Label, RichText, ScrollArea, TextEdit, Ui};
 use super::state::{ListedClip, Row, Sliding};
 use super::{Action, Command, Shown, State, theme, widgets};
 use crate::measure::Verdict;
-use crate::pipeline::project::{ClipPath, file_name};
+use crate::project::{ClipPath, file_name};
 
 impl Row {
     fn is(&self, open: &ClipPath) -> bool {

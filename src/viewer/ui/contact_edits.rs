@@ -4,7 +4,8 @@ use super::clock::Frames;
 use super::lane::{ContactRow, LaneId};
 use super::state::Gesture;
 use super::{Command, Shown, State};
-use crate::contact::{Contact, ContactEdit, EditKind, Part, PartEdit};
+use crate::anim::Part;
+use crate::footing::{Contact, ContactEdit, EditKind};
 
 impl Gesture {
     pub fn begin(name: &'static str, state: &mut State, shown: &Shown) -> Self {
@@ -37,22 +38,22 @@ impl Gesture {
     }
 }
 
-fn edit(shown: &Shown, lane: LaneId, (start, end): Frames, kind: EditKind) -> PartEdit {
+fn edit(shown: &Shown, lane: LaneId, (start, end): Frames, kind: EditKind) -> ContactEdit {
     let foot = shown.character().rig().legs[lane.leg].name.clone();
     let (start, end) = (shown.seconds(start), shown.seconds(end));
-    PartEdit::new(lane.part, ContactEdit { foot, start, end, kind, landing: None })
+    ContactEdit::new(foot, lane.part, [start, end], kind)
 }
 
-pub(super) fn stating(shown: &Shown, row: &ContactRow) -> PartEdit {
+pub(super) fn stating(shown: &Shown, row: &ContactRow) -> ContactEdit {
     let kind = if row.contact.intended { EditKind::Intended } else { EditKind::Planted };
     let mut stated = edit(shown, row.lane, row.frames(), kind);
-    (stated.edit.landing, stated.style) = (row.contact.landing, row.style);
+    (stated.landing, stated.style) = (row.contact.landing, row.style);
     stated
 }
 
-fn is_same_contact(a: &PartEdit, b: &PartEdit) -> bool {
-    let key = |it: &PartEdit| (it.part, it.edit.start, it.edit.end, it.edit.kind);
-    key(a) == key(b) && a.edit.foot == b.edit.foot
+fn is_same_contact(a: &ContactEdit, b: &ContactEdit) -> bool {
+    let key = |it: &ContactEdit| (it.part, it.start, it.end, it.kind);
+    key(a) == key(b) && a.foot == b.foot
 }
 
 /// `row` with the values that the project has for it, which a solve may not have caught up with.
@@ -62,7 +63,7 @@ pub(super) fn latest(row: &ContactRow, state: &State, shown: &Shown) -> ContactR
     let found = clip.and_then(|clip| clip.edits.iter().rfind(|edit| is_same_contact(edit, &own)));
     found.map_or(*row, |it| ContactRow {
         style: it.style,
-        contact: Contact { landing: it.edit.landing, ..row.contact },
+        contact: Contact { landing: it.landing, ..row.contact },
         ..*row
     })
 }
@@ -80,7 +81,7 @@ pub(super) fn restate(rows: &[ContactRow], state: &mut State, shown: &Shown) {
 }
 
 /// Clears halfway to the neighbours, so that looser thresholds bring back no slivers.
-fn removal(shown: &Shown, row: &ContactRow) -> PartEdit {
+fn removal(shown: &Shown, row: &ContactRow) -> ContactEdit {
     let ((start, end), (first, last)) = (row.frames(), shown.room_around(row.lane, row.frames()));
     edit(shown, row.lane, (first.midpoint(start), last.midpoint(end)), EditKind::Free)
 }
@@ -90,7 +91,7 @@ fn intended(row: &ContactRow, intended: bool) -> ContactRow {
 }
 
 /// A slide of the heel or the toe frees the other too, and splits its contact. So both are planted again, whole.
-fn planting(shown: &Shown, &ContactRow { lane, contact: slide, .. }: &ContactRow) -> Vec<PartEdit> {
+fn planting(shown: &Shown, &ContactRow { lane, contact: slide, .. }: &ContactRow) -> Vec<ContactEdit> {
     let parts = if Part::SOLE.contains(&lane.part) { &Part::SOLE[..] } else { &[lane.part] };
     let is_of_slide = |row: &ContactRow| {
         row.contact.intended && row.contact.start <= slide.end && slide.start <= row.contact.end
@@ -113,7 +114,7 @@ pub(super) fn applies(command: Command, state: &State, shown: &Shown) -> bool {
 }
 
 /// The edits that `command` makes of the selected contacts.
-pub(super) fn edits_for(command: Command, state: &State, shown: &Shown) -> Vec<PartEdit> {
+pub(super) fn edits_for(command: Command, state: &State, shown: &Shown) -> Vec<ContactEdit> {
     let rows: Vec<&ContactRow> = state.selection.rows(shown).collect();
     let lanes = rows.chunk_by(|a, b| a.lane == b.lane);
     if command == Command::MergeContact && lanes.clone().any(|lane| lane.len() > 1) {
@@ -124,7 +125,12 @@ pub(super) fn edits_for(command: Command, state: &State, shown: &Shown) -> Vec<P
     rows.into_iter().filter_map(|row| edits_of_row(command, row, state, shown)).flatten().collect()
 }
 
-fn edits_of_row(command: Command, row: &ContactRow, state: &State, shown: &Shown) -> Option<Vec<PartEdit>> {
+fn edits_of_row(
+    command: Command,
+    row: &ContactRow,
+    state: &State,
+    shown: &Shown,
+) -> Option<Vec<ContactEdit>> {
     let ContactRow { lane, contact, .. } = *row;
     let restated = |rows: &[ContactRow]| Some(rows.iter().map(|row| stating(shown, row)).collect());
     match command {

@@ -3,9 +3,9 @@
 use egui::{Label, RichText, Ui};
 
 use super::{Command, Shown, State, status, theme, widgets};
-use crate::pipeline::bundled::{CLIPS, ROBOT, ROUGH};
-use crate::pipeline::project::{Arrangement, ClipPath, Pane, ROOT_SCALE};
-use crate::solve::settings::Method;
+use crate::demo::bundled::{CLIPS, ROBOT, ROUGH};
+use crate::project::{Arrangement, ClipPath, Pane, ROOT_SCALE};
+use crate::settings::Method;
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     ui.horizontal(|ui| {

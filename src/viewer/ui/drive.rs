@@ -5,11 +5,11 @@ use egui::{Color32, ComboBox, Context, Grid, Key, Rect, RichText, Ui};
 use super::canvas::Picture;
 use super::state::DriveMode;
 use super::{Command, Shown, State, Tone, theme, widgets};
-use crate::base::math::{horizontal, smoothstep};
-use crate::pipeline::drive::{Drive, Gait, STEP, Steering};
-use crate::pipeline::project::{HOLD, ROOT_SCALE};
+use crate::lab::drive::{Drive, Gait, STEP, Steering};
+use crate::math::{horizontal, smoothstep};
 use crate::pipeline::source::Source;
-use crate::solve::settings::Settings;
+use crate::project::{HOLD, ROOT_SCALE};
+use crate::settings::Settings;
 use crate::viewer::scene::{Color, Frame, Overlays, Pen};
 
 pub(super) const TAB: &str = "Drive";

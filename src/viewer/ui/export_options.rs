@@ -7,8 +7,8 @@ use super::path_field::PathField;
 use super::state::ExportChoices;
 use super::{Shown, State, theme};
 use crate::formats::{ContactsAs, Format, limits};
-use crate::pipeline::project;
 use crate::pipeline::words::counted;
+use crate::project;
 
 /// Frames a second in film and in games.
 const USUAL_RATES: [u16; 3] = [24, 30, 60];

@@ -9,9 +9,9 @@ use super::state::{ExportChoices, FileDialog, Purpose};
 use super::system_dialog::{Access, Answer};
 use super::widgets::{cancel_button, primary};
 use super::{Action, Command, Shown, State, export_options, record_options, theme};
+use crate::demo::bundled;
 use crate::formats::Format;
-use crate::pipeline::bundled;
-use crate::pipeline::project::{self, file_name};
+use crate::project::{self, file_name};
 
 impl Purpose {
     pub(super) fn of(command: Command, state: &State) -> Option<Self> {

@@ -3,8 +3,8 @@
 use egui::{Button, Color32, RichText, ScrollArea, Ui};
 
 use super::{Shown, State, theme, words};
+use crate::bake::Bake;
 use crate::measure::{Flaw, Verdict};
-use crate::pipeline::bake::Bake;
 
 /// Those of a poor result are red.
 pub(super) fn color(bake: &Bake) -> Color32 {

@@ -4,8 +4,8 @@ use egui::{Label, Slider, Ui};
 
 use super::state::Scope;
 use super::{Command, Shown, State, setting_rows, widgets, words};
-use crate::pipeline::project::file_name;
-use crate::pipeline::terrain::{Dimension, Shape};
+use crate::project::file_name;
+use crate::terrain::{Dimension, Shape};
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     let before = state.terrain(shown);

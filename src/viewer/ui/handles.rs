@@ -9,8 +9,8 @@ use super::shown::position_in;
 use super::state::{Gesture, HandleDrag, Handles};
 use super::widgets::to_glam;
 use super::{Shown, State};
-use crate::pipeline::bake::Bake;
-use crate::solve::settings::Method;
+use crate::bake::Bake;
+use crate::settings::Method;
 use crate::viewer::scene::{Camera, Ray, Stage};
 
 /// In points.

@@ -5,9 +5,10 @@ use egui::Ui;
 use super::contact_edits::stating;
 use super::lane::{ContactRow, LaneId};
 use super::{Command, Shown, State, theme, widgets};
-use crate::contact::{Contacts, Part};
-use crate::pipeline::project::HOLD;
-use crate::solve::settings::Hold;
+use crate::anim::Part;
+use crate::footing::Contacts;
+use crate::project::HOLD;
+use crate::settings::Hold;
 
 pub(crate) const PREDATES_SOLES: &str = "This project was made when only toes could be held.";
 const ADAPTIVE: &str = "contact.adaptive";
@@ -15,7 +16,7 @@ const ADAPTIVE: &str = "contact.adaptive";
 /// Whether the clip's contacts are given or stored, and name only toes. `None` if they are detected.
 fn are_toes_only(shown: &Shown) -> Option<bool> {
     let choices = shown.solved.pipeline.take_choices(shown.solved.clip);
-    let marks = choices.contacts.or(choices.stored)?;
+    let marks = choices.contacts.or(shown.take().clip.marks.clone())?;
     Some(marks.iter().all(|it| it.part.is_toe()) && choices.edits.iter().all(|it| it.part.is_toe()))
 }
 

@@ -7,10 +7,11 @@ use egui::Color32;
 use super::clock::Frames;
 use super::envelope::Envelope;
 use super::words;
-use crate::contact::report::{LockState, Reason};
-use crate::contact::{Contact, ContactStyle, Part};
-use crate::pipeline::bake::{Bake, Take};
-use crate::solve::settings::Method;
+use crate::anim::Part;
+use crate::bake::{Bake, Take};
+use crate::footing::{Contact, ContactStyle};
+use crate::lock::{LockState, Reason};
+use crate::settings::Method;
 use crate::viewer::scene::{Color, Stay, path_of};
 
 /// One part of one leg, or of that leg's side.

@@ -4,7 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, Layout, Ui};
 
 use super::{Action, Command, Shown, State, widgets};
-use crate::pipeline::project::{Arrangement, file_name};
+use crate::project::{Arrangement, file_name};
 use crate::viewer::render::Quality;
 use crate::viewer::scene::Overlays;
 

@@ -118,7 +118,7 @@ fn nothing_open(ui: &mut Ui, state: &mut State) {
     ui.add_space(0.35 * ui.available_height());
     ui.vertical_centered(|ui| match state.missing.clone() {
         Some(file) => {
-            ui.heading(format!("{} is missing", crate::pipeline::project::file_name(&file)));
+            ui.heading(format!("{} is missing", crate::project::file_name(&file)));
             ui.weak(format!("It was at {}. Its settings and edits are kept.", file.display()));
             ui.add_space(8.0);
             widgets::button(ui, state, None, "Relink…", Command::Relink);

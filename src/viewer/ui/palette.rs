@@ -3,8 +3,7 @@
 use egui::{Button, Key, Modifiers, ScrollArea, TextEdit, Ui};
 
 use super::{Command, Shown, State, character, settings};
-use crate::base::params::Parameter;
-use crate::solve::settings::Settings;
+use crate::settings::{Parameter, Settings};
 use crate::viewer::scene::Overlays;
 
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@ use super::contact_edits::{applies, edits_for};
 use super::lane::ContactRow;
 use super::state::{Scope, StepDrag};
 use super::{Command, Dialog, Purpose, Shown, State, clips, holding};
-use crate::pipeline::bundled;
-use crate::pipeline::project::{Arrangement, Pane, Tuning};
+use crate::demo::bundled;
+use crate::project::{Arrangement, Pane, Tuning};
 use crate::viewer::scene::View;
 
 /// Seconds shown before and after an inspected contact.

@@ -10,8 +10,8 @@ use super::contact_edits::{latest, restate};
 use super::handles::{MAX_LANDING_METRES, MAX_RAISE_METRES, MAX_TURN_DEGREES, present_landing};
 use super::lane::ContactRow;
 use super::{Command, Shown, State, widgets};
-use crate::contact::ContactStyle;
-use crate::pipeline::bake::KneeNudge;
+use crate::bake::KneeNudge;
+use crate::footing::ContactStyle;
 use crate::pipeline::words::frames;
 
 const LONGEST_EASE_SECONDS: f32 = 0.5;

@@ -4,10 +4,12 @@ use egui::{Button, ComboBox, DragValue, Grid, RichText, Ui};
 
 use super::state::JointPicker;
 use super::{Dialog, Shown, State, theme, widgets, words};
-use crate::body::anim::{LegNames, Skeleton};
-use crate::body::rig::{Actor, Basis, Character, RigSetup, UpAxis, detect_setup};
+use crate::anim::Skeleton;
 use crate::formats::limits::FRAME_RATES;
-use crate::pipeline::project::SourceEdits;
+use crate::math::UpAxis;
+use crate::project::SourceEdits;
+use crate::rig::{Actor, Basis, Character, detect};
+use crate::settings::{LegNames, RigChoices};
 
 const UNITS: [(&str, f32); 4] = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254)];
 
@@ -26,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     }
     for leg in &character.rig().legs {
         heading(ui, &format!("{} leg", words::sentence_case(&leg.name)), detected.legs_basis);
-        let joints = [leg.hip, leg.knee, leg.heel].into_iter().chain(leg.toe).chain(leg.toe_end);
+        let joints = [leg.hip, leg.knee, leg.ankle].into_iter().chain(leg.toe).chain(leg.toe_end);
         ui.small(joints.map(name).collect::<Vec<_>>().join(", "));
     }
     if !character.rig().legs.is_empty() {
@@ -83,7 +85,7 @@ fn actor(ui: &mut Ui, edits: &mut SourceEdits, shown: &Shown) {
     ui.checkbox(&mut edits.rig.all_actors, "Fix every actor on export");
 }
 
-fn space(ui: &mut Ui, choices: &mut RigSetup, shown: &Shown) {
+fn space(ui: &mut Ui, choices: &mut RigChoices, shown: &Shown) {
     let detected = &shown.performer().detected;
     let mut unit = choices.unit.unwrap_or(detected.unit);
     guess(ui, "Unit", detected.unit_basis, &mut choices.unit, |ui| {
@@ -96,7 +98,7 @@ fn space(ui: &mut Ui, choices: &mut RigSetup, shown: &Shown) {
         changed.then_some(unit)
     });
     guess(ui, "Up axis", detected.up_basis, &mut choices.up, |ui| {
-        let own = shown.performer().up();
+        let own = shown.performer().detected.up;
         let clicked = |up: UpAxis| ui.selectable_label(own == up, up.to_string()).clicked().then_some(up);
         UpAxis::ALL.map(clicked).into_iter().flatten().next()
     });
@@ -129,13 +131,13 @@ fn frame_rate(ui: &mut Ui, choice: &mut Option<f64>, shown: &Shown) {
 }
 
 impl JointPicker {
-    fn new(character: &Character, choices: RigSetup) -> Self {
+    fn new(character: &Character, choices: RigChoices) -> Self {
         let name = |joint: usize| character.skeleton().joints[joint].name.clone();
         let legs = character.rig().legs.iter().map(|leg| LegNames {
             name: leg.name.clone(),
             hip: name(leg.hip),
             knee: name(leg.knee),
-            heel: name(leg.heel),
+            ankle: name(leg.ankle),
             toe: leg.toe.map(name),
             toe_end: leg.toe_end.map(name),
         });
@@ -166,15 +168,15 @@ impl JointPicker {
                 self.add_leg();
             }
             widgets::cancel_button(ui);
-            let chosen = RigSetup { legs: Some(self.legs.clone()), ..self.choices.clone() };
-            apply.then_some(chosen).or(reset.then(|| RigSetup {
+            let chosen = RigChoices { legs: Some(self.legs.clone()), ..self.choices.clone() };
+            apply.then_some(chosen).or(reset.then(|| RigChoices {
                 pelvis: None,
                 legs: None,
                 ..self.choices.clone()
             }))
         });
         let Some(choices) = buttons.inner else { return false };
-        self.error = detect_setup(&shown.performer().asset, &choices).err().map(|error| error.to_string());
+        self.error = detect(&shown.performer().asset, &choices).err().map(|error| error.to_string());
         if self.error.is_none() {
             state.project.work.source_mut(shown.file()).rig = choices;
         }
@@ -192,7 +194,8 @@ impl JointPicker {
             ui.end_row();
             self.legs.retain_mut(|leg| {
                 ui.label(words::sentence_case(&leg.name));
-                for (part, name) in [("hip", &mut leg.hip), ("knee", &mut leg.knee), ("ankle", &mut leg.heel)]
+                for (part, name) in
+                    [("hip", &mut leg.hip), ("knee", &mut leg.knee), ("ankle", &mut leg.ankle)]
                 {
                     let mut choice = Some(std::mem::take(name)).filter(|name| !name.is_empty());
                     joint_menu(ui, &format!("{} {part}", leg.name), "Choose", skeleton, &mut choice);

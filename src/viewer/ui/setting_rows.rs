@@ -4,9 +4,8 @@ use egui::{Button, DragValue, Label, Popup, RichText, Sense, Slider, SliderClamp
 
 use super::state::Scope;
 use super::{Command, Shown, State, theme, widgets};
-use crate::base::params::{Parameter, Unit};
-use crate::pipeline::project::Tuning;
-use crate::solve::settings::Settings;
+use crate::project::Tuning;
+use crate::settings::{Parameter, Settings, Unit};
 
 /// In points.
 pub(super) const LABEL_WIDTH: f32 = 100.0;

@@ -4,8 +4,8 @@ use egui::Ui;
 
 use super::setting_rows::row;
 use super::{Command, Shown, State, cleanup, widgets};
-use crate::pipeline::project::{Arrangement, Tuning, shapes_take};
-use crate::solve::settings::{Method, SPEED, Settings};
+use crate::project::{Arrangement, Tuning, shapes_take};
+use crate::settings::{Method, SPEED, Settings};
 
 pub(super) const TAB: &str = "Settings";
 /// These come first, then those of the methods on show, and then the rest.

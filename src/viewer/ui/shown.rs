@@ -11,16 +11,16 @@ use super::clock::Frames;
 use super::envelope::Envelope;
 use super::lane::{ContactRow, Lane, LaneId};
 use super::words;
-use crate::base::math::horizontal;
-use crate::base::params::Parameter;
-use crate::body::rig::{Character, LegPose};
-use crate::contact::{Contact, Part};
-use crate::pipeline::bake::{Bake, Take};
+use crate::anim::Part;
+use crate::bake::{Bake, Take};
+use crate::footing::Contact;
+use crate::math::horizontal;
 use crate::pipeline::compare::Solved;
 use crate::pipeline::diagnosis::Diagnosis;
-use crate::pipeline::project::ClipPath;
 use crate::pipeline::source::Source;
-use crate::solve::settings::{Method, Settings};
+use crate::project::ClipPath;
+use crate::rig::{Character, LegPose};
+use crate::settings::{Method, Parameter, Settings};
 use crate::viewer::scene::{Camera, Color, Stage, path_of};
 
 #[derive(Clone)]

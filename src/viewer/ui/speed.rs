@@ -4,8 +4,8 @@ use egui::{DragValue, Label, RichText, Ui};
 
 use super::setting_rows::{self, LABEL_WIDTH};
 use super::{Shown, State, widgets};
-use crate::prepare::speed::Warp;
-use crate::solve::settings::SPEED;
+use crate::settings::SPEED;
+use crate::speed::Warp;
 
 /// The field for the speed itself, which shows the clip's own until it is changed.
 pub(super) fn field(ui: &mut Ui, state: &mut State, shown: &Shown) {

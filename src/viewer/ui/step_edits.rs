@@ -5,8 +5,9 @@ use super::contact_edits::stating;
 use super::lane::{ContactRow, LaneId};
 use super::state::{Gesture, Selection, StepDrag};
 use super::{Shown, State};
-use crate::contact::Part;
-use crate::pipeline::bake::{AddedStep, StepEdit};
+use crate::anim::Part;
+use crate::bake::StepEdit;
+use crate::repair::AddedStep;
 
 /// A step leaves at least this many frames of the stance before it and after it.
 const LEAST_REST: usize = 2;

@@ -5,10 +5,9 @@ use egui_plot::{AxisHints, Legend, Line, Plot, PlotPoint, PlotResponse, Points, 
 
 use super::state::{Scope, TuneOutcome, TuneRequest};
 use super::{Shown, State, theme};
-use crate::base::params::Parameter;
-use crate::pipeline::project::Tuning;
-use crate::pipeline::tune::{Trial, Tuned, searched_keys};
-use crate::solve::settings::{Method, Settings};
+use crate::lab::tune::{Trial, Tuned, searched_keys};
+use crate::project::Tuning;
+use crate::settings::{Method, Parameter, Settings};
 
 const PLOT_HEIGHT: f32 = 220.0;
 /// How near a click must be to a point, in points of the screen.

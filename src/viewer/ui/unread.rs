@@ -1,8 +1,8 @@
 //! Typos in the tables of a project that only the viewer reads.
 
 use super::layout::Layout;
-use crate::pipeline::project::Project;
-use crate::pipeline::project::typos::unread;
+use crate::project::Project;
+use crate::project::typos::unread;
 use crate::viewer::record;
 use crate::viewer::scene::{Camera, Overlays};
 

@@ -9,8 +9,8 @@ use super::command::SHOW_ORIGINAL;
 use super::shown::position_in;
 use super::widgets::to_glam;
 use super::{Canvas, Command, Shown, State, chains, drive, figures, handles, theme, widgets};
-use crate::pipeline::project::Arrangement;
-use crate::solve::settings::Method;
+use crate::project::Arrangement;
+use crate::settings::Method;
 use crate::viewer::scene::Frame;
 
 const CAPTION_HEIGHT: f32 = 48.0;

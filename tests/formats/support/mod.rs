@@ -4,13 +4,12 @@ pub mod gltf;
 pub mod numpy;
 pub mod rerig;
 
-use std::path::{Path, PathBuf};
-
 use footlock::anim::{Asset, Clip, Track};
 use footlock::formats::{self, Document, Export, ExportOptions};
 use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::math::Transform;
-use footlock::rig::{Detected, RigChoices, detect};
+use footlock::rig::{Detected, detect};
+use footlock::settings::RigChoices;
 
 pub fn load(name: &str, bytes: impl Into<Vec<u8>>) -> Document {
     let document = formats::from_bytes(name, bytes).unwrap();
@@ -89,9 +88,7 @@ pub fn exported_with(
     (std::fs::read(path).unwrap(), exported.warnings)
 }
 
-pub fn corpus() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus")
-}
+pub use crate::real_files::corpus;
 
 /// What the rest of the crate takes for granted of anything that loads.
 pub fn assert_sound(asset: &Asset) {

@@ -4,10 +4,10 @@ use glam::{Quat, Vec3};
 
 use super::source::space;
 use super::values::{rotation, transform, vector};
-use crate::base::math::Transform;
-use crate::body::anim::{JointTracks, Track};
+use crate::anim::{JointTracks, Track};
 use crate::formats::error::{Problem, Result};
 use crate::formats::fbx::space::Property;
+use crate::math::Transform;
 
 pub(super) fn tracks(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -> Result<JointTracks> {
     let evaluated = |time: f64| transform(&ufbx::evaluate_transform(&take.anim, node, time));

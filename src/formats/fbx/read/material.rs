@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec4, Vec3};
 
-use crate::body::anim::{Material, Texture};
+use crate::anim::{Material, Texture};
 use crate::formats::disk::{read_file, relative_path, warn_if_outside};
 use crate::formats::error::{Problem, Result};
 use crate::formats::textures::Textures;

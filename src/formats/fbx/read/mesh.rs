@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::values::{affine, joint_of, vector};
-use crate::body::anim::{Influences, Mesh, MorphTarget, SkinJoint};
+use crate::anim::{Influences, Mesh, MorphTarget, SkinJoint};
 use crate::formats::error::{Problem, Result};
 use crate::formats::limits;
 

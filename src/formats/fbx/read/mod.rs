@@ -13,9 +13,10 @@ use std::sync::Arc;
 use values::{joint_of, transform};
 
 use super::source::Source;
-use crate::body::anim::{Asset, Joint, Model, Skeleton, Up};
+use crate::anim::{Asset, Joint, Model, Skeleton};
 use crate::formats::error::{Problem, Result};
 use crate::formats::{limits, wrap};
+use crate::math::UpAxis;
 
 /// Compressed arrays grow when read, but a sound file never by this much.
 const MEMORY_PER_BYTE: usize = 256;
@@ -52,7 +53,7 @@ pub(in crate::formats) fn read(bytes: Vec<u8>, folder: &Path) -> Result<(Asset, 
         model: Arc::new(model),
         clips,
         declared_unit: Some(scene.settings.unit_meters as f32).filter(|unit| unit.is_normal() && *unit > 0.0),
-        declared_up: Some(Up::Y),
+        declared_up: Some(UpAxis::Y),
         declared_rig: None,
         warnings,
     };

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::values::joint_of;
 use super::{joints, mesh};
-use crate::body::anim::{Clip, MorphTrack, Skeleton, Track};
+use crate::anim::{Clip, MorphTrack, Skeleton, Track};
 use crate::formats::error::Result;
 use crate::formats::fbx::source::{TAKE_RATE, TakeSource};
 use crate::formats::limits::{self, FRAME_RATES};

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DQuat, DVec3, Quat, Vec3};
 
-use crate::base::math::Transform;
+use crate::math::Transform;
 
 /// ufbx lists nodes with parents first, so a node's `typed_id` is its joint.
 pub(super) fn joint_of(node: &ufbx::Node) -> usize {

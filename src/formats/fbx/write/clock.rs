@@ -1,7 +1,7 @@
 //! Frame rates as FBX states them.
 
 use super::record::Record;
-use crate::body::anim::Clip;
+use crate::anim::Clip;
 
 /// In a file of version 7.4.
 pub(super) const TICKS_PER_SECOND: f64 = 46_186_158_000.0;

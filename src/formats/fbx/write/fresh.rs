@@ -10,7 +10,7 @@ use super::nodes::Nodes;
 use super::record::Record;
 use super::scene::{Scene, plain_name};
 use super::take::Take;
-use crate::body::anim::{Asset, Clip};
+use crate::anim::{Asset, Clip};
 use crate::formats::details::Details;
 use crate::formats::encoded::{Counterpart, Encoded, Expected, Export, Shaping};
 use crate::formats::error::Result;
@@ -53,7 +53,7 @@ pub(in crate::formats) fn convert(
                 );
             }
         }
-        take.add_contact_curves(&mut scene, &animated, &asset.skeleton, shaping.contact_curves(*index, clip));
+        take.add_contact_curves(&mut scene, &animated, &asset.skeleton, shaping.contact_curves(clip));
     }
     let expected = Expected {
         joints: animated.iter().map(|node| Counterpart::with_same_axes(node.joint, node.joint)).collect(),

@@ -2,7 +2,7 @@
 
 use super::record::Record;
 use super::scene::{Id, Scene};
-use crate::body::anim::{Material, Model};
+use crate::anim::{Material, Model};
 use crate::formats::error::Result;
 use crate::formats::textures::encode_png;
 

@@ -7,7 +7,7 @@ use super::nodes::Nodes;
 use super::record::Record;
 use super::scene::{Id, Scene};
 use super::skin::BindPose;
-use crate::body::anim::{Asset, Mesh};
+use crate::anim::{Asset, Mesh};
 use crate::formats::details::{Details, objects};
 use crate::formats::error::Result;
 

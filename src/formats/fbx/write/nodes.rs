@@ -7,7 +7,7 @@ use glam::{Mat3, Vec3};
 use super::record::Record;
 use super::scene::{Id, ROOT, Scene, plain_name};
 use super::take::Node;
-use crate::body::anim::{Asset, Clip, JointTracks};
+use crate::anim::{Asset, Clip, JointTracks};
 use crate::formats::fbx::space::{NodeSpace, Property, ROTATION_ORDERS};
 use crate::formats::names::unique_name;
 

@@ -10,7 +10,7 @@ use super::curve::{self, Key, Style};
 use super::file::File;
 use super::scene::{Id, Scene};
 use super::take::{AXIS_CHANNELS, Node, Take, add_layer, changed_properties, curve_nodes};
-use crate::body::anim::{Asset, Clip};
+use crate::anim::{Asset, Clip};
 use crate::formats::encoded::{Encoded, Expected, Shaping};
 use crate::formats::error::{Problem, Result};
 use crate::formats::fbx::source::{Source, TakeSource};
@@ -66,12 +66,7 @@ pub(in crate::formats) fn patch(
         if has_own_rate || rate_of(solved) != source.scene_rate {
             take.state_rate(&mut patcher.scene, rate_of(solved));
         }
-        take.add_contact_curves(
-            &mut patcher.scene,
-            &nodes,
-            &asset.skeleton,
-            shaping.contact_curves(*index, solved),
-        );
+        take.add_contact_curves(&mut patcher.scene, &nodes, &asset.skeleton, shaping.contact_curves(solved));
     }
     let encoded = Encoded::new(patcher.scene.encode()?, Expected::unchanged(&asset.skeleton, written));
     Ok(Encoded { warnings: patcher.warnings, ..encoded })

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat4, Vec3};
 
 use super::record::Record;
 use super::scene::{Id, Scene};
-use crate::body::anim::{Asset, Mesh, Skeleton, SkinJoint};
+use crate::anim::{Asset, Mesh, Skeleton, SkinJoint};
 
 /// Blender welds a bone that is bound exactly on its parent's tip, and then ignores its translation. So one
 /// that translates is bound once or twice this many centimetres off, along each axis.

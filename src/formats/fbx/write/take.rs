@@ -7,7 +7,7 @@ use super::clock::time_property;
 use super::curve::{self, Key, Style};
 use super::record::Record;
 use super::scene::{Id, Scene, plain_name};
-use crate::body::anim::{Clip, JointTracks, Skeleton};
+use crate::anim::{Clip, JointTracks, Skeleton};
 use crate::formats::contact_curves::ContactCurve;
 use crate::formats::fbx::source::TAKE_RATE;
 use crate::formats::fbx::space::{NodeSpace, Property};

@@ -11,7 +11,7 @@ use super::accessor::Accessors;
 use super::curves::{self, Curve};
 use super::frames;
 use super::nodes::Hierarchy;
-use crate::body::anim::{Clip, MorphTrack, Track};
+use crate::anim::{Clip, MorphTrack, Track};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{items, typed};
 use crate::formats::gltf::keys::unit_rotation;

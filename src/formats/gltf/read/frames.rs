@@ -2,8 +2,8 @@
 
 use gltf::json::animation::Interpolation;
 
-use crate::base::math::median;
 use crate::formats::gltf::keys::{Frames, Keys};
+use crate::math::median;
 
 /// Keys further apart than this are poses to move between, not frames.
 const LONGEST_FRAME: f64 = 1.0 / 19.5;

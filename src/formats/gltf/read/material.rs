@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::accessor::Accessors;
-use crate::body::anim::{Material, Texture};
+use crate::anim::{Material, Texture};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{as_index, items, lookup};
 use crate::formats::gltf::uri;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::accessor::{Accessors, fault};
 use super::nodes::Hierarchy;
 use super::{compression, material, shown};
-use crate::body::anim::{Influences, Mesh, MorphTarget, SkinJoint};
+use crate::anim::{Influences, Mesh, MorphTarget, SkinJoint};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{as_index, items, lookup};
 use crate::formats::limits;

@@ -20,11 +20,12 @@ pub(in crate::formats) use vrm::bone_names;
 use super::json::items;
 use super::source::Source;
 use super::{container, uri};
-use crate::body::anim::{Asset, Clip, Model, Up};
+use crate::anim::{Asset, Clip, Model};
 use crate::formats::bytes::Bytes;
 use crate::formats::disk::warn_if_outside;
 use crate::formats::error::Result;
 use crate::formats::wrap;
+use crate::math::UpAxis;
 
 const SUPPORTED_EXTENSIONS: [&str; 11] = [
     "EXT_meshopt_compression",
@@ -59,7 +60,7 @@ pub(in crate::formats) fn read(bytes: &Bytes, folder: &Path, likely: &[Clip]) ->
         model: Arc::new(model),
         clips,
         declared_unit: Some(1.0),
-        declared_up: Some(Up::Y),
+        declared_up: Some(UpAxis::Y),
         warnings,
     };
     let nodes = hierarchy.node_of_joint;

@@ -5,13 +5,13 @@ use gltf::json::{Node, Skin};
 use serde_json::Value;
 
 use super::vrm;
-use crate::base::math::Transform;
-use crate::body::anim::{Joint, Skeleton};
+use crate::anim::{Joint, Skeleton};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::channels;
 use crate::formats::gltf::json::{items, lookup, typed};
 use crate::formats::gltf::keys::unit_rotation;
 use crate::formats::limits;
+use crate::math::Transform;
 
 pub(super) struct Hierarchy {
     pub(super) skeleton: Skeleton,

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::body::anim::{LegNames, RigNames, Skeleton};
-use crate::body::humanoid::{BoneNames, Limb, Role};
+use crate::anim::{RigNames, Skeleton};
 use crate::formats::gltf::json::{as_index, items};
 use crate::formats::gltf::source::Source;
+use crate::settings::{BoneNames, LegNames, Limb, Role};
 
 /// Each mapped bone's standard name, and its node.
 pub(super) fn human_bones(json: &Value) -> Vec<(&str, usize)> {
@@ -28,8 +28,8 @@ pub(super) fn humanoid(json: &Value, name_of_node: impl Fn(usize) -> Option<Stri
     };
     let leg = |side: &str| {
         let part = |part: &str| name(&format!("{side}{part}"));
-        let (hip, knee, heel) = (part("UpperLeg")?, part("LowerLeg")?, part("Foot")?);
-        Some(LegNames { name: side.to_owned(), hip, knee, heel, toe: part("Toes"), toe_end: None })
+        let (hip, knee, ankle) = (part("UpperLeg")?, part("LowerLeg")?, part("Foot")?);
+        Some(LegNames { name: side.to_owned(), hip, knee, ankle, toe: part("Toes"), toe_end: None })
     };
     Some(RigNames { pelvis: name("hips"), legs: vec![leg("left")?, leg("right")?] })
 }

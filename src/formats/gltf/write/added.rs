@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::binary::Builder;
-use crate::body::anim::{Clip, Skeleton};
+use crate::anim::{Clip, Skeleton};
 use crate::formats::gltf::json::append;
 use crate::formats::gltf::source::ClipSource;
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::tracks::Samples;
-use crate::body::anim::Track;
+use crate::anim::Track;
 use crate::formats::contact_curves::ContactCurve;
 use crate::formats::gltf::channels::{CONTACT_NODE, is_contact_node};
 use crate::formats::gltf::json::{append, as_index, items};

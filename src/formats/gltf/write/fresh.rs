@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 use super::binary::Builder;
 use super::tracks::{Samplers, Samples, add_channel};
 use super::{contacts, meshes};
-use crate::base::math::Transform;
-use crate::body::anim::{Asset, Clip, JointTracks, Skeleton};
+use crate::anim::{Asset, Clip, JointTracks, Skeleton};
 use crate::formats::bytes::{Bytes, Spool};
 use crate::formats::contact_curves::ContactCurve;
 use crate::formats::details::Details;
@@ -16,6 +15,7 @@ use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::append;
 use crate::formats::gltf::{container, marks};
 use crate::formats::world_space::exported_asset;
+use crate::math::Transform;
 
 /// `asset` as a GLB file, with its skins, materials, clips and contact marks.
 ///
@@ -37,9 +37,9 @@ fn encode(
     let holders = meshes::add_model(&mut builder, &asset.model, &asset.skeleton, details)?;
     for (index, clip) in indices.zip(&asset.clips) {
         let mut animation =
-            animation(&mut builder, clip, &asset.skeleton, &holders, shaping.contact_curves(index, clip));
-        if let Some(toes) = &clip.marks {
-            marks::write(&mut animation, toes, shaping.parts.get(&index));
+            animation(&mut builder, clip, &asset.skeleton, &holders, shaping.contact_curves(clip));
+        if let Some(contacts) = &clip.marks {
+            marks::write(&mut animation, contacts);
         }
         append(&mut builder.json, "animations", animation);
     }

@@ -6,7 +6,7 @@ use gltf::json::accessor::{ComponentType, Type};
 use serde_json::{Value, json};
 
 use super::binary::{Builder, INDICES, VERTICES};
-use crate::body::anim::{MAX_INFLUENCES, Material, Mesh, Model, Skeleton, SkinJoint, Texture};
+use crate::anim::{MAX_INFLUENCES, Material, Mesh, Model, Skeleton, SkinJoint, Texture};
 use crate::formats::details::{Details, objects};
 use crate::formats::error::Result;
 use crate::formats::gltf::json::append;

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use super::binary::Builder;
 use super::tracks::{Samplers, Samples, add_channel};
 use super::{contacts, resources};
-use crate::base::math::Transform;
-use crate::body::anim::{Asset, Clip, JointTracks};
+use crate::anim::{Asset, Clip, JointTracks};
 use crate::formats::encoded::{Encoded, Expected, Shaping};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{append, as_index, items};
 use crate::formats::gltf::keys::Frames;
 use crate::formats::gltf::source::{ClipSource, Source};
 use crate::formats::gltf::{channels, marks};
+use crate::math::Transform;
 
 pub(in crate::formats) fn patch(
     source: &Source,
@@ -38,16 +38,12 @@ pub(in crate::formats) fn patch(
         clip_count += usize::from(is_new);
         let mut samplers =
             replace_tracks(&mut builder, source, asset, (clip, original), solved, shaping, &mut warnings);
-        for (node, samples) in contacts::channels(&mut builder.json, shaping.contact_curves(*index, solved)) {
+        for (node, samples) in contacts::channels(&mut builder.json, shaping.contact_curves(solved)) {
             let sampler = samplers.write(&mut builder, &samples);
             set_channel(&mut builder.json["animations"], clip, node, samples.path, sampler);
         }
         let animation = &mut builder.json["animations"][clip.animations[0]];
-        if solved
-            .marks
-            .as_ref()
-            .is_some_and(|contacts| !marks::write(animation, contacts, shaping.parts.get(index)))
-        {
+        if solved.marks.as_ref().is_some_and(|contacts| !marks::write(animation, contacts)) {
             warnings.push(format!(
                 "the contacts of \"{}\" are not stored, since its extras are not an object",
                 solved.name

@@ -6,7 +6,7 @@ use gltf::json::animation::Interpolation;
 use serde_json::{Value, json};
 
 use super::binary::Builder;
-use crate::body::anim::{Clip, JointTracks, MorphTrack, Track};
+use crate::anim::{Clip, JointTracks, MorphTrack, Track};
 use crate::formats::gltf::json::append;
 use crate::formats::gltf::keys::{FRAMES_NAME, Frames, Keys};
 

@@ -4,7 +4,7 @@ use egui::{Color32, CursorIcon, Painter, PointerButton, Pos2, Response, Stroke};
 use glam::Vec3;
 
 use super::moment::{Moment, TAB, chain_set};
-use crate::body::chain::{Aim, ChainSet, Goal, Place};
+use crate::chain::{Aim, ChainSet, Goal, Place};
 use crate::viewer::scene::Color;
 use crate::viewer::ui::handles::Lens;
 use crate::viewer::ui::{Shown, State};

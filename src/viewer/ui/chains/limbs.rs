@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::moment::Moment;
 use super::rows::{list, menu, place_rows, rotation_row, row, share_slider, socket_names, vector_row};
-use crate::body::chain::{Aim, Chain, ChainSet, Goal, Place, Placement, Socket};
+use crate::chain::{Aim, Chain, ChainSet, Goal, Place, Placement, Socket};
 use crate::viewer::ui::rig::joint_menu;
 use crate::viewer::ui::{theme, widgets, words};
 

@@ -9,8 +9,8 @@ mod rows;
 use egui::Ui;
 
 use super::{Shown, State, theme, words};
-use crate::body::chain::ChainSet;
-use crate::solve::settings::Method;
+use crate::chain::ChainSet;
+use crate::settings::Method;
 pub(super) use moment::TAB;
 use moment::{Moment, chain_set};
 

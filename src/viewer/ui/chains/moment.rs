@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 
-use crate::body::anim::Skeleton;
-use crate::body::chain::{ChainSet, Place, Placement};
-use crate::pipeline::bake::Bake;
+use crate::anim::Skeleton;
+use crate::bake::Bake;
+use crate::chain::{ChainSet, Place, Placement};
 use crate::viewer::ui::{Shown, State};
 
 pub(crate) const TAB: &str = "Chains";

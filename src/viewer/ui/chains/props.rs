@@ -4,7 +4,7 @@ use egui::{DragValue, TextEdit, Ui};
 
 use super::moment::Moment;
 use super::rows::{list, menu, place_rows, rotation_row, row, share_slider, socket_names};
-use crate::body::chain::{ChainSet, Goal, Socket, SocketSet, Span, Swap};
+use crate::chain::{ChainSet, Goal, Socket, SocketSet, Span, Swap};
 use crate::viewer::ui::rig::joint_menu;
 use crate::viewer::ui::widgets;
 

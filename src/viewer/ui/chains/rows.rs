@@ -4,7 +4,7 @@ use egui::{ComboBox, DragValue, Slider, Ui};
 use glam::{EulerRot, Quat, Vec3};
 
 use super::moment::Moment;
-use crate::body::chain::{ChainSet, Place};
+use crate::chain::{ChainSet, Place};
 use crate::viewer::ui::rig::joint_menu;
 use crate::viewer::ui::widgets;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::pipeline::project::ClipPath;
+use crate::project::ClipPath;
 use crate::viewer::ui::Command;
 
 /// What only the app can do, because it touches files, jobs or the window.

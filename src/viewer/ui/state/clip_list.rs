@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::measure::Verdict;
-use crate::pipeline::project::ClipPath;
+use crate::project::ClipPath;
 
 /// One file's clips, or why it could not be read.
 pub(crate) type Listing = Result<Vec<ListedClip>, String>;

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::action::{Action, Purpose};
-use crate::body::anim::LegNames;
-use crate::body::rig::RigSetup;
+use crate::settings::{LegNames, RigChoices};
 use crate::viewer::ui::path_field::PathField;
 
 #[derive(Debug)]
@@ -44,7 +43,7 @@ pub struct Desktop {
 /// A draft of the rig's joints, applied only once it is whole.
 #[derive(Debug)]
 pub(crate) struct JointPicker {
-    pub choices: RigSetup,
+    pub choices: RigChoices,
     pub legs: Vec<LegNames>,
     pub error: Option<String>,
 }

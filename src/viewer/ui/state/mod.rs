@@ -25,10 +25,10 @@ use super::clock::Clock;
 use super::lane::ContactRow;
 use super::layout::Layout;
 use super::{Command, Shown};
-use crate::base::params::Parameter;
-use crate::contact::Part;
-use crate::pipeline::project::{ClipEdits, Project, Tuning};
-use crate::pipeline::terrain::TerrainChoice;
+use crate::anim::Part;
+use crate::project::{ClipEdits, Project, Tuning};
+use crate::settings::Parameter;
+use crate::terrain::TerrainChoice;
 use crate::viewer::scene::{Camera, Overlays};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! Whether a setting belongs to the open clip or to all.
 
-use crate::base::params::Parameter;
-use crate::pipeline::project::{Tuning, Work};
-use crate::pipeline::terrain::TerrainChoice;
+use crate::project::{Tuning, Work};
+use crate::settings::Parameter;
+use crate::terrain::TerrainChoice;
 use crate::viewer::ui::Shown;
 
 /// The clips that a change of a setting is for.

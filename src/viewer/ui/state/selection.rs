@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::pipeline::bake::AddedStep;
+use crate::repair::AddedStep;
 use crate::viewer::ui::Shown;
 use crate::viewer::ui::lane::{ContactRow, LaneId};
 

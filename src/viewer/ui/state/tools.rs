@@ -1,9 +1,8 @@
 //! What drive mode and the tuner remember.
 
-use crate::base::params::Parameter;
-use crate::pipeline::drive::Drive;
-use crate::pipeline::tune::{Trial, Tuned};
-use crate::solve::settings::Method;
+use crate::lab::drive::Drive;
+use crate::lab::tune::{Trial, Tuned};
+use crate::settings::{Method, Parameter};
 
 #[derive(Default)]
 pub(crate) struct DriveMode {

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Rangef, Rect, Stroke, StrokeKind, pos2};
 
-use crate::contact::Contact;
-use crate::contact::report::Reason;
+use crate::footing::Contact;
+use crate::lock::Reason;
 use crate::viewer::scene::Color;
 use crate::viewer::ui::axis::TimeAxis;
 use crate::viewer::ui::clock::Frames;

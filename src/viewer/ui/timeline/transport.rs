@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, ComboBox, DragValue, Layout, RichText, Ui};
 
-use crate::contact::report::LockState;
+use crate::lock::LockState;
 use crate::viewer::ui::{Command, Shown, State, theme, widgets};
 
 const SPEEDS: [f64; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];

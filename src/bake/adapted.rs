@@ -1,0 +1,128 @@
+//! A take on another character or at another speed, with the contacts that were found before the change.
+//!
+//! Contacts are cleanest on the source. Both changes make the feet slide a little, which would hide them.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{Bake, Take, TakeChoices};
+use crate::anim::{Clip, ContactMark};
+use crate::footing::UnknownFoot;
+use crate::retarget::{Person, retarget_read};
+use crate::rig::{Character, Cycle, LegTracks};
+use crate::settings::{Looping, Method, RetargetSettings, Settings};
+use crate::speed::{SpeedError, Warp, mean_speed};
+
+/// A speed is tried out at most this often, until it is within this share of the one that is wanted.
+const SPEED_TRIALS: usize = 2;
+const SPEED_TOLERANCE: f32 = 0.005;
+/// A trial that misses by more than this share has lost its contacts, and says nothing of the stride.
+const MOST_CORRECTION: f32 = 0.4;
+
+/// A changed clip that still has to be solved, with the contacts to solve it by.
+#[derive(Clone, Debug)]
+pub struct Adapted {
+    character: Arc<Character>,
+    clip: Clip,
+    contacts: Vec<ContactMark>,
+    loops: bool,
+    holds_soles: bool,
+}
+
+impl Adapted {
+    /// `take`, which is of the character `source`, on the character `target`.
+    pub fn retargeted(take: &Take, source: &Person, target: &Person, settings: &RetargetSettings) -> Self {
+        let mut contacts = take.marks();
+        let legs = || std::iter::zip(&source.character().rig().legs, &target.character().rig().legs);
+        for mark in &mut contacts {
+            if let Some((_, counterpart)) = legs().find(|(leg, _)| leg.name == mark.foot) {
+                mark.foot.clone_from(&counterpart.name);
+            }
+        }
+        let clip =
+            retarget_read(source, (&take.clip, &own_tracks(take)), take.floor.height, target, settings);
+        Self {
+            character: target.character().clone(),
+            clip,
+            contacts,
+            loops: take.loops(),
+            holds_soles: take.holds_soles(),
+        }
+    }
+
+    /// `take` changed so that, once `method` has solved it, it has the speed that `settings` want.
+    ///
+    /// A solver moves the body to where its feet take it, so the stride is tried out and corrected.
+    pub fn at_speed(take: &Take, settings: &Settings, method: Method) -> Result<Self, SpeedError> {
+        let mut warp = Warp::to_speed(&take.character, &take.tracks, take.speed, &settings.speed)?;
+        let mut adapted = Self::warped(take, &warp);
+        for _ in 0..SPEED_TRIALS {
+            let Ok(trial) = adapted.take(settings) else { break };
+            let solved = Bake::solve(Arc::new(trial), method, settings);
+            let reached = solved.take.speed * mean_speed(&solved.tracks) / mean_speed(&solved.take.tracks);
+            let correction = settings.speed.wanted / reached;
+            if !(SPEED_TOLERANCE..MOST_CORRECTION).contains(&(correction - 1.0).abs()) {
+                break;
+            }
+            warp.stride *= correction;
+            adapted = Self::warped(take, &warp);
+        }
+        Ok(adapted)
+    }
+
+    fn warped(take: &Take, warp: &Warp) -> Self {
+        let mut contacts = take.marks();
+        for mark in &mut contacts {
+            [mark.start, mark.end] = warp.contact_times([mark.start, mark.end], take.clip.frame_time);
+        }
+        let clip = warp.apply(&take.character, &take.clip, &take.tracks, take.in_place());
+        Self {
+            character: take.character.clone(),
+            clip,
+            contacts,
+            loops: take.loops(),
+            holds_soles: take.holds_soles(),
+        }
+    }
+
+    /// The changed clip, whose feet are not planted yet.
+    pub fn clip(&self) -> &Clip {
+        &self.clip
+    }
+
+    /// Made ready to solve.
+    pub fn take(&self, settings: &Settings) -> Result<Take, UnknownFoot> {
+        self.take_with(settings, TakeChoices::default())
+    }
+
+    /// With a user's edits, range and chains. Its own contacts are used in place of any in `choices`.
+    pub(crate) fn take_with(
+        &self,
+        settings: &Settings,
+        mut choices: TakeChoices,
+    ) -> Result<Take, UnknownFoot> {
+        (choices.contacts, choices.covers_heels) = (Some(self.contacts.clone()), self.holds_soles);
+        let mut settings = *settings;
+        settings.hold.looping = if self.loops { Looping::On } else { Looping::Off };
+        Take::new(self.character.clone(), &self.clip, &settings, &choices)
+    }
+
+    /// The same, where its character's file is taken to hold `other` too, and the index that it has there.
+    #[cfg(feature = "files")]
+    pub(crate) fn beside(mut self, other: Self) -> (Self, u32) {
+        let asset = Arc::make_mut(&mut Arc::make_mut(&mut self.character).asset);
+        let index = asset.clips.len() as u32;
+        asset.clips.push(other.clip);
+        (self, index)
+    }
+}
+
+/// The legs of `take` where its clip has them, without the travel that was added to solve it.
+fn own_tracks(take: &Take) -> LegTracks {
+    let mut tracks = take.tracks.clone();
+    tracks.shift(&take.shift.iter().map(|&shift| -shift).collect::<Vec<Vec3>>());
+    tracks.cycle =
+        tracks.cycle.map(|cycle| if take.in_place() { Cycle { travel: Vec3::ZERO, ..cycle } } else { cycle });
+    tracks
+}

@@ -1,0 +1,104 @@
+use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::math::{median, percentile};
+use crate::rig::{Character, LegTracks};
+
+/// A floor slopes only if its footprints rise by more than this, in metres for the reference leg,
+const LEAST_SLOPE_RISE: f32 = 0.06;
+/// by more than this for each metre,
+const LEAST_SLOPE: f32 = 0.02;
+/// and typically lie nearer to its plane than this share of that rise.
+const SLOPE_SCATTER: f32 = 0.08;
+
+/// The plane that a clip's soles stand on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Floor {
+    /// Its world height at `centre`, in metres.
+    pub height: f32,
+    /// Its rise for each metre along world X and Z.
+    pub slope: Vec2,
+    /// The middle of the footprints, along world X and Z.
+    pub centre: Vec2,
+}
+
+impl Floor {
+    /// A level floor.
+    pub fn level(height: f32) -> Self {
+        Self { height, ..Self::default() }
+    }
+
+    /// The floor's height under `point`.
+    #[inline]
+    pub fn height_at(&self, point: Vec3) -> f32 {
+        self.height + self.slope.dot(point.xz() - self.centre)
+    }
+
+    /// The plane through the `planted` soles, leaving out those on steps or rungs above it.
+    pub(crate) fn fit(character: &Character, tracks: &LegTracks, planted: &[Vec<bool>]) -> Self {
+        if let Some(height) = character.chosen_floor {
+            return Self::level(height);
+        }
+        let mut prints = Vec::new();
+        for ((track, flags), foot) in tracks.legs.iter().zip(planted).zip(&character.feet) {
+            for (start, len) in tracks.timeline().runs(flags) {
+                let poses = &track[start..(start + len).min(track.len())];
+                let lowest = |pose| {
+                    crate::rig::LegPose::sole(pose, foot)[1..]
+                        .iter()
+                        .fold(f32::MAX, |low, point| low.min(point.y))
+                };
+                prints.extend(
+                    median(poses.iter().map(lowest)).map(|height| poses[poses.len() / 2].toe.with_y(height)),
+                );
+            }
+        }
+        // A clip that never lands says nothing of its floor, unless it dips under the file's zero.
+        let Some(low) = percentile(prints.iter().map(|print| print.y), 0.2) else {
+            let soles = tracks
+                .legs
+                .iter()
+                .zip(&character.feet)
+                .flat_map(|(track, foot)| track.iter().map(|pose| pose.toe.y - foot.toe_height));
+            return Self::level(percentile(soles, 0.05).unwrap_or(0.0).min(0.0));
+        };
+        (0..4).fold(Self::level(low), |floor, _| floor.refit(&prints, character.scale()))
+    }
+
+    /// A level floor in its place, unless the planted `balls` show that its slope is more than drift.
+    pub(crate) fn without_slight_slope(self, balls: &[Vec3], scale: f32) -> Self {
+        let heights = balls.iter().map(|&ball| self.height_at(ball));
+        let rise = heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min);
+        let gaps: Vec<f32> = balls.iter().map(|&ball| ball.y - self.height_at(ball)).collect();
+        let usual = median(gaps.iter().copied()).unwrap_or(0.0);
+        let scatter = percentile(gaps.iter().map(|gap| (gap - usual).abs()), 0.7).unwrap_or(0.0);
+        let slopes = rise > LEAST_SLOPE_RISE * scale
+            && self.slope.length() > LEAST_SLOPE
+            && scatter < SLOPE_SCATTER * rise;
+        if slopes { self } else { Self::level(self.height) }
+    }
+
+    /// Its upward unit normal.
+    pub(crate) fn normal(&self) -> Vec3 {
+        Vec3::new(-self.slope.x, 1.0, -self.slope.y).normalize()
+    }
+
+    fn refit(self, prints: &[Vec3], scale: f32) -> Self {
+        let near: Vec<Vec3> = prints
+            .iter()
+            .copied()
+            .filter(|&print| (print.y - self.height_at(print)).abs() < 0.06 * scale)
+            .collect();
+        if near.is_empty() {
+            return self;
+        }
+        let middle = near.iter().sum::<Vec3>() / near.len() as f32;
+        // The margin keeps the narrow way across a straight walk level.
+        let (mut spread, mut rise) =
+            (Mat2::IDENTITY * (0.05 * scale * scale * near.len() as f32), Vec2::ZERO);
+        for offset in near.iter().map(|&print| print - middle) {
+            spread += Mat2::from_cols(offset.xz() * offset.x, offset.xz() * offset.z);
+            rise += offset.xz() * offset.y;
+        }
+        Self { height: middle.y, slope: spread.inverse() * rise, centre: middle.xz() }
+    }
+}

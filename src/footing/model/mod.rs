@@ -1,0 +1,184 @@
+//! The one model that labels contacts, for any motion.
+//!
+//! Cues that do not trust the root say which parts probably bear weight. Those parts vote for the
+//! apparent ground's velocity. Every cue then adds to one cost of being down on each frame, and each
+//! limb takes its cheapest path through its states. Lengths in here are for the reference leg.
+
+mod afloat;
+mod cost;
+mod cues;
+mod ground;
+mod path;
+
+use glam::Vec3;
+
+use super::{ByPart, Touches};
+use crate::anim::Part;
+use crate::math::horizontal;
+use crate::rig::LegTracks;
+use crate::settings::ContactSettings;
+pub(crate) use cost::Purpose;
+use cost::{Costs, DEFAULT_THRESHOLD};
+use cues::Cues;
+use ground::ApparentGround;
+
+/// From this confidence, a part is held in full.
+const FIRM_CONFIDENCE: f32 = 0.95;
+/// The least that it costs to call a part down while the body is afloat.
+const AFLOAT_COST: f32 = 4.0;
+/// Feet that jitter by more than this, in metres, are noisy.
+const NOISY_JITTER: f32 = 0.002;
+/// So are feet that bear weight and yet stray from the ground's velocity by this much in a walk, in m/s.
+const NOISY_SCATTER: f32 = 0.2;
+/// A pelvis that stays this near its start, in metres, may be playing in place.
+const ON_THE_SPOT: f32 = 0.6;
+/// It is, if the ground passes under it faster than this in m/s,
+const LEAST_BELT_SPEED: f32 = 0.15;
+/// by more than this in all, in metres,
+const LEAST_BELT_LENGTH: f32 = 0.3;
+/// and this many times further than the pelvis itself goes.
+const BELT_OVER_PELVIS: f32 = 4.0;
+/// Smoothing over this many seconds takes a stride's sway out of a velocity.
+const STRIDE_SMOOTHING: f32 = 0.4;
+
+/// One part of one limb, on each frame of the timeline.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PartCurves {
+    /// Its speed against the apparent ground, in m/s.
+    pub speed: Vec<f32>,
+    /// The speed at which it is as likely to be down as not, other things being equal.
+    pub speed_limit: Vec<f32>,
+    /// Its height above what the body stands on, in metres.
+    pub height: Vec<f32>,
+    /// How sure the model is that it is down, from 0 to 1.
+    pub confidence: Vec<f32>,
+    /// Whether it is down, on the cheapest path.
+    pub down: Vec<bool>,
+}
+
+/// What the model makes of a clip.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labels {
+    /// For each leg. A part that never comes near the ground has no curves.
+    pub curves: ByPart<Vec<PartCurves>>,
+    /// The apparent ground's velocity under the pelvis, in m/s.
+    pub ground_velocity: Vec<Vec3>,
+    /// Whether that ground passes under a body that stays.
+    pub has_belt: bool,
+    pub noisy: bool,
+}
+
+/// The model's stages, up to its answer.
+struct Decision {
+    cues: Cues,
+    ground: ApparentGround,
+    costs: Costs,
+    /// For each touch and frame of the timeline.
+    down: Vec<Vec<bool>>,
+}
+
+impl Decision {
+    fn new(touches: &Touches, tracks: &LegTracks, settings: &ContactSettings, purpose: Purpose) -> Self {
+        let cues = Cues::new(touches, tracks, settings);
+        let ground = ApparentGround::fit(&cues);
+        let mut costs = Costs::new(&cues, &ground, settings, touches.scale, purpose);
+        if afloat::is_afloat(&cues) {
+            costs.cost.iter_mut().flatten().for_each(|cost| *cost = cost.max(AFLOAT_COST));
+        }
+        let mut down = path::cheapest(&cues, &costs, settings);
+        for (down, residual) in down.iter_mut().zip(&ground.residual) {
+            if purpose != Purpose::Measuring {
+                path::fill_tremors(cues.timeline, down, residual);
+            }
+            down[..tracks.first_frame].fill(false);
+        }
+        Self { cues, ground, costs, down }
+    }
+}
+
+/// For the heels and then the toes, by leg and frame: whether they bear weight. It is all that measuring needs.
+pub(crate) fn soles_down(
+    touches: &Touches,
+    tracks: &LegTracks,
+    settings: &ContactSettings,
+) -> [Vec<Vec<bool>>; 2] {
+    let mut soles = [Vec::new(), Vec::new()];
+    if !touches.all.is_empty() {
+        let down = Decision::new(touches, tracks, settings, Purpose::Measuring).down;
+        for (index, down) in down.into_iter().take(2 * tracks.legs.len()).enumerate() {
+            soles[index % 2].push(on_every_frame(down, tracks.frame_count()));
+        }
+    }
+    soles
+}
+
+/// A loop's repeated last frame is its first.
+fn on_every_frame(mut flags: Vec<bool>, frames: usize) -> Vec<bool> {
+    flags.resize(frames, flags.first().copied().unwrap_or(false));
+    flags
+}
+
+impl Labels {
+    pub fn new(touches: &Touches, tracks: &LegTracks, settings: &ContactSettings, purpose: Purpose) -> Self {
+        if touches.all.is_empty() {
+            return Self::default();
+        }
+        let (scale, timeline) = (touches.scale, tracks.timeline());
+        let Decision { cues, ground, costs, mut down } = Decision::new(touches, tracks, settings, purpose);
+
+        let mut curves: ByPart<Vec<PartCurves>> = ByPart::default();
+        let odds = settings.threshold / (1.0 - settings.threshold);
+        for (index, touch) in touches.all.iter().enumerate() {
+            let in_metres = |values: &[f32]| values.iter().map(|value| value * scale).collect();
+            // A cost of zero is the threshold, whatever that is set to.
+            let confidence: Vec<f32> =
+                costs.cost[index].iter().map(|cost| odds / (odds + cost.exp())).collect();
+            curves[touch.part].resize(tracks.legs.len(), PartCurves::default());
+            curves[touch.part][touch.leg] = PartCurves {
+                speed: in_metres(&costs.speed[index]),
+                speed_limit: in_metres(&costs.speed_limit[index]),
+                height: in_metres(&costs.height[index]),
+                confidence: timeline.smooth(&confidence, 0.5 * settings.smoothing),
+                down: std::mem::take(&mut down[index]),
+            };
+        }
+        Self {
+            curves,
+            has_belt: has_belt(&cues, &ground),
+            ground_velocity: ground.under_pelvis.iter().map(|velocity| velocity * scale).collect(),
+            noisy: cues.jitter > NOISY_JITTER || ground.scatter > NOISY_SCATTER * cues.swing_factor,
+        }
+    }
+
+    /// For each of `legs` and `frames`, whether `part` is down.
+    pub fn flags(&self, part: Part, legs: usize, frames: usize) -> Vec<Vec<bool>> {
+        let of_leg = |leg: usize| {
+            on_every_frame(
+                self.curves[part].get(leg).map_or_else(Vec::new, |curves| curves.down.clone()),
+                frames,
+            )
+        };
+        (0..legs).map(of_leg).collect()
+    }
+}
+
+impl PartCurves {
+    /// How firmly to hold it on `frame`, from 0 where the model only just calls it down to 1.
+    pub(crate) fn firmness(&self, frame: usize) -> f32 {
+        crate::math::smoothstep(DEFAULT_THRESHOLD - 0.15, FIRM_CONFIDENCE, self.confidence[frame])
+    }
+}
+
+fn has_belt(cues: &Cues, ground: &ApparentGround) -> bool {
+    let timeline = cues.timeline;
+    let length = |velocities: &[Vec3]| -> f32 {
+        let steady = timeline.smooth(velocities, STRIDE_SMOOTHING);
+        steady.iter().map(|&velocity| horizontal(velocity).length() * timeline.frame_time).sum()
+    };
+    let stays = cues.pelvis.iter().all(|&pelvis| horizontal(pelvis - cues.pelvis[0]).length() <= ON_THE_SPOT);
+    let least = LEAST_BELT_LENGTH.max(LEAST_BELT_SPEED * timeline.len as f32 * timeline.frame_time);
+    stays
+        && timeline.len >= 4
+        && length(&ground.under_pelvis) > least.max(BELT_OVER_PELVIS * length(&cues.pelvis_velocity))
+}

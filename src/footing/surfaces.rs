@@ -1,0 +1,297 @@
+//! What each sole should rest on: the floor, or the step or rung that it stands on.
+
+use glam::Vec3;
+
+use super::Floor;
+use crate::ik::MOST_TOE_BEND;
+use crate::math::{Timeline, horizontal, median, percentile, smoothstep};
+use crate::rig::{Character, LegPose, LegTracks, Sole};
+
+/// A footprint this near the floor is on it; any other is on a step. In metres for the reference leg.
+pub(crate) const LEAST_RISER: f32 = 0.09;
+/// Those this near it say where it is.
+const NEAR_FLOOR: f32 = 0.06;
+/// A part this far above the lowest of its own foot rests on something else, as on a slope or on pointe.
+const OWN_SURFACE: f32 = 0.045;
+/// The joints of a bare skeleton's two feet may stand up to this far from a common height.
+const MOST_FOOT_OFFSET: f32 = 0.015;
+/// Heights that waver by less than the first of these within a contact were chosen by an animator, and are
+/// kept. From the second they were measured, and are put on the floor.
+const WAVER: [f32; 2] = [0.0005, 0.002];
+/// A free foot gains its clearance between these speeds, in m/s for the reference leg,
+const CLEARING_SPEED: [f32; 2] = [0.15, 0.7];
+/// and over this many seconds from a contact.
+const CLEARING_TIME: f32 = 0.08;
+/// That speed is taken over about this many seconds, so that noise does not flick the foot up.
+const CLEARING_SMOOTHING: f32 = 0.03;
+/// A foot is never pushed up further than this: what goes so deep is not on this floor.
+const DEEPEST: f32 = 0.2;
+/// A stance shorter than this many seconds is only a touch.
+const BRIEF_STANCE: f32 = 0.2;
+/// The body's error in height is taken over about this many seconds.
+const BODY_SMOOTHING: f32 = 0.15;
+
+/// One foot on one frame, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Seat {
+    /// How far the heel and the ball are above where they rest in their present or coming contact.
+    pub above_rest: [f32; 2],
+    /// How far the heel, the ball and the tip are above the least height that they may have.
+    pub above_least: [f32; 3],
+    /// How fully a flat sole should be level here, from 0 to 1.
+    pub levelling: f32,
+}
+
+/// Differences of height, so that they hold for the clip however it is raised or carried.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Surfaces {
+    /// For each leg and frame.
+    pub seats: Vec<Vec<Seat>>,
+    /// For each leg, the sole that those heights are of.
+    pub soles: Vec<Sole>,
+    /// For each frame, how far the whole body is too high.
+    pub body_error: Vec<f32>,
+}
+
+/// What is known of a take whose soles are to be held.
+#[derive(Clone, Copy)]
+pub(crate) struct Holding {
+    /// How far a fast foot is kept above the floor, in metres.
+    pub clearance: f32,
+    /// The clean-up has changed it, so its heights were measured however steady they now are.
+    pub is_mended: bool,
+    /// Where a person says that a toe is down, it is the ball that rests.
+    pub is_detected: bool,
+}
+
+/// The heights of one foot's heel, ball and tip above the floor, and when its heel and ball are down.
+struct Heights<'a> {
+    gaps: Vec<[f32; 3]>,
+    sole: Sole,
+    is_floor_level: bool,
+    down: [&'a [bool]; 2],
+}
+
+impl Surfaces {
+    /// The surfaces to hold the soles on. `down` has the heels, then the toes, by leg and frame.
+    pub fn for_holding(
+        character: &Character,
+        tracks: &LegTracks,
+        floor: Floor,
+        down: [&[Vec<bool>]; 2],
+        holding: Holding,
+    ) -> Self {
+        let (mut feet, timeline) = (Heights::all(character, tracks, floor, down), tracks.timeline());
+        let waver = percentile(feet.iter().flat_map(|foot| foot.wavers(timeline)), 0.5).unwrap_or(0.0);
+        let measured =
+            if holding.is_mended { 1.0 } else { smoothstep(WAVER[0], WAVER[1], waver / character.scale()) };
+        if holding.is_detected {
+            feet.iter_mut().zip(&tracks.legs).for_each(|(foot, track)| foot.stand_on_pointe(track));
+        }
+        let mut surfaces = Self::of(&feet, character, tracks, measured);
+        for (leg, (foot, seats)) in feet.iter().zip(&mut surfaces.seats).enumerate() {
+            let velocities = timeline.smooth(&tracks.toe_velocities(leg), CLEARING_SMOOTHING);
+            let away = timeline.seconds_from(&foot.stands());
+            for (frame, seat) in seats.iter_mut().enumerate() {
+                let speed = horizontal(velocities[frame % timeline.len]).length() / character.scale();
+                let share = smoothstep(CLEARING_SPEED[0], CLEARING_SPEED[1], speed)
+                    * smoothstep(0.0, CLEARING_TIME, away[frame % timeline.len]);
+                let lacking =
+                    |above: f32| (holding.clearance * share - above).min(DEEPEST * character.scale());
+                seat.above_least =
+                    seat.above_least.map(|above| -lacking(above).min(measured * lacking(above)));
+            }
+        }
+        surfaces
+    }
+
+    /// Lifts the least heights of `leg` over an arc of `height` metres, along `frames`.
+    pub fn lift(&mut self, leg: usize, frames: impl Iterator<Item = usize> + Clone, height: f32) {
+        let count = frames.clone().count() as f32;
+        for (index, frame) in frames.enumerate() {
+            let lift = height * (std::f32::consts::PI * (index as f32 + 1.0) / (count + 1.0)).sin();
+            self.seats[leg][frame].above_least.iter_mut().for_each(|above| *above -= lift);
+        }
+    }
+
+    /// The surfaces to judge the soles against, with no allowance for keyed heights.
+    pub fn for_measuring(
+        character: &Character,
+        tracks: &LegTracks,
+        floor: Floor,
+        down: [&[Vec<bool>]; 2],
+    ) -> Self {
+        Self::of(&Heights::all(character, tracks, floor, down), character, tracks, 1.0)
+    }
+
+    fn of(feet: &[Heights], character: &Character, tracks: &LegTracks, measured: f32) -> Self {
+        let (timeline, scale) = (tracks.timeline(), character.scale());
+        let levels = levels(feet, timeline, scale);
+        let mut seats: Vec<Vec<Seat>> = feet
+            .iter()
+            .zip(&levels)
+            .map(|(foot, levels)| foot.seats(levels, timeline, scale, measured))
+            .collect();
+        let errors = |frame: usize| -> glam::Vec2 {
+            let parts = feet
+                .iter()
+                .zip(&seats)
+                .flat_map(|(foot, seats)| foot.down.iter().zip(seats[frame].above_rest));
+            parts.filter(|(down, _)| down[frame]).map(|(_, error)| glam::Vec2::new(error, 1.0)).sum()
+        };
+        let errors = timeline.smooth(&(0..timeline.len).map(errors).collect::<Vec<_>>(), BODY_SMOOTHING);
+        // The margin lets the error die away in a long flight.
+        let mut body_error: Vec<f32> = errors.iter().map(|sum| sum.x / (sum.y + 0.02)).collect();
+        body_error.resize(tracks.frame_count(), body_error[0]);
+        seats.iter_mut().for_each(|seats| seats.resize(tracks.frame_count(), seats[0]));
+        Self { seats, soles: feet.iter().map(|foot| foot.sole).collect(), body_error }
+    }
+}
+
+/// For each leg and each frame that it stands on: zero for the floor, else the height of its step.
+fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f32>>> {
+    let steps: Vec<Vec<Option<f32>>> = feet.iter().map(|foot| foot.own_levels(timeline, scale)).collect();
+    let around: Vec<_> =
+        steps.iter().map(|steps| [timeline.last_known(steps), timeline.next_known(steps)]).collect();
+    let of_leg = |(leg, foot): (usize, &Heights)| {
+        let mut levels = steps[leg].clone();
+        for stance in timeline.runs(&foot.stands()) {
+            let others =
+                around.iter().enumerate().filter(|&(other, _)| other != leg).flat_map(|(_, around)| around);
+            let mut neighbours =
+                others.flat_map(|levels| timeline.frames_of(stance).filter_map(|frame| levels[frame]));
+            let Some(own) = levels[stance.0].filter(|level| (-DEEPEST * scale..0.0).contains(level)) else {
+                continue;
+            };
+            // A body goes down to lower ground with more than one foot, and only touches a step on its way
+            // further down. Any other foot has sunk.
+            let under =
+                if stance.1 < timeline.frames(BRIEF_STANCE) { own - LEAST_RISER * scale } else { 0.0 };
+            if !neighbours.any(|level| level < under) {
+                timeline.frames_of(stance).for_each(|frame| levels[frame] = Some(0.0));
+            }
+        }
+        levels
+    };
+    feet.iter().enumerate().map(of_leg).collect()
+}
+
+impl<'a> Heights<'a> {
+    fn all(character: &Character, tracks: &LegTracks, floor: Floor, down: [&'a [Vec<bool>]; 2]) -> Vec<Self> {
+        let (scale, len) = (character.scale(), tracks.timeline().len);
+        let (soles, is_bare) = (Sole::all(character), character.asset.model.own_meshes().is_empty());
+        let planted = |leg: usize| {
+            (0..len)
+                .filter(move |&frame| down[1][leg][frame])
+                .map(move |frame| (frame, &tracks.legs[leg][frame]))
+        };
+        let balls: Vec<Vec3> = (0..soles.len())
+            .flat_map(|leg| planted(leg).map(move |(_, pose)| (leg, pose)))
+            .map(|(leg, pose)| soles[leg].ball(pose))
+            .collect();
+        let floor = floor.without_slight_slope(&balls, scale);
+        let usual = |gaps: &mut dyn Iterator<Item = f32>, near: f32| {
+            median(gaps.filter(|gap| (gap - near).abs() < NEAR_FLOOR * scale)).unwrap_or(near)
+        };
+        let gap = |point: Vec3| point.y - floor.height_at(point);
+        let common = match character.chosen_floor {
+            Some(_) => 0.0,
+            None => (0..2).fold(0.0, |near, _| usual(&mut balls.iter().map(|&ball| gap(ball)), near)),
+        };
+        let of_leg = |(leg, &sole): (usize, &Sole)| {
+            // With no mesh to show the sole, the way that this foot usually stands defines it.
+            let (sole, offset) = if is_bare {
+                let flat: Vec<&LegPose> =
+                    planted(leg).filter(|&(frame, _)| down[0][leg][frame]).map(|(_, pose)| pose).collect();
+                let (own, most) = (
+                    usual(&mut planted(leg).map(|(_, pose)| gap(sole.ball(pose))), common),
+                    MOST_FOOT_OFFSET * scale,
+                );
+                (sole.refitted(&flat, floor.normal(), scale), own.clamp(common - most, common + most))
+            } else {
+                (sole, common)
+            };
+            let gaps = tracks.legs[leg][..len].iter().map(|pose| {
+                [gap(sole.heel(pose)) - offset, gap(sole.ball(pose)) - offset, gap(sole.tip(pose)) - offset]
+            });
+            Self {
+                gaps: gaps.collect(),
+                sole,
+                is_floor_level: floor.slope == glam::Vec2::ZERO,
+                down: down.map(|down| &down[leg][..len]),
+            }
+        };
+        soles.iter().enumerate().map(of_leg).collect()
+    }
+
+    /// Where toes point down further than they can be bent up, the foot stands on their tip, not on its ball.
+    fn stand_on_pointe(&mut self, track: &[LegPose]) {
+        for (gaps, pose) in self.gaps.iter_mut().zip(track) {
+            let length = pose.toe.distance(pose.toe_end).max(1e-6);
+            let dip = ((gaps[1] - gaps[2]) / length).clamp(0.0, 1.0).asin();
+            gaps[1] -= length * (dip - MOST_TOE_BEND).max(0.0).sin();
+        }
+    }
+
+    fn stands(&self) -> Vec<bool> {
+        self.down[0].iter().zip(self.down[1]).map(|(heel, ball)| heel | ball).collect()
+    }
+
+    /// How far the height ranges in the middle half of each of the ball's contacts.
+    fn wavers(&self, timeline: Timeline) -> Vec<f32> {
+        let range = |(start, len): (usize, usize)| {
+            let heights =
+                (start + len / 4..start + len - len / 4).map(|frame| self.gaps[frame % timeline.len][1]);
+            heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min)
+        };
+        timeline.runs(self.down[1]).into_iter().filter(|&(_, len)| len > 1).map(range).collect()
+    }
+
+    /// For each frame that it stands on, the height of that stance: zero unless it is clearly off the floor.
+    fn own_levels(&self, timeline: Timeline, scale: f32) -> Vec<Option<f32>> {
+        let lowest_down = |frame: usize| {
+            let down = (0..2).filter(|&part| self.down[part][frame]);
+            down.map(|part| self.gaps[frame][part]).fold(f32::MAX, f32::min)
+        };
+        let mut levels = vec![None; timeline.len];
+        for stance in timeline.runs(&self.stands()) {
+            let level = median(timeline.frames_of(stance).map(lowest_down))
+                .filter(|level| level.abs() > LEAST_RISER * scale);
+            timeline.frames_of(stance).for_each(|frame| levels[frame] = Some(level.unwrap_or(0.0)));
+        }
+        levels
+    }
+
+    fn seats(&self, levels: &[Option<f32>], timeline: Timeline, scale: f32, measured: f32) -> Vec<Seat> {
+        let rests = [0, 1].map(|part| {
+            let mut rests = vec![None; timeline.len];
+            for contact in timeline.runs(self.down[part]) {
+                let typical = |value: &dyn Fn([f32; 3]) -> f32| {
+                    median(timeline.frames_of(contact).map(|frame| value(self.gaps[frame]))).unwrap_or(0.0)
+                };
+                let (own, level) = (typical(&|gaps| gaps[part]), levels[contact.0].unwrap_or(0.0));
+                let over_foot = typical(&|gaps| gaps[part] - gaps[0].min(gaps[1]).min(gaps[2]));
+                let is_apart = over_foot.min(own - level) > OWN_SURFACE * scale;
+                let rest = if is_apart { own } else { own + measured * (level - own) };
+                timeline.frames_of(contact).for_each(|frame| rests[frame] = Some(rest));
+            }
+            timeline.next_known(&rests)
+        });
+        let (coming, past) = (timeline.next_known(levels), timeline.last_known(levels));
+        let seat = |frame: usize| {
+            // A foot that never lands says nothing of any floor.
+            let between = match (coming[frame], past[frame]) {
+                (None, None) => f32::MIN,
+                (coming, past) => coming.unwrap_or(0.0).min(past.unwrap_or(0.0)).min(0.0),
+            };
+            let (gaps, least) = (self.gaps[frame], levels[frame].unwrap_or(between));
+            let above_rest = |part: usize| gaps[part] - rests[part][frame].unwrap_or(gaps[part]);
+            Seat {
+                above_rest: [above_rest(0), above_rest(1)],
+                above_least: (Vec3::from(gaps) - least).min(Vec3::splat(scale)).into(),
+                levelling: measured * f32::from(self.is_floor_level && least == 0.0),
+            }
+        };
+        (0..timeline.len).map(seat).collect()
+    }
+}

@@ -1,0 +1,16 @@
+//! Inverse kinematics. It changes a pose as little as it can, and never stretches a bone.
+
+mod article;
+mod hinge;
+mod leg;
+pub(crate) mod reach;
+mod stance;
+mod two_bone;
+
+pub use article::{LegTargets, solve_article_leg};
+pub use hinge::Hinge;
+pub(crate) use hinge::LEAST_BEND;
+pub use leg::Clearance;
+pub(crate) use leg::{HeelLever, LegGoal, make_up_for_skew, solve_leg};
+pub(crate) use stance::{MOST_TOE_BEND, Stance};
+pub use two_bone::{Limb, look_at};

@@ -1,0 +1,62 @@
+use glam::{Quat, Vec3, Vec3A};
+
+use crate::math::{horizontal, shortest_arc};
+use crate::rig::LegPose;
+
+/// The furthest that toes are bent to keep their tip out of the floor, in radians.
+pub(crate) const MOST_TOE_BEND: f32 = 0.6;
+
+/// How the ground changes a foot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stance {
+    /// Added to the toe's height.
+    pub rise: f32,
+    /// The foot's turn about the toe.
+    pub tilt: Quat,
+    /// The least world height of the toe end.
+    pub toe_end_height: Option<f32>,
+}
+
+impl Stance {
+    /// Only turns the sole toward `normal`.
+    pub(crate) fn facing(normal: Vec3) -> Self {
+        Self { tilt: shortest_arc(Vec3::Y, normal), ..Self::default() }
+    }
+
+    /// With the tip of `leg` at least `rise` above its animated height, as far as toes can bend for that.
+    #[inline]
+    pub(crate) fn with_tip_raised(self, leg: &LegPose, rise: f32) -> Self {
+        self.with_tip_raised_within(leg, rise, MOST_TOE_BEND)
+    }
+
+    /// The same, for toes that bend by at most `bend` radians.
+    #[inline(always)]
+    pub(crate) fn with_tip_raised_within(self, leg: &LegPose, rise: f32, bend: f32) -> Self {
+        let (toes, (sine, cosine)) = (self.tilt * (leg.toe_end - leg.toe), bend.sin_cos());
+        let highest = leg.toe.y + self.rise + toes.y * cosine + horizontal(toes).length() * sine;
+        Self { toe_end_height: Some(highest.min(leg.toe_end.y + rise)), ..self }
+    }
+
+    /// From the toe of `leg` to its ankle, and its foot's sideways axis, once it is tilted.
+    #[inline(always)]
+    pub(crate) fn axes(&self, leg: &LegPose) -> [Vec3A; 2] {
+        let arm = Vec3A::from(leg.ankle) - Vec3A::from(leg.toe);
+        let across = Vec3A::from(leg.sole_up).cross(leg.sole_forward.into());
+        if self.tilt == Quat::IDENTITY { [arm, across] } else { [self.tilt * arm, self.tilt * across] }
+    }
+
+    /// `leg` with its foot tilted about the toe. The hip and knee stay, so it is only a wish.
+    #[inline(always)]
+    pub(crate) fn tilted(&self, leg: &LegPose) -> LegPose {
+        if self.tilt == Quat::IDENTITY {
+            return *leg;
+        }
+        LegPose {
+            ankle: leg.toe + self.tilt * (leg.ankle - leg.toe),
+            toe_end: leg.toe + self.tilt * (leg.toe_end - leg.toe),
+            sole_up: self.tilt * leg.sole_up,
+            sole_forward: self.tilt * leg.sole_forward,
+            ..*leg
+        }
+    }
+}

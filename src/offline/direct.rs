@@ -1,0 +1,175 @@
+//! The `offline` method: splits a clip into windows, solves them on all cores and joins them.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::energy::Window;
+use super::goals::{Goal, Problem};
+use crate::ik::{HeelLever, Hinge, LegGoal, LegTargets, Stance, solve_leg};
+use crate::math::{Timeline, smoothstep};
+use crate::progress::{Cancelled, Progress};
+use crate::rig::{LegPose, SolvedLeg};
+use crate::settings::OfflineSettings;
+
+/// A take longer than this, in seconds, is split into windows of about this length.
+const WINDOW: f32 = 60.0;
+/// Corrections die out within this many seconds, so each window solves that much of its neighbours.
+const MARGIN: f32 = 3.0;
+/// Windows cross-fade for this many seconds either side of their border.
+const FADE: f32 = 0.5;
+
+/// What `offline` does to one leg on one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LegCorrection {
+    /// Added to the toe, in world space.
+    pub toe: Vec3,
+    /// How far the heel lifts about the toe, in radians.
+    pub lift: f32,
+    /// How much further the knee bends, in radians.
+    pub bend: f32,
+}
+
+impl LegCorrection {
+    /// Poses `input` with this correction, under a pelvis moved by `pelvis_offset`.
+    #[inline(always)]
+    pub fn apply(
+        &self,
+        input: &LegPose,
+        pelvis_offset: Vec3,
+        stance: Option<Stance>,
+    ) -> (SolvedLeg, LegTargets) {
+        let on_flat = Stance { rise: self.toe.y, ..Stance::default() };
+        let (toe, lever) = (input.toe + self.toe, HeelLever::new(&stance.unwrap_or(on_flat).tilted(input)));
+        let least_lift = if stance.is_some() { 0.0 } else { lever.lift_for(-self.toe.y) };
+        let mut ankle = toe + Vec3::from(lever.at(self.lift.max(least_lift)).0);
+        // A foot that lies on its side or back cannot lift its heel, which must still not follow the toe down.
+        if stance.is_none() {
+            ankle.y = ankle.y.max(input.ankle.y.min(toe.y + 0.5 * input.ankle.distance(input.toe)));
+        }
+        let hinge = Hinge::new(input.hip, input.knee, input.ankle, input.knee_axis);
+        let solved = solve_leg(
+            input,
+            &hinge,
+            &LegGoal { pelvis_offset, bend_change: self.bend, ankle, toe, stance: stance.unwrap_or(on_flat) },
+        );
+        (solved, LegTargets { ankle, toe, toe_end: toe + solved.pose.toe_end - solved.pose.toe })
+    }
+}
+
+/// The result of [`solve`], for each frame of the clip's timeline.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Corrections {
+    /// Added to the pelvis, in world space.
+    pub pelvis: Vec<Vec3>,
+    /// For each leg.
+    pub legs: Vec<Vec<LegCorrection>>,
+}
+
+/// How a timeline is split into windows. Places are frames, but run on past the seam of a loop.
+#[derive(Clone, Copy)]
+struct Split {
+    timeline: Timeline,
+    count: usize,
+}
+
+impl Split {
+    fn new(timeline: Timeline) -> Self {
+        let count = (timeline.len as f32 * timeline.frame_time / WINDOW).ceil();
+        Self { timeline, count: count.clamp(1.0, timeline.len as f32) as usize }
+    }
+
+    /// The frames in `seconds`, where there are windows to overlap.
+    fn overlap(&self, seconds: f32) -> isize {
+        if self.count > 1 { self.timeline.frames(seconds) as isize } else { 0 }
+    }
+
+    /// Where the window of this index takes over from the one before.
+    fn border(&self, index: usize) -> isize {
+        (index * self.timeline.len / self.count) as isize
+    }
+
+    /// The places within `seconds` of a window's own.
+    fn places(&self, index: usize, seconds: f32) -> Range<isize> {
+        let (start, end) =
+            (self.border(index) - self.overlap(seconds), self.border(index + 1) + self.overlap(seconds));
+        if self.timeline.cyclic { start..end } else { start.max(0)..end.min(self.timeline.len as isize) }
+    }
+
+    /// A window's share of the result at `place`.
+    fn share(&self, index: usize, place: isize) -> f32 {
+        let past = |index: usize| {
+            let is_shared = self.count > 1 && (self.timeline.cyclic || (1..self.count).contains(&index));
+            let (fade, beyond) = (self.overlap(FADE) as f32 + 0.5, (place - self.border(index)) as f32 + 0.5);
+            if is_shared { smoothstep(-fade, fade, beyond) } else { f32::from(beyond > 0.0) }
+        };
+        past(index) - past(index + 1)
+    }
+
+    /// The corrections of one window, for each of its places with their margins.
+    fn solve(
+        &self,
+        index: usize,
+        problem: &Problem,
+        goals: &[Vec<Goal>],
+        settings: &OfflineSettings,
+    ) -> Corrections {
+        let (places, kept) = (self.places(index, MARGIN), self.places(index, FADE));
+        let frames: Vec<usize> = places.clone().map(|place| self.timeline.step(0, place)).collect();
+        let mut window =
+            Window::new(problem, goals, &frames, self.timeline.cyclic && self.count == 1, settings);
+        window.minimise(settings.steps, kept.start.abs_diff(places.start)..kept.end.abs_diff(places.start));
+        let of_leg = |leg: usize| (0..frames.len()).map(|frame| window.leg(frame, leg)).collect();
+        let pelvis = (0..frames.len()).map(|frame| window.pelvis(frame)).collect();
+        Corrections { pelvis, legs: (0..goals.len()).map(of_leg).collect() }
+    }
+
+    /// Cross-fades the `windows` into corrections for the whole timeline.
+    fn join(&self, mut windows: Vec<Corrections>) -> Corrections {
+        if self.count == 1 {
+            return windows.swap_remove(0);
+        }
+        let (len, legs) = (self.timeline.len, windows[0].legs.len());
+        let mut joined = Corrections {
+            pelvis: vec![Vec3::ZERO; len],
+            legs: vec![vec![LegCorrection::default(); len]; legs],
+        };
+        for (index, part) in windows.into_iter().enumerate() {
+            for (own, place) in self.places(index, MARGIN).enumerate() {
+                let (frame, share) = (self.timeline.step(0, place), self.share(index, place));
+                joined.pelvis[frame] += part.pelvis[own] * share;
+                for (whole, part) in joined.legs.iter_mut().zip(&part.legs) {
+                    whole[frame].toe += part[own].toe * share;
+                    whole[frame].lift += part[own].lift * share;
+                    whole[frame].bend += part[own].bend * share;
+                }
+            }
+        }
+        joined
+    }
+}
+
+/// Finds the gentlest corrections that hold every planted toe still. A loop is solved cyclically.
+pub fn solve(
+    problem: &Problem,
+    settings: &OfflineSettings,
+    progress: &Progress,
+) -> Result<Corrections, Cancelled> {
+    let (split, done) = (Split::new(problem.tracks.timeline()), AtomicUsize::new(0));
+    // Windows could each choose another spot for a contact that outlasts their margin.
+    let pin_from = if split.count > 1 { split.timeline.frames(MARGIN - FADE) } else { usize::MAX };
+    let goals: Vec<Vec<Goal>> = (0..problem.planted.len()).map(|leg| problem.goals(leg, pin_from)).collect();
+    let solve_window = |index: usize| {
+        progress.report(done.fetch_add(1, Ordering::Relaxed) as f32 / split.count as f32)?;
+        Ok(split.solve(index, problem, &goals, settings))
+    };
+    let mut joined =
+        split.join((0..split.count).into_par_iter().map(solve_window).collect::<Result<_, _>>()?);
+    let moves_pelvis = problem.can_move_pelvis && settings.pelvis_weight > 0.0;
+    for (frame, pelvis) in joined.pelvis.iter_mut().enumerate() {
+        *pelvis = if moves_pelvis { *pelvis } else { Vec3::ZERO } - Vec3::Y * problem.pelvis_drop(frame);
+    }
+    Ok(joined)
+}

@@ -1,0 +1,162 @@
+//! The root's path over the floor, rebuilt so that planted parts stay still.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::plants::{Plants, steadied, sure_mean};
+use crate::math::curves::Curves;
+use crate::math::layout::Smoothness;
+use crate::math::{from_plan, horizontal, median, travelled};
+
+/// Legs can stretch a stride by this factor, or shrink it as much,
+const MOST_STRIDE_FACTOR: f32 = 1.45;
+/// and can aim it this many radians off.
+const MOST_STRIDE_ANGLE: f32 = 0.4;
+/// Feet slower than this RMS, in m/s for the reference leg, show no stride.
+const LEAST_STRIDE_SPEED: f32 = 0.25;
+/// So they absorb an error of up to this share of their own speed.
+const ABSORBED_SHARE: f32 = 0.35;
+/// A root drifts if the rest of its error carries a planted foot this far, in metres for the reference leg.
+const GROSS_DRIFT: f32 = 0.12;
+/// Changes of velocity within this many seconds are a shake.
+const SHAKE_TIME: f32 = 0.1;
+/// A root shakes if planted parts share at least this much of its shake,
+const SHARED_SHAKE: f32 = 0.6;
+/// and that is faster than this RMS, in m/s for the reference leg.
+const GROSS_SHAKE: f32 = 0.12;
+/// No frame counts for more than this many times the usual shake.
+const SHAKE_PEAKS: f32 = 4.0;
+/// The rebuilt path follows the feet within about this many seconds where they are all that it has to go by,
+pub(super) const CLOSELY: f32 = 0.04;
+/// and within this many where the root's own acceleration is sound.
+pub(super) const LOOSELY: f32 = 0.1;
+/// Where only drift or shake is wrong, the path keeps to the root's own over this many seconds.
+const LEASH: f32 = 8.0;
+/// On the correction's velocity, which decides only where nothing is down.
+pub(super) const COASTING_WEIGHT: f32 = 0.02;
+
+/// How a root's path is grossly wrong.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct PathFaults {
+    /// Its speed over the feet's, where that or its course is wrong.
+    pub travel: Option<f32>,
+    pub drifts: bool,
+    pub shakes: bool,
+}
+
+/// The velocities in plan of the root, and of the ground that the planted parts show.
+pub(super) struct Path<'a> {
+    plants: Plants<'a>,
+    root: Vec<Vec3>,
+    ground: Vec<(Vec3, f32)>,
+    /// The root's velocity is about the feet's times this complex factor.
+    factor: Vec2,
+    /// The RMS speed that the feet show.
+    stride_speed: f32,
+}
+
+impl<'a> Path<'a> {
+    pub fn new(plants: Plants<'a>) -> Self {
+        let root: Vec<Vec3> = plants.tracks.pelvis_velocities().into_iter().map(horizontal).collect();
+        let ground: Vec<_> = plants
+            .ground_velocities()
+            .into_iter()
+            .map(|(velocity, sure)| (horizontal(velocity), sure))
+            .collect();
+        let (steady_root, steady_ground) =
+            (plants.timeline().smooth(&root, SHAKE_TIME), steadied(plants.timeline(), &ground, SHAKE_TIME));
+        let (feet, error) = (
+            |frame: usize| (steady_root[frame] - steady_ground[frame]).xz(),
+            |frame: usize| steady_ground[frame].xz(),
+        );
+        let energy = sure_mean(&ground, |frame| feet(frame).length_squared());
+        let over = |a: Vec2, b: Vec2| Vec2::new(a.dot(b), a.perp_dot(b));
+        let factor = Vec2::X + sure_mean(&ground, |frame| over(feet(frame), error(frame))) / energy.max(1e-9);
+        Self { plants, root, ground, factor, stride_speed: energy.sqrt() }
+    }
+
+    pub fn faults(&self) -> PathFaults {
+        let (timeline, scale) = (self.plants.timeline(), self.plants.scale());
+        let is_off = is_stride_off(self.factor.length()) || self.factor.to_angle().abs() > MOST_STRIDE_ANGLE;
+        let travel = (is_off && self.stride_speed > LEAST_STRIDE_SPEED * scale).then(|| self.factor.length());
+        let outline = self.outline(&PathFaults { travel, ..PathFaults::default() });
+        let root: Vec<Vec3> = self.root.iter().zip(&outline).map(|(root, outline)| root + outline).collect();
+        let ground: Vec<_> = self
+            .ground
+            .iter()
+            .zip(&outline)
+            .map(|(&(ground, sure), outline)| (ground + outline, sure))
+            .collect();
+
+        let (steady_root, steady_ground) =
+            (timeline.smooth(&root, SHAKE_TIME), steadied(timeline, &ground, SHAKE_TIME));
+        let unabsorbed = |frame: usize| {
+            let (error, feet) = (steady_ground[frame], steady_root[frame] - steady_ground[frame]);
+            (error - error.clamp_length_max(ABSORBED_SHARE * feet.length())) * ground[frame].1
+        };
+        let carried = |print: &super::plants::Footprint| {
+            let places =
+                travelled(print.frames.iter().map(|&(frame, ..)| unabsorbed(frame)), timeline.frame_time);
+            let [least, most] =
+                [Vec3::min, Vec3::max].map(|pick| places.iter().copied().fold(Vec3::ZERO, pick));
+            most.distance(least)
+        };
+        let drifts = self.plants.footprints().iter().any(|print| carried(print) > GROSS_DRIFT * scale);
+        PathFaults { travel, drifts, shakes: shakes(self.plants, &root, &ground) }
+    }
+
+    /// The velocity that takes out the steady part of `faults`, and so also serves where nothing is down.
+    fn outline(&self, faults: &PathFaults) -> Vec<Vec3> {
+        let mean_error = sure_mean(&self.ground, |frame| self.ground[frame].0);
+        // A root that hardly moves has no shape left to scale up.
+        if faults.travel.is_some_and(|ratio| ratio > 0.05) {
+            let inverse = Vec2::new(self.factor.x, -self.factor.y) / self.factor.length_squared();
+            self.root.iter().map(|&root| from_plan(inverse.rotate(root.xz())) - root).collect()
+        } else {
+            vec![-mean_error * f32::from(faults.drifts || faults.travel.is_some()); self.root.len()]
+        }
+    }
+
+    /// What to add to the root on each frame, and on one more. With `from_feet`, its own path counts for nothing.
+    pub fn rebuilt(&self, faults: &PathFaults, from_feet: bool) -> Vec<Vec3> {
+        let (timeline, outline) = (
+            self.plants.timeline(),
+            self.outline(&PathFaults { drifts: faults.drifts || from_feet, ..*faults }),
+        );
+        let is_leashed = !from_feet && faults.travel.is_none();
+        let follow = if faults.shakes || from_feet { CLOSELY } else { LOOSELY };
+        let cost = Smoothness([if is_leashed { LEASH.recip() } else { 1e-4 }, COASTING_WEIGHT, 0.0]);
+        let mut curves = Curves::new(timeline.len, timeline.cyclic, timeline.frame_time, &[cost; 2]);
+        for (frame, &(ground, sure)) in self.ground.iter().enumerate() {
+            let velocity = |frame: usize| self.root[frame] + outline[frame];
+            let acceleration = (velocity(frame) - velocity(timeline.step(frame, -1))) / timeline.frame_time;
+            for (curve, axis) in [(0, 0), (1, 2)] {
+                curves.ask_rate(frame, curve, -(ground + outline[frame])[axis], sure);
+                curves.ask_acceleration(frame, curve, -acceleration[axis] * f32::from(faults.shakes), follow);
+            }
+        }
+        let rest: Vec<Vec3> = curves.solve().into_iter().map(|plan| from_plan(plan.into())).collect();
+        // A path that is rebuilt whole starts where the clip does.
+        let start = if is_leashed { Vec3::ZERO } else { rest[0] };
+        let places = travelled(outline, timeline.frame_time).into_iter().enumerate();
+        places.map(|(frame, place)| place + rest[timeline.step(0, frame as isize)] - start).collect()
+    }
+}
+
+/// Whether planted parts shake along with the `root`.
+pub(super) fn shakes(plants: Plants, root: &[Vec3], ground: &[(Vec3, f32)]) -> bool {
+    let (steady_root, steady_ground) =
+        (plants.timeline().smooth(root, SHAKE_TIME), steadied(plants.timeline(), ground, SHAKE_TIME));
+    // One jolt, such as a start from a T-pose, is no shake.
+    let most =
+        SHAKE_PEAKS * median(root.iter().zip(&steady_root).map(|(a, b)| a.distance(*b))).unwrap_or(0.0);
+    let shake = |frame: usize| (root[frame] - steady_root[frame]).clamp_length_max(most);
+    let of_ground = |frame: usize| (ground[frame].0 - steady_ground[frame]).clamp_length_max(most);
+    let shared = sure_mean(ground, |frame| shake(frame).dot(of_ground(frame)));
+    shared > SHARED_SHAKE * sure_mean(ground, |frame| shake(frame).length_squared())
+        && shared > (GROSS_SHAKE * plants.scale()).powi(2)
+}
+
+/// Whether a root that goes `ratio` times as far as the feet is more than legs can absorb.
+pub(super) fn is_stride_off(ratio: f32) -> bool {
+    ratio.ln().abs() > MOST_STRIDE_FACTOR.ln()
+}

@@ -1,0 +1,61 @@
+//! Legs that a tracker has taken for each other for too long to bridge. They are changed back.
+
+use glam::Quat;
+
+use super::{Repair, RepairStage, may_be_raw};
+use crate::anim::{Clip, Track};
+use crate::rig::{Character, LegTracks};
+use crate::settings::RepairSettings;
+
+/// As they change places, the legs' joints jump by this many radians in all,
+const LEAST_JUMP: f32 = 0.35;
+/// and would jump by under this share of that if each went on as the other.
+const CROSSED_SHARE: f32 = 0.5;
+/// They stay swapped for this many seconds. Any briefer is a glitch, and is bridged.
+const LASTING: std::ops::Range<f32> = 0.11..2.0;
+
+/// `clip` with its legs changed back wherever they are swapped, if they ever are.
+pub(crate) fn mend(
+    character: &Character,
+    clip: &Clip,
+    tracks: &LegTracks,
+    settings: &RepairSettings,
+) -> Option<(Clip, Vec<Repair>)> {
+    let [left, right] = &character.rig().legs[..] else { return None };
+    if !may_be_raw(tracks) {
+        return None;
+    }
+    let mut pairs = vec![[left.hip, right.hip], [left.knee, right.knee], [left.ankle, right.ankle]];
+    let at = |joint: usize, frame: usize| clip.joints[joint].rotation.at(frame);
+    // How far `joint` is on `frame` from where `like` was heading.
+    let miss = |joint: usize, like: usize, frame: usize| {
+        let heading = at(like, frame - 1) * (at(like, frame - 2).conjugate() * at(like, frame - 1));
+        2.0 * (heading.conjugate() * at(joint, frame)).xyz().length()
+    };
+    let changes_places = |frame: &usize| {
+        let own: f32 = pairs.iter().flatten().map(|&joint| miss(joint, joint, *frame)).sum();
+        let crossed = || pairs.iter().map(|&[a, b]| miss(a, b, *frame) + miss(b, a, *frame)).sum::<f32>();
+        own > LEAST_JUMP / settings.glitch_strength && crossed() < CROSSED_SHARE * own
+    };
+    let frames = tracks.first_frame + 2..clip.frame_count;
+    let (mut changes, mut swaps) = (frames.filter(changes_places).peekable(), Vec::new());
+    while let Some(start) = changes.next() {
+        let lasts = |end: &usize| (end - start) as f32 * tracks.frame_time;
+        let end = changes.next_if(|end| lasts(end) < LASTING.end).filter(|end| LASTING.contains(&lasts(end)));
+        swaps.extend(end.map(|end| [start, end - 1]));
+    }
+    let things = ["legs that were swapped", "spells of swapped legs"];
+    let repair = Repair::listing(RepairStage::Glitches, "Changed back", things, swaps)?;
+
+    pairs.extend(left.toe.zip(right.toe).map(<[usize; 2]>::from));
+    let mut mended = clip.clone();
+    for (joint, other) in pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
+        let mut rotations: Vec<Quat> = (0..clip.frame_count).map(|frame| at(joint, frame)).collect();
+        for frame in repair.frames.iter().flat_map(|&[first, last]| first..=last) {
+            rotations[frame] = at(other, frame);
+        }
+        mended.joints[joint].rotation = Track::new(rotations);
+    }
+    let longest = repair.frames.iter().map(|[first, last]| last + 1 - first).max()?;
+    Some((mended, vec![repair.noting(&format!("That lasted up to {longest} frames."))]))
+}

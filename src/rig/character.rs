@@ -1,0 +1,88 @@
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::foot::Survey;
+use super::{Actor, Detected, Foot, Rig, RigError, actors, detect};
+use crate::anim::{Asset, Clip, Skeleton};
+use crate::math::mean;
+use crate::settings::{REFERENCE_LEG, RigChoices};
+
+/// An asset with its legs found and measured.
+#[derive(Clone, Debug)]
+pub struct Character {
+    /// What the file holds.
+    pub asset: Arc<Asset>,
+    /// The rig, unit and up axis, and how each was arrived at.
+    pub detected: Detected,
+    /// From the file's units and axes to metres with Y up.
+    pub world_from_model: Affine3A,
+    /// Hip to knee plus knee to ankle, in metres; [`REFERENCE_LEG`] where there are no legs.
+    pub leg_length: f32,
+    /// One for each leg of the rig.
+    pub feet: Vec<Foot>,
+    /// The floor's height in metres, where the user gave it.
+    pub chosen_floor: Option<f32>,
+}
+
+impl Character {
+    /// Guesses whatever `choices` leaves open, then measures the legs.
+    pub fn new(asset: Arc<Asset>, choices: &RigChoices) -> Result<Self, RigError> {
+        let detected = detect(&asset, choices)?;
+        let world_from_model = Affine3A::from_scale_rotation_translation(
+            Vec3::splat(detected.unit),
+            detected.up.to_y_up(),
+            Vec3::ZERO,
+        );
+        let (leg_length, feet) = measure_legs(&asset, &asset.clips, &detected.rig, world_from_model);
+        Ok(Self { asset, detected, world_from_model, leg_length, feet, chosen_floor: choices.floor })
+    }
+
+    /// The character that a file would give whose only clip had become `clip`, if that could differ. A bare
+    /// skeleton's soles are measured on its frames.
+    pub(crate) fn remeasured_on(&self, clip: &Clip) -> Option<Self> {
+        (self.asset.model.own_meshes().is_empty() && self.asset.clips.len() == 1).then(|| {
+            let (_, feet) =
+                measure_legs(&self.asset, std::slice::from_ref(clip), self.rig(), self.world_from_model);
+            Self { feet, ..self.clone() }
+        })
+    }
+
+    /// Which of its file's `actors` this is.
+    pub fn actor_among(&self, actors: &[Actor]) -> Option<usize> {
+        Actor::carrying(actors, self.skeleton(), self.rig().legs.first()?.hip)
+    }
+
+    /// For each joint, whether it is part of no other character of the file.
+    pub(crate) fn own_joints(&self) -> Vec<bool> {
+        let actors = actors(&self.asset);
+        Actor::joints_left_to(&actors, self.actor_among(&actors).unwrap_or(0), self.skeleton())
+    }
+
+    /// The asset's skeleton.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.asset.skeleton
+    }
+
+    /// The pelvis and legs.
+    pub fn rig(&self) -> &Rig {
+        &self.detected.rig
+    }
+
+    /// How many times longer the legs are than [`REFERENCE_LEG`].
+    pub fn scale(&self) -> f32 {
+        self.leg_length / REFERENCE_LEG
+    }
+}
+
+/// The mean length of the legs, and each one's foot.
+fn measure_legs(asset: &Asset, clips: &[Clip], rig: &Rig, world_from_model: Affine3A) -> (f32, Vec<Foot>) {
+    let surveys: Vec<Survey> =
+        rig.legs.iter().map(|leg| Survey::new(asset, clips, leg, world_from_model)).collect();
+    let leg_length =
+        mean(surveys.iter().map(Survey::leg_length)).filter(|&length| length > 0.0).unwrap_or(REFERENCE_LEG);
+    let rest_heights: Option<Vec<f32>> = surveys.iter().map(Survey::standing_rest_height).collect();
+    let rest_stands = rest_heights
+        .is_some_and(|heights| heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.005 * leg_length));
+    (leg_length, surveys.iter().map(|survey| survey.measure(rest_stands)).collect())
+}

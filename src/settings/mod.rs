@@ -1,0 +1,27 @@
+//! Every parameter, what a user can say of a rig, and the presets that store both.
+
+mod all;
+mod article;
+mod bones;
+mod hold;
+mod method;
+mod motion;
+mod params;
+mod preset;
+mod repair;
+mod rig;
+mod solvers;
+
+pub use all::{SettingError, Settings};
+pub use article::{ArticleLockSettings, ArticleOfflineSettings, LegSettings};
+pub use bones::{BoneChoices, BoneNames, Limb, Role};
+pub use hold::{ContactSettings, Hold, HoldSettings, Looping};
+pub use method::Method;
+pub use motion::{GameSettings, MotionSettings, RetargetSettings, SpeedSettings};
+pub use params::{Parameter, Unit};
+pub use preset::Preset;
+#[cfg(feature = "files")]
+pub(crate) use preset::{SPEED, is_retired};
+pub use repair::{RepairSettings, RootRepair};
+pub use rig::{LegNames, REFERENCE_LEG, RigChoices};
+pub use solvers::{GroundSettings, OfflineSettings, RuntimeSettings};
