@@ -9,7 +9,7 @@ use footlock::anim::Clip;
 use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::formats::{self, Document};
 use footlock::math::mean;
-use footlock::measure::{Figure, Metrics};
+use footlock::measure::{Figure, Report};
 use footlock::rig::Character;
 use footlock::settings::{Hold, Method, RigChoices, Settings};
 
@@ -33,7 +33,7 @@ const ROWS: [&str; 7] = [
 ];
 
 /// One clip at one root scale: its figures for each of [`ROWS`].
-fn measure(character: &Arc<Character>, clip: &Clip, root_scale: f32) -> Result<[Metrics; 7], Box<dyn Error>> {
+fn measure(character: &Arc<Character>, clip: &Clip, root_scale: f32) -> Result<[Report; 7], Box<dyn Error>> {
     let bake = |clip: &Clip, method: Method, settings: &Settings| {
         let take = Take::new(character.clone(), clip, settings, &TakeChoices::default());
         take.map(|take| Bake::solve(Arc::new(take), method, settings))
@@ -47,13 +47,13 @@ fn measure(character: &Arc<Character>, clip: &Clip, root_scale: f32) -> Result<[
     let input = bake(clip, Method::None, &article)?;
     let sliding = Clip { marks: None, ..input.export_clip() };
     Ok([
-        bake(clip, Method::None, &usual)?.metrics,
-        input.metrics,
-        bake(clip, Method::ArticleRuntime, &article)?.metrics,
-        bake(&sliding, Method::Runtime, &usual)?.metrics,
-        bake(clip, Method::ArticleOffline, &article)?.metrics,
-        bake(&sliding, Method::Offline, &toe_only)?.metrics,
-        bake(&sliding, Method::Offline, &usual)?.metrics,
+        bake(clip, Method::None, &usual)?.report,
+        input.report,
+        bake(clip, Method::ArticleRuntime, &article)?.report,
+        bake(&sliding, Method::Runtime, &usual)?.report,
+        bake(clip, Method::ArticleOffline, &article)?.report,
+        bake(&sliding, Method::Offline, &toe_only)?.report,
+        bake(&sliding, Method::Offline, &usual)?.report,
     ])
 }
 
@@ -66,7 +66,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if documents.is_empty() {
         documents.push(footlock::demo::open());
     }
-    let mut results: Vec<[Metrics; 7]> = Vec::new();
+    let mut results: Vec<[Report; 7]> = Vec::new();
     for document in &documents {
         let character = Arc::new(Character::new(document.asset.clone(), &RigChoices::default())?);
         for clip in &document.asset.clips {

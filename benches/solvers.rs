@@ -5,6 +5,9 @@ mod allocations;
 #[path = "../tests/support/people.rs"]
 mod people;
 
+#[path = "../tests/support/toes.rs"]
+mod toes;
+
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
@@ -125,7 +128,7 @@ fn repair(character: &Arc<Character>) {
     let fix = |clip: &Clip| {
         let take = Take::new(character.clone(), clip, &settings, &TakeChoices::default());
         let take = take.expect("no contacts are named");
-        assert!(!take.repairs().is_empty(), "the drift should be repaired");
+        assert!(take.faults.iter().any(|fault| fault.repair.is_some()), "the drift should be repaired");
         drop(black_box(Bake::solve(Arc::new(take), Method::Offline, &settings)));
     };
     for (frames, rounds) in [(3_600, 12), (36_000, 3)] {
@@ -150,10 +153,11 @@ struct Frame {
 }
 
 fn frames_of(take: &Take) -> Vec<Frame> {
-    let (toes, soles) = ([0, 1].map(|leg| take.contact_inputs(leg)), [0, 1].map(|leg| take.sole_inputs(leg)));
+    let (toes, soles) =
+        ([0, 1].map(|leg| crate::toes::toe_inputs(take, leg)), [0, 1].map(|leg| take.sole_inputs(leg)));
     let frame = |frame: usize| Frame {
         pose: take.clip.pose(frame),
-        world_from_model: Affine3A::from_translation(take.shift[frame]),
+        world_from_model: take.world_from_model(frame),
         toes: toes.each_ref().map(|inputs| inputs[frame]),
         soles: soles.each_ref().map(|inputs| inputs[frame]),
     };
@@ -234,14 +238,9 @@ fn crowd(character: &Arc<Character>) {
                 for (index, lock) in locks.iter_mut().enumerate() {
                     let number = index * 337 % (frames.len() - STEPS) + step;
                     let frame = &frames[number];
-                    let mut input =
-                        FrameInput::new(frame.world_from_model, FeetInput::Soles(&frame.soles), 1.0 / 60.0);
-                    input.plane_height = take.plane_height(number);
-                    input.withheld_travel = take.withheld_travel(number);
+                    let input = take.frame_input(number, FeetInput::Soles(&frame.soles));
                     pose.copy_from_slice(&frame.pose);
-                    _ = black_box(
-                        lock.update_frame(&mut pose, &input, |ray| ray.cast(take.ground.as_deref()?)),
-                    );
+                    _ = black_box(lock.update_frame(&mut pose, &input, |ray| ray.cast(take.ground()?)));
                 }
             };
             seconds(|| (0..STEPS).for_each(&mut step)) / (STEPS * count) as f64

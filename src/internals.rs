@@ -51,3 +51,8 @@ pub mod speed {
 pub mod terrain {
     pub use crate::terrain::*;
 }
+
+#[cfg(feature = "files")]
+pub mod game {
+    pub use crate::game::*;
+}

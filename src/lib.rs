@@ -55,6 +55,8 @@ pub mod demo;
 pub mod footing;
 #[cfg(feature = "files")]
 pub mod formats;
+#[cfg(feature = "files")]
+mod game;
 pub mod ground;
 mod ik;
 #[cfg(feature = "internals")]
@@ -82,7 +84,8 @@ mod speed;
 mod terrain;
 #[cfg(feature = "viewer")]
 mod viewer;
+pub mod warning;
 
 pub use bake::Adapted;
 #[cfg(feature = "files")]
-pub use pipeline::{Checked, Fixed, Pipeline, PipelineError};
+pub use pipeline::{Checked, Fixed, Options, Pipeline, PipelineError};

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use super::{Clip, Model, Skeleton};
 use crate::math::UpAxis;
 use crate::settings::LegNames;
+use crate::warning::Warning;
 
 /// A pelvis and legs by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,5 +30,5 @@ pub struct Asset {
     /// The file's own map of its legs, as in VRM.
     pub declared_rig: Option<RigNames>,
     /// What was wrong with the file, or left out, without stopping it from loading.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }

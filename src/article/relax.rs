@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::offline::Problem;
 use crate::progress::{Cancelled, Progress};
+use crate::rig::LegTracks;
 use crate::settings::ArticleOfflineSettings;
 
 /// One toe on one frame, with all that a sweep needs beside it in memory.
@@ -24,18 +24,19 @@ struct Toe {
 ///
 /// The article knows no loops, so one is solved as the middle of three passes.
 pub fn relax(
-    problem: &Problem,
+    tracks: &LegTracks,
+    planted: &[Vec<bool>],
     floor: impl Fn(usize, usize) -> f32,
     settings: &ArticleOfflineSettings,
     progress: &Progress,
 ) -> Result<(Vec<Vec3>, Vec<Vec<Vec3>>), Cancelled> {
-    let (tracks, timeline, legs) = (problem.tracks, problem.tracks.timeline(), problem.planted.len());
+    let (timeline, legs) = (tracks.timeline(), planted.len());
     let lead = if timeline.cyclic { timeline.len } else { 0 };
     let frames = -(lead as isize)..(timeline.len + lead) as isize;
     let pelvis_at = |frame| Vec3A::from(tracks.continued(frame, |frame| tracks.pelvis[frame]));
     let toe = |frame: isize, leg: usize| {
         let place = |frame| Vec3A::from(tracks.continued(frame, |frame| tracks.legs[leg][frame].toe));
-        let planted = [frame - 1, frame].iter().all(|&frame| problem.planted[leg][timeline.step(0, frame)]);
+        let planted = [frame - 1, frame].iter().all(|&frame| planted[leg][timeline.step(0, frame)]);
         Toe {
             place: place(frame),
             step: place(frame) - place(frame - 1),

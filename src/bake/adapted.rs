@@ -11,7 +11,7 @@ use crate::anim::{Clip, ContactMark};
 use crate::footing::UnknownFoot;
 use crate::retarget::{Person, retarget_read};
 use crate::rig::{Character, Cycle, LegTracks};
-use crate::settings::{Looping, Method, RetargetSettings, Settings};
+use crate::settings::{Hold, Looping, Method, RetargetSettings, Settings};
 use crate::speed::{SpeedError, Warp, mean_speed};
 
 /// A speed is tried out at most this often, until it is within this share of the one that is wanted.
@@ -23,11 +23,11 @@ const MOST_CORRECTION: f32 = 0.4;
 /// A changed clip that still has to be solved, with the contacts to solve it by.
 #[derive(Clone, Debug)]
 pub struct Adapted {
-    character: Arc<Character>,
+    pub(crate) character: Arc<Character>,
     clip: Clip,
     contacts: Vec<ContactMark>,
     loops: bool,
-    holds_soles: bool,
+    hold: Hold,
 }
 
 impl Adapted {
@@ -40,14 +40,19 @@ impl Adapted {
                 mark.foot.clone_from(&counterpart.name);
             }
         }
-        let clip =
-            retarget_read(source, (&take.clip, &own_tracks(take)), take.floor.height, target, settings);
+        let clip = retarget_read(
+            source,
+            (&take.clip, &own_tracks(take)),
+            take.footing.floor.height,
+            target,
+            settings,
+        );
         Self {
             character: target.character().clone(),
             clip,
             contacts,
             loops: take.loops(),
-            holds_soles: take.holds_soles(),
+            hold: take.footing.hold,
         }
     }
 
@@ -82,7 +87,7 @@ impl Adapted {
             clip,
             contacts,
             loops: take.loops(),
-            holds_soles: take.holds_soles(),
+            hold: take.footing.hold,
         }
     }
 
@@ -93,19 +98,22 @@ impl Adapted {
 
     /// Made ready to solve.
     pub fn take(&self, settings: &Settings) -> Result<Take, UnknownFoot> {
-        self.take_with(settings, TakeChoices::default())
+        let (settings, choices) = self.carried_into(settings, TakeChoices::default());
+        Take::new(self.character.clone(), &self.clip, &settings, &choices)
     }
 
-    /// With a user's edits, range and chains. Its own contacts are used in place of any in `choices`.
-    pub(crate) fn take_with(
-        &self,
-        settings: &Settings,
-        mut choices: TakeChoices,
-    ) -> Result<Take, UnknownFoot> {
-        (choices.contacts, choices.covers_heels) = (Some(self.contacts.clone()), self.holds_soles);
+    /// `settings` and `choices`, with its own contacts and its looping in place of theirs.
+    pub(crate) fn carried_into(&self, settings: &Settings, choices: TakeChoices) -> (Settings, TakeChoices) {
         let mut settings = *settings;
         settings.hold.looping = if self.loops { Looping::On } else { Looping::Off };
-        Take::new(self.character.clone(), &self.clip, &settings, &choices)
+        (
+            settings,
+            TakeChoices {
+                contacts: Some(self.contacts.clone()),
+                covers_heels: self.hold == Hold::Sole,
+                ..choices
+            },
+        )
     }
 
     /// The same, where its character's file is taken to hold `other` too, and the index that it has there.
@@ -121,7 +129,7 @@ impl Adapted {
 /// The legs of `take` where its clip has them, without the travel that was added to solve it.
 fn own_tracks(take: &Take) -> LegTracks {
     let mut tracks = take.tracks.clone();
-    tracks.shift(&take.shift.iter().map(|&shift| -shift).collect::<Vec<Vec3>>());
+    tracks.shift(&take.travel.shift.iter().map(|&shift| -shift).collect::<Vec<Vec3>>());
     tracks.cycle =
         tracks.cycle.map(|cycle| if take.in_place() { Cycle { travel: Vec3::ZERO, ..cycle } } else { cycle });
     tracks

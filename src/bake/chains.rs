@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{Bake, Take};
+use super::Staged;
 use crate::anim::{Clip, Track};
-use crate::chain::{ChainError, ChainReport, Chains, Placement};
+use crate::chain::{ChainError, ChainReport, Chains};
 use crate::progress::{Cancelled, Progress};
 
 /// Seconds of a loop's end that are played first, so that a hand that changes hold there arrives smoothly.
@@ -14,24 +14,24 @@ const WARM_UP: f64 = 0.5;
 pub(super) type ChainReports = Result<Vec<Vec<ChainReport>>, ChainError>;
 
 /// Where a place with no node is measured from. It goes along with a clip that plays in place.
-fn origin(take: &Take, frame: usize) -> Vec3 {
-    if take.in_place() { take.shift[frame] } else { Vec3::ZERO }
+pub(super) fn origin(take: &Staged, frame: usize) -> Vec3 {
+    if take.in_place() { take.travel.shift[frame] } else { Vec3::ZERO }
 }
 
-pub(super) fn apply(take: &Take, clip: &mut Clip, progress: &Progress) -> Result<ChainReports, Cancelled> {
-    let mut chains = match Chains::new(&take.chains, take.character.skeleton()) {
-        Ok(chains) if !take.chains.chains.is_empty() => chains,
+pub(super) fn apply(take: &Staged, clip: &mut Clip, progress: &Progress) -> Result<ChainReports, Cancelled> {
+    let mut chains = match Chains::new(&take.wishes.chains, take.character.skeleton()) {
+        Ok(chains) if !take.wishes.chains.chains.is_empty() => chains,
         other => return Ok(other.map(|_| Vec::new())),
     };
     let mut rotations: Vec<_> = chains.written_joints().map(|joint| (joint, Vec::new())).collect();
-    let mut reports = vec![Vec::new(); take.chains.chains.len()];
+    let mut reports = vec![Vec::new(); take.wishes.chains.chains.len()];
     let mut pose = clip.pose(0);
     let warm_up = if take.loops() { (WARM_UP * clip.fps()).min(1e3) as isize } else { 0 };
     for place in -warm_up..clip.frame_count as isize {
         let frame = if place < 0 { take.wrap(place as f64).0 as usize } else { place as usize };
         progress.report(progress.share())?;
         clip.sample(frame as f64, &mut pose);
-        let world_from_model = Affine3A::from_translation(take.shift[frame] - origin(take, frame))
+        let world_from_model = Affine3A::from_translation(take.travel.shift[frame] - origin(take, frame))
             * take.character.world_from_model;
         let now = chains.update(
             &mut pose,
@@ -56,24 +56,4 @@ pub(super) fn apply(take: &Take, clip: &mut Clip, progress: &Progress) -> Result
         clip.joints[joint].rotation = Track::new(values);
     }
     Ok(Ok(reports))
-}
-
-impl Bake {
-    /// What the chain at this index did on the frame nearest to a playback position.
-    pub fn chain_report(&self, chain: usize, frame: f64) -> Option<ChainReport> {
-        self.chains.as_ref().ok()?.get(chain)?.get(self.take.wrap(frame.round()).0 as usize).copied()
-    }
-
-    /// The axes that a chain's place is measured in, at a playback position whose world pose is
-    /// `pose`: those of its `node`, or with none the clip's own.
-    pub fn chain_axes(&self, node: Option<&str>, pose: &[Affine3A], frame: f64) -> Option<Placement> {
-        let Some(node) = node else {
-            let (frame, travel) = self.take.wrap(frame);
-            return Some(Placement {
-                position: origin(&self.take, frame as usize) + travel,
-                ..Placement::default()
-            });
-        };
-        self.take.character.skeleton().find(node).map(|joint| Placement::of(&pose[joint]))
-    }
 }

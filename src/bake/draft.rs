@@ -4,7 +4,7 @@ use std::iter::zip;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Bake, Take, TakeChoices, methods, retouch};
+use super::{Bake, Staged, Take, TakeChoices, methods, retouch};
 use crate::anim::{Clip, ContactMark, JointTracks, Part, Track};
 use crate::math::{Transform, smoothstep};
 use crate::progress::Progress;
@@ -36,7 +36,7 @@ impl Bake {
         let (was, now) = rayon::join(|| prepare(before), || prepare(after));
         let mut takes = [was?, now?];
         agree_with(&self.take, frames.start, &mut takes);
-        let solve = |take: &Take, settings: &Settings| {
+        let solve = |take: &Staged, settings: &Settings| {
             let mut solved = methods::solve(take, self.method, settings, &Progress::default()).ok()?;
             retouch::apply(take, &mut solved);
             Some(solved.0)
@@ -67,20 +67,24 @@ impl Bake {
     }
 
     /// The take of a `part` that starts on the frame `first`. The clean-up is already done.
-    fn take_of_part(&self, part: &Clip, first: usize, (settings, choices): &Revision) -> Option<Take> {
+    fn take_of_part(&self, part: &Clip, first: usize, (settings, choices): &Revision) -> Option<Staged> {
         let mut settings = Settings { game: Default::default(), ..*settings };
         settings.repair = RepairSettings { steps: settings.repair.steps, ..settings.repair.switched_off() };
         settings.hold.looping = Looping::Off;
         let choices = earlier_by(choices, first, part.frame_time);
-        Take::new(Arc::clone(&self.take.character), part, &settings, &choices).ok()
+        Take::new(Arc::clone(&self.take.character), part, &settings, &choices)
+            .ok()
+            .map(|take| Staged::clone(&take))
     }
 }
 
 /// A few seconds alone get slightly other contacts and surfaces than the `whole` take has from `first` on. This
 /// gives both takes those of the whole, and keeps only what the second changes.
-fn agree_with(whole: &Take, first: usize, [was, now]: &mut [Take; 2]) {
+fn agree_with(whole: &Staged, first: usize, [was, now]: &mut [Staged; 2]) {
     for &part in Part::ALL {
-        for (own, (was, now)) in zip(&whole.holds[part], zip(&mut was.holds[part], &mut now.holds[part])) {
+        for (own, (was, now)) in
+            zip(&whole.footing.holds[part], zip(&mut was.footing.holds[part], &mut now.footing.holds[part]))
+        {
             for (&own, (was, now)) in zip(&own[first..], zip(was, now)) {
                 (*was, *now) = (own, if was == now { own } else { *now });
             }
@@ -182,7 +186,8 @@ mod tests {
         let earlier = bake(&before);
         let (mut slid, mut edited) = (before.clone(), before.clone());
         slid.0.offline.pelvis_weight = 0.2;
-        let contact = earlier.take.contacts.legs[0].iter().find(|it| it.end >= FRAME).unwrap();
+        let contact =
+            earlier.take.footing.contacts[Part::Toe].legs[0].iter().find(|it| it.end >= FRAME).unwrap();
         let [start, end] = [contact.start, contact.end].map(|frame| frame as f64 * earlier.clip.frame_time);
         let landing = Some(Vec2::new(0.08, 0.0));
         let edit = ContactEdit::new("left", Part::Toe, [start, end], EditKind::Planted);

@@ -4,55 +4,52 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-use super::Take;
+use super::Staged;
 use crate::anim::Part;
 use crate::math::horizontal;
-use crate::repair::steps::rides;
+use crate::repair::rides;
 
 /// No detected stance is held this far from where it is animated, in metres for the reference leg.
 const FURTHEST_HOLD: f32 = 0.35;
 
-impl Take {
-    /// Each such stance, as its leg, first frame and length. What a person edited or provoked is none.
-    pub(super) fn glides(&self) -> Vec<(usize, (usize, usize))> {
-        if self.provoked_velocity.is_some() {
-            return Vec::new();
-        }
-        let (timeline, mut glides) = (self.tracks.timeline(), Vec::new());
-        for (leg, track) in self.tracks.legs.iter().enumerate() {
-            let contacts = |frame: usize| Part::SOLE.map(|part| self.contacts_of(part).at(leg, frame));
-            let stands = |frame: usize| contacts(frame).iter().flatten().any(|contact| !contact.intended);
-            for (start, len) in timeline.runs(&(0..timeline.len).map(stands).collect::<Vec<bool>>()) {
-                let place =
-                    |frame: usize| horizontal(self.tracks.continued(frame as isize, |at| track[at].toe));
-                let middle = (start..start + len).map(place).sum::<Vec3>() / len as f32;
-                let is_far =
-                    |frame: usize| place(frame).distance(middle) > FURTHEST_HOLD * self.character.scale();
-                let is_edited = |frame: usize| contacts(frame).iter().flatten().any(|contact| contact.edited);
-                let is_glide = (start..start + len).any(is_far)
-                    || rides(&self.tracks, leg, start..start + len, self.character.scale());
-                if is_glide && !timeline.frames_of((start, len)).any(is_edited) {
-                    glides.push((leg, (start, len)));
-                }
+/// Each such stance, as its leg, first frame and length. What a person edited or provoked is none.
+pub(super) fn find(take: &Staged) -> Vec<(usize, (usize, usize))> {
+    if take.travel.is_provoked {
+        return Vec::new();
+    }
+    let (timeline, mut glides) = (take.tracks.timeline(), Vec::new());
+    for (leg, track) in take.tracks.legs.iter().enumerate() {
+        let contacts = |frame: usize| Part::SOLE.map(|part| take.footing.contacts[part].at(leg, frame));
+        let stands = |frame: usize| contacts(frame).iter().flatten().any(|contact| !contact.intended);
+        for (start, len) in timeline.runs(&(0..timeline.len).map(stands).collect::<Vec<bool>>()) {
+            let place = |frame: usize| horizontal(take.tracks.continued(frame as isize, |at| track[at].toe));
+            let middle = (start..start + len).map(place).sum::<Vec3>() / len as f32;
+            let is_far =
+                |frame: usize| place(frame).distance(middle) > FURTHEST_HOLD * take.character.scale();
+            let is_edited = |frame: usize| contacts(frame).iter().flatten().any(|contact| contact.edited);
+            let is_glide = (start..start + len).any(is_far)
+                || rides(&take.tracks, leg, start..start + len, take.character.scale());
+            if is_glide && !timeline.frames_of((start, len)).any(is_edited) {
+                glides.push((leg, (start, len)));
             }
         }
-        glides
     }
+    glides
+}
 
-    /// The take with those stances let go, unless a person gave them. They keep their contacts, so that their
-    /// slide is still counted.
-    pub(super) fn without_glides(&self) -> Cow<'_, Self> {
-        let (mut take, timeline) = (Cow::Borrowed(self), self.tracks.timeline());
-        for (leg, stance) in if self.is_detected { self.glides() } else { Vec::new() } {
-            let holds = &mut take.to_mut().holds;
-            for frame in timeline.frames_of(stance) {
-                Part::SOLE.iter().for_each(|&part| holds[part][leg][frame] = 0.0);
-                // Hands and knees slide along with the foot.
-                for part in [Part::Knee, Part::Hand] {
-                    holds[part].iter_mut().for_each(|holds| holds[frame] = 0.0);
-                }
+/// The take with those stances let go, unless a person gave them. They keep their contacts, so that their
+/// slide is still counted.
+pub(super) fn let_go(take: &Staged) -> Cow<'_, Staged> {
+    let (mut freed, timeline) = (Cow::Borrowed(take), take.tracks.timeline());
+    for (leg, stance) in if take.footing.is_detected { find(take) } else { Vec::new() } {
+        let holds = &mut freed.to_mut().footing.holds;
+        for frame in timeline.frames_of(stance) {
+            Part::SOLE.iter().for_each(|&part| holds[part][leg][frame] = 0.0);
+            // Hands and knees slide along with the foot.
+            for part in [Part::Knee, Part::Hand] {
+                holds[part].iter_mut().for_each(|holds| holds[frame] = 0.0);
             }
         }
-        take
     }
+    freed
 }

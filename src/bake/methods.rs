@@ -3,24 +3,24 @@
 use glam::Vec3;
 
 use super::play::{Solved, play_legs};
-use super::{Take, live, supports, terrain};
+use super::{Staged, glides, live, stillness, supports, terrain};
 use crate::anim::Part;
 use crate::article::ArticleLock;
+use crate::footing::Surfaces;
 use crate::ik::{Clearance, LegTargets, solve_article_leg};
 use crate::lock::{FootReport, LockState, Reason};
-use crate::math::{from_plan, median};
-use crate::offline::{self, Problem, Soles};
+use crate::offline::{self, Problem};
 use crate::progress::{Cancelled, Progress};
-use crate::rig::{LegPose, Poser};
+use crate::rig::{Foot, LegPose, Poser};
 use crate::settings::{Method, Settings};
 
 pub(super) fn solve(
-    take: &Take,
+    take: &Staged,
     method: Method,
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Solved, Cancelled> {
-    let method = if take.planted.is_empty() { Method::None } else { method };
+    let method = if take.tracks.legs.is_empty() { Method::None } else { method };
     match method {
         Method::None => Ok((
             take.clip.clone(),
@@ -33,107 +33,52 @@ pub(super) fn solve(
     }
 }
 
-/// The plants that the user placed: the leg, the contact's first frame, and the toe's position.
-fn landings(take: &Take) -> Vec<(usize, usize, Vec3)> {
-    let contacts = take
-        .contacts
-        .legs
-        .iter()
-        .enumerate()
-        .flat_map(|(leg, contacts)| contacts.iter().map(move |contact| (leg, contact)));
-    contacts
-        .filter_map(|(leg, contact)| {
-            contact
-                .landing
-                .map(|by| (leg, contact.start, take.tracks.legs[leg][contact.start].toe + from_plan(by)))
-        })
-        .collect()
+/// For each leg and frame, the heights of its joints when it stands flat.
+pub(super) fn standing_heights(take: &Staged) -> Vec<Vec<Clearance>> {
+    let under = match &take.terrain {
+        Some(laid) => vec![laid.plane_heights.clone(); take.tracks.legs.len()],
+        None => Surfaces::heights_under(&take.character, &take.tracks, &take.footing),
+    };
+    let of_leg = |(heights, foot): (Vec<f32>, &Foot)| {
+        heights.into_iter().map(|height| Clearance::standing(foot, height)).collect()
+    };
+    under.into_iter().zip(&take.character.feet).map(of_leg).collect()
 }
 
-impl Take {
-    /// The heights of `leg`'s joints when it stands flat on each frame: on the floor, but on the
-    /// step or rung of a contact that is clearly above it.
-    pub(super) fn standing_heights(&self, leg: usize) -> Vec<Clearance> {
-        let (track, foot) = (&self.tracks.legs[leg], &self.character.feet[leg]);
-        if let Some(laid) = &self.laid {
-            return laid.plane_heights.iter().map(|&height| Clearance::standing(foot, height)).collect();
-        }
-        let above_floor = |pose: &LegPose| pose.toe.y - foot.toe_height - self.floor.height_at(pose.toe);
-        let step_height = 0.08 * self.character.scale();
-        let planted = track
-            .iter()
-            .zip(&self.planted[leg])
-            .filter(|&(_, &planted)| planted)
-            .map(|(pose, _)| above_floor(pose));
-        let mut levels =
-            vec![median(planted.filter(|&height| height < step_height)).unwrap_or(0.0); track.len()];
-        for contact in &self.contacts.legs[leg] {
-            if let Some(height) = median(track[contact.start..=contact.end].iter().map(above_floor))
-                .filter(|&height| height >= step_height)
-            {
-                levels[contact.start..=contact.end].fill(height);
-            }
-        }
-        // A toe that usually stands a little under the floor may stay there, but takes nothing else with it.
-        let standing = |(pose, level): (&LegPose, f32)| {
-            let floor = self.floor.height_at(pose.toe);
-            Clearance {
-                toe: floor + level + foot.toe_height,
-                ..Clearance::standing(foot, floor + level.max(0.0))
-            }
-        };
-        track.iter().zip(levels).map(standing).collect()
-    }
-}
-
-fn article_runtime(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
-    let standing: Vec<Vec<Clearance>> =
-        (0..take.planted.len()).map(|leg| take.standing_heights(leg)).collect();
+fn article_runtime(take: &Staged, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let standing = standing_heights(take);
     let mut locks = vec![ArticleLock::default(); standing.len()];
     let crouch = |_| Vec3::NEG_Y * settings.leg.pelvis_offset;
-    play_legs(
-        (take, &take.range_shares()),
-        true,
-        progress,
-        crouch,
-        move |frame, leg, input, pelvis_offset| {
-            let standing = standing[leg][frame];
-            let mut report = locks[leg].update(
-                input.toe,
-                take.planted[leg][frame],
-                standing.toe,
-                take.step(frame),
-                &settings.article_runtime,
-            );
-            let solved;
-            (solved, report.targets) =
-                solve_article_leg(input, pelvis_offset, report.targets.toe, standing, &settings.leg);
-            (solved, report)
-        },
-    )
-}
-
-fn with_problem<T>(take: &Take, solve: impl FnOnce(&Problem) -> T) -> T {
-    solve(&Problem {
-        tracks: &take.tracks,
-        planted: &take.planted,
-        ground_velocity: &take.ground_velocity,
-        landings: &landings(take),
-        scale: take.character.scale(),
-        // A keyed cycle's heights were chosen, not measured.
-        noisy: take.detection.noisy && !take.in_place(),
-        floor: take.floor,
-        feet: &take.character.feet,
-        soles: None,
-        can_move_pelvis: Poser::new(&take.character).can_move_pelvis(),
+    play_legs((take, &take.wishes.shares), true, progress, crouch, move |frame, leg, input, pelvis_offset| {
+        let standing = standing[leg][frame];
+        let mut report = locks[leg].update(
+            input.toe,
+            take.footing.planted[Part::Toe][leg][frame],
+            standing.toe,
+            take.step(frame),
+            &settings.article_runtime,
+        );
+        let solved;
+        (solved, report.targets) =
+            solve_article_leg(input, pelvis_offset, report.targets.toe, standing, &settings.leg);
+        (solved, report)
     })
 }
 
 /// A whole-clip solver holds a toe for exactly its contact.
 #[inline]
-fn offline_report(take: &Take, frame: usize, leg: usize, input: &LegPose, targets: LegTargets) -> FootReport {
+fn offline_report(
+    take: &Staged,
+    frame: usize,
+    leg: usize,
+    input: &LegPose,
+    targets: LegTargets,
+) -> FootReport {
     let timeline = take.tracks.timeline();
-    let (planted, was_planted) = (take.planted[leg][frame], take.planted[leg][timeline.step(frame, -1)]);
+    let (planted, was_planted) = (
+        take.footing.planted[Part::Toe][leg][frame],
+        take.footing.planted[Part::Toe][leg][timeline.step(frame, -1)],
+    );
     FootReport {
         state: if planted { LockState::Locked } else { LockState::Free },
         reason: (was_planted && !planted).then_some(Reason::ContactEnded),
@@ -148,14 +93,14 @@ fn offline_report(take: &Take, frame: usize, leg: usize, input: &LegPose, target
 /// The same, with the heel. `poses` are the leg before and after.
 #[inline]
 fn sole_report(
-    take: &Take,
+    take: &Staged,
     frame: usize,
     leg: usize,
     [input, solved]: [&LegPose; 2],
     targets: LegTargets,
 ) -> FootReport {
     let heel_anchor =
-        (take.holds[Part::Heel][leg][frame] > 0.0).then(|| take.surfaces.soles[leg].heel(solved));
+        (take.footing.holds[Part::Heel][leg][frame] > 0.0).then(|| take.surfaces.soles[leg].heel(solved));
     FootReport {
         heel_state: if heel_anchor.is_some() { LockState::Locked } else { LockState::Free },
         heel_anchor,
@@ -164,8 +109,8 @@ fn sole_report(
 }
 
 /// The reports of a take whose feet are held where they already are.
-fn standing_reports(take: &Take) -> Vec<Vec<FootReport>> {
-    let shares = take.range_shares();
+fn standing_reports(take: &Staged) -> Vec<Vec<FootReport>> {
+    let shares = &take.wishes.shares;
     let of_leg = |(leg, track): (usize, &Vec<LegPose>)| {
         let report = |(frame, pose): (usize, &LegPose)| match frame >= take.tracks.first_frame
             && shares[frame] > 0.0
@@ -178,82 +123,51 @@ fn standing_reports(take: &Take) -> Vec<Vec<FootReport>> {
     take.tracks.legs.iter().enumerate().map(of_leg).collect()
 }
 
-/// The take's feet seated on their surfaces, if whole soles are held.
-fn soles<'a>(take: &'a Take, settings: &Settings) -> Option<Soles<'a>> {
-    let moves_pelvis = Poser::new(&take.character).can_move_pelvis();
-    let pelvis_share = if moves_pelvis { settings.offline.pelvis_weight.min(1.0) } else { 0.0 };
-    let holds = Part::SOLE.map(|part| &take.holds[part][..]);
-    take.holds_soles.then(|| {
-        Soles::seat(
-            &take.character,
-            &take.tracks,
-            (&take.surfaces, holds),
-            take.range_shares(),
-            pelvis_share,
-            settings.hold.shin_gap,
-        )
-    })
-}
-
 /// Holds the feet, and any hands and knees that are down.
-fn offline(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
-    let take = &*take.without_glides();
-    if take.is_already_still() {
+fn offline(take: &Staged, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let take = &*glides::let_go(take);
+    if stillness::is_already_still(take) {
         return Ok((take.clip.clone(), standing_reports(take)));
     }
     let moves_pelvis = Poser::new(&take.character).can_move_pelvis() && settings.offline.pelvis_weight > 0.0;
     let (mut clip, reports) = match supports::body_shifts(take).filter(|_| moves_pelvis) {
-        Some(shifts) => direct(&take.with_body_moved(&shifts), settings, progress)?,
+        Some(shifts) => direct(&supports::with_body_moved(take, &shifts), settings, progress)?,
         None => direct(take, settings, progress)?,
     };
     supports::hold(take, &mut clip);
     Ok((clip, reports))
 }
 
-fn direct(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
-    let (mut soles, mut shares) = (soles(take, settings), take.range_shares());
-    if let Some(soles) = &mut soles {
-        soles.body_holds = supports::body_holds(take);
-        // The solver has already eased out of the range, without sliding a foot as a fade would.
-        shares.iter_mut().for_each(|share| *share = share.ceil());
-    }
-    with_problem(take, |problem| {
-        let problem = &Problem { soles: soles.as_ref(), ..*problem };
-        let corrections = offline::solve_soles(problem, &settings.offline, progress)?;
-        let (timeline, pelvis) = (take.tracks.timeline(), &corrections.pelvis);
-        play_legs(
-            (take, &shares),
-            false,
-            progress,
-            |frame| pelvis[timeline.step(frame, 0)],
-            #[inline(always)]
-            |frame, leg, input, pelvis_offset| {
-                let (solved, targets) = corrections.legs[leg][timeline.step(frame, 0)].apply(
-                    input,
-                    pelvis_offset,
-                    problem.stance(leg, frame),
-                );
-                (solved, sole_report(take, frame, leg, [input, &solved.pose], targets))
-            },
-        )
-    })
+fn direct(take: &Staged, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let (body_holds, observed) = (supports::body_holds(take), (&take.tracks, &take.footing, &take.surfaces));
+    let problem = Problem::new(&take.character, observed, &take.wishes.shares, &body_holds, settings);
+    let corrections = offline::solve(&problem, &settings.offline, progress)?;
+    // The solver has already eased out of the range, without sliding a foot as a fade would.
+    let shares: Vec<f32> = take.wishes.shares.iter().map(|share| share.ceil()).collect();
+    let timeline = take.tracks.timeline();
+    play_legs(
+        (take, &shares),
+        false,
+        progress,
+        |frame| corrections.pelvis[timeline.step(frame, 0)],
+        #[inline(always)]
+        |frame, leg, input, pelvis_offset| {
+            let correction = corrections.legs[leg][timeline.step(frame, 0)];
+            let (solved, targets) = correction.apply(input, pelvis_offset, problem.stances[leg][frame]);
+            (solved, sole_report(take, frame, leg, [input, &solved.pose], targets))
+        },
+    )
 }
 
-fn article_offline(take: &Take, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
-    let standing: Vec<Vec<Clearance>> =
-        (0..take.planted.len()).map(|leg| take.standing_heights(leg)).collect();
-    let (pelvis, toes) = with_problem(take, |problem| {
-        crate::article::relax(
-            problem,
-            |leg, frame| standing[leg][frame].toe,
-            &settings.article_offline,
-            progress,
-        )
-    })?;
+fn article_offline(take: &Staged, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
+    let standing = standing_heights(take);
+    let floor = |leg: usize, frame: usize| standing[leg][frame].toe;
+    let (pelvis, toes) =
+        crate::article::relax(&take.tracks, take.footing.toes(), floor, &settings.article_offline, progress)?;
     let pelvis_offset =
         |frame: usize| pelvis[frame] - take.tracks.pelvis[frame] - Vec3::Y * settings.leg.pelvis_offset;
     play_legs(
-        (take, &take.range_shares()),
+        (take, &take.wishes.shares),
         false,
         progress,
         pelvis_offset,

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
-use super::Take;
+use super::Staged;
 use crate::anim::{Clip, JointTracks, Track};
 use crate::ik::{LegTargets, make_up_for_skew};
 use crate::lock::FootReport;
@@ -23,19 +23,19 @@ pub(super) type Solved = (Clip, Vec<Vec<FootReport>>);
 /// in its reports. Each frame keeps its share of the correction. A `causal` method plays in order, after a loop's earlier passes; any other is
 /// cloned to play stretches on all cores.
 pub(super) fn play(
-    (take, shares): (&Take, &[f32]),
+    (take, shares): (&Staged, &[f32]),
     causal: bool,
     progress: &Progress,
     correct: impl FnMut(usize, Affine3A, &mut [Transform], &mut [FootReport]) + Clone + Sync,
 ) -> Result<Solved, Cancelled> {
     let (source, timeline, poser) = (&take.clip, take.tracks.timeline(), Poser::new(&take.character));
     // On uneven ground the trunk leans too.
-    let trunk = take.ground.as_ref().and_then(|_| trunk_joint(&take.character));
+    let trunk = take.ground().and_then(|_| trunk_joint(&take.character));
     let (read, written): (Vec<usize>, Vec<usize>) =
         (poser.read_joints().chain(trunk).collect(), poser.written_joints().chain(trunk).collect());
     let frames = source.frame_count;
     let mut locals = vec![vec![(Vec3::ZERO, Quat::IDENTITY); frames]; written.len()];
-    let mut reports = vec![vec![FootReport::default(); frames]; take.planted.len()];
+    let mut reports = vec![vec![FootReport::default(); frames]; take.tracks.legs.len()];
     let warm_up = if causal && timeline.cyclic {
         (WARM_UP / timeline.frame_time).min(1e5) as isize + timeline.len as isize
     } else {
@@ -55,8 +55,8 @@ pub(super) fn play(
             read.iter().for_each(|&joint| pose[joint] = source.joints[joint].at(frame));
             let is_motion = frame >= take.tracks.first_frame;
             if is_motion {
-                let world_from_model =
-                    Affine3A::from_translation(take.shift[frame] + travel) * take.character.world_from_model;
+                let world_from_model = Affine3A::from_translation(take.travel.shift[frame] + travel)
+                    * take.character.world_from_model;
                 correct(frame, world_from_model, &mut pose, &mut now);
             }
             if place < 0 {
@@ -95,14 +95,14 @@ pub(super) fn play(
 
 /// [`play`] for a method that gives a pelvis offset for each frame, then solves leg by leg.
 pub(super) fn play_legs(
-    (take, shares): (&Take, &[f32]),
+    (take, shares): (&Staged, &[f32]),
     causal: bool,
     progress: &Progress,
     pelvis_offset: impl Fn(usize) -> Vec3 + Sync,
     mut solve_leg: impl FnMut(usize, usize, &LegPose, Vec3) -> (SolvedLeg, FootReport) + Clone + Sync,
 ) -> Result<Solved, Cancelled> {
     let (mut poser, pelvis_offset) = (Poser::new(&take.character), &pelvis_offset);
-    let mut placed = vec![LegTargets::default(); take.planted.len()];
+    let mut placed = vec![LegTargets::default(); take.tracks.legs.len()];
     play((take, shares), causal, progress, move |frame, world_from_model, pose, reports| {
         widely(
             #[inline(always)]

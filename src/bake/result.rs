@@ -2,23 +2,25 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Take, chains, methods, retouch};
+use super::play::Solved;
+use super::{Staged, Take, chains, methods, retouch};
 use crate::anim::{Clip, Track};
-use crate::chain::{ChainError, ChainReport};
-use crate::footing::Floor;
+use crate::chain::{ChainError, ChainReport, Placement};
+use crate::footing::Footing;
 use crate::ik::{LegTargets, solve_article_leg};
 use crate::lock::FootReport;
-use crate::measure::{Flaw, Judgement, Metrics, SoleSlip, Verdict};
+use crate::measure::{Posed, Report};
 use crate::progress::{Cancelled, Progress};
-use crate::rig::{Character, LegTracks, Poser};
+use crate::repair::{Fault, Repair, RepairStage};
+use crate::rig::{LegTracks, Poser};
 use crate::settings::{Method, Settings};
 
 /// One method's result on a take.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Bake {
-    /// What was solved: the take that was given, or for `offline` its cleaned copy if it needed one.
-    pub take: Arc<Take>,
+    /// What was solved: the clip as it came, or for `offline` its cleaned copy if it needed one.
+    pub take: Arc<Staged>,
     /// The take that was given.
     pub source: Arc<Take>,
     /// How it was solved.
@@ -30,15 +32,9 @@ pub struct Bake {
     /// The legs of those poses in the world, shift included.
     pub tracks: LegTracks,
     /// For each leg and frame, what the solver did.
-    pub reports: Vec<Vec<FootReport>>,
-    /// The figures of the solved poses.
-    pub metrics: Metrics,
-    /// Each time that a heel or toe bears weight in those poses, and how far it slides; worst first.
-    pub sole_slips: Vec<SoleSlip>,
-    /// The moments at which they look wrong, worst first.
-    pub flaws: Vec<Flaw>,
-    /// What the figures and the flaws add up to.
-    pub verdict: Verdict,
+    pub locks: Vec<Vec<FootReport>>,
+    /// What is measured of the solved poses.
+    pub report: Report,
     /// For each of the take's chains and each frame, what it did; or why they were all left out.
     pub chains: Result<Vec<Vec<ChainReport>>, ChainError>,
 }
@@ -51,61 +47,35 @@ impl Bake {
         settings: &Settings,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let source = take;
-        let take =
-            source.mended.clone().filter(|_| method == Method::Offline).unwrap_or_else(|| source.clone());
+        let (take, source) = (take.staged_for(method).clone(), take);
         let mut solved = methods::solve(&take, method, settings, progress)?;
-        if method != Method::None {
+        let (chains, tracks, report) = if method == Method::None {
+            (Ok(Vec::new()), take.tracks.clone(), take.report())
+        } else {
             retouch::apply(&take, &mut solved);
-        }
-        let (mut clip, reports) = solved;
-        let chains =
-            if method == Method::None { Ok(Vec::new()) } else { chains::apply(&take, &mut clip, progress)? };
-        let read = |character: &Character| LegTracks {
-            cycle: take.tracks.cycle,
-            ..LegTracks::read(character, &clip, take.tracks.first_frame, |frame| take.shift[frame])
+            let chains = chains::apply(&take, &mut solved.0, progress)?;
+            let tracks = take.tracks_of(&take.character, &solved.0);
+            let report = measure_fix(&take, method, &solved, &tracks);
+            (chains, tracks, report)
         };
-        let tracks = if method == Method::None { take.tracks.clone() } else { read(&take.character) };
-        // What a fix promises must be what its file then measures.
-        let is_flat_fix = method != Method::None && take.ground.is_none();
-        let reopened =
-            is_flat_fix.then(|| take.character.remeasured_on(&clip)).flatten().map(|it| (read(&it), it));
-        let as_reopened = reopened.as_ref().map(|(tracks, character)| (character, tracks));
-        let locks =
-            if matches!(method, Method::Runtime | Method::ArticleRuntime) { &reports[..] } else { &[] };
-        let fix = (method != Method::None).then_some((&tracks, locks));
-        let mut yardstick = take.yardstick();
-        // Whole soles are put on a level floor where the source's slope was only drift.
-        if is_flat_fix && take.holds_soles && matches!(method, Method::Offline | Method::Runtime) {
-            yardstick.floor = Floor::fit(&take.character, &tracks, &take.planted);
-        }
-        let Judgement { metrics, sole_slips, flaws, verdict } =
-            Judgement::new(&yardstick, fix, as_reopened, &|leg, frame| take.is_intended(leg, frame));
-        Ok(Self {
-            take,
-            source,
-            method,
-            settings: *settings,
-            clip,
-            tracks,
-            reports,
-            metrics,
-            sole_slips,
-            flaws,
-            verdict,
-            chains,
-        })
+        let (clip, locks) = solved;
+        Ok(Self { take, source, method, settings: *settings, clip, tracks, locks, report, chains })
+    }
+
+    /// The faults that were repaired on the way to this result.
+    pub fn repairs(&self) -> impl Iterator<Item = &Fault> {
+        // Added steps are gaps in the contacts, which every method is given.
+        let is_made = |repair: Repair| {
+            self.method == Method::Offline
+                || (self.method != Method::None && repair.stage == RepairStage::Steps)
+        };
+        self.source.faults.iter().filter(move |fault| fault.repair.is_some_and(is_made))
     }
 
     /// [`Self::new`] for a caller that will not cancel.
     pub fn solve(take: Arc<Take>, method: Method, settings: &Settings) -> Self {
         Self::new(take, method, settings, &Progress::default())
             .expect("nothing else can cancel this progress")
-    }
-
-    /// Where the model is on a whole frame of the clip.
-    pub fn world_from_model(&self, frame: usize) -> Affine3A {
-        Affine3A::from_translation(self.take.shift[frame]) * self.take.character.world_from_model
     }
 
     /// Every joint's world transform at a playback position, in frames. Past the end of a loop
@@ -124,8 +94,8 @@ impl Bake {
             // No frame follows the last but the first, a whole pass further on.
             Some(cycle) if before + 1 == self.clip.frame_count && share > 0.0 => {
                 let (last, first) = (
-                    placed(&pose, self.take.shift[before]),
-                    placed(&self.clip.pose(0), self.take.shift[0] + cycle.travel),
+                    placed(&pose, self.take.travel.shift[before]),
+                    placed(&self.clip.pose(0), self.take.travel.shift[0] + cycle.travel),
                 );
                 let blend = |(a, b): (&Affine3A, &Affine3A)| Affine3A {
                     matrix3: a.matrix3 * (1.0 - share) + b.matrix3 * share,
@@ -135,16 +105,17 @@ impl Bake {
             }
             _ => {
                 self.clip.sample(frame, &mut pose);
-                let shift = |frame: usize| self.take.shift[frame.min(self.take.shift.len() - 1)];
+                let shift =
+                    |frame: usize| self.take.travel.shift[frame.min(self.take.travel.shift.len() - 1)];
                 placed(&pose, shift(before).lerp(shift(before + 1), share))
             }
         }
     }
 
     /// What the solver did with `leg` on the frame nearest to a playback position.
-    pub fn report(&self, leg: usize, frame: f64) -> FootReport {
+    pub fn lock_at(&self, leg: usize, frame: f64) -> FootReport {
         let (frame, travel) = self.take.wrap(frame.round());
-        self.reports[leg][frame as usize].shifted(travel)
+        self.locks[leg][frame as usize].shifted(travel)
     }
 
     /// The world pose at a playback position, with the article's leg solver taking the toe of
@@ -153,9 +124,9 @@ impl Bake {
         let (character, (frame, travel)) = (&self.take.character, self.take.wrap(frame.round()));
         let (frame, mut poser) = (frame as usize, Poser::new(character));
         let (mut pose, world_from_model) =
-            (self.clip.pose(frame), Affine3A::from_translation(travel) * self.world_from_model(frame));
+            (self.clip.pose(frame), Affine3A::from_translation(travel) * self.take.world_from_model(frame));
         poser.read(|joint| pose[joint], world_from_model);
-        let standing = self.take.standing_heights(leg)[frame];
+        let standing = methods::standing_heights(&self.take)[leg][frame];
         let (solved, targets) =
             solve_article_leg(&poser.leg(leg), Vec3::ZERO, toe_target, standing, &self.settings.leg);
         poser.write_leg(leg, &solved, Vec3::ZERO, &mut pose);
@@ -169,7 +140,8 @@ impl Bake {
     pub fn export_clip(&self) -> Clip {
         let (take, character) = (&self.take, &self.take.character);
         let mut clip = Clip { marks: Some(take.marks()), ..self.clip.clone() };
-        let Some(root) = take.root.filter(|_| take.export_shift.iter().any(|&shift| shift != Vec3::ZERO))
+        let Some(root) =
+            take.travel.root.filter(|_| take.travel.exported.iter().any(|&shift| shift != Vec3::ZERO))
         else {
             return clip;
         };
@@ -177,11 +149,46 @@ impl Bake {
             let parents = character.skeleton().lineage(root).skip(1);
             let model_from_parent = parents
                 .fold(Affine3A::IDENTITY, |below, joint| clip.joints[joint].at(frame).to_affine() * below);
-            let shift = if frame < take.tracks.first_frame { Vec3::ZERO } else { take.export_shift[frame] };
+            let shift =
+                if frame < take.tracks.first_frame { Vec3::ZERO } else { take.travel.exported[frame] };
             clip.joints[root].translation.at(frame)
                 + (character.world_from_model * model_from_parent).matrix3.inverse_or_zero() * shift
         };
         clip.joints[root].translation = Track::new((0..clip.frame_count).map(moved).collect());
         clip
+    }
+}
+
+/// What a fix promises must be what its file then measures, and a bare skeleton's soles are measured on its frames.
+fn measure_fix(take: &Staged, method: Method, (clip, locks): &Solved, tracks: &LegTracks) -> Report {
+    let reopened = take.terrain.is_none().then(|| take.character.remeasured_on(clip)).flatten();
+    let reread = reopened.as_ref().map(|character| take.tracks_of(character, clip));
+    let (character, tracks) =
+        (reopened.as_ref().unwrap_or(&take.character), reread.as_ref().unwrap_or(tracks));
+    let locks = if matches!(method, Method::Runtime | Method::ArticleRuntime) { &locks[..] } else { &[] };
+    Report::of_fix(
+        &take.yardstick(),
+        Posed { character, tracks, footing: &Footing::of_poses(character, tracks) },
+        locks,
+    )
+}
+
+impl Bake {
+    /// What the chain at this index did on the frame nearest to a playback position.
+    pub fn chain_report(&self, chain: usize, frame: f64) -> Option<ChainReport> {
+        self.chains.as_ref().ok()?.get(chain)?.get(self.take.wrap(frame.round()).0 as usize).copied()
+    }
+
+    /// The axes that a chain's place is measured in, at a playback position whose world pose is
+    /// `pose`: those of its `node`, or with none the clip's own.
+    pub fn chain_axes(&self, node: Option<&str>, pose: &[Affine3A], frame: f64) -> Option<Placement> {
+        let Some(node) = node else {
+            let (frame, travel) = self.take.wrap(frame);
+            return Some(Placement {
+                position: chains::origin(&self.take, frame as usize) + travel,
+                ..Placement::default()
+            });
+        };
+        self.take.character.skeleton().find(node).map(|joint| Placement::of(&pose[joint]))
     }
 }

@@ -3,32 +3,31 @@
 use glam::{Affine3A, Quat, Vec3, Vec4, Vec4Swizzles};
 
 use super::play::Solved;
-use super::{Take, supports};
+use super::{Staged, supports};
 use crate::anim::{Clip, JointTracks, Part, Track};
-use crate::ik::{LegTargets, Limb};
+use crate::ik::{LegTargets, TwoBones};
 use crate::math::{Transform, horizontal, smoothstep};
 use crate::rig::{LegPose, LegTracks, Poser, SolvedLeg};
 
 /// A hand or knee passes between its held and its animated pose over about this many seconds.
 const SUPPORT_SMOOTHING: f32 = 0.05;
 
-pub(super) fn apply(take: &Take, (clip, reports): &mut Solved) {
-    if take.touch_ups.is_empty() {
+pub(super) fn apply(take: &Staged, (clip, reports): &mut Solved) {
+    if !take.wishes.has_touch_ups() {
         return;
     }
-    let read = LegTracks::read(&take.character, clip, take.tracks.first_frame, |frame| take.shift[frame]);
-    let (solved, shares) = (LegTracks { cycle: take.tracks.cycle, ..read }, take.range_shares());
+    let solved = take.tracks_of(&take.character, clip);
     let mut poser = Poser::new(&take.character);
     let written: Vec<usize> = poser.written_joints().collect();
     let mut locals = vec![Vec::<Transform>::new(); written.len()];
     let changes: Vec<_> = (0..reports.len())
-        .map(|leg| (foot_moves(take, &solved, leg), take.knee_swings(leg), outward(&solved, leg)))
+        .map(|leg| (foot_moves(take, &solved, leg), take.wishes.knee_swings(leg), outward(&solved, leg)))
         .collect();
     let mut pose = clip.pose(0);
-    for (frame, share) in shares.into_iter().enumerate() {
+    for (frame, &share) in take.wishes.shares.iter().enumerate() {
         written.iter().for_each(|&joint| pose[joint] = clip.joints[joint].at(frame));
         let world_from_model =
-            Affine3A::from_translation(take.shift[frame]) * take.character.world_from_model;
+            Affine3A::from_translation(take.travel.shift[frame]) * take.character.world_from_model;
         poser.read(|joint| clip.joints[joint].at(frame), world_from_model);
         for (leg, (moves, swings, side)) in changes.iter().enumerate() {
             let (foot, swing) = (moves[frame % moves.len()] * share, swings[frame] * side * share);
@@ -57,10 +56,11 @@ pub(super) fn apply(take: &Take, (clip, reports): &mut Solved) {
 /// For each frame of the timeline: how far the toe is moved, and last the foot's turn about it in radians.
 ///
 /// A stance moves whole, or its heel and toe would slide against each other. A swing leads from one to the next.
-fn foot_moves(take: &Take, solved: &LegTracks, leg: usize) -> Vec<Vec4> {
+fn foot_moves(take: &Staged, solved: &LegTracks, leg: usize) -> Vec<Vec4> {
     let timeline = solved.timeline();
-    let [heel, toe] = Part::SOLE.map(|part| take.looseness(part, leg));
-    let held = |part: Part, frame: usize| take.contacts_of(part).at(leg, frame).filter(|it| !it.intended);
+    let [heel, toe] = Part::SOLE.map(|part| take.wishes.looseness(&take.footing, part, leg));
+    let held =
+        |part: Part, frame: usize| take.footing.contacts[part].at(leg, frame).filter(|it| !it.intended);
     let stands: Vec<bool> =
         (0..timeline.len).map(|frame| Part::SOLE.iter().any(|&part| held(part, frame).is_some())).collect();
     let [animated, fixed] = [&take.tracks, solved].map(|tracks| tracks.toe_velocities(leg));
@@ -111,7 +111,7 @@ fn outward(tracks: &LegTracks, leg: usize) -> f32 {
 fn moved(leg: &LegPose, foot: Vec4, swing: f32) -> SolvedLeg {
     let turn = Quat::from_rotation_y(foot.w);
     let ankle = leg.toe + foot.xyz() + turn * (leg.ankle - leg.toe);
-    let limb = Limb { root: leg.hip, middle: leg.knee, end: leg.ankle, straight_axis: leg.knee_axis };
+    let limb = TwoBones { root: leg.hip, middle: leg.knee, end: leg.ankle, straight_axis: leg.knee_axis };
     // The knee goes half of the way with a turned foot, as a person's does.
     let down = (ankle - leg.hip).normalize_or(Vec3::NEG_Y);
     let (twist, (thigh, shin)) =
@@ -123,13 +123,13 @@ fn moved(leg: &LegPose, foot: Vec4, swing: f32) -> SolvedLeg {
 }
 
 /// Takes each hand and knee back toward its animated pose, as far as its contacts' styles ask.
-fn loosen_supports(take: &Take, clip: &mut Clip) {
+fn loosen_supports(take: &Staged, clip: &mut Clip) {
     let timeline = take.tracks.timeline();
     for (part, leg) in [Part::Knee, Part::Hand]
         .into_iter()
-        .flat_map(|part| (0..take.planted.len()).map(move |leg| (part, leg)))
+        .flat_map(|part| (0..take.tracks.legs.len()).map(move |leg| (part, leg)))
     {
-        let looseness = take.looseness(part, leg);
+        let looseness = take.wishes.looseness(&take.footing, part, leg);
         if looseness.iter().all(|&share| share == 0.0) {
             continue;
         }

@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use crate::anim::Clip;
-use crate::footing::{Floor, in_place_velocities, is_travel, planted_velocities};
+use crate::footing::{Footing, Observed};
 use crate::math::{horizontal, mean, travelled};
 use crate::rig::{Character, LegTracks, root_motion};
 use crate::settings::MotionSettings;
@@ -11,71 +10,62 @@ use crate::settings::MotionSettings;
 /// A clip's speed is taken over about this many seconds, which leaves out its sway.
 const SPEED_SMOOTHING: f32 = 0.3;
 
-/// What is added to each frame, in world space. Each has one more entry than the timeline has frames.
-pub(super) struct Travel {
+/// How a clip's root is moved. Shifts are in world space, with one more entry than the timeline has frames.
+#[derive(Clone, Debug)]
+pub(crate) struct Travel {
+    /// What is added to each frame.
     pub shift: Vec<Vec3>,
+    /// The part of that which an export keeps.
+    pub exported: Vec<Vec3>,
     /// The joint that carries the travel.
     pub root: Option<usize>,
     pub in_place: bool,
-    /// The source's mean speed over the ground, in m/s.
-    pub speed: f32,
-    /// What the root scale added to the root's velocity, if it did.
-    pub provoked_velocity: Option<Vec<Vec3>>,
-    raise: Vec3,
+    /// Whether the user's root scale has changed it.
+    pub is_provoked: bool,
+    /// How fast the ground then seems to move: exactly what the root scale added, if it did.
+    pub ground_velocity: Vec<Vec3>,
 }
 
 impl Travel {
+    /// Also gives the clip's own mean speed over the ground, in m/s.
     pub fn new(
         character: &Character,
-        clip: &Clip,
-        tracks: &LegTracks,
-        (planted, seems_in_place): (&[Vec<bool>], bool),
+        Observed { clip, tracks, footing }: &Observed,
         motion: &MotionSettings,
-    ) -> Self {
-        let (timeline, scale) = (tracks.timeline(), character.scale());
-        let none = || vec![Vec3::ZERO; timeline.len];
-        let (root, own_velocity) = root_motion(character, clip, tracks);
-        let travel = match seems_in_place {
-            true => in_place_velocities(tracks, planted, scale).into_iter().map(|belt| -belt).collect(),
-            false => none(),
-        };
-        // The user's own contacts may show that the feet get nowhere after all.
-        let in_place = seems_in_place && is_travel(&travel, scale);
-        let source_velocity = if in_place { &travel } else { &own_velocity };
-        let speed =
-            mean(timeline.smooth(source_velocity, SPEED_SMOOTHING).iter().map(|velocity| velocity.length()));
+    ) -> (Self, f32) {
+        let (timeline, (root, own_velocity)) = (tracks.timeline(), root_motion(character, clip, tracks));
+        let travel: Option<Vec<Vec3>> =
+            footing.belt(tracks).map(|belt| belt.into_iter().map(|it| -it).collect());
+        let (velocity, in_place) = (travel.as_ref().unwrap_or(&own_velocity), travel.is_some());
+        let speed = mean(timeline.smooth(velocity, SPEED_SMOOTHING).iter().map(|velocity| velocity.length()));
 
         let mismatch =
-            if motion.match_feet && !in_place { planted_velocities(tracks, planted, scale) } else { none() };
-        let provoked: Vec<Vec3> = (0..timeline.len)
-            .map(|frame| (source_velocity[frame] - mismatch[frame]) * (motion.root_scale - 1.0))
+            |frame: usize| footing.ground.velocity[frame] * f32::from(motion.match_feet && !in_place);
+        let provoked = |frame: usize| (velocity[frame] - mismatch(frame)) * (motion.root_scale - 1.0);
+        let added = |frame: usize| velocity[frame] * f32::from(in_place) - mismatch(frame) + provoked(frame);
+        let raise = Vec3::Y * if motion.on_floor { -footing.floor.height } else { 0.0 };
+        let shift: Vec<Vec3> = travelled((0..timeline.len).map(added), timeline.frame_time)
+            .iter()
+            .map(|&place| place + raise)
             .collect();
-        let added = (0..timeline.len).map(|frame| travel[frame] - mismatch[frame] + provoked[frame]);
-        let raise =
-            Vec3::Y * if motion.on_floor { -Floor::fit(character, tracks, planted).height } else { 0.0 };
-        Self {
-            shift: travelled(added, timeline.frame_time).iter().map(|&place| place + raise).collect(),
-            root,
-            in_place,
-            speed: speed.unwrap_or(0.0),
-            provoked_velocity: (motion.root_scale != 1.0).then_some(provoked),
-            raise,
-        }
+        let exported = if in_place && !motion.add_travel { vec![raise; shift.len()] } else { shift.clone() };
+        let (is_provoked, ground_velocity) =
+            (motion.root_scale != 1.0, (0..timeline.len).map(provoked).collect());
+        (Self { shift, exported, root, in_place, is_provoked, ground_velocity }, speed.unwrap_or(0.0))
     }
 
-    /// The part of the shift that an export keeps. `tracks` already have all of it.
-    pub fn for_export(&self, tracks: &LegTracks, motion: &MotionSettings) -> Vec<Vec3> {
-        if self.in_place && !motion.add_travel {
-            vec![self.raise; self.shift.len()]
-        } else if motion.remove_travel && !self.in_place {
+    /// Works out what depends on the clip's `tracks` and `footing` once they have the shift.
+    pub fn settle(&mut self, tracks: &LegTracks, footing: &Footing, motion: &MotionSettings) {
+        if !self.is_provoked {
+            self.ground_velocity.clone_from(&footing.ground.velocity);
+        }
+        if motion.remove_travel && !self.in_place {
             let frames = tracks.timeline().len;
             let last = if tracks.cycle.is_some() { frames } else { (frames - 1).max(1) };
             let step =
                 horizontal(tracks.continued(last as isize, |frame| tracks.pelvis[frame]) - tracks.pelvis[0])
                     / last as f32;
-            self.shift.iter().enumerate().map(|(frame, &shift)| shift - step * frame as f32).collect()
-        } else {
-            self.shift.clone()
+            self.exported.iter_mut().enumerate().for_each(|(frame, shift)| *shift -= step * frame as f32);
         }
     }
 }

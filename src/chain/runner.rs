@@ -4,7 +4,7 @@ use super::anchor::{Handover, Sockets};
 use super::bind::{BoundChain, BoundPlace};
 use super::{Aim, ChainError, ChainSet, Goal, Placement};
 use crate::anim::Skeleton;
-use crate::ik::{Limb, look_at};
+use crate::ik::{TwoBones, look_at};
 use crate::math::{Transform, angle_between};
 
 /// The sine of the least bend that shows which way a limb folds.
@@ -193,7 +193,7 @@ impl Chains {
     }
 }
 
-fn limb(body: &Body, joints: [usize; 3], hinge: &mut Option<Vec3>) -> Limb {
+fn limb(body: &Body, joints: [usize; 3], hinge: &mut Option<Vec3>) -> TwoBones {
     let ([root, middle, end], axes) =
         (joints.map(|joint| body.place(joint)), Placement::of(&body.world[joints[0]]).rotation);
     let upper = (middle - root).normalize_or(Vec3::NEG_Y);
@@ -208,7 +208,7 @@ fn limb(body: &Body, joints: [usize; 3], hinge: &mut Option<Vec3>) -> Limb {
         let seen = Some(normal).filter(|normal| normal.length() > 0.01);
         seen.unwrap_or(upper.cross(forward)).normalize_or(upper.any_orthonormal_vector())
     };
-    Limb { root, middle, end, straight_axis: hinge.map_or_else(guess, |hinge| axes * hinge) }
+    TwoBones { root, middle, end, straight_axis: hinge.map_or_else(guess, |hinge| axes * hinge) }
 }
 
 impl Aim {

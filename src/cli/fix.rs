@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::batch::Batch;
 use super::console::{notify, one_line};
-use super::export_flags::ExportFlags;
 use super::guard::Written;
+use super::options::print_warnings;
 use super::summary::summaries;
 use super::{Outcome, Result, gather, outputs};
 use crate::formats::Format;
 use crate::formats::inputs::{self, Input};
+use crate::pipeline::export_options::ExportChoices;
 use crate::project;
 use crate::settings::Method;
 
@@ -33,7 +34,7 @@ pub(super) struct Fix {
     #[command(flatten)]
     batch: Batch,
     #[command(flatten)]
-    export: ExportFlags,
+    export: ExportChoices,
 }
 
 impl Fix {
@@ -41,13 +42,14 @@ impl Fix {
         if self.writes_folder() && self.paths.iter().any(|path| project::is_project(path)) {
             return Err("a project is fixed alone, into one file".into());
         }
+        (self.batch.options.method, self.batch.options.export) = (self.method, self.export.clone());
         self.batch.options.preset()?;
         let mut inputs = inputs::expand(&self.paths)?;
         if self.writes_folder() {
             if Format::of(&self.output).is_some() && !self.output.is_dir() {
                 if self.batch.options.character.is_some() {
                     self.batch.options.joins_character = true;
-                    return gather::run((&self.batch, &self.export), inputs, self.method, &self.output, out);
+                    return gather::run(&self.batch, inputs, &self.output, out);
                 }
                 return Err(format!(
                     "{}: several inputs need a folder as their output",
@@ -115,19 +117,14 @@ impl Fix {
 
     /// Returns what to tell the user.
     fn fix_file(&self, input: &Input) -> Result<String> {
-        let Some(mut pipeline) = self.batch.options.open_input(input)? else { return Ok(String::new()) };
-        if let Some(method) = self.method {
-            pipeline.set_method(method);
-        }
-        self.export.apply(&mut pipeline)?;
+        let Some(pipeline) = self.batch.options.open_input(input)? else { return Ok(String::new()) };
+
         let (fixed, path) = (pipeline.fix()?, self.output_of(input, pipeline.source.cast.is_some()));
         if let Some(folder) = path.parent().filter(|_| self.writes_folder()) {
             outputs::make_folder(folder)?;
         }
         let (summaries, written) = rayon::join(|| summaries(&fixed), || fixed.write(&path, self.batch.force));
-        for warning in written?.warnings {
-            notify(format_args!("warning: {}: {warning}", path.display()));
-        }
+        print_warnings(&path, &written?.warnings);
         if inputs::is_same_file(&path, &input.path) {
             notify(format_args!("warning: {}: the source was replaced by its fix", path.display()));
         }

@@ -4,20 +4,19 @@ use std::io::Write;
 use std::path::Path;
 
 use super::batch::Batch;
-use super::console::{notify, notify_error, one_line};
-use super::export_flags::ExportFlags;
+use super::console::{notify_error, one_line};
 use super::guard::Written;
+use super::options::print_warnings;
 use super::outcome::{Outcome, Result};
 use super::summary::summaries;
 use crate::formats::inputs::{Input, is_same_file};
 use crate::pipeline::gathered::Gathered;
-use crate::settings::Method;
 
 /// Nothing is written unless every input could be fixed, since a missing clip would go unnoticed.
 pub(super) fn run(
-    (batch, export): (&Batch, &ExportFlags),
+    batch: &Batch,
     mut inputs: Vec<Input>,
-    method: Option<Method>,
+
     output: &Path,
     out: &mut dyn Write,
 ) -> Result<Outcome> {
@@ -31,9 +30,9 @@ pub(super) fn run(
         return Err(format!("{}: this input would be replaced; choose another name", output.display()).into());
     }
     let fix = |input: &Input| -> Result<Option<(Gathered, String)>> {
-        let Some(mut pipeline) = batch.options.open_input(input)? else { return Ok(None) };
-        export.apply(&mut pipeline)?;
-        let fixed = pipeline.set_method(method.unwrap_or_default()).fix()?;
+        let Some(pipeline) = batch.options.open_input(input)? else { return Ok(None) };
+
+        let fixed = pipeline.fix()?;
         Ok(fixed.gathered().map(|gathered| (gathered, summaries(&fixed))))
     };
     let (mut all, mut summaries, mut failures) = (None::<Gathered>, String::new(), 0);
@@ -60,10 +59,10 @@ pub(super) fn run(
         )
         .into());
     }
-    for warning in all.ok_or("there is no clip to put on the character")?.write(output, batch.force)?.warnings
-    {
-        notify(format_args!("warning: {path}: {warning}"));
-    }
+    print_warnings(
+        output,
+        &all.ok_or("there is no clip to put on the character")?.write(output, batch.force)?.warnings,
+    );
     write!(out, "{}\n{summaries}", one_line(path))?;
     Ok(Outcome::Success)
 }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::Options;
 use super::outcome::Result;
 use crate::formats::Format;
 use crate::formats::inputs::is_same_file;
+use crate::pipeline::Options;
 use crate::project;
 use crate::terrain::Shape;
 

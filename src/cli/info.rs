@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::console::{one_line, rounded, write_line};
 use super::{Options, Outcome, Result};
+use crate::anim::Part;
 use crate::bake::Take;
 use crate::pipeline::Pipeline;
 use crate::rig::{Actor, Character, Leg};
@@ -41,15 +42,18 @@ impl Gait {
             in_place: take.in_place(),
             loops: take.loops(),
             speed: take.speed,
-            floor: take.floor.height,
-            contacts: take.planted.iter().map(|planted| take.tracks.timeline().runs(planted).len()).sum(),
+            floor: take.footing.floor.height,
+            contacts: take.footing.planted[Part::Toe]
+                .iter()
+                .map(|planted| take.tracks.timeline().runs(planted).len())
+                .sum(),
         }
     }
 }
 
 impl Info {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
-        let pipeline = self.options.open(&self.file)?;
+        let pipeline = self.options.open_aloud(&self.file)?;
         let has_legs = !pipeline.character().feet.is_empty();
         let gait =
             |&clip: &usize| has_legs.then(|| pipeline.take(clip).map(|take| Gait::of(&take))).transpose();
@@ -99,7 +103,7 @@ impl Info {
             "basis": {"unit": detected.unit_basis, "up": detected.up_basis, "pelvis": detected.pelvis_basis, "legs": detected.legs_basis},
             "clips": pipeline.clips().iter().zip(gaits).map(clip).collect::<Value>(),
             "meshes": asset.model.meshes.len(),
-            "warnings": pipeline.warnings(),
+            "warnings": Vec::from_iter(pipeline.warnings().iter().map(super::options::with_flags)),
         });
         if self.joints {
             let joints = asset.skeleton.joints.iter();

@@ -4,7 +4,7 @@ mod batch;
 mod check;
 mod console;
 mod contacts;
-mod export_flags;
+
 mod fix;
 mod gather;
 mod guard;
@@ -35,8 +35,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::pipeline::Options;
 use console::{Console, notify_error, one_line};
-use options::Options;
 use outcome::{Outcome, Result};
 
 /// See, measure and remove foot sliding in skeletal animation.

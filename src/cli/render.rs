@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::batch::with_progress;
 use super::console::{notify, write_line};
 use super::guard::{Written, spare_textures};
-use super::options::{parse_frames, warn_of};
+use super::options::warn_of;
 use super::{Options, Outcome, Result};
+use crate::pipeline::parse::parse_frames;
 use crate::pipeline::{self, Pipeline};
 use crate::progress::Progress;
 use crate::project::{self, Project};
@@ -116,7 +117,7 @@ impl Render {
 
     fn film_of_file(&self) -> Result<Film> {
         let pipeline = match &self.input {
-            Some(path) => self.options.open(path)?,
+            Some(path) => self.options.open_aloud(path)?,
             None => self.options.open_demo()?,
         };
         spare_textures(&self.output, &pipeline)?;

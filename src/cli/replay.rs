@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Result;
-use crate::bake::Take;
-use crate::lock::{FeetInput, FootLock, FootReport, FrameInput, PartInput, SoleInput};
+use crate::bake::Staged;
+use crate::lock::{FeetInput, FootLock, FootReport, PartInput, SoleInput};
 use crate::math::Transform;
 use crate::rig::{Character, Foot, Leg};
 use crate::settings::Settings;
@@ -12,35 +12,27 @@ use crate::settings::Settings;
 const VERSION: u32 = 1;
 
 /// Plays `take` once through a new lock, so that a port can start from nothing too.
-pub(super) fn record(take: &Take, settings: &Settings) -> Result<Value> {
-    let (character, legs) = (&take.character, 0..take.planted.len());
+pub(super) fn record(take: &Staged, settings: &Settings) -> Result<Value> {
+    let (character, legs) = (&take.character, 0..take.tracks.legs.len());
     let mut lock = FootLock::new(character, settings.runtime);
     (lock.ground_settings, lock.shin_gap) = (settings.ground, settings.hold.shin_gap);
-    let curves: Vec<_> = legs.map(|leg| (take.sole_inputs(leg), take.contact_inputs(leg))).collect();
+    let curves: Vec<_> = legs.map(|leg| take.sole_inputs(leg)).collect();
     let mut frames = Vec::new();
     for frame in take.tracks.first_frame..take.clip.frame_count {
-        let now = curves.iter().map(|(soles, toes)| (soles[frame % soles.len()], toes[frame % toes.len()]));
-        let (soles, toes): (Vec<_>, Vec<_>) = now.unzip();
-        let feet = if take.holds_soles() { FeetInput::Soles(&soles) } else { FeetInput::Toes(&toes) };
-        let placed = glam::Affine3A::from_translation(take.shift[frame]) * character.world_from_model;
-        let mut input = FrameInput::new(placed, feet, take.step(frame));
-        input.plane_height = take.plane_height(frame);
-        input.withheld_travel = take.withheld_travel(frame);
+        let soles: Vec<_> = curves.iter().map(|soles| soles[frame % soles.len()]).collect();
+        let input = take.frame_input(frame, FeetInput::Soles(&soles));
 
         let (animated, mut pose, mut rays) = (take.clip.pose(frame), take.clip.pose(frame), Vec::new());
         let reports = lock.update_frame(&mut pose, &input, |ray| {
-            let hit = ray.cast(take.ground.as_deref()?);
+            let hit = ray.cast(take.ground()?);
             let answer = hit.map(|hit| json!({"height": hit.height, "normal": hit.normal}));
             rays.push(json!({"from": ray.from, "length": ray.length, "hit": answer}));
             hit
         })?;
         let reports: Vec<Value> = reports.iter().map(report).collect();
-        let contacts: Vec<Value> = match feet {
-            FeetInput::Soles(soles) => soles.iter().map(sole).collect(),
-            _ => toes.iter().map(|it| json!({"toe": part(&PartInput::new(it.in_contact, it.time_to_contact)), "landing_offset": it.landing_offset})).collect(),
-        };
+        let contacts: Vec<Value> = soles.iter().map(sole).collect();
         frames.push(json!({
-            "frame": frame, "dt": input.dt, "world_from_model": placed, "plane_height": input.plane_height,
+            "frame": frame, "dt": input.dt, "world_from_model": input.world_from_model, "plane_height": input.plane_height,
             "withheld_travel": input.withheld_travel, "contacts": contacts,
             "pose": Vec::from_iter(animated.iter().map(transform)), "rays": rays,
             "solved_pose": Vec::from_iter(pose.iter().map(transform)), "reports": reports,
@@ -48,7 +40,7 @@ pub(super) fn record(take: &Take, settings: &Settings) -> Result<Value> {
         }));
     }
     Ok(json!({
-        "version": VERSION, "holds": if take.holds_soles() { "sole" } else { "toe" }, "rig": rig(character),
+        "version": VERSION, "holds": if take.footing.holds_soles() { "sole" } else { "toe" }, "rig": rig(character),
         "settings": {"runtime": settings.runtime, "ground": settings.ground, "shin_gap": settings.hold.shin_gap},
         "frames": frames,
     }))

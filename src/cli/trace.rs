@@ -10,7 +10,7 @@ use super::guard::Written;
 use super::{Options, Outcome, Result};
 use crate::bake::Bake;
 use crate::formats::{self, csv_text, encode_csv};
-use crate::lock::{PartInput, SoleInput};
+use crate::lock::SoleInput;
 use crate::rig::Sole;
 use crate::settings::Method;
 
@@ -106,7 +106,7 @@ fn sole_cells(
     input: Option<SoleInput>,
 ) -> impl Iterator<Item = String> + use<> {
     let (report, SoleInput { heel, toe, tip_above_least, .. }) =
-        (&bake.reports[leg][frame], input.unwrap_or_default());
+        (&bake.locks[leg][frame], input.unwrap_or_default());
     let numbers = [
         heel.time_to_contact,
         heel.above_rest,
@@ -126,17 +126,13 @@ fn sole_cells(
 fn rows(bake: &Bake) -> impl Iterator<Item = Vec<String>> {
     let (take, source, legs) = (&bake.take, &bake.source.tracks, &bake.take.character.rig().legs);
     let holds_soles =
-        take.holds_soles() && !matches!(bake.method, Method::ArticleRuntime | Method::ArticleOffline);
+        take.footing.holds_soles() && !matches!(bake.method, Method::ArticleRuntime | Method::ArticleOffline);
     let soles = Sole::all(&take.character);
-    let inputs: Vec<_> = (0..legs.len())
-        .map(|leg| (take.contact_inputs(leg), holds_soles.then(|| take.sole_inputs(leg))))
-        .collect();
+    let inputs: Vec<_> = (0..legs.len()).map(|leg| take.sole_inputs(leg)).collect();
     let row = move |(frame, leg): (usize, usize)| {
-        let (input, report, (toes, whole)) =
-            (&source.legs[leg][frame], &bake.reports[leg][frame], &inputs[leg]);
-        let (toe, whole) =
-            (toes[frame % toes.len()], whole.as_ref().map(|inputs| inputs[frame % inputs.len()]));
-        let toe = whole.map_or(PartInput::new(toe.in_contact, toe.time_to_contact), |whole| whole.toe);
+        let (input, report) = (&source.legs[leg][frame], &bake.locks[leg][frame]);
+        let whole = inputs[leg][frame % inputs[leg].len()];
+        let (toe, whole) = (whole.toe, holds_soles.then_some(whole));
         let given = [source.pelvis[frame], input.hip, input.knee, input.ankle, input.toe, report.targets.toe]
             .map(Some);
         let points = given.into_iter().chain([report.anchor, Some(bake.tracks.legs[leg][frame].toe)]);

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use super::batch::{Batch, with_progress};
 use super::console::one_line;
 use super::guard::{self, Written};
-use super::options::{parse_assignment, parse_finite};
 use super::{Outcome, Result};
 use crate::formats::{PendingFile, encode_csv, inputs};
 use crate::lab::tune::{Condition, Score, Search, Subject, Suite, Trial, Tuned, searched_keys, sweep};
+use crate::pipeline::parse::{parse_assignment, parse_finite};
 use crate::settings::{Method, Preset, Settings};
 
 /// How many of the best trade-offs are printed.

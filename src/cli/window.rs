@@ -57,7 +57,7 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
     }
     let files = project::sources_in(paths)?;
     let (pipeline, mut project) = match files.first() {
-        Some(first) => (options.open(first)?, Project { files, ..Project::default() }),
+        Some(first) => (options.open_aloud(first)?, Project { files, ..Project::default() }),
         None => (options.open_demo()?, Project::demo()),
     };
     let source = &pipeline.source;
@@ -70,11 +70,9 @@ fn project_with(paths: &[PathBuf], options: &Options) -> Result<(Project, Option
     if let Shape::Mesh(path) = &mut project.work.terrain.shape {
         *path = project::absolute(path);
     }
-    let (rig, bones) = (options.rig()?, options.bones()?);
+
     for (index, file) in project.files.iter().enumerate() {
-        let edits = project.work.source_mut(file);
-        (edits.rig, edits.character) = (rig.clone(), options.character.as_deref().map(project::absolute));
-        (edits.bones, edits.fps) = (bones.clone(), options.fps);
+        options.set_up(project.work.source_mut(file))?;
         // The other files are not read yet, so only those whose one clip is named after them take their contacts.
         let has_own = index > 0 && options.contacts.as_ref().is_some_and(|given| given.is_dir());
         if let Some(contacts) = options.contacts_of(file).filter(|_| has_own) {
@@ -96,12 +94,12 @@ fn describe(demo: &Project, out: &mut dyn Write) -> Result<()> {
     let (clip, scale) = (&solved.original.clip.name, solved.original.settings.motion.root_scale);
     writeln!(out, "There is no display for the window. The demo's {clip}, with its root at {scale}x:\n")?;
     for pane in &solved.panes {
-        let figure = |figure: Figure| match pane.bake.metrics.get(figure) {
+        let figure = |figure: Figure| match pane.bake.report.get(figure) {
             Some(value) => format!("{} {value:5.1} {}", figure.key(), figure.unit()),
             None => format!("{} not measured", figure.key()),
         };
         let [slide, slip] = [Figure::SoleSlide, Figure::SoleSlip].map(figure);
-        writeln!(out, "  {:<14}{slide}   {slip}   {}", pane.label, pane.bake.verdict.name())?;
+        writeln!(out, "  {:<14}{slide}   {slip}   {}", pane.label, pane.bake.report.verdict.name())?;
     }
     Ok(writeln!(out, "\nTo see it: footlock render -o demo.gif")?)
 }

@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use super::filter::filter;
-use super::{ContactCurves, Floor};
+use super::model::PartCurves;
 use crate::math::{Timeline, percentile};
 use crate::rig::{Character, LegTracks};
 use crate::settings::ContactSettings;
@@ -15,15 +14,15 @@ pub(super) fn article_curves(
     leg: usize,
     belt: &[Vec3],
     settings: &ContactSettings,
-) -> ContactCurves {
+) -> PartCurves {
     let clip = tracks.timeline();
     let parts = ((60.0 * clip.frame_time).round() as usize).clamp(1, 8);
     let timeline = Timeline { len: clip.len * parts, frame_time: clip.frame_time / parts as f32, ..clip };
     let (track, steps) = (&tracks.legs[leg], tracks.toe_velocities(leg));
     let standing = character.feet[leg].toe_height;
-    let floor = character.chosen_floor.map(Floor::level).map_or_else(
+    let floor = character.chosen_floor.map_or_else(
         || percentile(track.iter().map(|pose| pose.toe.y), 0.1).unwrap_or(0.0),
-        |floor| floor.height + standing,
+        |floor| floor + standing,
     );
 
     let (mut speed, mut height) = (Vec::new(), Vec::new());
@@ -43,8 +42,39 @@ pub(super) fn article_curves(
         .zip(&height)
         .map(|(&speed, &height)| f32::from(speed < settings.speed && height < settings.height))
         .collect();
-    let (voted, smoothed) = filter(&raw, timeline, settings);
-    let [speed, height, raw, voted, smoothed] =
-        [speed, height, raw, voted, smoothed].map(|curve| curve.into_iter().step_by(parts).collect());
-    ContactCurves { speed, speed_limit: vec![settings.speed; clip.len], height, raw, voted, smoothed }
+    let confidence = filter(&raw, timeline, settings);
+    let [speed, height, confidence]: [Vec<f32>; 3] =
+        [speed, height, confidence].map(|curve| curve.into_iter().step_by(parts).collect());
+    let is_down = |frame: usize| confidence[frame] > settings.threshold && frame >= tracks.first_frame;
+    let down = (0..clip.len).map(is_down).collect();
+    PartCurves {
+        speed,
+        speed_limit: vec![settings.speed; clip.len],
+        height,
+        confidence,
+        raw: raw.iter().step_by(parts).map(|&it| it > 0.0).collect(),
+        down,
+    }
+}
+
+/// The vote and the Gaussian.
+fn filter(raw: &[f32], timeline: Timeline, settings: &ContactSettings) -> Vec<f32> {
+    let mean_around = |values: &[f32], frame: usize, radius: usize, weight: &dyn Fn(f32) -> f32| {
+        let taps = (-(radius as isize)..=radius as isize)
+            .map(|step| (values[timeline.step(frame, step)], weight(step as f32)));
+        let (sum, total) =
+            taps.fold((0.0, 0.0), |(sum, total), (value, weight)| (sum + value * weight, total + weight));
+        sum / total
+    };
+    let vote = |frame: usize| {
+        f32::from(mean_around(raw, frame, timeline.frames(0.4 * settings.vote), &|_| 1.0) > 0.5)
+    };
+    let voted: Vec<f32> = (0..timeline.len).map(vote).collect();
+    let smooth = |frame: usize| {
+        let sigma = (settings.smoothing / timeline.frame_time).max(1e-3);
+        mean_around(&voted, frame, ((3.0 * sigma).round() as usize).min(timeline.len), &|step| {
+            (-0.5 * (step / sigma).powi(2)).exp()
+        })
+    };
+    (0..timeline.len).map(smooth).collect()
 }

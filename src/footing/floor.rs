@@ -1,9 +1,11 @@
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::{median, percentile};
-use crate::rig::{Character, LegTracks};
+use crate::rig::{Character, LegTracks, Sole};
 
-/// A floor slopes only if its footprints rise by more than this, in metres for the reference leg,
+/// Footprints this near the floor say where it is, in metres for the reference leg.
+const NEAR_FLOOR: f32 = 0.06;
+/// A floor slopes only if its footprints rise by more than this,
 const LEAST_SLOPE_RISE: f32 = 0.06;
 /// by more than this for each metre,
 const LEAST_SLOPE: f32 = 0.02;
@@ -33,39 +35,42 @@ impl Floor {
         self.height + self.slope.dot(point.xz() - self.centre)
     }
 
-    /// The plane through the `planted` soles, leaving out those on steps or rungs above it.
-    pub(crate) fn fit(character: &Character, tracks: &LegTracks, planted: &[Vec<bool>]) -> Self {
+    /// The plane through the `planted` balls, leaving out those on steps or rungs above it.
+    pub(super) fn fit(character: &Character, tracks: &LegTracks, planted: &[Vec<bool>]) -> Self {
         if let Some(height) = character.chosen_floor {
             return Self::level(height);
         }
-        let mut prints = Vec::new();
-        for ((track, flags), foot) in tracks.legs.iter().zip(planted).zip(&character.feet) {
-            for (start, len) in tracks.timeline().runs(flags) {
+        let (soles, scale, timeline) = (Sole::all(character), character.scale(), tracks.timeline());
+        let (mut prints, mut balls) = (Vec::new(), Vec::new());
+        for ((track, flags), sole) in tracks.legs.iter().zip(planted).zip(&soles) {
+            for (start, len) in timeline.runs(flags) {
                 let poses = &track[start..(start + len).min(track.len())];
-                let lowest = |pose| {
-                    crate::rig::LegPose::sole(pose, foot)[1..]
-                        .iter()
-                        .fold(f32::MAX, |low, point| low.min(point.y))
-                };
-                prints.extend(
-                    median(poses.iter().map(lowest)).map(|height| poses[poses.len() / 2].toe.with_y(height)),
-                );
+                let height = median(poses.iter().map(|pose| sole.ball(pose).y.min(sole.tip(pose).y)));
+                prints.extend(height.map(|height| poses[poses.len() / 2].toe.with_y(height)));
+                balls.extend(timeline.frames_of((start, len)).map(|frame| sole.ball(&track[frame])));
             }
         }
         // A clip that never lands says nothing of its floor, unless it dips under the file's zero.
         let Some(low) = percentile(prints.iter().map(|print| print.y), 0.2) else {
-            let soles = tracks
-                .legs
-                .iter()
-                .zip(&character.feet)
-                .flat_map(|(track, foot)| track.iter().map(|pose| pose.toe.y - foot.toe_height));
-            return Self::level(percentile(soles, 0.05).unwrap_or(0.0).min(0.0));
+            let legs = tracks.legs.iter().zip(&soles);
+            let heights = legs.flat_map(|(track, sole)| track.iter().map(|pose| sole.ball(pose).y));
+            return Self::level(percentile(heights, 0.05).unwrap_or(0.0).min(0.0));
         };
-        (0..4).fold(Self::level(low), |floor, _| floor.refit(&prints, character.scale()))
+        let plane = (0..4).fold(Self::level(low), |floor, _| floor.refit(&prints, scale));
+        (0..2).fold(plane.without_slight_slope(&balls, scale), |floor, _| Self {
+            height: floor.height + floor.usual_gap(balls.iter().copied(), scale),
+            ..floor
+        })
+    }
+
+    /// How far above it those of `points` that are on it typically are.
+    pub(super) fn usual_gap(&self, points: impl Iterator<Item = Vec3>, scale: f32) -> f32 {
+        let gaps = points.map(|point| point.y - self.height_at(point));
+        median(gaps.filter(|gap| gap.abs() < NEAR_FLOOR * scale)).unwrap_or(0.0)
     }
 
     /// A level floor in its place, unless the planted `balls` show that its slope is more than drift.
-    pub(crate) fn without_slight_slope(self, balls: &[Vec3], scale: f32) -> Self {
+    fn without_slight_slope(self, balls: &[Vec3], scale: f32) -> Self {
         let heights = balls.iter().map(|&ball| self.height_at(ball));
         let rise = heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min);
         let gaps: Vec<f32> = balls.iter().map(|&ball| ball.y - self.height_at(ball)).collect();
@@ -86,7 +91,7 @@ impl Floor {
         let near: Vec<Vec3> = prints
             .iter()
             .copied()
-            .filter(|&print| (print.y - self.height_at(print)).abs() < 0.06 * scale)
+            .filter(|&print| (print.y - self.height_at(print)).abs() < NEAR_FLOOR * scale)
             .collect();
         if near.is_empty() {
             return self;

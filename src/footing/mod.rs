@@ -1,29 +1,28 @@
-//! When each part of the body is on the ground: detection, and the user's corrections to it.
+//! What bears weight and where: contacts, the user's corrections to them, one floor and one motion of the ground.
 
 mod article;
-mod detect;
-mod filter;
 mod floor;
-mod ground_velocity;
+mod ground;
+mod holds;
 mod landing;
 mod model;
+mod observe;
 mod parts;
-
 mod spans;
+mod state;
 mod style;
 mod surfaces;
 mod touch;
 
-pub use detect::{ContactCurves, Detection};
 pub use floor::Floor;
-pub(crate) use ground_velocity::{in_place_velocities, is_travel, planted_velocities};
+pub(crate) use ground::{GroundMotion, SHAKE_TIME, steadied, step_hold, sure_mean};
 pub(crate) use landing::{HEEL_STRIKE_SPEED, HEEL_STRIKE_TIME, landing_frames};
-pub use model::PartCurves;
-pub(crate) use model::{Labels, Purpose, soles_down};
+pub(crate) use observe::{Observed, Observer};
 pub use parts::ByPart;
-pub use spans::{Contact, ContactEdit, Contacts, EditKind, UnknownFoot};
+pub use spans::{AddedStep, Contact, ContactEdit, Contacts, EditKind, UnknownFoot};
 pub(crate) use spans::{frames_of, leg_named};
+pub use state::Footing;
 pub use style::ContactStyle;
 pub(crate) use style::finite;
-pub(crate) use surfaces::{Holding, LEAST_RISER, Seat, Surfaces};
-pub(crate) use touch::{Touch, Touches};
+pub(crate) use surfaces::{LEAST_RISER, Seat, Surfaces};
+pub(crate) use touch::Touch;

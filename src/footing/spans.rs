@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ContactStyle;
 use crate::anim::{ContactMark, Part};
+use crate::math::Timeline;
 use crate::rig::Rig;
 
 /// One stay of a foot on the ground.
@@ -225,5 +226,27 @@ impl Contacts {
     /// How many there are, over all legs.
     pub fn count(&self) -> usize {
         self.legs.iter().map(Vec::len).sum()
+    }
+}
+
+/// A step that the clip had lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AddedStep {
+    /// Index into the rig's legs.
+    pub leg: usize,
+    /// The first frame off the ground.
+    pub start: usize,
+    /// The last; past the clip's end if it crosses a loop's seam.
+    pub end: usize,
+}
+
+impl AddedStep {
+    pub(crate) fn new(leg: usize, start: usize, end: usize) -> Self {
+        Self { leg, start, end }
+    }
+
+    pub(crate) fn frames(&self, timeline: Timeline) -> impl Iterator<Item = usize> + Clone + use<> {
+        timeline.frames_of((self.start, self.end + 1 - self.start))
     }
 }

@@ -2,15 +2,15 @@
 
 use glam::Vec3;
 
-use super::Floor;
+use super::Footing;
+use crate::anim::Part;
 use crate::ik::MOST_TOE_BEND;
 use crate::math::{Timeline, horizontal, median, percentile, smoothstep};
 use crate::rig::{Character, LegPose, LegTracks, Sole};
+use crate::settings::Hold;
 
 /// A footprint this near the floor is on it; any other is on a step. In metres for the reference leg.
 pub(crate) const LEAST_RISER: f32 = 0.09;
-/// Those this near it say where it is.
-const NEAR_FLOOR: f32 = 0.06;
 /// A part this far above the lowest of its own foot rests on something else, as on a slope or on pointe.
 const OWN_SURFACE: f32 = 0.045;
 /// The joints of a bare skeleton's two feet may stand up to this far from a common height.
@@ -53,17 +53,6 @@ pub(crate) struct Surfaces {
     pub body_error: Vec<f32>,
 }
 
-/// What is known of a take whose soles are to be held.
-#[derive(Clone, Copy)]
-pub(crate) struct Holding {
-    /// How far a fast foot is kept above the floor, in metres.
-    pub clearance: f32,
-    /// The clean-up has changed it, so its heights were measured however steady they now are.
-    pub is_mended: bool,
-    /// Where a person says that a toe is down, it is the ball that rests.
-    pub is_detected: bool,
-}
-
 /// The heights of one foot's heel, ball and tip above the floor, and when its heel and ball are down.
 struct Heights<'a> {
     gaps: Vec<[f32; 3]>,
@@ -73,19 +62,24 @@ struct Heights<'a> {
 }
 
 impl Surfaces {
-    /// The surfaces to hold the soles on. `down` has the heels, then the toes, by leg and frame.
+    /// The surfaces to hold the soles on, with `clearance` metres under a fast foot. A clip that `is_mended` had its
+    /// heights measured, however steady they now are.
     pub fn for_holding(
         character: &Character,
         tracks: &LegTracks,
-        floor: Floor,
-        down: [&[Vec<bool>]; 2],
-        holding: Holding,
+        footing: &Footing,
+        clearance: f32,
+        is_mended: bool,
     ) -> Self {
-        let (mut feet, timeline) = (Heights::all(character, tracks, floor, down), tracks.timeline());
+        if footing.hold == Hold::Toe {
+            return Self::as_animated(character, tracks);
+        }
+        let (mut feet, timeline) = (Heights::all(character, tracks, footing), tracks.timeline());
         let waver = percentile(feet.iter().flat_map(|foot| foot.wavers(timeline)), 0.5).unwrap_or(0.0);
         let measured =
-            if holding.is_mended { 1.0 } else { smoothstep(WAVER[0], WAVER[1], waver / character.scale()) };
-        if holding.is_detected {
+            if is_mended { 1.0 } else { smoothstep(WAVER[0], WAVER[1], waver / character.scale()) };
+        // Where a person says that a toe is down, it is the ball that rests.
+        if footing.is_detected {
             feet.iter_mut().zip(&tracks.legs).for_each(|(foot, track)| foot.stand_on_pointe(track));
         }
         let mut surfaces = Self::of(&feet, character, tracks, measured);
@@ -96,8 +90,7 @@ impl Surfaces {
                 let speed = horizontal(velocities[frame % timeline.len]).length() / character.scale();
                 let share = smoothstep(CLEARING_SPEED[0], CLEARING_SPEED[1], speed)
                     * smoothstep(0.0, CLEARING_TIME, away[frame % timeline.len]);
-                let lacking =
-                    |above: f32| (holding.clearance * share - above).min(DEEPEST * character.scale());
+                let lacking = |above: f32| (clearance * share - above).min(DEEPEST * character.scale());
                 seat.above_least =
                     seat.above_least.map(|above| -lacking(above).min(measured * lacking(above)));
             }
@@ -115,13 +108,32 @@ impl Surfaces {
     }
 
     /// The surfaces to judge the soles against, with no allowance for keyed heights.
-    pub fn for_measuring(
-        character: &Character,
-        tracks: &LegTracks,
-        floor: Floor,
-        down: [&[Vec<bool>]; 2],
-    ) -> Self {
-        Self::of(&Heights::all(character, tracks, floor, down), character, tracks, 1.0)
+    pub fn for_measuring(character: &Character, tracks: &LegTracks, footing: &Footing) -> Self {
+        Self::of(&Heights::all(character, tracks, footing), character, tracks, 1.0)
+    }
+
+    /// For each leg and frame, the world height of the floor, step or rung under its ball.
+    pub fn heights_under(character: &Character, tracks: &LegTracks, footing: &Footing) -> Vec<Vec<f32>> {
+        let (feet, timeline) = (Heights::all(character, tracks, footing), tracks.timeline());
+        let of_leg = |(track, levels): (&Vec<LegPose>, Vec<Option<f32>>)| {
+            let level = |frame: usize| levels[frame % timeline.len].unwrap_or(0.0);
+            track
+                .iter()
+                .enumerate()
+                .map(|(frame, pose)| footing.floor.height_at(pose.toe) + level(frame))
+                .collect()
+        };
+        tracks.legs.iter().zip(levels(&feet, timeline, character.scale())).map(of_leg).collect()
+    }
+
+    /// Surfaces on which every part rests at the height that it was animated at.
+    fn as_animated(character: &Character, tracks: &LegTracks) -> Self {
+        let seat = Seat { above_least: [character.leg_length; 3], ..Seat::default() };
+        Self {
+            seats: vec![vec![seat; tracks.frame_count()]; tracks.legs.len()],
+            soles: Sole::all(character),
+            body_error: vec![0.0; tracks.frame_count()],
+        }
     }
 
     fn of(feet: &[Heights], character: &Character, tracks: &LegTracks, measured: f32) -> Self {
@@ -177,51 +189,32 @@ fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f3
 }
 
 impl<'a> Heights<'a> {
-    fn all(character: &Character, tracks: &LegTracks, floor: Floor, down: [&'a [Vec<bool>]; 2]) -> Vec<Self> {
-        let (scale, len) = (character.scale(), tracks.timeline().len);
-        let (soles, is_bare) = (Sole::all(character), character.asset.model.own_meshes().is_empty());
-        let planted = |leg: usize| {
-            (0..len)
-                .filter(move |&frame| down[1][leg][frame])
-                .map(move |frame| (frame, &tracks.legs[leg][frame]))
-        };
-        let balls: Vec<Vec3> = (0..soles.len())
-            .flat_map(|leg| planted(leg).map(move |(_, pose)| (leg, pose)))
-            .map(|(leg, pose)| soles[leg].ball(pose))
-            .collect();
-        let floor = floor.without_slight_slope(&balls, scale);
-        let usual = |gaps: &mut dyn Iterator<Item = f32>, near: f32| {
-            median(gaps.filter(|gap| (gap - near).abs() < NEAR_FLOOR * scale)).unwrap_or(near)
-        };
-        let gap = |point: Vec3| point.y - floor.height_at(point);
-        let common = match character.chosen_floor {
-            Some(_) => 0.0,
-            None => (0..2).fold(0.0, |near, _| usual(&mut balls.iter().map(|&ball| gap(ball)), near)),
-        };
-        let of_leg = |(leg, &sole): (usize, &Sole)| {
+    fn all(character: &Character, tracks: &LegTracks, footing: &'a Footing) -> Vec<Self> {
+        let (scale, len, floor) = (character.scale(), tracks.timeline().len, footing.floor);
+        let of_leg = |(leg, sole): (usize, Sole)| {
+            let (track, [heel, toe]) =
+                (&tracks.legs[leg], Part::SOLE.map(|part| &footing.planted[part][leg][..len]));
+            let planted = || (0..len).filter(|&frame| toe[frame]);
             // With no mesh to show the sole, the way that this foot usually stands defines it.
-            let (sole, offset) = if is_bare {
+            let (sole, offset) = if character.asset.model.own_meshes().is_empty() {
                 let flat: Vec<&LegPose> =
-                    planted(leg).filter(|&(frame, _)| down[0][leg][frame]).map(|(_, pose)| pose).collect();
-                let (own, most) = (
-                    usual(&mut planted(leg).map(|(_, pose)| gap(sole.ball(pose))), common),
-                    MOST_FOOT_OFFSET * scale,
-                );
-                (sole.refitted(&flat, floor.normal(), scale), own.clamp(common - most, common + most))
+                    planted().filter(|&frame| heel[frame]).map(|frame| &track[frame]).collect();
+                let own = floor.usual_gap(planted().map(|frame| sole.ball(&track[frame])), scale);
+                let most = MOST_FOOT_OFFSET * scale;
+                (sole.refitted(&flat, floor.normal(), scale), own.clamp(-most, most))
             } else {
-                (sole, common)
+                (sole, 0.0)
             };
-            let gaps = tracks.legs[leg][..len].iter().map(|pose| {
-                [gap(sole.heel(pose)) - offset, gap(sole.ball(pose)) - offset, gap(sole.tip(pose)) - offset]
-            });
+            let gap = |point: Vec3| point.y - floor.height_at(point) - offset;
+            let gaps = track[..len].iter().map(|pose| sole.points(pose).map(gap));
             Self {
                 gaps: gaps.collect(),
                 sole,
                 is_floor_level: floor.slope == glam::Vec2::ZERO,
-                down: down.map(|down| &down[leg][..len]),
+                down: [heel, toe],
             }
         };
-        soles.iter().enumerate().map(of_leg).collect()
+        Sole::all(character).into_iter().enumerate().map(of_leg).collect()
     }
 
     /// Where toes point down further than they can be bent up, the foot stands on their tip, not on its ball.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::anim::{Mesh, Model};
+use crate::warning::{Warning, WarningKind};
 
 /// For an export in another format than the source's.
 #[derive(Clone, Debug, Default)]
@@ -28,9 +29,10 @@ impl Details {
         names.filter(|names| names.len() == mesh.morph_targets.len()).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn loss_warning(&self) -> Option<String> {
-        (!self.not_converted.is_empty())
-            .then(|| format!("not kept from the source: {}", self.not_converted.join(", ")))
+    pub(super) fn loss_warning(&self) -> Option<Warning> {
+        (!self.not_converted.is_empty()).then(|| {
+            WarningKind::Lost.warn(format!("not kept from the source: {}", self.not_converted.join(", ")))
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::bytes::{Bytes, MOST_IN_MEMORY};
 use super::error::{Problem, Result};
 use super::limits;
+use crate::warning::{Warning, WarningKind};
 
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     read_start(path, u64::MAX)
@@ -47,13 +48,13 @@ pub(super) fn relative_path(written: &str) -> Option<PathBuf> {
 }
 
 /// A file from elsewhere can make an export carry off any file that it points to, by `..` or a link.
-pub(super) fn warn_if_outside(folder: &Path, path: &Path, warnings: &mut Vec<String>) {
+pub(super) fn warn_if_outside(folder: &Path, path: &Path, warnings: &mut Vec<Warning>) {
     // The empty path of the current folder cannot be resolved by itself.
     let (Ok(folder), Ok(path)) = (folder.join(".").canonicalize(), path.canonicalize()) else { return };
     // Windows resolves a path to a spelling that nobody types.
     let shown = path.display().to_string().replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "");
-    let warning =
-        format!("it uses {shown}, which is outside its folder; an export may hold that file's data");
+    let warning = WarningKind::OutsideFile
+        .warn(format!("it uses {shown}, which is outside its folder; an export may hold that file's data"));
     if !path.starts_with(folder) && !warnings.contains(&warning) {
         warnings.push(warning);
     }

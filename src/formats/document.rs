@@ -9,9 +9,7 @@ use super::{borrowed, bvh, fbx, gltf, limits, made, numpy, reach};
 use crate::anim::{Asset, Clip, Skeleton};
 use crate::math::UpAxis;
 use crate::settings::BoneNames;
-
-/// Every doubt about a frame rate names this flag, and is settled by it.
-const RATE_FLAG: &str = "--fps";
+use crate::warning::WarningKind;
 
 /// A file that has been read. Clones are cheap.
 #[derive(Clone, Debug)]
@@ -91,14 +89,14 @@ impl Document {
         let mut document = self.clone();
         let asset = Arc::make_mut(&mut document.asset);
         asset.clips.iter_mut().for_each(|clip| set_frame_time(clip, frame_time));
-        asset.warnings.retain(|warning| !warning.contains(RATE_FLAG));
+        asset.warnings.retain(|warning| !matches!(warning.kind, WarningKind::FrameRate(_)));
         document
     }
 
     /// Whether the file gives no frame rate, or one that is hard to believe.
     #[cfg(feature = "viewer")]
     pub(crate) fn is_rate_in_doubt(&self) -> bool {
-        self.asset.warnings.iter().any(|warning| warning.contains(RATE_FLAG))
+        self.asset.warnings.iter().any(|warning| matches!(warning.kind, WarningKind::FrameRate(_)))
     }
 
     /// The extension that an export has by default: the file's own, or `glb` for FBX.

@@ -8,6 +8,7 @@ use glam::{Affine3A, Mat3A};
 use super::bytes::Bytes;
 use super::contact_curves::{self, ContactCurve};
 use crate::anim::{Clip, Model, Skeleton};
+use crate::warning::Warning;
 
 /// What to write.
 #[derive(Clone, Debug, Default)]
@@ -46,7 +47,7 @@ impl Shaping {
 pub(super) struct Encoded {
     pub(super) bytes: Bytes,
     pub(super) expected: Expected,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
     pub(super) companions: Vec<Companion>,
 }
 

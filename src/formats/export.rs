@@ -9,6 +9,7 @@ use super::pending::{PendingFile, write_whole};
 use super::shaping::{ContactsAs, ExportOptions, events_json};
 use super::{bvh, fbx, gltf, numpy, verify};
 use crate::anim::Clip;
+use crate::warning::Warning;
 
 /// What a finished export has to report.
 #[derive(Clone, Debug, Default)]
@@ -16,7 +17,7 @@ pub struct Exported {
     /// The furthest that any joint of the file, read back, was from the solved clips, in metres.
     pub largest_error: f32,
     /// What the format could not hold.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Writes `document` with solved clips to `path`, in the format that its extension names.
@@ -79,7 +80,7 @@ pub fn to_bytes(
     document: &Document,
     export: &Export,
     name: impl AsRef<Path>,
-) -> Result<(Vec<u8>, Vec<String>), FormatError> {
+) -> Result<(Vec<u8>, Vec<Warning>), FormatError> {
     let path = name.as_ref();
     let in_memory = || {
         check_clips(document, export)?;

@@ -9,6 +9,7 @@ use image::{ImageEncoder, ImageReader};
 use super::error::{Problem, Result};
 use super::limits;
 use crate::anim::Texture;
+use crate::warning::{Warning, WarningKind};
 
 /// A file's textures, each decoded once however many materials use it.
 #[derive(Default)]
@@ -24,7 +25,7 @@ impl Textures {
         &mut self,
         key: usize,
         material: &str,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Warning>,
         load: impl FnOnce() -> Result<Vec<u8>>,
     ) -> Option<usize> {
         if let Some(&known) = self.by_key.get(&key) {
@@ -36,7 +37,10 @@ impl Textures {
                 Some(self.list.len() - 1)
             }
             Err(problem) => {
-                warnings.push(format!("the texture of the material \"{material}\" is not shown: {problem}"));
+                warnings.push(
+                    WarningKind::LeftOut
+                        .warn(format!("the texture of the material \"{material}\" is not shown: {problem}")),
+                );
                 None
             }
         };

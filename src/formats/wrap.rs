@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::error::Result;
 use super::limits;
 use crate::anim::{Mesh, Model, Texture};
+use crate::warning::{Warning, WarningKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wrap {
@@ -15,13 +16,13 @@ pub(super) enum Wrap {
 }
 
 /// `wraps` has U's and V's for each material.
-pub(super) fn bake(model: &mut Model, wraps: &[[Wrap; 2]], warnings: &mut Vec<String>) {
+pub(super) fn bake(model: &mut Model, wraps: &[[Wrap; 2]], warnings: &mut Vec<Warning>) {
     for (material, &wraps) in wraps.iter().enumerate().filter(|(_, wraps)| **wraps != [Wrap::Repeat; 2]) {
         if let Err(problem) = bake_material(model, material, wraps) {
             let name = &model.materials[material].name;
-            warnings.push(format!(
+            warnings.push(WarningKind::LeftOut.warn(format!(
                 "the texture of the material \"{name}\" is shown repeating past its edges: {problem}"
-            ));
+            )));
         }
     }
 }

@@ -65,17 +65,6 @@ impl HeelLever {
         let (sine, cosine) = sin_cos_near(lift);
         (self.arm * cosine + self.raised * sine, self.raised * cosine - self.arm * sine)
     }
-
-    /// The lift that raises the heel by `rise`; none for a foot too steep to gain height.
-    #[inline]
-    pub fn lift_for(&self, rise: f32) -> f32 {
-        if rise > 0.0 && self.raised.y > 0.3 * self.arm.length() {
-            let peak = self.arm.y.hypot(self.raised.y);
-            (((self.arm.y + rise) / peak).min(1.0).asin() - (self.arm.y / peak).asin()).min(0.5)
-        } else {
-            0.0
-        }
-    }
 }
 
 /// `arm`, from a joint at `pivot`, turned up until its end is at `height`. `None` if it is no lower.

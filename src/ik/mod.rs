@@ -13,4 +13,4 @@ pub(crate) use hinge::LEAST_BEND;
 pub use leg::Clearance;
 pub(crate) use leg::{HeelLever, LegGoal, make_up_for_skew, solve_leg};
 pub(crate) use stance::{MOST_TOE_BEND, Stance};
-pub use two_bone::{Limb, look_at};
+pub use two_bone::{TwoBones, look_at};

@@ -5,7 +5,7 @@ use crate::math::{angle_between, smoothstep};
 
 /// A limb of two bones, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limb {
+pub struct TwoBones {
     /// The shoulder or hip.
     pub root: Vec3,
     /// The elbow or knee.
@@ -16,7 +16,7 @@ pub struct Limb {
     pub straight_axis: Vec3,
 }
 
-impl Limb {
+impl TwoBones {
     /// The turns, in world space, of the upper and the lower bone that take the end `weight` of
     /// the way to `target`. Out of reach, the limb straightens toward it.
     ///

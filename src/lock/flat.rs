@@ -3,13 +3,13 @@
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::detect::Detector;
-use super::foot::{Step, Stepping, ToeLock};
+use super::foot::{Stepping, ToeFrame, ToeLock};
 use super::shins::Parting;
 use super::sole::{SoleLock, SoleStep};
 use super::space::Space;
-use super::{ContactInput, FeetInput, FootReport, FrameInput, LockError, PartInput, SoleInput};
+use super::{FeetInput, FootReport, FrameInput, LockError, SoleInput};
 use crate::ik::{HeelLever, Hinge, LegTargets, Stance, make_up_for_skew};
-use crate::lock::springs::{Body, Give, Limb};
+use crate::lock::springs::{Body, Give, LegSprings};
 use crate::lock::strider::Timing;
 use crate::math::{Transform, ease, from_plan, horizontal, smoothstep};
 use crate::rig::{Character, LegPose, Poser, Sole};
@@ -20,19 +20,13 @@ const LONGEST_STEP: f32 = 0.5;
 /// A walk turns into a sprint between these speeds, in m/s for the reference leg.
 const SPRINT: [f32; 2] = [1.6, 3.0];
 
-const FOR_TOES: Give = Give {
-    pelvis_limits: Vec3A::new(0.15, 0.02, 0.15),
-    pelvis_softness: Vec3A::new(1.0, 1.0 / 15.0, 1.0),
-    pelvis_frequency: Vec3A::new(12.0, 20.0, 12.0),
-    limb_softness: Vec3A::new(5.0, 10.0, 0.1),
-    limb_frequency: Vec3A::new(40.0, 25.0, 100.0),
-};
 /// Soles are raised and lowered onto the floor, and the pelvis has to go with them.
-const FOR_SOLES: Give = Give {
+const FOR_WALKS: Give = Give {
     pelvis_limits: Vec3A::new(0.2, 0.1, 0.2),
     pelvis_softness: Vec3A::new(0.85, 0.23, 0.85),
     pelvis_frequency: Vec3A::new(12.0, 16.0, 12.0),
-    ..FOR_TOES
+    limb_softness: Vec3A::new(5.0, 10.0, 0.1),
+    limb_frequency: Vec3A::new(40.0, 25.0, 100.0),
 };
 /// A stance of three frames leaves a knee no time to give, so it keeps its bend.
 const FOR_SPRINTS: Give = Give {
@@ -40,7 +34,7 @@ const FOR_SPRINTS: Give = Give {
     pelvis_frequency: Vec3A::new(8.0, 24.0, 8.0),
     limb_softness: Vec3A::new(10.0, 2.0, 0.3),
     limb_frequency: Vec3A::new(36.0, 11.0, 70.0),
-    ..FOR_SOLES
+    ..FOR_WALKS
 };
 
 /// The apparent ground's velocity as a complex factor on the pelvis's, from a fading least-squares fit.
@@ -92,9 +86,9 @@ pub(super) struct FlatLock {
     detector: Detector,
     /// This frame's contacts. A toe alone has a heel that is never down.
     contacts: Vec<SoleInput>,
-    holds_soles: bool,
+
     parting: Parting,
-    limbs: Vec<Limb>,
+    limbs: Vec<LegSprings>,
     inputs: Vec<(LegPose, Stance)>,
     /// Where each foot was put.
     solved: Vec<LegTargets>,
@@ -118,9 +112,9 @@ impl FlatLock {
             sole_locks: vec![SoleLock::default(); legs],
             detector: Detector::new(legs),
             contacts: vec![SoleInput::default(); legs],
-            holds_soles: false,
+
             parting: Parting::default(),
-            limbs: vec![Limb::default(); legs],
+            limbs: vec![LegSprings::default(); legs],
             inputs: vec![Default::default(); legs],
             solved: vec![LegTargets::default(); legs],
             body: Body::default(),
@@ -135,7 +129,7 @@ impl FlatLock {
         self.toes.fill(ToeLock::default());
         self.sole_locks.fill(SoleLock::default());
         self.detector.reset();
-        self.limbs.fill(Limb::default());
+        self.limbs.fill(LegSprings::default());
         (self.parting, self.body, self.ground, self.last_pelvis, self.speed, self.pelvis_offset) =
             Default::default();
     }
@@ -172,17 +166,13 @@ impl FlatLock {
         for (index, report) in reports.iter_mut().enumerate() {
             self.place_foot(index, scene, pelvis_velocity, report);
         }
-        if self.holds_soles {
-            self.parting.keep_apart(&self.inputs, reports, &mut self.limbs, scene.shin_gap, scene.dt);
-        }
+        self.parting.keep_apart(&self.inputs, reports, &mut self.limbs, scene.shin_gap, scene.dt);
         self.pose_legs(pose, scene, reports);
         for (index, report) in reports.iter_mut().enumerate() {
-            if self.holds_soles {
-                let (leg, stance) = &self.inputs[index];
-                let heel = || report.targets.ankle + stance.tilt * (self.soles[index].heel(leg) - leg.ankle);
-                let heel = self.sole_locks[index].holds_heel().then(heel);
-                self.sole_locks[index].report(report, &self.contacts[index], heel, is_first);
-            }
+            let (leg, stance) = &self.inputs[index];
+            let heel = || report.targets.ankle + stance.tilt * (self.soles[index].heel(leg) - leg.ankle);
+            let heel = self.sole_locks[index].holds_heel().then(heel);
+            self.sole_locks[index].report(report, &self.contacts[index], heel, is_first);
             self.toes[index].count_step(report, self.scale, scene.dt);
         }
         is_first
@@ -191,7 +181,7 @@ impl FlatLock {
     /// When `leg` is down, by the contacts of the last update and any step that the lock is taking.
     pub fn timing(&self, leg: usize, weight: f32) -> Timing {
         let stepping = self.toes[leg].step_time_left().unwrap_or(0.0);
-        Timing::of(&self.contacts[leg].waits().map(|wait| wait.max(stepping)), self.holds_soles, weight)
+        Timing::of(&self.contacts[leg].waits().map(|wait| wait.max(stepping)), weight)
     }
 
     /// The pelvis's horizontal velocity, and whether the lock has started afresh, as after a teleport.
@@ -214,15 +204,6 @@ impl FlatLock {
 
     #[inline]
     fn take_contacts(&mut self, scene: &Scene, pelvis_velocity: Vec2) {
-        let holds_soles = !matches!(scene.input.feet, FeetInput::Toes(_));
-        if std::mem::replace(&mut self.holds_soles, holds_soles) != holds_soles {
-            self.sole_locks.fill(SoleLock::default());
-        }
-        let toe_alone = |toe: &ContactInput| SoleInput {
-            toe: PartInput::new(toe.in_contact, toe.time_to_contact),
-            landing_offset: toe.landing_offset,
-            ..SoleInput::default()
-        };
         if let FeetInput::Detect = scene.input.feet {
             let (feet, body) = ((&self.poser, &self.soles[..]), (scene.plane, pelvis_velocity.length()));
             self.detector.update(feet, body, self.scale, scene.dt, &mut self.contacts);
@@ -231,7 +212,9 @@ impl FlatLock {
             match scene.input.feet {
                 FeetInput::Detect => (),
                 FeetInput::Soles(soles) => *contact = soles.get(leg).copied().unwrap_or_default(),
-                FeetInput::Toes(toes) => *contact = toes.get(leg).map(toe_alone).unwrap_or_default(),
+                FeetInput::Toes(toes) => {
+                    *contact = toes.get(leg).map(SoleInput::toe_alone).unwrap_or_default()
+                }
             }
             contact.landing_offset = scene.space.inward(contact.landing_offset);
             if scene.input.is_airborne || scene.input.foot_weight(leg) == 0.0 {
@@ -247,25 +230,18 @@ impl FlatLock {
     fn place_foot(&mut self, index: usize, scene: &Scene, pelvis_velocity: Vec2, report: &mut FootReport) {
         let (dt, settings, scale) = (scene.dt, scene.settings, self.scale);
         let ((leg, stance), input) = (&mut self.inputs[index], &self.contacts[index]);
-        let (mut roll, mut heel_weight, mut stepping) = (Vec3::ZERO, 0.0, None);
-        let contact = if self.holds_soles {
-            let (lock, sole, plane_height) = (&mut self.sole_locks[index], &self.soles[index], scene.plane);
-            let is_replanting = self.toes[index].is_replanting();
-            (*stance, roll) =
-                lock.update(&SoleStep { leg, sole, input, plane_height, is_replanting, dt, scale, settings });
-            heel_weight = lock.heel_weight();
-            stepping = settings.quick_steps.then(|| Stepping::among(&self.toes, index, lock.twist()));
-            input.either()
-        } else {
-            *stance = Stance::default();
-            let PartInput { in_contact, time_to_contact, .. } = input.toe;
-            ContactInput { in_contact, time_to_contact, landing_offset: input.landing_offset }
-        };
+        let (lock, sole, plane_height) = (&mut self.sole_locks[index], &self.soles[index], scene.plane);
+        let is_replanting = self.toes[index].is_replanting();
+        let roll;
+        (*stance, roll) =
+            lock.update(&SoleStep { leg, sole, input, plane_height, is_replanting, dt, scale, settings });
+        let (contact, mut heel_weight) = (input.either(), lock.heel_weight());
+        let stepping = (settings.quick_steps && !input.never_steps).then(|| Stepping::among(&self.toes, index, lock.twist()));
         let ([mut arm, mut across], toe) = (stance.axes(leg), leg.toe + Vec3::Y * stance.rise);
         let (ankle, heading) = (toe + Vec3::from(arm), horizontal(across.into()));
         let ground_velocity = self.ground.velocity(pelvis_velocity, scale);
         let step =
-            Step { toe, ankle, heading, contact, roll, ground_velocity, stepping, dt, scale, settings };
+            ToeFrame { toe, ankle, heading, contact, roll, ground_velocity, stepping, dt, scale, settings };
         *report = self.toes[index].update(&step);
         if let Some(velocity) = self.toes[index].planted_velocity() {
             self.ground.add(pelvis_velocity, velocity.xz(), dt);
@@ -288,13 +264,9 @@ impl FlatLock {
         (limb.hinge, limb.lever) =
             (Hinge::new(leg.hip, leg.knee, leg.ankle, leg.knee_axis), HeelLever::of(arm, across));
         (limb.toe_to_hip, limb.start_bend) = ((leg.hip - report.targets.toe).into(), limb.hinge.bend());
-        (limb.weight, limb.heel_weight, limb.room) = (report.weight, heel_weight, None);
-        if self.holds_soles {
-            // A foot that has been let go must not hold the pelvis back.
-            limb.weight *= f32::from(report.is_locked());
-            let room = 0.9 * self.sole_locks[index].room * (1.0 - limb.weight);
-            limb.room = Some(room);
-        }
+        // A foot that has been let go must not hold the pelvis back.
+        (limb.weight, limb.heel_weight) = (report.weight * f32::from(report.is_locked()), heel_weight);
+        limb.room = Some(0.9 * self.sole_locks[index].room * (1.0 - limb.weight));
     }
 
     /// Steps the body's springs toward the feet's targets, and writes the result.
@@ -304,7 +276,7 @@ impl FlatLock {
         if scene.dt > 0.0 {
             let pelvis_weight = if self.poser.can_move_pelvis() { scene.settings.pelvis_weight } else { 0.0 };
             let sprinting = smoothstep(SPRINT[0], SPRINT[1], self.speed / self.scale);
-            let give = &if self.holds_soles { FOR_SOLES.lerp(&FOR_SPRINTS, sprinting) } else { FOR_TOES };
+            let give = &FOR_WALKS.lerp(&FOR_SPRINTS, sprinting);
             self.pelvis_offset = self.body.update(&mut self.limbs, pelvis_weight, give, self.scale, scene.dt);
         }
         self.poser.write_pelvis(self.pelvis_offset, pose);

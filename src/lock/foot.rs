@@ -63,7 +63,7 @@ struct Arc {
 }
 
 /// What a foot is told on each frame.
-pub(super) struct Step<'a> {
+pub(super) struct ToeFrame<'a> {
     /// The toe and the ankle, once the sole is seated.
     pub toe: Vec3,
     pub ankle: Vec3,
@@ -139,8 +139,8 @@ impl ToeLock {
 
     /// The report's toe target is set; its other targets are left to the leg solver.
     #[inline(always)]
-    pub(super) fn update(&mut self, step: &Step) -> FootReport {
-        let Step { contact, dt, settings, .. } = *step;
+    pub(super) fn update(&mut self, step: &ToeFrame) -> FootReport {
+        let ToeFrame { contact, dt, settings, .. } = *step;
         let (toe, ankle, is_first) = (horizontal(step.toe), horizontal(step.ankle), self.last.is_none());
         let before = (self.last.map_or(toe, |(last_toe, _)| last_toe), self.toe_velocity);
         if let Some((last_toe, last_ankle)) = self.last.filter(|_| dt > 0.0) {
@@ -187,7 +187,7 @@ impl ToeLock {
 
     /// How long before its contact the lock starts. A sprinter's foot would stop far short in the whole lead.
     #[inline]
-    fn lead(&self, step: &Step) -> f32 {
+    fn lead(&self, step: &ToeFrame) -> f32 {
         let (lead, furthest) = (step.settings.lead, LONGEST_LEAD * step.scale);
         let is_fast =
             step.stepping.is_some() && self.toe_velocity.length_squared() * lead * lead > furthest * furthest;
@@ -197,7 +197,7 @@ impl ToeLock {
     /// Between heel strike and the toe's contact, cancels the ground's velocity, so that the foot
     /// rolls as the clip rolls.
     #[inline(always)]
-    fn follow_heel_strike(&mut self, step: &Step) {
+    fn follow_heel_strike(&mut self, step: &ToeFrame) {
         let Some(time) = step.contact.time_to_contact.filter(|&time| time < 2.0 * HEEL_STRIKE_TIME) else {
             if self.drift != Vec3::ZERO {
                 self.blend.switch(self.drift, self.drift_velocity, step.settings.blend_out);
@@ -218,7 +218,7 @@ impl ToeLock {
     }
 
     #[cold]
-    fn try_lock(&mut self, toe: Vec3, is_first: bool, step: &Step) -> Result<(), Reason> {
+    fn try_lock(&mut self, toe: Vec3, is_first: bool, step: &ToeFrame) -> Result<(), Reason> {
         let (settings, (offset, offset_velocity)) = (step.settings, self.blend.offset());
         if let Some((reason, _)) = self.replant.filter(|_| self.blend.share() < 0.9) {
             return Err(reason);
@@ -254,7 +254,7 @@ impl ToeLock {
     }
 
     /// Lifts the foot for as long as it takes to cross `gap` and come to rest.
-    fn begin_step(&mut self, reason: Reason, gap: f32, step: &Step) {
+    fn begin_step(&mut self, reason: Reason, gap: f32, step: &ToeFrame) {
         let height = (0.5 * STEP_HEIGHT * step.scale + 0.15 * gap).min(STEP_HEIGHT * step.scale);
         let duration = 0.9 * step.settings.step_time + step.settings.blend_in;
         (self.replant, self.arc) = (Some((reason, 0.0)), Some(Arc { age: 0.0, duration, height }));
@@ -281,7 +281,7 @@ impl ToeLock {
         toe: Vec3,
         before: (Vec3, Vec3),
         wants_lock: bool,
-        step: &Step,
+        step: &ToeFrame,
     ) -> Option<Reason> {
         let last_anchor = hold.anchor;
         hold.anchor += step.roll;

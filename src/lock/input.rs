@@ -55,12 +55,27 @@ pub struct SoleInput {
     pub tip_above_least: Option<f32>,
     /// Moves this or the coming plant from where the foot would land, in world space.
     pub landing_offset: Vec3,
+/// Whether it is dragged where it would take a quick step, as when only its toe is held.
+pub never_steps: bool,
 }
 
 impl SoleInput {
     /// A foot that lands where it is animated to.
     pub fn new(heel: PartInput, toe: PartInput) -> Self {
         Self { heel, toe, ..Self::default() }
+    }
+
+    /// A foot whose heel is never down, and whose parts keep the heights that they were animated at.
+    pub(crate) fn toe_alone(toe: &ContactInput) -> Self {
+        // No correction lowers a foot by this many metres.
+        let room = Some(1e3);
+        let heel = PartInput { above_rest: Some(0.0), above_least: room, ..PartInput::default() };
+        let ContactInput { in_contact, time_to_contact, landing_offset } = *toe;
+        Self {
+            heel,
+            toe: PartInput { in_contact, time_to_contact, ..heel },
+            tip_above_least: room, landing_offset, never_steps: true,
+        }
     }
 
     /// Seconds until the heel and the toe are down: none if they are, and infinite if that is not known.

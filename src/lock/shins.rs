@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::FootReport;
 use crate::ik::Stance;
-use crate::lock::springs::Limb;
+use crate::lock::springs::LegSprings;
 use crate::math::{ease, horizontal, segment_gap};
 use crate::rig::LegPose;
 
@@ -25,7 +25,7 @@ impl Parting {
         &mut self,
         inputs: &[(LegPose, Stance)],
         reports: &mut [FootReport],
-        limbs: &mut [Limb],
+        limbs: &mut [LegSprings],
         least_gap: f32,
         dt: f32,
     ) {

@@ -26,7 +26,7 @@ const MOST_PITCH: f32 = 0.22;
 
 /// What a correction follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Source {
+enum Leader {
     #[default]
     Nothing,
     /// The correction of the foot's other part, so that the foot pitches as it was animated.
@@ -37,7 +37,7 @@ enum Source {
 /// One number that follows a source, and hides each change of source.
 #[derive(Clone, Copy, Debug, Default)]
 struct Follower {
-    source: Source,
+    source: Leader,
     /// The cubic that hides the last change, lowest power first, in the share of it that is over.
     blend: [f32; 4],
     /// The share of it that is left, and how much of it passes in a second.
@@ -50,7 +50,7 @@ struct Follower {
 impl Follower {
     /// `wanted` is the source's value and rate. A new source is reached in `duration` seconds.
     #[inline(always)]
-    fn follow(&mut self, source: Source, wanted: (f32, f32), duration: f32, dt: f32) {
+    fn follow(&mut self, source: Leader, wanted: (f32, f32), duration: f32, dt: f32) {
         if std::mem::replace(&mut self.source, source) != source {
             // From the last frame, so that this one already moves toward the new source.
             let time = duration + dt;
@@ -70,7 +70,7 @@ impl Follower {
     fn state(&self) -> LockState {
         match (self.source, self.left > 0.0) {
             (_, true) => LockState::Blending,
-            (Source::Held, _) => LockState::Locked,
+            (Leader::Held, _) => LockState::Locked,
             _ => LockState::Free,
         }
     }
@@ -171,7 +171,7 @@ impl SoleLock {
         is_held: [bool; 2],
     ) -> f32 {
         let (part, dt, settings) = ([&step.input.heel, &step.input.toe][PART], step.dt, step.settings);
-        if self.rises[PART].source != Source::Held {
+        if self.rises[PART].source != Leader::Held {
             self.own_rests[PART] = 0.0;
         }
         // Far from the plane it is on something else, so it goes on as animated until it is down.
@@ -186,15 +186,15 @@ impl SoleLock {
             let risen = self.last.as_ref().map_or(0.0, |(last, ..)| height - last[PART]);
             // A larger jump is a change of rest, not motion.
             let is_motion = dt > 0.0 && risen.abs() < NEAR_PLANE * step.scale;
-            (Source::Held, (-height, if is_motion { -risen / dt } else { 0.0 }))
-        } else if other.source == Source::Held && is_held[1 - PART] {
-            (Source::OtherPart, (other.value, other.rate))
+            (Leader::Held, (-height, if is_motion { -risen / dt } else { 0.0 }))
+        } else if other.source == Leader::Held && is_held[1 - PART] {
+            (Leader::OtherPart, (other.value, other.rate))
         } else {
-            (Source::Nothing, (0.0, 0.0))
+            (Leader::Nothing, (0.0, 0.0))
         };
         let duration = match source {
             _ if self.last.is_none() => -dt,
-            Source::Held => part.wait().max(0.5 * settings.blend_in),
+            Leader::Held => part.wait().max(0.5 * settings.blend_in),
             _ => settings.blend_out.min(part.wait().max(QUICKEST_RELEASE)),
         };
         self.rises[PART].follow(source, wanted, duration, dt);
@@ -209,25 +209,25 @@ impl SoleLock {
         let last = self.last.map_or(heading, |(_, last, _)| last);
         let back = || heading.cross(last).y / (0.5 * (heading + last)).length_squared().max(1e-8);
         // A quick pivot that was stopped early would be left far from its animation.
-        let is_due = || self.yaw.source == Source::Held || back().abs() * wait <= LONGEST_TURN * dt;
+        let is_due = || self.yaw.source == Leader::Held || back().abs() * wait <= LONGEST_TURN * dt;
         if wait <= settings.lead && !step.is_replanting && is_due() {
             let back = back();
             let (rate, duration) =
                 (if dt > 0.0 { back / dt } else { self.yaw.rate }, wait.max(0.5 * settings.blend_in));
-            if self.yaw.source != Source::Held {
+            if self.yaw.source != Leader::Held {
                 // Where the slowing turn comes to rest.
                 self.held_yaw = self.yaw.value + (self.yaw.rate - rate) * duration / 3.0;
             }
             // A foot that will step may have to wait its turn.
             let most = settings.max_yaw.to_radians() * if settings.quick_steps { 1.5 } else { 1.0 };
             self.held_yaw = (self.held_yaw + back).clamp(-most, most);
-            self.yaw.follow(Source::Held, (self.held_yaw, rate), duration, dt);
+            self.yaw.follow(Leader::Held, (self.held_yaw, rate), duration, dt);
         } else {
             let duration = if step.is_replanting { settings.step_time } else { settings.blend_out };
-            self.yaw.follow(Source::Nothing, (0.0, 0.0), duration, dt);
+            self.yaw.follow(Leader::Nothing, (0.0, 0.0), duration, dt);
         }
         let is_twisting =
-            self.yaw.source == Source::Held && self.yaw.rate * self.yaw.value.signum() > TWISTING_RATE;
+            self.yaw.source == Leader::Held && self.yaw.rate * self.yaw.value.signum() > TWISTING_RATE;
         self.twisting = if is_twisting { self.twisting + dt } else { 0.0 };
         let (sine, cosine) = sin_cos_near(0.5 * self.yaw.value);
         Quat::from_xyzw(0.0, sine, 0.0, cosine)
@@ -236,12 +236,12 @@ impl SoleLock {
     /// How far a flat foot is turned from its animation, in radians, and for how many seconds that has been growing.
     #[inline]
     pub fn twist(&self) -> [f32; 2] {
-        if self.yaw.source == Source::Held { [self.yaw.value.abs(), self.twisting] } else { [0.0; 2] }
+        if self.yaw.source == Leader::Held { [self.yaw.value.abs(), self.twisting] } else { [0.0; 2] }
     }
 
     #[inline]
     pub fn holds_heel(&self) -> bool {
-        self.rises[0].source == Source::Held
+        self.rises[0].source == Leader::Held
     }
 
     /// How firmly the heel is held on its surface, from 0 to 1.
@@ -264,7 +264,7 @@ impl SoleLock {
             };
             (report.heel_state, report.heel_anchor) = (state(&self.rises[0], input.heel.in_contact), heel);
             report.state = state(&self.rises[1], input.toe.in_contact);
-            if self.rises[1].source != Source::Held {
+            if self.rises[1].source != Leader::Held {
                 (report.state, report.anchor, report.weight) = (LockState::Free, None, 0.0);
             }
         }

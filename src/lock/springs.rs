@@ -83,7 +83,7 @@ impl Springs {
 
 /// One leg's inputs for a frame, and its springs.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Limb {
+pub(crate) struct LegSprings {
     pub hinge: Hinge,
     pub lever: HeelLever,
     /// From the toe's target to the animated hip.
@@ -108,7 +108,7 @@ pub(crate) struct Limb {
     slopes: Vec3A,
 }
 
-impl Limb {
+impl LegSprings {
     #[inline]
     fn max_lift(&self) -> f32 {
         MAX_LIFT * (1.0 - self.heel_weight).powi(3)
@@ -169,7 +169,7 @@ impl Body {
     /// Steps every spring by `dt` and returns the pelvis's offset.
     pub(crate) fn update(
         &mut self,
-        limbs: &mut [Limb],
+        limbs: &mut [LegSprings],
         pelvis_weight: f32,
         give: &Give,
         scale: f32,
@@ -209,7 +209,7 @@ impl Body {
 
     /// One Newton step on a leg's length, shared out by compliance.
     #[inline]
-    fn relax(&mut self, limb: &mut Limb, measured_at: Vec3A, pelvis_limits: Vec3A) {
+    fn relax(&mut self, limb: &mut LegSprings, measured_at: Vec3A, pelvis_limits: Vec3A) {
         let stretch = limb.stretch + limb.up_leg.dot(self.pelvis.value - measured_at);
         let min = Vec3A::new(limb.least_lift, (LEAST_BEND - limb.start_bend).min(0.0), limb.least_slack());
         let max = Vec3A::new(limb.max_lift(), (2.8 - limb.start_bend).max(0.0), f32::MAX);

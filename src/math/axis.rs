@@ -49,12 +49,6 @@ impl UpAxis {
             Self::NegativeZ => Quat::from_rotation_x(FRAC_PI_2),
         }
     }
-
-    /// The axis that `direction` is most nearly along.
-    pub(crate) fn nearest(direction: Vec3) -> Self {
-        let along = |axis: &Self| axis.direction().dot(direction);
-        Self::ALL.into_iter().max_by(|a, b| along(a).total_cmp(&along(b))).unwrap_or(Self::Y)
-    }
 }
 
 impl fmt::Display for UpAxis {

@@ -5,8 +5,8 @@ use std::ops::{Add, Mul, Sub};
 use glam::Vec3;
 
 use super::figure::Summary::{Mean, Percentile, Rms, Sum};
-use super::sliding::CM;
-use super::{Figure, Reading, Yardstick};
+use super::yardstick::{CM, Yardstick};
+use super::{Figure, Reading};
 use crate::lock::{FootReport, LockState, Reason};
 use crate::math::{Timeline, angle_between, horizontal, median};
 use crate::rig::{LegPose, LegTracks};
@@ -77,8 +77,8 @@ impl<'a> Damage<'a> {
 }
 
 fn off_floor(yardstick: &Yardstick, fixed: &LegTracks, leg: usize) -> Vec<(usize, f32)> {
-    let (timeline, planted) = (fixed.timeline(), &yardstick.planted[leg]);
-    let was = |frame: usize| yardstick.input.legs[leg][frame].toe.y;
+    let (timeline, planted) = (fixed.timeline(), &yardstick.toes()[leg]);
+    let was = |frame: usize| yardstick.input.tracks.legs[leg][frame].toe.y;
     let Some(floor) = median((0..timeline.len).filter(|&frame| planted[frame]).map(was)) else {
         return Vec::new();
     };
@@ -107,7 +107,7 @@ pub(super) fn measure(
     &Damage { fixed, ref knees, ref toes }: &Damage,
     reports: &[Vec<FootReport>],
 ) -> impl Iterator<Item = Reading> + use<> {
-    let (input, timeline) = (yardstick.input, fixed.timeline());
+    let (input, timeline) = (yardstick.input.tracks, fixed.timeline());
     let pelvis: Vec<Vec3> =
         input.pelvis.iter().zip(&fixed.pelvis).map(|(before, after)| CM * (after - before)).collect();
     let foot_turn = |(leg, frame): (usize, usize)| {
@@ -127,7 +127,7 @@ pub(super) fn measure(
             };
             timeline.runs(planted).into_iter().map(faulty).collect()
         };
-        reports.iter().zip(yardstick.planted).flat_map(of_leg)
+        reports.iter().zip(yardstick.toes()).flat_map(of_leg)
     };
     let is_broken = |report: &FootReport| {
         report.state != LockState::Refused

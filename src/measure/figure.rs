@@ -1,12 +1,12 @@
 use crate::math::{mean, percentile};
 
 macro_rules! figures {
-    ($($(#[doc = $help:literal])+ $variant:ident $(as $number:literal)? = $key:literal, $label:literal, $unit:literal;)+) => {
+    ($($(#[doc = $help:literal])+ $variant:ident  = $key:literal, $label:literal, $unit:literal;)+) => {
         /// Something measured. A *kink* is a second difference over 1/30 s.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Figure {
-            $($(#[doc = $help])+ $variant $(= $number)?,)+
+            $($(#[doc = $help])+ $variant ,)+
         }
 
         impl Figure {
@@ -36,16 +36,15 @@ macro_rules! figures {
     };
 }
 
-// The numbers keep the released variants' discriminants as they were.
 figures! {
     /// The mean horizontal speed of heels and toes while they bear weight, found from the poses alone.
-    SoleSlide as 100 = "sole_slide", "Sole slide", "cm/s";
+    SoleSlide  = "sole_slide", "Sole slide", "cm/s";
     /// The furthest that any heel or toe gets from where it took weight, found from the poses alone.
     SoleSlip = "sole_slip", "Sole slip", "cm";
     /// The 99th percentile depth of the sole under the surface that its footprints show.
     SoleSink = "sole_sink", "Sole sink", "cm";
     /// The furthest that any planted toe gets from where it landed.
-    Slip as 0 = "slip", "Toe slip", "cm";
+    Slip = "slip", "Toe slip", "cm";
     /// The slip that 95% of contacts stay under.
     Slip95 = "slip95", "Toe slip, 95%", "cm";
     /// The mean horizontal speed of planted toes.

@@ -3,9 +3,8 @@
 use std::fmt;
 
 use super::damage::{Changed, Curve, Damage, kinks};
-use super::sliding::CM;
 use super::soles::SoleSurvey;
-use super::{Figure, Metrics, Yardstick};
+use super::yardstick::{CM, Yardstick};
 use crate::math::{Timeline, segment_gap};
 use crate::rig::LegTracks;
 
@@ -112,8 +111,8 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn of(metrics: &Metrics, flaws: &[Flaw], scale: f32) -> Self {
-        match metrics.get(Figure::SoleSlide).map(|slide| slide / scale) {
+    pub(super) fn of(sole_slide: Option<f32>, flaws: &[Flaw], scale: f32) -> Self {
+        match sole_slide.map(|slide| slide / scale) {
             None => Self::Unmeasured,
             Some(slide) if slide < GOOD_SLIDE && flaws.is_empty() => Self::Good,
             Some(slide) if slide < POOR_SLIDE && flaws.iter().all(|flaw| flaw.severity < POOR_FLAW) => {
@@ -177,7 +176,7 @@ impl Finder {
 
     /// What the fix has that the input had not.
     fn add_damage(&mut self, yardstick: &Yardstick, &Damage { fixed, ref knees, ref toes }: &Damage) {
-        let (timeline, input) = (self.timeline, yardstick.input);
+        let (timeline, input) = (self.timeline, yardstick.input.tracks);
         for (leg, (knee, toe)) in knees.iter().zip(toes).enumerate() {
             // Stairs and slopes ask for more bend than the flat did, and that is no damage.
             if yardstick.ground.is_none() {
@@ -210,8 +209,8 @@ impl Finder {
 /// The flaws of the clip that `survey` is of, worst first. A fix also has its `damage`.
 pub(super) fn flaws(yardstick: &Yardstick, survey: &SoleSurvey, damage: Option<&Damage>) -> Vec<Flaw> {
     let mut finder = Finder {
-        timeline: yardstick.input.timeline(),
-        scale: yardstick.character.scale(),
+        timeline: yardstick.input.tracks.timeline(),
+        scale: yardstick.input.character.scale(),
         flaws: Vec::new(),
     };
     for (leg, depths) in survey.depths.iter().enumerate() {
@@ -222,7 +221,7 @@ pub(super) fn flaws(yardstick: &Yardstick, survey: &SoleSurvey, damage: Option<&
         finder.add_frames(
             FlawKind::Sinking,
             Some(leg),
-            depths.iter().copied().enumerate().skip(yardstick.input.first_frame),
+            depths.iter().copied().enumerate().skip(yardstick.input.tracks.first_frame),
         );
     }
     if let Some(damage) = damage {

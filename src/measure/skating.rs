@@ -3,7 +3,8 @@
 
 use glam::Vec3;
 
-use super::Yardstick;
+use super::yardstick::Yardstick;
+use crate::footing::Floor;
 use crate::math::horizontal;
 use crate::rig::LegTracks;
 
@@ -35,8 +36,9 @@ pub(super) fn skating_steps(yardstick: &Yardstick, tracks: &LegTracks) -> Vec<(u
             near.iter().sum::<f32>() / (2 * MEAN_RADIUS + 1) as f32
         };
         // The paper takes heights from the file's zero, not from a fitted floor.
-        let is_low =
-            |toe: &Vec3| toe.y - yardstick.ground.map_or(0.0, |_| yardstick.ground_height(*toe)) < LOW;
+        let is_low = |toe: &Vec3| {
+            toe.y - yardstick.ground.map_or(0.0, |_| yardstick.ground_height(&Floor::level(0.0), *toe)) < LOW
+        };
         (0..steps)
             .map(|step| speeds[step] > FAST && mean(step) > FAST && toes[step..step + 2].iter().all(is_low))
             .collect()

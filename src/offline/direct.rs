@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::correction::LegCorrection;
 use super::energy::Window;
-use super::goals::{Goal, Problem};
-use crate::ik::{HeelLever, Hinge, LegGoal, LegTargets, Stance, solve_leg};
+use super::goals::{self, Goal};
+use super::problem::{Landing, Problem};
 use crate::math::{Timeline, smoothstep};
 use crate::progress::{Cancelled, Progress};
-use crate::rig::{LegPose, SolvedLeg};
 use crate::settings::OfflineSettings;
 
 /// A take longer than this, in seconds, is split into windows of about this length.
@@ -20,44 +20,6 @@ const WINDOW: f32 = 60.0;
 const MARGIN: f32 = 3.0;
 /// Windows cross-fade for this many seconds either side of their border.
 const FADE: f32 = 0.5;
-
-/// What `offline` does to one leg on one frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct LegCorrection {
-    /// Added to the toe, in world space.
-    pub toe: Vec3,
-    /// How far the heel lifts about the toe, in radians.
-    pub lift: f32,
-    /// How much further the knee bends, in radians.
-    pub bend: f32,
-}
-
-impl LegCorrection {
-    /// Poses `input` with this correction, under a pelvis moved by `pelvis_offset`.
-    #[inline(always)]
-    pub fn apply(
-        &self,
-        input: &LegPose,
-        pelvis_offset: Vec3,
-        stance: Option<Stance>,
-    ) -> (SolvedLeg, LegTargets) {
-        let on_flat = Stance { rise: self.toe.y, ..Stance::default() };
-        let (toe, lever) = (input.toe + self.toe, HeelLever::new(&stance.unwrap_or(on_flat).tilted(input)));
-        let least_lift = if stance.is_some() { 0.0 } else { lever.lift_for(-self.toe.y) };
-        let mut ankle = toe + Vec3::from(lever.at(self.lift.max(least_lift)).0);
-        // A foot that lies on its side or back cannot lift its heel, which must still not follow the toe down.
-        if stance.is_none() {
-            ankle.y = ankle.y.max(input.ankle.y.min(toe.y + 0.5 * input.ankle.distance(input.toe)));
-        }
-        let hinge = Hinge::new(input.hip, input.knee, input.ankle, input.knee_axis);
-        let solved = solve_leg(
-            input,
-            &hinge,
-            &LegGoal { pelvis_offset, bend_change: self.bend, ankle, toe, stance: stance.unwrap_or(on_flat) },
-        );
-        (solved, LegTargets { ankle, toe, toe_end: toe + solved.pose.toe_end - solved.pose.toe })
-    }
-}
 
 /// The result of [`solve`], for each frame of the clip's timeline.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -152,24 +114,51 @@ impl Split {
 }
 
 /// Finds the gentlest corrections that hold every planted toe still. A loop is solved cyclically.
+///
+/// A footprint that the user has placed leaves every other where it would be without that.
 pub fn solve(
     problem: &Problem,
+    settings: &OfflineSettings,
+    progress: &Progress,
+) -> Result<Corrections, Cancelled> {
+    let (mut landings, unplaced) = (problem.landings(), solve_with(problem, &[], settings, progress)?);
+    if landings.is_empty() {
+        return Ok(unplaced);
+    }
+    // The first landing of a stance wins, so the user's come first.
+    let timeline = problem.tracks.timeline();
+    for (leg, planted) in problem.footing.toes().iter().enumerate() {
+        let middles = timeline.runs(planted).into_iter().map(|(start, len)| (start + len / 2) % timeline.len);
+        landings.extend(
+            middles.map(|frame| {
+                (leg, frame, problem.tracks.legs[leg][frame].toe + unplaced.legs[leg][frame].toe)
+            }),
+        );
+    }
+    solve_with(problem, &landings, settings, progress)
+}
+
+fn solve_with(
+    problem: &Problem,
+    landings: &[Landing],
     settings: &OfflineSettings,
     progress: &Progress,
 ) -> Result<Corrections, Cancelled> {
     let (split, done) = (Split::new(problem.tracks.timeline()), AtomicUsize::new(0));
     // Windows could each choose another spot for a contact that outlasts their margin.
     let pin_from = if split.count > 1 { split.timeline.frames(MARGIN - FADE) } else { usize::MAX };
-    let goals: Vec<Vec<Goal>> = (0..problem.planted.len()).map(|leg| problem.goals(leg, pin_from)).collect();
+    let goals: Vec<Vec<Goal>> =
+        (0..problem.soles.len()).map(|leg| goals::of_leg(problem, leg, landings, pin_from)).collect();
     let solve_window = |index: usize| {
         progress.report(done.fetch_add(1, Ordering::Relaxed) as f32 / split.count as f32)?;
         Ok(split.solve(index, problem, &goals, settings))
     };
     let mut joined =
         split.join((0..split.count).into_par_iter().map(solve_window).collect::<Result<_, _>>()?);
-    let moves_pelvis = problem.can_move_pelvis && settings.pelvis_weight > 0.0;
+
     for (frame, pelvis) in joined.pelvis.iter_mut().enumerate() {
-        *pelvis = if moves_pelvis { *pelvis } else { Vec3::ZERO } - Vec3::Y * problem.pelvis_drop(frame);
+        *pelvis = if problem.pelvis_weight > 0.0 { *pelvis } else { Vec3::ZERO }
+            - Vec3::Y * problem.pelvis_drops[frame];
     }
     Ok(joined)
 }

@@ -9,9 +9,10 @@ use std::ops::Range;
 
 use glam::{DVec4, Vec3};
 
-use super::LegCorrection;
-use super::goals::{Goal, Problem};
+use super::correction::LegCorrection;
+use super::goals::Goal;
 use super::link::Link;
+use super::problem::Problem;
 use super::shins::Shins;
 use crate::math::curves::FROZEN_WEIGHT;
 use crate::math::layout::{Layout, Smoothness};
@@ -35,10 +36,7 @@ const HEEL_DOWN_WEIGHT: f64 = 100.0;
 
 /// What each correction's size, speed and acceleration cost: the pelvis's across and up, then the toe's,
 /// the heel's lift and the knee's bend.
-const TOE_COSTS: [[f32; 3]; 5] =
-    [[2.2, 0.25, 0.03], [12.0, 0.4, 0.05], [0.3, 0.25, 0.025], [1.1, 0.04, 0.003], [1.1, 0.05, 0.008]];
-/// With its heel held too a leg has less to give, so the pelvis gives more.
-const SOLE_COSTS: [[f32; 3]; 5] =
+const COSTS: [[f32; 3]; 5] =
     [[1.8, 0.25, 0.062], [5.0, 0.4, 0.095], [1.2, 0.25, 0.025], [0.8, 0.04, 0.003], [0.9, 0.05, 0.008]];
 
 /// A stretch of frames and its corrections.
@@ -49,7 +47,7 @@ pub(super) struct Window {
     frame_time: f32,
     /// By place, then by leg.
     links: Vec<Link>,
-    /// By place, where whole soles are held and two shins are near each other.
+    /// By place, where two shins are near each other.
     shins: Vec<Option<Shins>>,
     /// The Hessian of the energy's quadratic part: each unknown with itself, and with itself at later places.
     couplings: Vec<DVec4>,
@@ -100,10 +98,8 @@ impl Window {
         let stiffened = |weights: [f32; 3], freedom: f32| {
             Smoothness(weights.map(|weight| weight / freedom.max(1e-3).sqrt())).stiffnesses(dt)
         };
-        let pelvis_freedom = if problem.can_move_pelvis { settings.pelvis_weight } else { 0.0 };
-        let [sideways, vertical, toe, lift, bend] =
-            if problem.soles.is_some() { SOLE_COSTS } else { TOE_COSTS };
-        let [sideways, vertical] = [sideways, vertical].map(|cost| stiffened(cost, pelvis_freedom));
+        let [sideways, vertical, toe, lift, bend] = COSTS;
+        let [sideways, vertical] = [sideways, vertical].map(|cost| stiffened(cost, problem.pelvis_weight));
         let (toe, lift) = (stiffened(toe, 1.0), stiffened(lift, settings.heel_weight));
         let of_leg = [toe, toe, lift, stiffened(bend, settings.knee_weight)];
         for group in 0..layout.unknowns {
@@ -116,12 +112,11 @@ impl Window {
 
     /// Keeps everything still where nothing may change, and the pelvis where a knee or a hand needs it.
     fn hold_body(&mut self, problem: &Problem, frames: &[usize]) {
-        let Some(soles) = problem.soles else { return };
         for (index, &frame) in frames.iter().enumerate() {
             for group in (0..self.layout.unknowns).filter(|_| problem.is_frozen(frame)) {
                 self.couple(index, index, group, DVec4::splat(f64::from(FROZEN_WEIGHT).powi(2)));
             }
-            let hold = f64::from(soles.body_holds.get(frame).copied().unwrap_or(0.0));
+            let hold = f64::from(problem.body_holds[frame]);
             self.couple(index, index, PELVIS, DVec4::splat((BODY_HOLD_WEIGHT * hold).powi(2)));
         }
     }
@@ -171,7 +166,8 @@ impl Window {
         for step in 0..steps {
             let mut unsettled: Vec<Range<usize>> = Vec::new();
             for places in stretches {
-                Step { window: self, places: places.clone(), band: &mut band, solved: &mut solved }.run();
+                NewtonStep { window: self, places: places.clone(), band: &mut band, solved: &mut solved }
+                    .run();
                 for (place, solved) in zip(places, solved.chunks_exact(groups)) {
                     let has_moved = self.move_to(place, solved).cmpge(most).any();
                     // The first step knows nothing of the legs' tension, so it is never the last.
@@ -217,14 +213,14 @@ impl Window {
 
 /// Builds the quadratic model of some `places` about the present values, and leaves its minimum in `solved`.
 /// Every other place stays as it is.
-struct Step<'a> {
+struct NewtonStep<'a> {
     window: &'a mut Window,
     places: Range<usize>,
     band: &'a mut TiledBand,
     solved: &'a mut Vec<DVec4>,
 }
 
-impl Step<'_> {
+impl NewtonStep<'_> {
     /// The quadratic part's pull, with that of the places just outside.
     fn start_pull(&mut self) {
         let Window { layout, couplings, pull, values, .. } = &*self.window;
@@ -246,7 +242,7 @@ impl Step<'_> {
     }
 }
 
-impl LaneWork for Step<'_> {
+impl LaneWork for NewtonStep<'_> {
     #[inline(always)]
     fn run_with<L: Lanes>(mut self) {
         self.start_pull();

@@ -2,7 +2,7 @@
 
 use glam::{DVec4, Vec3, Vec3A, Vec4};
 
-use super::goals::Problem;
+use super::problem::Problem;
 use crate::ik::{HeelLever, Hinge, LEAST_BEND};
 use crate::math::tiled_band::{Tile, TiledBand};
 use crate::math::wide::Lanes;
@@ -18,7 +18,7 @@ pub(super) struct Link {
     hinge: Hinge,
     lever: HeelLever,
     toe_to_hip: Vec3A,
-    least_lift: f32,
+
     /// The toe's vertical correction.
     pub rise: f32,
     /// The force along the leg that the last step predicted.
@@ -44,14 +44,14 @@ struct Linear {
 impl Link {
     #[inline]
     pub fn new(problem: &Problem, leg: usize, frame: usize, rise: f32) -> Self {
-        let (pose, stance) = (&problem.tracks.legs[leg][frame], problem.stance(leg, frame));
-        let [arm, across] = stance.unwrap_or_default().axes(pose);
+        let (pose, stance) = (&problem.tracks.legs[leg][frame], problem.stances[leg][frame]);
+        let [arm, across] = stance.axes(pose);
         let lever = HeelLever::of(arm, across);
         Self {
             hinge: Hinge::new(pose.hip, pose.knee, pose.ankle, pose.knee_axis),
             lever,
-            toe_to_hip: Vec3A::from(pose.hip - pose.toe - Vec3::Y * (rise + problem.pelvis_drop(frame))),
-            least_lift: if stance.is_some() { 0.0 } else { lever.lift_for(-rise) },
+            toe_to_hip: Vec3A::from(pose.hip - pose.toe - Vec3::Y * (rise + problem.pelvis_drops[frame])),
+
             rise,
             tension: 0.0,
             model: Linear::default(),
@@ -74,10 +74,7 @@ impl Link {
         // A taut leg resists being swung, and its knee being bent. Without that the steps oscillate.
         let taut = self.tension.max(0.0);
         let curvatures = of_angles(up_leg.dot(arm).max(0.0), 0.25 * length) * (taut * per_metre * per_metre);
-        let under = of_angles(
-            self.least_lift * scale - lift,
-            (self.hinge.bend().min(LEAST_BEND) - total_bend) * scale,
-        );
+        let under = of_angles(-lift, (self.hinge.bend().min(LEAST_BEND) - total_bend) * scale);
         let limits = Vec4::select(under.cmpgt(Vec4::ZERO), Vec4::splat(LIMIT_STIFFNESS), Vec4::ZERO);
         self.model = Linear {
             stretch: distance - length,

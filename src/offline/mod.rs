@@ -1,14 +1,14 @@
 //! The solver that sees the whole clip.
 
+mod correction;
 mod direct;
 mod energy;
 mod goals;
 mod link;
+mod problem;
 mod seating;
 mod shins;
-mod soles;
 pub(crate) mod supports;
 
-pub(crate) use direct::{Corrections, LegCorrection};
-pub(crate) use goals::Problem;
-pub(crate) use soles::{Soles, solve_soles};
+pub(crate) use direct::solve;
+pub(crate) use problem::Problem;

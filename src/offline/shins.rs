@@ -2,7 +2,7 @@
 
 use glam::{DVec4, Vec3, Vec4Swizzles};
 
-use super::Problem;
+use super::problem::Problem;
 use crate::math::tiled_band::TiledBand;
 use crate::math::{horizontal, segment_gap};
 
@@ -26,10 +26,10 @@ pub(super) struct Shins {
 
 impl Shins {
     pub fn new(problem: &Problem, frame: usize) -> Option<Self> {
-        let (soles, [left, right]) = (problem.soles?, &problem.tracks.legs[..]) else { return None };
+        let [left, right] = &problem.tracks.legs[..] else { return None };
         let bones = [left[frame].shin(), right[frame].shin()];
         let (apart, _) = segment_gap(bones[0], bones[1]);
-        let least_gap = apart.length().min(soles.shin_gap);
+        let least_gap = apart.length().min(problem.shin_gap);
         (apart.length() < FAR_APART * problem.scale && least_gap > 0.0).then_some(Self {
             bones,
             apart,

@@ -7,6 +7,7 @@ use super::stages::Pipeline;
 use crate::anim::{Clip, ContactMark, JointTracks};
 use crate::math::Transform;
 use crate::rig::Actor;
+use crate::warning::{Warning, WarningKind};
 
 /// In a stored contact, stands between the name of any actor but the first and that of its foot.
 const SEPARATOR: char = ':';
@@ -41,6 +42,11 @@ impl Pipeline {
         self.change_source(|edits| edits.rig.all_actors = true)
     }
 
+    /// The name of every character, if all are to be checked and fixed. Empty where only one is.
+    pub fn chosen_actors(&self) -> Vec<&str> {
+        self.actors().iter().filter(|_| self.takes_all_actors()).map(Actor::name).collect()
+    }
+
     /// A pipeline for each other actor that is to be fixed with this one.
     pub(crate) fn other_actors(&self) -> Result<Vec<Self>> {
         let others =
@@ -63,17 +69,14 @@ impl Pipeline {
     }
 
     /// Lists the actors, if the user may not know that some are left out.
-    pub(super) fn actors_left_out(&self) -> Option<String> {
+    pub(super) fn actors_left_out(&self) -> Option<Warning> {
         let rig = self.work.sources.get(&self.source.file).map(|edits| &edits.rig);
         let is_chosen = rig.is_some_and(|rig| rig.actor.is_some() && !rig.all_actors);
         let own = self.actor().filter(|_| !is_chosen && !self.takes_all_actors())?.name();
         let names: Vec<&str> = self.actors().iter().map(Actor::name).collect();
-        let all = if self.can_take_all_actors() { ", and --actor all takes every one" } else { "" };
-        Some(format!(
-            "it has {} characters ({}), and only {own} is used; --actor NAME chooses another{all}",
-            names.len(),
-            names.join(", ")
-        ))
+        let message =
+            format!("it has {} characters ({}), and only {own} is used", names.len(), names.join(", "));
+        Some(WarningKind::Actors { can_take_all: self.can_take_all_actors() }.warn(message))
     }
 
     /// What reports call a clip of this actor.

@@ -34,7 +34,8 @@ impl Pipeline {
         {
             (adapted, settings.game.other_clip) = adapted.beside(other);
         }
-        let take = adapted.take_with(&settings, self.choices_for(clip, adapted.clip()));
+        let (settings, choices) = adapted.carried_into(&settings, self.choices_for(clip, adapted.clip()));
+        let take = crate::game::take(adapted.character.clone(), adapted.clip(), &settings, &choices);
         Ok(Some(take.map_err(|problem| self.blame_contacts(problem))?))
     }
 

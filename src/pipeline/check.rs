@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::error::Result;
 use super::stages::Pipeline;
 use crate::anim::Part;
-use crate::bake::{Bake, Cause, Take};
-use crate::measure::{Figure, Flaw, Metrics, SoleSlip, Verdict};
+use crate::bake::{Bake, Take};
+use crate::measure::{Figure, Report, Verdict};
 use crate::settings::{Method, Settings};
 
 /// A clip faster than this many m/s, for the usual leg, is locomotion and must have contacts.
@@ -34,54 +34,29 @@ impl Checked {
 
     /// What its figures and flaws add up to.
     pub fn verdict(&self) -> Verdict {
-        self.0.verdict
+        self.0.report.verdict
     }
 
     /// The mean speed of heels and toes while they bear weight, in cm/s; `None` if none ever does.
     pub fn sole_slide(&self) -> Option<f32> {
-        self.metrics().get(Figure::SoleSlide)
+        self.report().get(Figure::SoleSlide)
     }
 
-    /// The furthest that a heel or toe gets from where it took weight, in centimetres; `None` if none ever does.
-    pub fn sole_slip(&self) -> Option<f32> {
-        self.metrics().get(Figure::SoleSlip)
-    }
-
-    /// Each time that a heel or toe bears weight, and how far it slides; worst first.
-    pub fn sole_slips(&self) -> &[SoleSlip] {
-        &self.0.sole_slips
-    }
-
-    /// The moments at which it looks wrong, worst first.
-    pub fn flaws(&self) -> &[Flaw] {
-        &self.0.flaws
-    }
-
-    /// How far a planted toe gets from where it landed, in centimetres; `None` with no contacts.
-    pub fn slip(&self) -> Option<f32> {
-        self.metrics().get(Figure::Slip)
-    }
-
-    /// Every figure, and the slip of each contact.
-    pub fn metrics(&self) -> &Metrics {
-        &self.0.metrics
-    }
-
-    /// Why it slides, and what else is amiss.
-    pub fn causes(&self) -> &[Cause] {
-        &self.0.take.causes
+    /// Every figure and flaw.
+    pub fn report(&self) -> &Report {
+        &self.0.report
     }
 
     /// What was measured, with its contacts.
     pub fn take(&self) -> &Arc<Take> {
-        &self.0.take
+        &self.0.source
     }
 
     /// Why its figures cannot be relied on, in words that follow its name, if they cannot.
     pub fn why_unjudged(&self) -> Option<String> {
-        let is_absurd = self.slip().is_some_and(|slip| !slip.is_finite());
+        let is_absurd = self.report().get(Figure::Slip).is_some_and(|slip| !slip.is_finite());
         // Slides that are marked as intended are contacts too, though they have no slip.
-        let lacks_contacts = self.take().contacts.count() == 0 && self.travels();
+        let lacks_contacts = self.take().footing.contacts[Part::Toe].count() == 0 && self.travels();
         (self.why_unmeasurable())
             .or(is_absurd.then(|| "has a slip that is not a number".to_owned()))
             .or(lacks_contacts.then(|| "travels, but has no contacts to judge".to_owned()))
@@ -99,8 +74,9 @@ impl Checked {
 
     /// Whether a sole should be found to bear weight: one is meant to be still, or the clip travels with none meant to slide.
     fn should_stand(&self) -> bool {
-        let contacts =
-            || Part::SOLE.into_iter().flat_map(|part| self.take().contacts_of(part).legs.iter().flatten());
+        let contacts = || {
+            Part::SOLE.into_iter().flat_map(|part| self.take().footing.contacts[part].legs.iter().flatten())
+        };
         contacts().any(|contact| !contact.intended && contact.start < contact.end)
             || (contacts().next().is_none() && self.travels())
     }
@@ -108,11 +84,11 @@ impl Checked {
     /// Why it fails a limit on `figure`, in words that follow its name, if it does: the figure is larger,
     /// or cannot be measured on a clip that should have it.
     pub fn fault_over(&self, figure: Figure, limit: f32) -> Option<String> {
-        self.fault_in(self.metrics(), figure, limit)
+        self.fault_in(self.report(), figure, limit)
     }
 
     /// Like [`Self::fault_over`], for the `metrics` of this clip or of a fix of it.
-    pub(crate) fn fault_in(&self, metrics: &Metrics, figure: Figure, limit: f32) -> Option<String> {
+    pub(crate) fn fault_in(&self, metrics: &Report, figure: Figure, limit: f32) -> Option<String> {
         let (key, unit) = (figure.key(), figure.unit());
         let is_of_soles = matches!(figure, Figure::SoleSlide | Figure::SoleSlip | Figure::SoleSink);
         self.why_unmeasurable().or_else(|| match metrics.get(figure) {
@@ -130,7 +106,7 @@ impl Checked {
 
     /// Why it fails a limit on its slip in centimetres, in words that follow its name, if it does.
     pub fn fault(&self, max_slip: f32) -> Option<String> {
-        let over = self.slip().filter(|&slip| slip > max_slip);
+        let over = self.report().get(Figure::Slip).filter(|&slip| slip > max_slip);
         self.why_unjudged()
             .or(over.map(|slip| format!("slips {slip:.2} cm, over the limit of {max_slip} cm")))
     }

@@ -11,6 +11,7 @@ use crate::project::{Pane, Tuning, Work, file_name, shapes_take};
 use crate::settings::{Method, SPEED};
 use crate::speed::Warp;
 use crate::terrain::TerrainChoice;
+use crate::warning::{Warning, WarningKind};
 
 #[derive(Clone, Debug)]
 pub(crate) struct SolvedPane {
@@ -45,7 +46,7 @@ pub(crate) struct Solved {
     pub original: Arc<Bake>,
     pub panes: [SolvedPane; 2],
     /// What could not be done as the project says.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// How the clip was taken to another speed, if it was.
     pub warp: Option<Warp>,
     /// Whether it is on another character or at another speed.
@@ -117,14 +118,18 @@ impl Pipeline {
         let clip = wanted.map_or(Some(self.source.best_clip()), |name| self.source.find_clip(name));
         let clip = clip.unwrap_or_else(|| {
             let file = file_name(&self.source.file);
-            warnings.push(format!("{file} has no clip \"{}\".", wanted.unwrap_or_default()));
+            warnings.push(
+                WarningKind::Unused.warn(format!("{file} has no clip \"{}\".", wanted.unwrap_or_default())),
+            );
             0
         });
         self.chosen = Some(clip);
         progress.report(0.0)?;
-        warnings.extend(self.source.cast.as_ref().and_then(|cast| cast.refusal()));
+        warnings.extend(
+            self.source.cast.as_ref().and_then(|cast| cast.refusal()).map(|it| WarningKind::Joints.warn(it)),
+        );
         let warp = self.warp(clip).unwrap_or_else(|error| {
-            warnings.push(format!("It keeps its own speed. {error}."));
+            warnings.push(WarningKind::Unused.warn(format!("It keeps its own speed. {error}.")));
             let Self { work, source, .. } = &mut self;
             work.clip_mut(&source.file, &source.clips[clip].0).settings.0.insert(SPEED.to_owned(), 0.0);
             None
@@ -156,7 +161,7 @@ impl Pipeline {
             _ if pane.shows_source => solver.method(&Method::None.into()),
             None => solver.method(pane),
             Some(file) => solver.other_file(pane, file, work).or_else(|error| {
-                warnings.push(format!("Nothing to compare with: {error}"));
+                warnings.push(WarningKind::Unused.warn(format!("Nothing to compare with: {error}")));
                 solver.method(&Method::None.into())
             }),
         };
@@ -171,7 +176,9 @@ impl Pipeline {
             "Feet not fixed".clone_into(&mut panes[1].label);
         }
         let broken_chains = panes.iter().find_map(|pane| pane.bake.chains.as_ref().err());
-        warnings.extend(broken_chains.map(|error| format!("Chains are left out: {error}.")));
+        warnings.extend(
+            broken_chains.map(|error| WarningKind::Unused.warn(format!("Chains are left out: {error}."))),
+        );
         Ok(Solved { pipeline: self, clip, prepared, original, panes, warnings, warp, is_adapted, made_from })
     }
 }
@@ -186,7 +193,7 @@ struct PaneSolver<'a> {
 
 impl PaneSolver<'_> {
     fn method(&self, pane: &Pane) -> Result<SolvedPane> {
-        let (take, tuning) = (&self.prepared.take, self.pipeline.clone().for_pane(pane).tuning(self.clip));
+        let (take, tuning) = (&self.prepared.source, self.pipeline.clone().for_pane(pane).tuning(self.clip));
         let tuning = tuning.only(|group| pane.method.uses(group) || group == "leg");
         let is_same = |it: &&SolvedPane| {
             Arc::ptr_eq(&it.bake.source, take) && it.bake.method == pane.method && it.tuning == tuning

@@ -28,6 +28,18 @@ pub enum PipelineError {
     /// The work was stopped through its progress.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+    /// An option's value cannot be used.
+    #[error("{name}: {why}")]
+    #[non_exhaustive]
+    BadOption {
+        /// The option.
+        name: String,
+        /// What is wrong with it.
+        why: String,
+    },
+    /// Options were given for a project that it has its own choices for.
+    #[error("a project holds its own clip, rig and settings, so it takes none of those options")]
+    ProjectHasItsOwn,
     /// The chosen joints or unit do not suit the file.
     #[error("{}: {problem}", file.display())]
     #[non_exhaustive]

@@ -14,6 +14,7 @@ use crate::formats::{self, Document, Export, Exported, Format};
 use crate::mannequin;
 use crate::progress::Progress;
 use crate::terrain::Shape;
+use crate::warning::Warning;
 
 /// The solved clips of one file, ready to be saved.
 #[derive(Clone, Debug)]
@@ -109,7 +110,7 @@ impl Fixed {
     }
 
     /// The bakes of every actor, each with what reports call it.
-    pub(crate) fn titled_bakes(&self) -> impl Iterator<Item = (String, &Bake)> {
+    pub fn titled_bakes(&self) -> impl Iterator<Item = (String, &Bake)> {
         let all = std::iter::once(self).chain(&self.others);
         all.flat_map(|fixed| fixed.bakes.iter().map(|bake| (fixed.pipeline.title_of(&bake.clip.name), bake)))
     }
@@ -134,7 +135,23 @@ impl Fixed {
         ))
     }
 
+    /// What [`Self::save`] would write in the source's own format, with the whole of each clip, and its warnings.
+    pub fn to_bytes(&self) -> Result<(Vec<u8>, Vec<Warning>)> {
+        let (document, world_from_model) =
+            (self.pipeline.document(), self.pipeline.character().world_from_model);
+        Ok(formats::to_bytes(
+            document,
+            &Export { clips: self.clips(), world_from_model, fallback_model: None },
+            &document.path,
+        )?)
+    }
+
     pub(crate) fn write(&self, path: &Path, overwrite: bool) -> Result<Exported> {
+        self.pipeline.export(self.pipeline.document(), self.clips(), path, overwrite)
+    }
+
+    /// Each solved clip with every actor's part in it, and its index in the file.
+    fn clips(&self) -> Vec<(usize, Clip)> {
         let document = self.pipeline.document();
         let solved = self.pipeline.clips().into_iter().enumerate().map(|(place, index)| {
             let mut whole = document.asset.clips[index].clone();
@@ -143,6 +160,6 @@ impl Fixed {
             }
             (index, whole)
         });
-        self.pipeline.export(document, solved.collect(), path, overwrite)
+        solved.collect()
     }
 }

@@ -6,6 +6,7 @@ use super::stages::Pipeline;
 use crate::anim::Clip;
 use crate::measure::Tempo;
 use crate::rig::LegTracks;
+use crate::warning::{Warning, WarningKind};
 
 /// Only so many frames of a file are looked at.
 const MOST_FRAMES: usize = 6000;
@@ -24,8 +25,8 @@ const RATES: [(f64, f64); 8] = [
 const UNEVEN: f64 = 0.2;
 
 impl Pipeline {
-    /// A warning that suggests `--fps`. A rate that the user chose stands.
-    pub(super) fn frame_rate_doubt(&self) -> Option<String> {
+    /// A warning that suggests another rate. A rate that the user chose stands.
+    pub(super) fn frame_rate_doubt(&self) -> Option<Warning> {
         let (character, clips) = (self.source.performer(), &self.document().asset.clips);
         // A frame time of over a second has its own warning.
         let own =
@@ -42,12 +43,10 @@ impl Pipeline {
         let fault = tempo.fault(character.scale())?;
         let (times, way) =
             if fault.factor > 1.0 { (fault.factor, "slowly") } else { (fault.factor.recip(), "fast") };
-        Some(format!(
-            "at {} frames a second it plays about {times:.0} times too {way}, judging by {}; if that is not meant, try --fps {}",
-            (own * 100.0).round() / 100.0,
-            fault.cue,
-            likeliest_rate(own, own * f64::from(fault.factor))
-        ))
+        let (shown, cue) = ((own * 100.0).round() / 100.0, fault.cue);
+        let message =
+            format!("at {shown} frames a second it plays about {times:.0} times too {way}, judging by {cue}");
+        Some(WarningKind::FrameRate(Some(likeliest_rate(own, own * f64::from(fault.factor)))).warn(message))
     }
 }
 

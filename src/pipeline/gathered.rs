@@ -9,6 +9,7 @@ use super::cast::Cast;
 use super::error::Result;
 use crate::anim::Clip;
 use crate::formats::{self, Document, Export, ExportOptions, Exported};
+use crate::warning::WarningKind;
 
 /// Solved clips that wait to be added to a character's file.
 #[derive(Clone, Debug)]
@@ -55,7 +56,7 @@ impl Gathered {
         let clips = (own.len()..).zip(clips).collect();
         let export = Export { clips, world_from_model: self.world_from_model, fallback_model: None };
         let mut exported = formats::export_with(&self.character, &export, &self.options, path, overwrite)?;
-        exported.warnings.extend(renamed);
+        exported.warnings.extend(renamed.into_iter().map(|it| WarningKind::Lost.warn(it)));
         Ok(exported)
     }
 }

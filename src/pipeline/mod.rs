@@ -10,11 +10,14 @@ mod check;
 mod choices;
 #[cfg(feature = "viewer")]
 pub(crate) mod compare;
-pub(crate) mod diagnosis;
+
 mod error;
 mod export;
+pub(crate) mod export_options;
 mod frame_rate;
 pub(crate) mod gathered;
+mod options;
+pub(crate) mod parse;
 pub(crate) mod source;
 mod stages;
 pub(crate) mod steps_file;
@@ -24,5 +27,6 @@ pub(crate) mod words;
 pub use check::Checked;
 pub use error::PipelineError;
 pub use export::Fixed;
+pub use options::Options;
 pub use stages::Pipeline;
 pub(crate) use stages::solve;

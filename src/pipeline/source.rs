@@ -30,14 +30,14 @@ impl Stamp {
 
 /// A document, with the version of its file that it was read from.
 #[derive(Clone, Debug)]
-pub(crate) struct Reading {
+pub(crate) struct ReadFile {
     /// What a project calls it.
     file: PathBuf,
     document: Document,
     stamp: Stamp,
 }
 
-impl Reading {
+impl ReadFile {
     /// A document that is already in memory, and that a project calls `file`.
     pub fn of(file: PathBuf, document: Document) -> Self {
         Self { stamp: Stamp::of(&file), file, document }
@@ -86,19 +86,19 @@ pub(crate) struct Source {
     pub clips: Vec<(String, Clip)>,
     /// The file, then the one that lends it a body, as they were when read.
     pub stamps: Vec<(PathBuf, Stamp)>,
-    pub(super) motion: Reading,
-    body: Option<Reading>,
+    pub(super) motion: ReadFile,
+    body: Option<ReadFile>,
     chosen: (RigChoices, BoneChoices),
     pub(super) frame_rate: Option<f64>,
 }
 
 impl Source {
     /// Sets `motion` up as `work` wants it, keeping what it can of `earlier`.
-    pub(super) fn new(motion: Reading, work: &Work, earlier: Option<&Arc<Self>>) -> Result<Arc<Self>> {
+    pub(super) fn new(motion: ReadFile, work: &Work, earlier: Option<&Arc<Self>>) -> Result<Arc<Self>> {
         let edits = work.sources.get(&motion.file);
         let chosen = edits.map(|edits| (edits.rig.clone(), edits.bones.clone())).unwrap_or_default();
         let read_body =
-            |file| Reading::from_disk(file, None, earlier.and_then(|earlier| earlier.body.as_ref()));
+            |file| ReadFile::from_disk(file, None, earlier.and_then(|earlier| earlier.body.as_ref()));
         let body = edits.and_then(|edits| edits.character.as_deref()).map(read_body).transpose()?;
         let stamps: Vec<_> =
             [&motion].into_iter().chain(&body).map(|it| (it.file.clone(), it.stamp)).collect();

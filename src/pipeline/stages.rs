@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::error::{PipelineError, Result};
-use super::source::{Reading, Source};
+use super::source::{ReadFile, Source};
 use crate::anim::{Clip, Part};
 use crate::bake::{Bake, Take, TakeChoices};
 use crate::footing::UnknownFoot;
@@ -14,6 +14,7 @@ use crate::project::{self, ClipEdits, Pane, Project, Tuning, Work, shapes_take};
 use crate::rig::Character;
 use crate::settings::{Method, Settings};
 use crate::terrain::TerrainChoice;
+use crate::warning::Warning;
 
 /// One animation file and the choices made for it, from which its clips are checked and fixed.
 ///
@@ -34,11 +35,11 @@ use crate::terrain::TerrainChoice;
 /// Any [setting](crate::settings::Settings) is reached by its key:
 ///
 /// ```
-/// use footlock::{Pipeline, metrics::Figure, settings::Method};
+/// use footlock::{Pipeline, measure::Figure, settings::Method};
 ///
 /// let mut pipeline = Pipeline::from_document(footlock::demo::open())?;
 /// pipeline.choose_clip("Walk")?.set("motion.root_scale", 1.25)?.set_method(Method::Runtime);
-/// let (before, after) = (pipeline.check()?[0].slip(), pipeline.fix()?.bakes()[0].metrics.get(Figure::Slip));
+/// let (before, after) = (pipeline.check()?[0].sole_slide(), pipeline.fix()?.bakes()[0].report.get(Figure::SoleSlide));
 /// assert!(after < before);
 /// # Ok::<(), footlock::PipelineError>(())
 /// ```
@@ -54,7 +55,7 @@ pub struct Pipeline {
     /// Whether the choices are a project's, which will be applied to the same file again.
     pub(super) is_project: bool,
     /// What that project said in vain.
-    pub(super) project_warnings: Vec<String>,
+    pub(super) project_warnings: Vec<Warning>,
 }
 
 impl Pipeline {
@@ -74,10 +75,10 @@ impl Pipeline {
 
     /// Starts from a file that is already in memory, as [`formats::from_bytes`] gives it.
     pub fn from_document(document: Document) -> Result<Self> {
-        Self::new(Reading::of(project::absolute(&document.path), document), &Work::default(), None)
+        Self::new(ReadFile::of(project::absolute(&document.path), document), &Work::default(), None)
     }
 
-    pub(crate) fn new(motion: Reading, work: &Work, earlier: Option<&Arc<Source>>) -> Result<Self> {
+    pub(crate) fn new(motion: ReadFile, work: &Work, earlier: Option<&Arc<Source>>) -> Result<Self> {
         let source = Source::new(motion, work, earlier)?;
         let work = work.of_file(&source.file);
         Ok(Self {
@@ -95,7 +96,7 @@ impl Pipeline {
     pub(crate) fn in_project(file: &Path, work: &Work, earlier: Option<&Self>) -> Result<Self> {
         let earlier = earlier.map(|earlier| &earlier.source);
         let frame_rate = work.sources.get(file).and_then(|edits| edits.fps);
-        let motion = Reading::from_disk(file, frame_rate, earlier.map(|earlier| &earlier.motion))?;
+        let motion = ReadFile::from_disk(file, frame_rate, earlier.map(|earlier| &earlier.motion))?;
         Ok(Self { is_project: true, ..Self::new(motion, work, earlier)? })
     }
 
@@ -202,10 +203,13 @@ impl Pipeline {
     pub(crate) fn take_under(&self, clip: usize, settings: &Settings) -> Result<Arc<Take>> {
         let take = match self.adapted_take(clip, settings)? {
             Some(take) => take,
-            None => {
-                Take::new(self.character().clone(), &self.motion(clip), settings, &self.take_choices(clip))
-                    .map_err(|problem| self.blame_contacts(problem))?
-            }
+            None => crate::game::take(
+                self.character().clone(),
+                &self.motion(clip),
+                settings,
+                &self.take_choices(clip),
+            )
+            .map_err(|problem| self.blame_contacts(problem))?,
         };
         Ok(Arc::new(self.terrain(clip).put_under(take, settings)?))
     }
@@ -256,7 +260,7 @@ impl Pipeline {
         let ClipEdits { contacts, edits, steps, knees, chains, range, .. } =
             self.edits(clip).cloned().unwrap_or_default();
         let range = range.map(|[from, to]| [frame(from.min(to)), frame(from.max(to))]);
-        TakeChoices { contacts, edits, steps, knees, chains, range, covers_heels: false }
+        TakeChoices { contacts, edits, steps, knees, chains, range, ..TakeChoices::default() }
     }
 }
 
@@ -268,7 +272,7 @@ pub(crate) fn solve(
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Bake, Cancelled> {
-    let has_contacts = Part::ALL.iter().any(|&part| take.contacts_of(part).count() > 0);
-    let has_work = has_contacts || take.ground.is_some() || !take.chains.chains.is_empty();
+    let has_contacts = Part::ALL.iter().any(|&part| take.footing.contacts[part].count() > 0);
+    let has_work = has_contacts || take.ground().is_some() || !take.wishes.chains.chains.is_empty();
     Bake::new(take, if has_work { method } else { Method::None }, settings, progress)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::bake::{Bake, Step};
+use crate::bake::{Bake, Footstep};
 use crate::formats::{FormatError, Problem, csv_text, encode_csv, write_whole};
 
 #[derive(Serialize)]
@@ -24,7 +24,7 @@ struct StepsFile<'a> {
 /// Writes the steps of `bake` as JSON or CSV, by the extension of `path`: each one's foot, its time
 /// in seconds, its frame, and its position in metres with Y up.
 pub fn write_steps(bake: &Bake, path: &Path, overwrite: bool) -> Result<(), FormatError> {
-    let row = |step: Step| Row {
+    let row = |step: Footstep| Row {
         foot: &bake.take.character.rig().legs[step.leg].name,
         time: (step.frame as f64 * bake.clip.frame_time * 1e6).round() / 1e6,
         frame: step.frame,

@@ -1,5 +1,6 @@
 //! What every front end says of a result, in the same words.
 
+use crate::anim::Part;
 use crate::bake::Bake;
 use crate::measure::Flaw;
 
@@ -10,7 +11,8 @@ impl Bake {
             "no legs found"
         } else if self.clip.frame_count < 2 {
             "too short to measure"
-        } else if self.take.contacts.legs.iter().flatten().any(|contact| contact.intended) {
+        } else if self.take.footing.contacts[Part::Toe].legs.iter().flatten().any(|contact| contact.intended)
+        {
             "only intended slides"
         } else {
             "no foot bears weight"

@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::tuning::Tuning;
 use crate::anim::ContactMark;
-use crate::bake::{KneeNudge, StepEdit};
+use crate::bake::KneeNudge;
 use crate::chain::ChainSet;
 use crate::footing::ContactEdit;
+use crate::repair::StepEdit;
 use crate::settings::{BoneChoices, LegNames, Method, RigChoices};
 use crate::terrain::{Shape, TerrainChoice};
+use crate::warning::Warning;
 
 /// Everything that a project file holds. Its paths are absolute here and relative on disk.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +37,7 @@ pub(crate) struct Project {
     pub record: toml::Table,
     /// What the file that it was read from said in vain.
     #[serde(skip)]
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// Whether that file is from before heels could be held.
     #[serde(skip)]
     pub predates_soles: bool,

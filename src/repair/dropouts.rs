@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::glitches::{Glitch, bridged};
-use super::{Repair, RepairStage, may_be_raw};
+use super::plants::may_be_raw;
+use super::{Fault, FaultKind, RepairStage};
 use crate::anim::Clip;
 use crate::rig::{Character, LegTracks};
 use crate::settings::{RepairSettings, RootRepair};
@@ -23,7 +24,7 @@ pub(crate) fn mend(
     clip: &Clip,
     tracks: &LegTracks,
     settings: &RepairSettings,
-) -> Option<(Clip, Vec<Repair>)> {
+) -> Option<(Clip, Vec<Fault>)> {
     if !may_be_raw(tracks) {
         return None;
     }
@@ -45,20 +46,12 @@ pub(crate) fn mend(
     let runs = timeline.runs(&repeats).into_iter().map(|(start, len)| start..start + len);
     let gaps: Vec<Range<usize>> = runs.filter(is_dropout).collect();
     let frames = gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect();
-    let repair = Repair::listing(
-        RepairStage::Glitches,
-        "Bridged",
-        ["a run of frozen frames", "runs of frozen frames"],
-        frames,
-    )?;
 
     let carriers: Vec<usize> = character.skeleton().lineage(character.rig().pelvis?).collect();
     let is_kept = |joint: &usize| settings.root == RootRepair::Keep && carriers.contains(joint);
     let joints: Vec<usize> = (0..clip.joints.len()).filter(|joint| !is_kept(joint)).collect();
     let furthest = gaps.iter().map(|gap| moved(gap.end) * scale).fold(0.0, f32::max);
+    let fault = Fault::at(FaultKind::Dropout, furthest, frames)?.repaired(RepairStage::Glitches, furthest);
     let glitches: Vec<Glitch> = gaps.into_iter().map(|gap| (gap, joints.clone())).collect();
-    Some((
-        bridged(clip, tracks.first_frame, &glitches),
-        vec![repair.sized("The body had fallen behind", furthest)],
-    ))
+    Some((bridged(clip, tracks.first_frame, &glitches), vec![fault]))
 }

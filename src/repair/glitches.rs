@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::{Repair, RepairStage, may_be_raw};
+use super::plants::may_be_raw;
+use super::{Fault, FaultKind, RepairStage};
 use crate::anim::{Clip, Track};
 use crate::math::percentile;
 use crate::rig::{Character, LegPose, LegTracks};
@@ -210,23 +211,20 @@ impl Found {
             .for_each(|gaps| gaps.retain(is_kept));
     }
 
-    fn repairs(&self, tracks: &LegTracks, tried: &LegTracks) -> Vec<Repair> {
+    fn repairs(&self, tracks: &LegTracks, tried: &LegTracks) -> Vec<Fault> {
         let moved = |frame: usize| {
             let legs = tracks.legs.iter().zip(&tried.legs);
             legs.map(move |(was, now)| was[frame].toe_end.distance(now[frame].toe_end))
         };
-        let listing = |(things, gaps): ([&str; 2], &Vec<Range<usize>>)| {
+        let listing = |(kind, gaps): (FaultKind, &Vec<Range<usize>>)| {
             let furthest = gaps.iter().cloned().flatten().flat_map(moved).fold(0.0, f32::max);
             let frames = gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect();
-            Some(
-                Repair::listing(RepairStage::Glitches, "Bridged", things, frames)?
-                    .sized("That moved a foot", furthest),
-            )
+            Some(Fault::at(kind, furthest, frames)?.repaired(RepairStage::Glitches, furthest))
         };
         let kinds = [
-            (["a spike in the root", "spikes in the root"], &self.spikes),
-            (["a swap of the legs", "swaps of the legs"], &self.swaps),
-            (["a joint that jumps or flips", "jumps or flips of a joint"], &self.flips),
+            (FaultKind::Spike, &self.spikes),
+            (FaultKind::Swap, &self.swaps),
+            (FaultKind::Flip, &self.flips),
         ];
         kinds.into_iter().filter_map(listing).collect()
     }
@@ -238,7 +236,7 @@ pub(crate) fn mend(
     clip: &Clip,
     tracks: &LegTracks,
     settings: &RepairSettings,
-) -> Option<(Clip, Vec<Repair>)> {
+) -> Option<(Clip, Vec<Fault>)> {
     let (search, mut found) =
         (Search { character, tracks, strength: settings.glitch_strength }, Found::default());
     let carriers: Vec<usize> = character.skeleton().lineage(character.rig().pelvis?).collect();

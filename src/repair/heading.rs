@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::path::{CLOSELY, COASTING_WEIGHT};
-use super::plants::{Plants, steadied, sure_mean};
+use super::plants::Plants;
+use crate::footing::{steadied, sure_mean};
 use crate::math::curves::Curves;
 use crate::math::layout::Smoothness;
 use crate::math::{horizontal, median};
@@ -25,7 +26,7 @@ const LEASH: f32 = 2.0;
 
 /// How fast the parts that are down turn together about the vertical, in Y, and how sure that is.
 fn planted_turns(plants: Plants) -> Vec<(Vec3, f32)> {
-    let (tracks, touches) = (plants.tracks, &plants.touches.all);
+    let (tracks, touches) = (plants.tracks, &plants.footing.touches.all);
     let velocities: Vec<Vec<Vec3>> =
         touches.iter().map(|touch| tracks.velocities(|frame| touch.points[frame])).collect();
     let of_frame = |frame: usize| {

@@ -4,11 +4,12 @@
 use glam::Vec3;
 
 use super::path::{CLOSELY, COASTING_WEIGHT, LOOSELY, shakes};
-use super::plants::{Footprint, Plants, steadied, sure_mean};
-use crate::footing::LEAST_RISER;
+use super::plants::{Footprint, Plants};
+use crate::footing::{LEAST_RISER, steadied, sure_mean};
 use crate::math::curves::Curves;
 use crate::math::layout::Smoothness;
 use crate::math::{GRAVITY, mean, median, percentile, travelled};
+use crate::rig::LegTracks;
 
 /// Nothing is planted during a flight, so each second of it may hide this much drift, in metres for the reference leg.
 const HIDDEN_DRIFT: f32 = 0.1;
@@ -50,7 +51,7 @@ impl Height {
         let upward = |velocity: Vec3| Vec3::Y * velocity.y;
         let root: Vec<Vec3> = plants.tracks.pelvis_velocities().into_iter().map(upward).collect();
         let ground: Vec<_> =
-            plants.ground_velocities().into_iter().map(|(velocity, sure)| (upward(velocity), sure)).collect();
+            plants.footing.ground.samples.iter().map(|&(velocity, sure)| (upward(velocity), sure)).collect();
         let shakes = shakes(plants, &root, &ground);
         let mut curves = still_feet(plants, &root, &ground, shakes, from_feet);
 
@@ -96,7 +97,8 @@ impl Height {
 fn keep_above(floor: f32, plants: Plants, curves: &mut Curves) {
     let tried: Vec<[f32; 1]> = curves.clone().solve();
     for (frame, [rise]) in tried.into_iter().enumerate() {
-        let lowest = plants.touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min);
+        let lowest =
+            plants.footing.touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min);
         let least = floor - DEEPEST_FOOT * plants.scale() - lowest;
         if rise < least {
             curves.ask_value(frame, 0, least, 2.0 / LEVELLING_TIME);
@@ -104,7 +106,7 @@ fn keep_above(floor: f32, plants: Plants, curves: &mut Curves) {
     }
 }
 
-fn range(values: &[f32]) -> f32 {
+pub(super) fn range(values: &[f32]) -> f32 {
     values.iter().copied().fold(f32::MIN, f32::max) - values.iter().copied().fold(f32::MAX, f32::min)
 }
 
@@ -136,8 +138,9 @@ pub(super) fn unpinned(plants: Plants) -> Option<Vec<f32>> {
     if range(&pelvis[tracks.first_frame..]) > PINNED * plants.scale() || tracks.cycle.is_some() {
         return None;
     }
-    let lowest =
-        |frame: usize| plants.touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min);
+    let lowest = |frame: usize| {
+        plants.footing.touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min)
+    };
     let standing: Vec<f32> = (0..pelvis.len()).map(|frame| lowest(0) - lowest(frame)).collect();
     let mut rises = plants.timeline().smooth(&standing, 0.5 * CLOSELY);
     let (push, mut in_flight) = (plants.timeline().frames(FLIGHT.start).max(1), false);
@@ -230,4 +233,16 @@ fn levels(plants: Plants, prints: &[Footprint], heights: &[f32], floor: f32) -> 
         left = left.max(print.frames[0].0 + print.frames.len());
     }
     levels
+}
+
+/// Whether the hips hang in one place while the feet come and go under them, as many trackers write them.
+pub(super) fn is_pinned(tracks: &LegTracks, scale: f32) -> bool {
+    let frames = tracks.first_frame..tracks.frame_count();
+    let stays = |frame: usize| {
+        tracks.pelvis[frame].distance(tracks.pelvis[tracks.first_frame]) < 0.2 * PINNED * scale
+    };
+    let lowest = |frame: usize| {
+        tracks.legs.iter().map(|leg| leg[frame].ankle.y.min(leg[frame].toe.y)).fold(f32::MAX, f32::min)
+    };
+    frames.clone().all(stays) && range(&frames.map(lowest).collect::<Vec<_>>()) > 6.0 * PINNED * scale
 }

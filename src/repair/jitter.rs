@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec4};
 
-use super::{Repair, RepairStage};
+use super::{Fault, FaultKind, RepairStage};
 use crate::anim::{Clip, Track};
 use crate::math::{Timeline, median, same_side};
 use crate::rig::{Character, LegTracks};
@@ -58,7 +58,7 @@ pub(crate) fn filter(
     clip: &Clip,
     tracks: &LegTracks,
     settings: &RepairSettings,
-) -> Option<(Clip, Vec<Repair>)> {
+) -> Option<(Clip, Vec<Fault>)> {
     let (timeline, first, strength) = (tracks.timeline(), tracks.first_frame, settings.jitter_strength);
     let of_foot = |track: &Vec<crate::rig::LegPose>| {
         jitter(
@@ -93,7 +93,6 @@ pub(crate) fn filter(
             own.translation = Track::new(values.into_iter().map(Vec4::truncate).collect());
         }
     }
-    let joints = if count == 1 { "1 joint".to_owned() } else { format!("{count} joints") };
-    let sentence = format!("Filtered jitter in {joints}; the feet shook by {:.1} mm.", 1000.0 * in_feet);
-    (count > 0).then(|| (clip, vec![Repair::new(RepairStage::Jitter, sentence)]))
+    (count > 0)
+        .then(|| (clip, vec![Fault::new(FaultKind::Jitter, in_feet).repaired(RepairStage::Jitter, 0.0)]))
 }

@@ -2,10 +2,13 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::plants::{Plants, steadied, sure_mean};
+use super::plants::Plants;
+use super::{Fault, FaultKind};
+use crate::footing::{Footing, GroundMotion, SHAKE_TIME, steadied, sure_mean};
 use crate::math::curves::Curves;
 use crate::math::layout::Smoothness;
-use crate::math::{from_plan, horizontal, median, travelled};
+use crate::math::{from_plan, horizontal, mean, median, travelled};
+use crate::rig::LegTracks;
 
 /// Legs can stretch a stride by this factor, or shrink it as much,
 const MOST_STRIDE_FACTOR: f32 = 1.45;
@@ -17,8 +20,6 @@ const LEAST_STRIDE_SPEED: f32 = 0.25;
 const ABSORBED_SHARE: f32 = 0.35;
 /// A root drifts if the rest of its error carries a planted foot this far, in metres for the reference leg.
 const GROSS_DRIFT: f32 = 0.12;
-/// Changes of velocity within this many seconds are a shake.
-const SHAKE_TIME: f32 = 0.1;
 /// A root shakes if planted parts share at least this much of its shake,
 const SHARED_SHAKE: f32 = 0.6;
 /// and that is faster than this RMS, in m/s for the reference leg.
@@ -56,22 +57,29 @@ pub(super) struct Path<'a> {
 
 impl<'a> Path<'a> {
     pub fn new(plants: Plants<'a>) -> Self {
-        let root: Vec<Vec3> = plants.tracks.pelvis_velocities().into_iter().map(horizontal).collect();
-        let ground: Vec<_> = plants
-            .ground_velocities()
-            .into_iter()
-            .map(|(velocity, sure)| (horizontal(velocity), sure))
-            .collect();
-        let (steady_root, steady_ground) =
-            (plants.timeline().smooth(&root, SHAKE_TIME), steadied(plants.timeline(), &ground, SHAKE_TIME));
-        let (feet, error) = (
-            |frame: usize| (steady_root[frame] - steady_ground[frame]).xz(),
-            |frame: usize| steady_ground[frame].xz(),
-        );
-        let energy = sure_mean(&ground, |frame| feet(frame).length_squared());
-        let over = |a: Vec2, b: Vec2| Vec2::new(a.dot(b), a.perp_dot(b));
-        let factor = Vec2::X + sure_mean(&ground, |frame| over(feet(frame), error(frame))) / energy.max(1e-9);
-        Self { plants, root, ground, factor, stride_speed: energy.sqrt() }
+        let GroundMotion { ref samples, factor, stride_speed, .. } = plants.footing.ground;
+        let root = plants.tracks.pelvis_velocities().into_iter().map(horizontal).collect();
+        let ground = samples.iter().map(|&(velocity, sure)| (horizontal(velocity), sure)).collect();
+        Self { plants, root, ground, factor, stride_speed }
+    }
+
+    /// Each of `faults` by its name and size.
+    pub fn named(&self, faults: &PathFaults) -> Vec<Fault> {
+        let (timeline, ground) = (self.plants.timeline(), &self.ground);
+        let steady = steadied(timeline, ground, SHAKE_TIME);
+        let rms = |velocity: &dyn Fn(usize) -> Vec3| {
+            sure_mean(ground, |frame| velocity(frame).length_squared()).sqrt()
+        };
+        let travel = faults.travel.map(|ratio| match is_stride_off(ratio) {
+            true => Fault::new(FaultKind::Travel, ratio),
+            false => Fault::new(FaultKind::Course, self.factor.to_angle().abs().to_degrees()),
+        });
+        let shake = faults
+            .shakes
+            .then(|| Fault::new(FaultKind::Shake, rms(&|frame| ground[frame].0 - steady[frame])));
+        let wanders = travel.is_none() && (faults.drifts || shake.is_none());
+        let wander = wanders.then(|| Fault::new(FaultKind::Wander, rms(&|frame| steady[frame])));
+        [travel, wander, shake].into_iter().flatten().collect()
     }
 
     pub fn faults(&self) -> PathFaults {
@@ -157,6 +165,36 @@ pub(super) fn shakes(plants: Plants, root: &[Vec3], ground: &[(Vec3, f32)]) -> b
 }
 
 /// Whether a root that goes `ratio` times as far as the feet is more than legs can absorb.
-pub(super) fn is_stride_off(ratio: f32) -> bool {
+fn is_stride_off(ratio: f32) -> bool {
     ratio.ln().abs() > MOST_STRIDE_FACTOR.ln()
+}
+
+/// The main way in which the root disagrees with the feet, however slightly. `root_scale` is the user's.
+pub(crate) fn root_mismatch(tracks: &LegTracks, footing: &Footing, root_scale: f32) -> Option<Fault> {
+    let (GroundMotion { velocity, factor, stride_speed, .. }, scale) =
+        (&footing.ground, footing.touches.scale);
+    let root = tracks.pelvis_velocities();
+    let rms = |value: &dyn Fn(Vec2, Vec2) -> Vec2| {
+        let squares =
+            root.iter().zip(velocity).map(|(root, ground)| value(root.xz(), ground.xz()).length_squared());
+        mean(squares).unwrap_or(0.0).sqrt()
+    };
+    if rms(&|_, ground| ground) < 0.04 * scale || *stride_speed < LEAST_STRIDE_SPEED * scale {
+        return None;
+    }
+    let (ratio, degrees, is_provoked) =
+        (factor.length(), factor.to_angle().abs().to_degrees(), root_scale != 1.0);
+    // A runner's toe rolls forward throughout its brief contact, which looks like a slow root.
+    let tolerance = 0.04_f32.max(0.022 * stride_speed / scale);
+    let wander = rms(&|root, ground| factor.rotate(root - ground) - root);
+    // One factor names the cause only if it explains a fair share of the error.
+    let explains = factor.distance(Vec2::X) * stride_speed > 0.7 * wander || is_provoked;
+    if (ratio - 1.0).abs() > tolerance && explains {
+        Some(Fault::new(if is_provoked { FaultKind::RootScale } else { FaultKind::Travel }, ratio))
+    } else if degrees > 3.0 && ratio > 0.2 && explains {
+        Some(Fault::new(FaultKind::Course, degrees))
+    } else {
+        (wander > 1.5 * tolerance * stride_speed.max(scale) && !is_provoked)
+            .then(|| Fault::new(FaultKind::Wander, wander))
+    }
 }

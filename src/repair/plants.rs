@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::anim::Part;
-use crate::footing::{ByPart, Touch, Touches};
+use crate::footing::{Footing, Touch, step_hold};
 use crate::math::{Timeline, smoothstep};
 use crate::rig::LegTracks;
 
@@ -14,9 +14,7 @@ const STEEP: [f32; 2] = [0.3, 0.7];
 #[derive(Clone, Copy)]
 pub(crate) struct Plants<'a> {
     pub tracks: &'a LegTracks,
-    pub touches: &'a Touches,
-    /// By leg and frame, from 0 to 1.
-    pub holds: &'a ByPart<Vec<Vec<f32>>>,
+    pub footing: &'a Footing,
 }
 
 /// One stay of one foot.
@@ -31,32 +29,17 @@ impl Plants<'_> {
     }
 
     pub(super) fn scale(&self) -> f32 {
-        self.touches.scale
+        self.footing.touches.scale
     }
 
     /// How firmly `touch` is down from `frame` to the next.
     pub(super) fn step_hold(&self, touch: &Touch, frame: usize) -> f32 {
-        let holds = &self.holds[touch.part][touch.leg];
-        self.timeline().checked_step(frame, 1).map_or(0.0, |next| holds[frame].min(holds[next]))
-    }
-
-    /// For each frame: the mean velocity of what is down until the next, and how sure that is, from 0 to 1.
-    pub(super) fn ground_velocities(&self) -> Vec<(Vec3, f32)> {
-        let mut sums = vec![(Vec3::ZERO, 0.0); self.timeline().len];
-        for touch in &self.touches.all {
-            for (frame, velocity) in
-                self.tracks.velocities(|frame| touch.points[frame]).into_iter().enumerate()
-            {
-                let hold = self.step_hold(touch, frame);
-                sums[frame] = (sums[frame].0 + velocity * hold, sums[frame].1 + hold);
-            }
-        }
-        sums.into_iter().map(|(sum, total)| (sum / total.max(1e-9), total.min(1.0).sqrt())).collect()
+        step_hold(self.timeline(), &self.footing.holds[touch.part][touch.leg], frame)
     }
 
     /// The heel and the toe of `leg`.
     pub(super) fn sole(&self, leg: usize) -> [&Touch; 2] {
-        [&self.touches.all[2 * leg], &self.touches.all[2 * leg + 1]]
+        [&self.footing.touches.all[2 * leg], &self.footing.touches.all[2 * leg + 1]]
     }
 
     /// Every stay of every foot, in order of landing.
@@ -66,7 +49,7 @@ impl Plants<'_> {
             let lowest = |frame: usize| {
                 let parts = self
                     .sole(leg)
-                    .map(|touch| (frame, touch.points[frame], self.holds[touch.part][leg][frame]));
+                    .map(|touch| (frame, touch.points[frame], self.footing.holds[touch.part][leg][frame]));
                 let (_, point, hold) = parts
                     .into_iter()
                     .filter(|&(.., hold)| hold > 0.0)
@@ -93,7 +76,8 @@ impl Plants<'_> {
     pub(super) fn standing_share(&self) -> f32 {
         let stands = |frame: &usize| {
             let of_leg = |leg: usize| {
-                self.tracks.legs[leg][*frame].sole_up.y > 0.7 && self.holds[Part::Toe][leg][*frame] > 0.1
+                self.tracks.legs[leg][*frame].sole_up.y > 0.7
+                    && self.footing.holds[Part::Toe][leg][*frame] > 0.1
             };
             (0..self.tracks.legs.len()).any(of_leg)
         };
@@ -101,19 +85,11 @@ impl Plants<'_> {
     }
 }
 
-/// The mean of `value` over the frames of `ground`, each counted as far as it is sure.
-pub(super) fn sure_mean<T>(ground: &[(Vec3, f32)], value: impl Fn(usize) -> T) -> T
-where
-    T: std::iter::Sum + std::ops::Mul<f32, Output = T>,
-{
-    let total: f32 = ground.iter().map(|&(_, sure)| sure).sum();
-    ground.iter().enumerate().map(|(frame, &(_, sure))| value(frame) * sure).sum::<T>()
-        * total.max(1e-9).recip()
-}
+/// A clip shorter than this many seconds is a single move.
+const SHORTEST_TAKE: f32 = 1.8;
 
-/// `ground` under a Gaussian of `sigma` seconds, with its gaps filled from the frames around them.
-pub(super) fn steadied(timeline: Timeline, ground: &[(Vec3, f32)], sigma: f32) -> Vec<Vec3> {
-    let weighted: Vec<glam::Vec4> =
-        ground.iter().map(|&(velocity, sure)| velocity.extend(1.0) * sure).collect();
-    timeline.smooth(&weighted, sigma).iter().map(|sum| sum.truncate() / (sum.w + 1e-3)).collect()
+/// Whether a clip may be raw capture. A loop or a single move was keyed or cut by someone who watched it, so
+/// its snaps and lunges are meant, and it is too short to tell them from a tracker's faults.
+pub(super) fn may_be_raw(tracks: &LegTracks) -> bool {
+    tracks.cycle.is_none() && tracks.frame_count() as f32 * tracks.frame_time >= SHORTEST_TAKE
 }

@@ -2,14 +2,14 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::finding::distance;
 use super::height::{self, Height};
-use super::path::{Path, PathFaults, is_stride_off};
-use super::{Plants, Repair, RepairStage, heading, may_be_raw, tilt};
-use crate::anim::{Clip, JointTracks};
-use crate::footing::{ByPart, Touches};
+use super::path::{Path, PathFaults};
+use super::plants::{Plants, may_be_raw};
+use super::{Fault, FaultKind, RepairStage, heading, tilt};
+use crate::anim::JointTracks;
+use crate::footing::Observed;
 use crate::math::{Transform, horizontal};
-use crate::rig::{Character, LegTracks, move_root, root_motion};
+use crate::rig::{Character, Cycle, LegTracks, move_root, root_motion};
 use crate::settings::{RepairSettings, RootRepair};
 
 /// A clip that stands on fewer than this share of its frames says too little of its root for `auto`.
@@ -23,163 +23,143 @@ const LEAST_STRIDING: f32 = 1.0;
 
 /// What is rebuilt of one clip's root.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct RootFaults {
+pub(super) struct Plan {
     tilt: bool,
     heading: bool,
     path: Option<PathFaults>,
     height: bool,
 }
 
-/// A clip whose root has been moved, and by how much.
-pub(crate) struct Rebuilt {
-    pub clip: Clip,
-    pub repairs: Vec<Repair>,
-    pub faults: RootFaults,
-}
-
 /// A clip on its way through the rebuild.
-struct Work<'a> {
+pub(super) struct Rebuild<'a> {
     character: &'a Character,
     root: usize,
-    clip: Clip,
-    tracks: LegTracks,
-    touches: Touches,
-    holds: &'a ByPart<Vec<Vec<f32>>>,
-    repairs: Vec<Repair>,
+    pub state: Observed,
+    pub faults: Vec<Fault>,
+    pub plan: Plan,
 }
 
-impl<'a> Work<'a> {
-    fn new(character: &'a Character, clip: &Clip, plants: Plants<'a>) -> Option<Self> {
-        let (root, tracks) = (root_motion(character, clip, plants.tracks).0?, plants.tracks.clone());
-        Some(Self {
-            character,
-            root,
-            clip: clip.clone(),
-            tracks,
-            touches: plants.touches.clone(),
-            holds: plants.holds,
-            repairs: Vec::new(),
-        })
+fn largest(values: impl IntoIterator<Item = f32>) -> f32 {
+    values.into_iter().fold(0.0, |most, value| value.abs().max(most))
+}
+
+impl<'a> Rebuild<'a> {
+    fn new(character: &'a Character, state: &Observed) -> Option<Self> {
+        let root = root_motion(character, &state.clip, &state.tracks).0?;
+        Some(Self { character, root, state: state.clone(), faults: Vec::new(), plan: Plan::default() })
+    }
+
+    /// Rebuilds the root from what is planted, or gives `None` if it needs nothing. What to rebuild
+    /// is decided here, unless it is `known` from an earlier look.
+    pub fn of_root(
+        character: &'a Character,
+        state: &Observed,
+        settings: &RepairSettings,
+        known: Option<Plan>,
+    ) -> Option<Self> {
+        let (plants, from_feet) =
+            (Plants { tracks: &state.tracks, footing: &state.footing }, settings.root == RootRepair::Feet);
+        if !from_feet && known.is_none() && plants.standing_share() < LEAST_STANDING {
+            return None;
+        }
+        let (in_place, is_raw) = (state.footing.belt(&state.tracks).is_some(), may_be_raw(&state.tracks));
+        // In any other clip, only the travel can be grossly wrong.
+        let may = known.unwrap_or(Plan { tilt: is_raw, heading: is_raw, path: None, height: is_raw });
+        let mut work = Self::new(character, state)?;
+        if settings.floor && !in_place && may.tilt {
+            work.level(settings.floor_strength);
+        }
+        if may.heading {
+            work.rebuild_heading(settings.root_strength);
+        }
+        if let Some((faults, shifts)) = path_shifts(work.plants(), from_feet, in_place, known) {
+            work.move_path(faults, &shifts, settings.root_strength);
+        }
+        if from_feet || (settings.floor && may.height) {
+            let height = Height::rebuild(work.plants(), from_feet, state.footing.labels.noisy);
+            if height.is_gross || from_feet || known.is_some() {
+                work.raise(&height.rises, settings.floor_strength);
+            }
+        }
+        (work.plan != Plan::default()).then_some(work)
+    }
+
+    /// A first guess at the rise and fall of hips that are pinned. Until then, a crouch looks like a jump.
+    pub fn unpinned(character: &'a Character, state: &Observed) -> Option<Self> {
+        let rises = height::unpinned(Plants { tracks: &state.tracks, footing: &state.footing })?;
+        let mut work = Self::new(character, state)?;
+        work.apply(|frame, _| Affine3A::from_translation(Vec3::Y * rises[frame]));
+        work.faults.push(Fault::new(FaultKind::Pinned, 0.0).repaired(RepairStage::Root, largest(rises)));
+        Some(work)
     }
 
     fn plants(&self) -> Plants<'_> {
-        Plants { tracks: &self.tracks, touches: &self.touches, holds: self.holds }
+        Plants { tracks: &self.state.tracks, footing: &self.state.footing }
     }
 
-    /// Levels a tilted world, and says whether it was one.
-    fn level(&mut self, strength: f32) -> bool {
-        let Some(turn) = tilt::levelling(self.plants()) else { return false };
-        let turn = Quat::IDENTITY.slerp(turn, strength);
-        let sentence =
-            format!("Levelled a world that was tilted by {:.1}°.", turn.to_axis_angle().1.to_degrees());
-        self.apply(RepairStage::Floor, sentence, |_, _| Affine3A::from_quat(turn));
-        true
-    }
-
-    /// Stops the root from turning under planted feet, and says whether it did.
-    fn rebuild_heading(&mut self, strength: f32) -> bool {
-        let Some(yaws) = heading::rebuild(self.plants()) else { return false };
-        let most = yaws.iter().fold(0.0_f32, |most, yaw| most.max((yaw * strength).abs())).to_degrees();
-        let sentence = format!(
-            "The root turned under the planted feet, so its heading was changed by up to {most:.0}°."
+    fn level(&mut self, strength: f32) {
+        let Some(tilt) = tilt::levelling(self.plants()) else { return };
+        let turn = Quat::IDENTITY.slerp(tilt, strength);
+        let moved = self.apply(|_, _| Affine3A::from_quat(turn));
+        self.faults.push(
+            Fault::new(FaultKind::Tilt, turn.to_axis_angle().1.to_degrees())
+                .repaired(RepairStage::Floor, moved),
         );
-        self.apply(RepairStage::Root, sentence, |frame, pelvis| {
+        self.plan.tilt = true;
+    }
+
+    fn rebuild_heading(&mut self, strength: f32) {
+        let Some(yaws) = heading::rebuild(self.plants()) else { return };
+        let moved = self.apply(|frame, pelvis| {
             let turn = Quat::from_rotation_y(yaws[frame] * strength);
             Affine3A::from_rotation_translation(turn, pelvis - turn * pelvis)
         });
-        true
+        self.faults.push(
+            Fault::new(FaultKind::Swivel, (largest(yaws) * strength).to_degrees())
+                .repaired(RepairStage::Root, moved),
+        );
+        self.plan.heading = true;
     }
 
-    /// Adds `shifts` to the path, and gives back the `faults` that they mend.
-    fn move_path(&mut self, faults: PathFaults, shifts: &[Vec3], strength: f32) -> PathFaults {
-        let most = distance(shifts.iter().map(|shift| (shift * strength).length()).fold(0.0, f32::max));
-        let sentence =
-            format!("{}so its path was rebuilt from the feet, and moved by up to {most}.", why(&faults));
-        self.apply(RepairStage::Root, sentence, |frame, _| {
-            Affine3A::from_translation(shifts[frame] * strength)
-        });
-        faults
+    fn move_path(&mut self, faults: PathFaults, shifts: &[Vec3], strength: f32) {
+        let named = Path::new(self.plants()).named(&faults);
+        let moved = self.apply(|frame, _| Affine3A::from_translation(shifts[frame] * strength));
+        self.faults.extend(named.into_iter().map(|fault| fault.repaired(RepairStage::Root, moved)));
+        self.plan.path = Some(faults);
     }
 
     fn raise(&mut self, rises: &[f32], strength: f32) {
-        let most = distance(rises.iter().fold(0.0, |most, rise| (rise * strength).abs().max(most)));
-        let sentence =
-            format!("The body's height was rebuilt from the planted feet, and changed by up to {most}.");
-        self.apply(RepairStage::Floor, sentence, |frame, _| {
-            Affine3A::from_translation(Vec3::Y * (rises[frame] * strength))
-        });
+        let moved = self.apply(|frame, _| Affine3A::from_translation(Vec3::Y * (rises[frame] * strength)));
+        self.faults
+            .push(Fault::new(FaultKind::Height, height::range(rises)).repaired(RepairStage::Floor, moved));
+        self.plan.height = true;
     }
 
-    /// `motion` is asked for each frame, and for the first of a loop's next pass.
-    fn apply(&mut self, stage: RepairStage, sentence: String, motion: impl Fn(usize, Vec3) -> Affine3A) {
-        let (first, tracks) = (self.tracks.first_frame, &self.tracks);
+    /// Gives the furthest that the pelvis moved. `motion` is asked for each frame, and for the first of a loop's next pass.
+    fn apply(&mut self, motion: impl Fn(usize, Vec3) -> Affine3A) -> f32 {
+        let Observed { clip, tracks, footing } = &mut self.state;
         let motions: Vec<Affine3A> =
-            (0..self.clip.frame_count).map(|frame| motion(frame, tracks.pelvis[frame])).collect();
-        let local = |frame: usize| match frame < first {
-            true => self.clip.joints[self.root].at(frame),
-            false => move_root(
-                self.character,
-                self.root,
-                |joint| self.clip.joints[joint].at(frame),
-                motions[frame],
-            ),
+            (0..clip.frame_count).map(|frame| motion(frame, tracks.pelvis[frame])).collect();
+        let local = |frame: usize| match frame < tracks.first_frame {
+            true => clip.joints[self.root].at(frame),
+            false => {
+                move_root(self.character, self.root, |joint| clip.joints[joint].at(frame), motions[frame])
+            }
         };
-        let locals: Vec<Transform> = (0..self.clip.frame_count).map(local).collect();
+        let locals: Vec<Transform> = (0..clip.frame_count).map(local).collect();
         let cycle = tracks.cycle.map(|cycle| {
             let [start, end] = [0, cycle.period].map(|frame| {
                 let pelvis = tracks.continued(frame as isize, |frame| tracks.pelvis[frame]);
                 motion(frame, pelvis).transform_point3(pelvis)
             });
-            crate::rig::Cycle { travel: horizontal(end - start), ..cycle }
+            Cycle { travel: horizontal(end - start), ..cycle }
         });
-        self.clip.joints[self.root] = JointTracks::from_transforms(&locals);
-        self.tracks =
-            LegTracks { cycle, ..LegTracks::read(self.character, &self.clip, first, |_| Vec3::ZERO) };
-        self.touches.carry(self.character, &self.tracks, &motions);
-        self.repairs.push(Repair::new(stage, sentence));
-    }
-}
-
-/// `clip` with a first guess at its rise and fall, if its hips are pinned. Until then, a crouch looks like a jump.
-pub(crate) fn unpin(character: &Character, clip: &Clip, plants: Plants) -> Option<(Clip, Vec<Repair>)> {
-    let (rises, mut work) = (height::unpinned(plants)?, Work::new(character, clip, plants)?);
-    let most = distance(rises.iter().fold(0.0, |most, rise| rise.abs().max(most)));
-    let sentence = format!("The hips were pinned, so they were given a rise and fall of up to {most}.");
-    work.apply(RepairStage::Root, sentence, |frame, _| Affine3A::from_translation(Vec3::Y * rises[frame]));
-    Some((work.clip, work.repairs))
-}
-
-impl RootFaults {
-    /// Rebuilds the root of `clip` from its `plants`, or gives `None` if it needs nothing. What to rebuild
-    /// is decided here, unless it is `known` from an earlier look.
-    pub(crate) fn rebuild(
-        character: &Character,
-        clip: &Clip,
-        plants: Plants,
-        settings: &RepairSettings,
-        (in_place, is_noisy): (bool, bool),
-        known: Option<Self>,
-    ) -> Option<Rebuilt> {
-        let (from_feet, is_raw) = (settings.root == RootRepair::Feet, may_be_raw(plants.tracks));
-        if settings.root == RootRepair::Keep
-            || (!from_feet && known.is_none() && plants.standing_share() < LEAST_STANDING)
-        {
-            return None;
-        }
-        let mut work = Work::new(character, clip, plants)?;
-        // In any other clip, only the travel can be grossly wrong.
-        let may = |was_found: fn(Self) -> bool| known.map_or(is_raw, was_found);
-        let tilt = settings.floor && !in_place && may(|it| it.tilt) && work.level(settings.floor_strength);
-        let heading = may(|it| it.heading) && work.rebuild_heading(settings.root_strength);
-        let path = path_shifts(work.plants(), from_feet, in_place, known.map(|known| known.path))
-            .map(|(faults, shifts)| work.move_path(faults, &shifts, settings.root_strength));
-        let height = (from_feet || (settings.floor && may(|it| it.height)))
-            .then(|| Height::rebuild(work.plants(), from_feet, is_noisy))
-            .filter(|height| height.is_gross || from_feet || known.is_some())
-            .inspect(|height| work.raise(&height.rises, settings.floor_strength))
-            .is_some();
-        let faults = Self { tilt, heading, path, height };
-        (faults != Self::default()).then_some(Rebuilt { clip: work.clip, repairs: work.repairs, faults })
+        clip.joints[self.root] = JointTracks::from_transforms(&locals);
+        let moved =
+            LegTracks { cycle, ..LegTracks::read(self.character, clip, tracks.first_frame, |_| Vec3::ZERO) };
+        let before = std::mem::replace(tracks, moved);
+        *footing = footing.carried(self.character, tracks, &motions);
+        largest(before.pelvis.iter().zip(&tracks.pelvis).map(|(before, after)| before.distance(*after)))
     }
 }
 
@@ -188,11 +168,11 @@ fn path_shifts(
     plants: Plants,
     from_feet: bool,
     in_place: bool,
-    known: Option<Option<PathFaults>>,
+    known: Option<Plan>,
 ) -> Option<(PathFaults, Vec<Vec3>)> {
     let path = Path::new(plants);
-    if let Some(faults) = known {
-        return faults.map(|faults| (faults, path.rebuilt(&faults, from_feet)));
+    if let Some(known) = known {
+        return known.path.map(|faults| (faults, path.rebuilt(&faults, from_feet)));
     }
     let faults = path.faults();
     let is_gross = match may_be_raw(plants.tracks) {
@@ -216,25 +196,4 @@ fn strides(plants: Plants) -> bool {
     let goes = horizontal(pelvis[pelvis.len() - 1] - pelvis[0]).length() > ON_THE_SPOT * plants.scale();
     goes && (timeline.cyclic
         || (timeline.len >= timeline.frames(LEAST_STRIDING) && plants.footprints().len() >= 3))
-}
-
-fn why(faults: &PathFaults) -> String {
-    let travel = faults.travel.map(|ratio| match is_stride_off(ratio) {
-        true => format!("went {ratio:.2} times as far as the feet did"),
-        false => "went another way than the feet did".to_owned(),
-    });
-    let reasons: Vec<String> = travel
-        .into_iter()
-        .chain(
-            [(faults.drifts, "drifted"), (faults.shakes, "shook")]
-                .into_iter()
-                .filter(|it| it.0)
-                .map(|it| it.1.to_owned()),
-        )
-        .collect();
-    if reasons.is_empty() {
-        "The root was set to follow the feet, ".to_owned()
-    } else {
-        format!("The root {}, ", reasons.join(" and "))
-    }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
+use crate::footing::AddedStep;
 use crate::math::{Timeline, horizontal, yaw_between};
 use crate::rig::LegTracks;
 use crate::settings::RepairSettings;
@@ -20,24 +21,6 @@ const MIDDLE: Range<f32> = 0.3..0.7;
 const RIDING_SPEED: f32 = 2.0;
 /// and passes the pelvis at under this share of that.
 const STRIDE_SHARE: f32 = 0.3;
-
-/// A step that the clip had lost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct AddedStep {
-    /// Index into the rig's legs.
-    pub leg: usize,
-    /// The first frame off the ground.
-    pub start: usize,
-    /// The last; past the clip's end if it crosses a loop's seam.
-    pub end: usize,
-}
-
-impl AddedStep {
-    pub(crate) fn new(leg: usize, start: usize, end: usize) -> Self {
-        Self { leg, start, end }
-    }
-}
 
 /// One stay of one foot, as frames that may run past a loop's seam.
 struct Stance {

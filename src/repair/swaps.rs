@@ -2,7 +2,8 @@
 
 use glam::Quat;
 
-use super::{Repair, RepairStage, may_be_raw};
+use super::plants::may_be_raw;
+use super::{Fault, FaultKind, RepairStage};
 use crate::anim::{Clip, Track};
 use crate::rig::{Character, LegTracks};
 use crate::settings::RepairSettings;
@@ -20,7 +21,7 @@ pub(crate) fn mend(
     clip: &Clip,
     tracks: &LegTracks,
     settings: &RepairSettings,
-) -> Option<(Clip, Vec<Repair>)> {
+) -> Option<(Clip, Vec<Fault>)> {
     let [left, right] = &character.rig().legs[..] else { return None };
     if !may_be_raw(tracks) {
         return None;
@@ -44,18 +45,17 @@ pub(crate) fn mend(
         let end = changes.next_if(|end| lasts(end) < LASTING.end).filter(|end| LASTING.contains(&lasts(end)));
         swaps.extend(end.map(|end| [start, end - 1]));
     }
-    let things = ["legs that were swapped", "spells of swapped legs"];
-    let repair = Repair::listing(RepairStage::Glitches, "Changed back", things, swaps)?;
+
+    let fault = Fault::at(FaultKind::Swap, 0.0, swaps)?;
 
     pairs.extend(left.toe.zip(right.toe).map(<[usize; 2]>::from));
     let mut mended = clip.clone();
     for (joint, other) in pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
         let mut rotations: Vec<Quat> = (0..clip.frame_count).map(|frame| at(joint, frame)).collect();
-        for frame in repair.frames.iter().flat_map(|&[first, last]| first..=last) {
+        for frame in fault.frames.iter().flat_map(|&[first, last]| first..=last) {
             rotations[frame] = at(other, frame);
         }
         mended.joints[joint].rotation = Track::new(rotations);
     }
-    let longest = repair.frames.iter().map(|[first, last]| last + 1 - first).max()?;
-    Some((mended, vec![repair.noting(&format!("That lasted up to {longest} frames."))]))
+    Some((mended, vec![fault.repaired(RepairStage::Glitches, 0.0)]))
 }

@@ -2,7 +2,8 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{Repair, RepairStage, may_be_raw};
+use super::plants::may_be_raw;
+use super::{Fault, FaultKind, RepairStage};
 use crate::anim::{Clip, JointTracks};
 use crate::math::{median, median_by_axis};
 use crate::rig::{Character, LegTracks, move_root, root_motion};
@@ -35,7 +36,7 @@ pub(crate) fn mend(
     clip: &Clip,
     tracks: &LegTracks,
     settings: &RepairSettings,
-) -> Option<(Clip, Vec<Repair>)> {
+) -> Option<(Clip, Vec<Fault>)> {
     if settings.root == RootRepair::Keep || !may_be_raw(tracks) {
         return None;
     }
@@ -59,12 +60,8 @@ pub(crate) fn mend(
     };
     let found: Vec<(usize, Vec3)> = (tracks.first_frame..last).filter(kinks).filter_map(teleport).collect();
     let frames = found.iter().map(|&(frame, _)| [frame, frame]).collect();
-    let repair = Repair::listing(
-        RepairStage::Glitches,
-        "Took out",
-        ["a jump of the whole body", "jumps of the whole body"],
-        frames,
-    )?;
+    let longest = found.iter().map(|(_, jump)| jump.length()).fold(0.0, f32::max);
+    let fault = Fault::at(FaultKind::Teleport, longest, frames)?;
 
     let mut offsets = vec![Vec3::ZERO; last + 1];
     found.iter().for_each(|&(frame, jump)| offsets[frame] = jump);
@@ -79,5 +76,5 @@ pub(crate) fn mend(
     let mut mended = clip.clone();
     mended.joints[root] = JointTracks::from_transforms(&(0..=last).map(local).collect::<Vec<_>>());
     let furthest = offsets.iter().map(|offset| offset.distance(usual)).fold(0.0, f32::max);
-    Some((mended, vec![repair.sized("That moved it", furthest)]))
+    Some((mended, vec![fault.repaired(RepairStage::Glitches, furthest)]))
 }

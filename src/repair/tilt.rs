@@ -26,7 +26,8 @@ pub(super) fn levelling(plants: Plants) -> Option<Quat> {
     // Whoever does not fall is, on average, over the middle of what they stand on.
     let over_feet = |frame: usize| {
         let legs = (0..plants.tracks.legs.len()).map(|leg| plants.sole(leg)).map(move |[heel, toe]| {
-            let hold = plants.holds[heel.part][heel.leg][frame].max(plants.holds[toe.part][toe.leg][frame]);
+            let hold = plants.footing.holds[heel.part][heel.leg][frame]
+                .max(plants.footing.holds[toe.part][toe.leg][frame]);
             (plants.tracks.pelvis[frame] - heel.points[frame].midpoint(toe.points[frame]))
                 * f32::from(hold > 0.0)
         });

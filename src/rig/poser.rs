@@ -58,15 +58,6 @@ impl LegPose {
     pub(crate) fn sole_across(&self) -> Vec3 {
         self.sole_up.cross(self.sole_forward)
     }
-
-    /// The points of the sole under the back of the heel, the ball and the tip.
-    pub fn sole(&self, foot: &Foot) -> [Vec3; 3] {
-        [
-            self.ankle - self.sole_up * foot.ankle_height - self.sole_forward * (0.5 * foot.heel_overhang),
-            self.toe - Vec3::Y * foot.toe_height,
-            self.toe_end - Vec3::Y * foot.toe_end_height,
-        ]
-    }
 }
 
 /// A leg after IK.

@@ -86,6 +86,12 @@ impl Sole {
         leg.toe - Vec3::Y * self.under_ball
     }
 
+    /// The heel, the ball and the tip, in world space.
+    #[inline]
+    pub fn points(&self, leg: &LegPose) -> [Vec3; 3] {
+        [self.heel(leg), self.ball(leg), self.tip(leg)]
+    }
+
     /// The sole under the tip, in world space.
     #[inline]
     pub fn tip(&self, leg: &LegPose) -> Vec3 {

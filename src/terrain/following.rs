@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::shapes::Site;
 use super::{Shape, Terrain, TerrainChoice};
-use crate::bake::Take;
+use crate::bake::Staged;
 
 /// The ground reaches at least this far around the character, in metres for the reference leg.
 const AROUND: f32 = 4.0;
@@ -20,7 +20,7 @@ pub(crate) struct Following {
 
 impl Following {
     /// The ground that `take` would be put on, unless that is flat or a file.
-    pub fn new(choice: &TerrainChoice, take: &Take) -> Option<Self> {
+    pub fn new(choice: &TerrainChoice, take: &Staged) -> Option<Self> {
         let is_generated = !matches!(choice.shape, Shape::Flat | Shape::Mesh(_)) && choice.check().is_ok();
         let around = AROUND * take.character.scale();
         is_generated.then(|| Self { choice: choice.clone(), site: Site::of(take), around, terrain: None })

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::choice::{Shape, TerrainChoice};
 use super::shapes::{self, Site};
 use super::{Terrain, TerrainError};
-use crate::bake::Take;
+use crate::bake::{Staged, Take};
 use crate::settings::Settings;
 
 impl TerrainChoice {
     /// The terrain for `take`, laid along its path; `None` for its own floor.
-    pub fn lay(&self, take: &Take) -> Result<Option<Terrain>, TerrainError> {
+    pub fn lay(&self, take: &Staged) -> Result<Option<Terrain>, TerrainError> {
         self.check()?;
         self.lay_on(&Site::of(take))
     }
@@ -28,7 +28,7 @@ impl TerrainChoice {
 
     /// `take` on this ground. One with no legs stays where it is.
     pub fn put_under(&self, take: Take, settings: &Settings) -> Result<Take, TerrainError> {
-        let terrain = if take.planted.is_empty() { None } else { self.lay(&take)? };
+        let terrain = if take.tracks.legs.is_empty() { None } else { self.lay(&take)? };
         Ok(match terrain {
             Some(terrain) => take.on_ground(Arc::new(terrain), settings),
             None => take,

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::{TerrainChoice, TerrainError};
-use crate::bake::Take;
+use crate::bake::Staged;
 use crate::ground::GroundMesh;
 use crate::math::{horizontal, smoothstep};
 
@@ -21,13 +21,13 @@ pub(super) struct Site {
 }
 
 impl Site {
-    pub fn of(take: &Take) -> Self {
+    pub fn of(take: &Staged) -> Self {
         let (path, scale) = (&take.tracks.pelvis, take.character.scale());
         let offsets = path.iter().map(|&place| horizontal(place - path[0]));
         let furthest = offsets.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
         let facing = take.tracks.legs.first().map_or(Vec3::Z, |leg| leg[0].sole_forward);
         let course = if furthest.length() > 0.3 * scale { furthest } else { facing };
-        let origin = path[0].with_y(take.floor.height_at(path[0]));
+        let origin = path[0].with_y(take.footing.floor.height_at(path[0]));
         let world_from_site =
             Affine3A::from_rotation_translation(Quat::from_rotation_y(course.x.atan2(course.z)), origin);
         let site_from_world = world_from_site.inverse();

@@ -1,15 +1,14 @@
 //! Two characters in one file.
 
-use footlock::anim::Asset;
-use footlock::glam::{Affine3A, Quat, Vec3};
-use footlock::rig::actors;
-use footlock::{Pipeline, formats};
-use serde_json::{Value, json};
-
 use crate::commands::Folder;
 use crate::support::gltf::Glb;
 use crate::support::rerig::Rerig;
 use crate::support::{exported, load, place, sliding_capture};
+use footlock::anim::{Asset, Part};
+use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::rig::actors;
+use footlock::{Pipeline, formats};
+use serde_json::{Value, json};
 
 const NAMES: [&str; 2] = ["Ann:Hips", "Bo:Hips"];
 
@@ -84,7 +83,11 @@ fn each_keeps_its_own_stored_contacts_when_they_are_fixed_in_turn() {
     let contacts = |file: &str, actor: &str| {
         let mut pipeline = Pipeline::open(folder.at(file)).unwrap();
         let take = pipeline.choose_actor(actor).unwrap().take(0).unwrap();
-        let spans = take.contacts.legs.iter().flatten().map(|contact| (contact.start, contact.end));
+        let spans = take.footing.contacts[Part::Toe]
+            .legs
+            .iter()
+            .flatten()
+            .map(|contact| (contact.start, contact.end));
         (take.clip.marks.is_some(), spans.collect::<Vec<_>>())
     };
     assert!(!contacts("half.glb", "0").0);

@@ -123,7 +123,7 @@ fn the_parts_of_an_smpl_pose_read_like_the_whole_on_the_given_rest_joints() {
     let smaller = load("a.npz", npz(&file)).asset;
     let leg = |asset: &Asset| place(asset, "LeftToe", 9) - place(asset, "Pelvis", 9);
     assert_near(leg(&smaller), 0.9 * leg(&asset), 1e-5);
-    assert!(smaller.warnings.iter().all(|warning| !warning.contains("approximate")));
+    assert!(smaller.warnings.iter().all(|warning| !warning.to_string().contains("approximate")));
 }
 
 #[test]
@@ -291,7 +291,7 @@ fn a_real_walk_as_smpl_with_its_root_too_fast_is_fixed_in_its_own_layout() {
         std::fs::write(&source, npz(&file)).unwrap();
         Pipeline::open(&source).unwrap().fix().unwrap().save(&fixed).unwrap();
         let [before, after] = [source, fixed].map(|path| {
-            Pipeline::open(path).unwrap().check().unwrap()[0].metrics().get(Figure::Slip).unwrap()
+            Pipeline::open(path).unwrap().check().unwrap()[0].report().get(Figure::Slip).unwrap()
         });
         println!("slip {before:.2} -> {after:.2} cm");
         assert!(before > 5.0 && after < before / 5.0);

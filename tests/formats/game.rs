@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use footlock::anim::Part;
 use footlock::bake::{Bake, Take, TakeChoices};
+use footlock::lock::FeetInput;
 use footlock::math::horizontal;
-use footlock::measure::{Figure, Metrics};
+use footlock::measure::Figure;
 use footlock::rig::Character;
 use footlock::settings::{Method, RigChoices, Settings};
 
@@ -16,17 +18,22 @@ fn walk(changes: &[(&str, f32)]) -> (Arc<Take>, Settings) {
     let character = Arc::new(Character::new(footlock::demo::open().asset, &RigChoices::default()).unwrap());
     let mut settings = Settings::for_leg(character.leg_length);
     changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
-    let take = Take::new(character.clone(), &character.asset.clips[0], &settings, &TakeChoices::default());
+    let take = footlock::internals::game::take(
+        character.clone(),
+        &character.asset.clips[0],
+        &settings,
+        &TakeChoices::default(),
+    );
     (Arc::new(take.unwrap()), settings)
 }
 
 fn slide(changes: &[(&str, f32)]) -> f32 {
-    Metrics::of_input(&walk(changes).0.yardstick()).get(Figure::Slide).unwrap()
+    walk(changes).0.report().get(Figure::Slide).unwrap()
 }
 
 fn speed(take: &Take, from: usize, to: usize) -> f32 {
     horizontal(take.tracks.pelvis[to] - take.tracks.pelvis[from]).length()
-        / (from + 1..=to).map(|frame| take.step(frame)).sum::<f32>()
+        / (from + 1..=to).map(|frame| take.frame_input(frame, FeetInput::Detect).dt).sum::<f32>()
 }
 
 #[test]
@@ -69,7 +76,11 @@ fn a_cross_fade_ends_in_the_other_clip() {
     let (take, _) = walk(&[("game.other_clip", IDLE), ("game.cross_fade", 0.5)]);
     let last = take.clip.frame_count - 1;
     assert!((speed(&take, 0, 120) - 1.2).abs() < 0.03 && speed(&take, last - 120, last) < 0.03);
-    assert!(take.planted.iter().all(|planted| planted[last - 100..].iter().all(|&planted| planted)));
+    assert!(
+        take.footing.planted[Part::Toe]
+            .iter()
+            .all(|planted| planted[last - 100..].iter().all(|&planted| planted))
+    );
 }
 
 #[test]
@@ -82,11 +93,13 @@ fn the_lock_holds_under_every_condition() {
     ];
     for changes in conditions {
         let (take, settings) = walk(changes);
-        let hitches = (0..take.clip.frame_count).filter(|&frame| take.step(frame) == 0.25).count();
+        let hitches = (0..take.clip.frame_count)
+            .filter(|&frame| take.frame_input(frame, FeetInput::Detect).dt == 0.25)
+            .count();
         assert_eq!(hitches, if changes.len() == 3 { 3 } else { 0 });
         let (before, after) = (
             slide(changes),
-            Bake::solve(take, Method::Runtime, &settings).metrics.get(Figure::Slide).unwrap(),
+            Bake::solve(take, Method::Runtime, &settings).report.get(Figure::Slide).unwrap(),
         );
         assert!(before > 5.0 && after < 0.3 * before, "{changes:?}: {before} to {after}");
     }

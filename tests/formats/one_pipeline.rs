@@ -39,7 +39,7 @@ fn a_fix_removes_the_slip_that_a_check_finds() {
     let (checked, fixed) = (pipeline.check().unwrap(), pipeline.fix().unwrap());
     assert_eq!((checked.len(), checked[0].name()), (1, "Walk"));
     assert!(checked[0].fault(5.0).is_some() && checked[0].fault(50.0).is_none());
-    assert!(fixed.bakes()[0].metrics.get(Figure::Slip).unwrap() < 0.1);
+    assert!(fixed.bakes()[0].report.get(Figure::Slip).unwrap() < 0.1);
     assert_eq!(pipeline.choose_all_clips().clips().len(), pipeline.clip_names().len());
 }
 
@@ -88,4 +88,20 @@ fn each_mistake_has_its_own_error_and_changes_nothing() {
 
     let prop = Pipeline::from_document(load("prop.glb", Glb::triangle().bytes())).unwrap();
     assert!(matches!(prop.check(), Err(PipelineError::NoLegs { .. })));
+}
+
+#[test]
+fn every_flag_of_a_fix_that_shapes_it_is_an_option_by_the_same_name() {
+    let help =
+        std::process::Command::new(env!("CARGO_BIN_EXE_footlock")).args(["fix", "--help"]).output().unwrap();
+    let help = String::from_utf8(help.stdout).unwrap();
+    let flags = help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());
+    let names: Vec<&str> = flags.filter(|name| !["format", "force", "set"].contains(name)).collect();
+    assert!(names.len() >= 21, "{names:?}");
+    for name in names {
+        // A name that is no option is taken for a setting, which only a file can refuse.
+        let mut options = footlock::Options::default();
+        let outcome = options.set(name, "0").and_then(|options| options.apply(footlock::demo::open()));
+        assert!(!outcome.is_err_and(|error| error.to_string().contains("there is no setting")), "{name}");
+    }
 }

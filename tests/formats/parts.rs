@@ -133,7 +133,7 @@ fn a_project_edits_the_part_that_it_names() {
     let folder = Folder::with(&[("walk.bvh", demo_walk_bvh()), ("a.footlock", project.into())]);
     let pipeline = Pipeline::open(folder.at("a.footlock")).unwrap();
     let take = pipeline.take(0).unwrap();
-    let counts = Part::SOLE.map(|part| take.contacts_of(part).legs[0].len());
+    let counts = Part::SOLE.map(|part| take.footing.contacts[part].legs[0].len());
     assert!(counts[0] == 0 && counts[1] >= 4 && pipeline.warnings().is_empty(), "{counts:?}");
 }
 
@@ -175,7 +175,7 @@ fn check_gives_a_verdict_and_flaws_that_the_written_file_bears_out() {
     let promised = clip["fixed"]["sole_slide"].as_f64().unwrap();
     assert!(folder.run("fix fast.bvh -o fixed.bvh", 0).0.contains(&format!("-> {promised:.2} cm/s")));
     let written = Pipeline::open(folder.at("fixed.bvh")).unwrap().check().unwrap().remove(0);
-    assert!(written.verdict() == Verdict::Good && written.flaws().is_empty());
+    assert!(written.verdict() == Verdict::Good && written.report().flaws.is_empty());
     assert!((f64::from(written.sole_slide().unwrap()) - promised).abs() < 0.05);
     assert!(
         written.fault_over(Figure::SoleSlide, 2.0).is_none()
@@ -299,7 +299,7 @@ fn the_stand_in_body_of_an_export_changes_no_figure() {
         let checked = written.check().unwrap().remove(0);
         for figure in [Figure::SoleSlide, Figure::SoleSlip, Figure::SoleSink] {
             let gap =
-                f64::from(checked.metrics().get(figure).unwrap()) - promised[figure.key()].as_f64().unwrap();
+                f64::from(checked.report().get(figure).unwrap()) - promised[figure.key()].as_f64().unwrap();
             assert!(gap.abs() < 0.05, "{name}: {} is off by {gap}", figure.key());
         }
     }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use crate::support::biped::{PLAIN, Style, bvh};
 use crate::support::gltf::Glb;
 use crate::support::{demo_walk_bvh, exported, guess, load};
-use footlock::anim::{Asset, Clip};
+use footlock::anim::{Asset, Clip, Part};
 use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::formats::{self, Document, Export};
 use footlock::glam::Quat;
-use footlock::measure::{Figure, Metrics};
+use footlock::measure::Figure;
 use footlock::rig::Character;
 use footlock::settings::{Method, RigChoices, Settings};
 
@@ -50,8 +50,8 @@ fn walk() -> Asset {
 fn one_walk_has_the_same_figures_in_any_unit_and_up_axis() {
     let figures = |style: Style| {
         let bake = fixed(&load("walk.bvh", bvh(&walk(), style)));
-        let before = Metrics::of_input(&bake.take.yardstick());
-        [before.get(Figure::Slip), before.get(Figure::Slide), bake.metrics.get(Figure::KneeChange)]
+        let before = bake.take.report();
+        [before.get(Figure::Slip), before.get(Figure::Slide), bake.report.get(Figure::KneeChange)]
             .map(Option::unwrap)
     };
     let wanted = figures(PLAIN);
@@ -78,8 +78,8 @@ fn a_t_pose_on_frame_0_is_left_out_of_the_analysis_and_exported_untouched() {
     let document = load("walk.bvh", bvh(&asset, PLAIN));
     let (with, without) = (fixed(&document), fixed(&load("walk.bvh", bvh(&walk(), PLAIN))));
 
-    assert!((with.take.floor.height - without.take.floor.height).abs() < 0.002);
-    assert!(with.take.planted.iter().all(|planted| !planted[0]));
+    assert!((with.take.footing.floor.height - without.take.footing.floor.height).abs() < 0.002);
+    assert!(with.take.footing.planted[Part::Toe].iter().all(|planted| !planted[0]));
     let reloaded = load("out.bvh", exported(&document, with.export_clip(), "out.bvh")).asset;
     assert_eq!(reloaded.clips[0].pose(0), document.asset.clips[0].pose(0));
     assert_ne!(reloaded.clips[0].pose(20), document.asset.clips[0].pose(20));
@@ -134,8 +134,8 @@ fn after_round_trip(document: &Document, index: usize, extension: &str) -> Optio
     let options = TakeChoices { contacts: Some(bake.take.marks()), ..TakeChoices::default() };
     let again =
         take(&character, &clips[index.min(clips.len() - 1)], &self::settings(&character, 1.0), &options);
-    let slip95 = Metrics::of_input(&again.yardstick()).get(Figure::Slip95).unwrap_or(f32::NAN);
-    Some((slip95 / character.scale(), bake.metrics.get(Figure::KneePop).unwrap_or(f32::NAN)))
+    let slip95 = again.report().get(Figure::Slip95).unwrap_or(f32::NAN);
+    Some((slip95 / character.scale(), bake.report.get(Figure::KneePop).unwrap_or(f32::NAN)))
 }
 
 /// Whether the feet pass each other by half a leg, as in any walk or run.

@@ -70,5 +70,5 @@ fn a_mistyped_name_opens_with_a_warning_that_gives_the_nearest() {
 fn the_edits_of_a_file_that_was_taken_off_the_list_are_no_mistake() {
     let folder = project(&edit_of("sources", "old.bvh", "old", "foot = 'left', start = 0"));
     std::fs::write(folder.at("old.bvh"), demo_walk_bvh()).unwrap();
-    assert_eq!(Pipeline::open(folder.at("a.footlock")).unwrap().warnings(), [""; 0]);
+    assert_eq!(Pipeline::open(folder.at("a.footlock")).unwrap().warnings(), []);
 }

@@ -236,7 +236,10 @@ fn the_user_s_choices_win_and_bad_ones_are_explained() {
 
     let doubtful = RigChoices { unit: Some(100.0), up: Some(UpAxis::Z), ..RigChoices::default() };
     let warnings = detect(&asset, &doubtful).unwrap().warnings;
-    assert!(warnings[0].contains("83.000 m long") && warnings[1].contains("does not stand along it"));
+    assert!(
+        warnings[0].to_string().contains("83.000 m long")
+            && warnings[1].to_string().contains("does not stand along it")
+    );
 
     let with_legs = |legs| RigChoices { legs: Some(legs), ..RigChoices::default() };
     for (choices, cause) in [

@@ -3,15 +3,15 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
-use footlock::anim::Asset;
-use footlock::glam::{Quat, Vec3};
-use footlock::rig::Character;
-use footlock::{Pipeline, formats};
-use serde_json::{Value, json};
-
 use crate::commands::Folder;
 use crate::support::biped::{PLAIN, Style, bvh};
 use crate::support::{assert_near, corpus, demo_capture, edited, guess, place, sliding_capture};
+use footlock::anim::Asset;
+use footlock::glam::{Quat, Vec3};
+use footlock::rig::Character;
+use footlock::warning::{Warning, WarningKind};
+use footlock::{Pipeline, formats};
+use serde_json::{Value, json};
 
 const AXES: [(&str, Vec3); 6] = [
     ("y", Vec3::Y),
@@ -31,7 +31,9 @@ fn turned(asset: Asset, turn: Quat) -> Asset {
 /// The guessed up axis, and whether a warning doubts it.
 fn up_of(asset: Asset) -> (&'static str, bool) {
     let character = Character::new(Arc::new(asset), &Default::default()).unwrap();
-    let doubts = |warning: &String| warning.contains("taken to be up, but") && warning.contains("--up");
+    let doubts = |warning: &Warning| {
+        warning.to_string().contains("taken to be up, but") && warning.kind == WarningKind::UpAxis(None)
+    };
     (character.detected.up.name(), character.detected.warnings.iter().any(doubts))
 }
 
@@ -124,7 +126,7 @@ fn a_frame_time_that_is_four_times_off_gets_a_warning_that_gives_the_rate() {
         assert!(warnings.contains(words) && warnings.contains("--fps 60"), "{clip} × {factor}: {warnings}");
         assert_eq!(info(bvh(&asset, PLAIN), " --fps 60")["warnings"], json!([]));
     }
-    assert_eq!(Pipeline::from_document(footlock::demo::open()).unwrap().warnings(), [""; 0]);
+    assert_eq!(Pipeline::from_document(footlock::demo::open()).unwrap().warnings(), []);
 }
 
 /// Every BVH file of the corpus, crawls included.
@@ -158,8 +160,13 @@ fn real_captures_on_any_axis_are_read_right_or_doubted() {
 #[test]
 #[ignore = "needs FOOTLOCK_CORPUS"]
 fn real_gaits_are_doubted_at_a_wrong_rate_and_no_file_at_its_own() {
-    let doubt =
-        |document| Pipeline::from_document(document).unwrap().warnings().join("\n").contains("judging by");
+    let doubt = |document| {
+        Pipeline::from_document(document)
+            .unwrap()
+            .warnings()
+            .iter()
+            .any(|it| it.to_string().contains("judging by"))
+    };
     for (name, _, document) in crate::corpus::files() {
         assert!(!doubt(document), "{name}");
     }

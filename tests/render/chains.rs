@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
+use crate::demo::bake;
 use footlock::anim::{Joint, Skeleton};
-use footlock::bake::Bake;
+use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::chain::{Aim, Chain, ChainError, ChainSet, Chains, Goal, Place, Placement};
 use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::internals::scene::{Overlays, Stage, View};
 use footlock::math::{Transform, angle_between};
 use footlock::settings::Method;
-
-use crate::demo::bake;
 
 /// An arm of 0.3 m and 0.25 m, stored in centimetres, with its elbow turned by `elbow`.
 fn arm(elbow: Quat) -> Skeleton {
@@ -115,7 +114,8 @@ fn hand(bake: &Bake, name: &str, frame: usize) -> Vec3 {
 #[test]
 fn the_demos_hands_stay_on_each_staff_and_change_hold_on_a_spring() {
     let carry = bake("Carry", 1.25, Method::Offline);
-    let socket = |set: usize, socket: usize| carry.take.chains.sets[set].sockets[socket].place.position;
+    let socket =
+        |set: usize, socket: usize| footlock::demo::chains("Carry").sets[set].sockets[socket].place.position;
     for (frame, set, left) in [(40, 0, 0), (150, 1, 0), (220, 1, 2), (310, 1, 0), (390, 0, 0)] {
         assert!(hand(&carry, "LeftHand", frame).distance(socket(set, left)) < 1e-4, "frame {frame}");
         assert!(hand(&carry, "RightHand", frame).distance(socket(set, 1)) < 1e-4, "frame {frame}");
@@ -135,11 +135,13 @@ fn the_demos_hands_stay_on_each_staff_and_change_hold_on_a_spring() {
 
 #[test]
 fn a_span_can_free_a_hand_and_follows_a_retimed_clip() {
-    let mut take = (*bake("Carry", 1.0, Method::None).take).clone();
-    take.chains.spans[0].socket = None;
-    take.chains.retime(1.0, 2.0);
+    let (plain, mut chains) = (bake("Carry", 1.0, Method::None), footlock::demo::chains("Carry"));
+    chains.spans[0].socket = None;
+    chains.retime(1.0, 2.0);
+    let choices = TakeChoices { chains, ..Default::default() };
+    let take = Take::new(plain.take.character.clone(), &plain.take.clip, &plain.settings, &choices).unwrap();
     let original = Bake::solve(Arc::new(take), Method::None, &Default::default());
-    let carry = Bake::solve(original.take.clone(), Method::Offline, &Default::default());
+    let carry = Bake::solve(original.source.clone(), Method::Offline, &Default::default());
     let moved = |frame| hand(&carry, "LeftHand", frame).distance(hand(&original, "LeftHand", frame));
     // The long staff is now held from 0.2 s to 2.3 s, and the hand is free from 0.9 s to 1.6 s.
     assert!(moved(50) > 0.19 && moved(90) < 1e-4 && moved(130) > 0.19 && moved(180) < 1e-4);
@@ -159,8 +161,10 @@ fn the_demos_head_follows_the_camera() {
 #[test]
 fn an_update_allocates_nothing() {
     let take = bake("Carry", 1.0, Method::None).take.clone();
-    let (mut chains, mut pose) =
-        (Chains::new(&take.chains, take.character.skeleton()).unwrap(), take.clip.pose(0));
+    let (mut chains, mut pose) = (
+        Chains::new(&footlock::demo::chains("Carry"), take.character.skeleton()).unwrap(),
+        take.clip.pose(0),
+    );
     chains.set_viewer(Some(Vec3::ONE));
     let usage = crate::allocations::measure(|| {
         for frame in (0..take.clip.frame_count).map(|frame| frame as f64) {

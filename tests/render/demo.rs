@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footlock::anim::{Clip, Model};
+use footlock::anim::{Clip, Model, Part};
 use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::demo;
 use footlock::glam::Affine3A;
@@ -42,7 +42,7 @@ const CLIPS: [&str; 4] = ["Walk", "Run", "Idle", "TurnAndStop"];
 fn planted_toes_are_still_and_the_file_does_not_say_when() {
     for clip in CLIPS {
         let bake = bake(clip, 1.0, Method::None);
-        assert!(bake.metrics.get(Figure::Slip).unwrap() < 0.002, "{clip}: {:?}", bake.metrics.contacts[0]);
+        assert!(bake.report.get(Figure::Slip).unwrap() < 0.002, "{clip}: {:?}", bake.report.contacts[0]);
         assert_eq!(bake.take.clip.marks, None);
         assert_eq!(bake.take.loops(), clip != "TurnAndStop", "{clip}");
     }
@@ -54,7 +54,7 @@ fn the_soles_touch_the_floor_in_every_contact_and_never_enter_it() {
         let bake = bake(clip, 1.0, Method::None);
         for frame in (0..bake.clip.frame_count).step_by(3) {
             let lowest = lowest_vertex(&bake.take.character.asset.model, &bake.world_pose(frame as f64));
-            let is_down = bake.take.planted.iter().any(|planted| planted[frame]);
+            let is_down = bake.take.footing.planted[Part::Toe].iter().any(|planted| planted[frame]);
             assert!(lowest > -0.002 && (lowest < 0.001 || !is_down), "{clip}, frame {frame}: {lowest}");
         }
     }

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
+use crate::demo::lowest_vertex;
 use crate::real_files::corpus;
-use footlock::anim::{Asset, Clip, Joint, Model, Skeleton};
+use footlock::anim::{Asset, Clip, Joint, Model, Part, Skeleton};
 use footlock::bake::{Bake, Take};
 use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::internals::mannequin;
@@ -10,8 +11,6 @@ use footlock::math::{Transform, median};
 use footlock::rig::Character;
 use footlock::settings::{Method, Settings};
 use footlock::{demo, formats};
-
-use crate::demo::lowest_vertex;
 
 /// The demo's skeleton and walk, with no mesh.
 fn bare() -> Asset {
@@ -119,11 +118,11 @@ fn real_skeletons_get_a_whole_body_that_stands_on_their_floor() {
         let bake = Bake::solve(Arc::new(take), Method::None, &settings);
         // Three joints for each arm, four for each leg, the pelvis and a head, at least.
         assert!(model.meshes[0].skin.len() >= 16, "{path:?}");
-        let planted =
-            (1..bake.clip.frame_count).filter(|&frame| bake.take.planted.iter().any(|leg| leg[frame]));
+        let planted = (1..bake.clip.frame_count)
+            .filter(|&frame| bake.take.footing.planted[Part::Toe].iter().any(|leg| leg[frame]));
         let gaps = planted.step_by(bake.clip.frame_count.div_ceil(60)).map(|frame| {
             lowest_vertex(&model, &bake.world_pose(frame as f64))
-                - bake.take.floor.height_at(bake.tracks.pelvis[frame])
+                - bake.take.footing.floor.height_at(bake.tracks.pelvis[frame])
         });
         let gap = median(gaps.filter(|&gap| gap < 0.1)).unwrap() / character.scale();
         assert!(gap.abs() < 0.02, "{path:?}: the soles are {gap} m over the floor");

@@ -74,7 +74,7 @@ fn a_following_camera_keeps_the_body_in_view_and_does_not_sway() {
 fn footprints_lie_under_the_toes_in_later_passes_of_a_loop() {
     let stage = Stage::new(bake("Walk", 1.0, Method::None));
     let frame = 3.0 * 264.0 + 20.0;
-    let toe = stage.bake().report(0, frame).animated_toe.with_y(0.0);
+    let toe = stage.bake().lock_at(0, frame).animated_toe.with_y(0.0);
     let footprints = stage.footprints(frame);
     assert!(footprints.len() >= 7, "{}", footprints.len());
     assert_eq!(footprints.iter().filter(|footprint| footprint.ball.distance(toe) < 0.002).count(), 1);
@@ -83,7 +83,7 @@ fn footprints_lie_under_the_toes_in_later_passes_of_a_loop() {
 #[test]
 fn a_dragged_target_takes_the_toe_with_it() {
     let stage = Stage::new(bake("Idle", 1.0, Method::None));
-    let target = stage.bake().report(0, 0.0).animated_toe + Vec3::new(0.05, 0.2, 0.15);
+    let target = stage.bake().lock_at(0, 0.0).animated_toe + Vec3::new(0.05, 0.2, 0.15);
     let frame = stage.dragged_frame(0.0, (0, target), &stage.close_up(0, 0.0), &Overlays::default());
     let toe = stage.bake().take.character.rig().legs[0].toe.unwrap();
     assert!(target.distance(frame.figures[0].world_from_joint[toe].translation.into()) < 0.001);
@@ -94,7 +94,7 @@ fn footprints_show_which_part_is_down() {
     let mut walk = footlock::Pipeline::from_document(footlock::demo::open()).unwrap();
     let fixed = walk.choose_clip("Walk").unwrap().set_method(Method::None).fix().unwrap();
     let stage = Stage::new(fixed.bakes()[0].clone().into());
-    let [heel, toe] = Part::SOLE.map(|part| stage.bake().take.contacts_of(part).legs[0][1]);
+    let [heel, toe] = Part::SOLE.map(|part| stage.bake().take.footing.contacts[part].legs[0][1]);
     let down = |frame: usize| -> Vec<_> {
         let prints = stage.footprints(frame as f64).into_iter();
         prints.filter(|print| print.is_down && print.contact.leg == 0).collect()

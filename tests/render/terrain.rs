@@ -11,12 +11,13 @@ use footlock::ground::Ground;
 use footlock::internals::terrain::TerrainChoice;
 use footlock::math::Transform;
 use footlock::measure::Figure;
+use footlock::rig::Sole;
 use footlock::settings::{Method, Settings};
 
 use crate::demo::bake;
 
 pub fn bake_on(clip: &str, ground: &str, method: Method) -> Arc<Bake> {
-    let (take, settings) = ((*bake(clip, 1.0, Method::None).take).clone(), Settings::default());
+    let (take, settings) = ((*bake(clip, 1.0, Method::None).source).clone(), Settings::default());
     let take = ground.parse::<TerrainChoice>().unwrap().put_under(take, &settings).unwrap();
     Arc::new(Bake::solve(Arc::new(take), method, &settings))
 }
@@ -58,16 +59,16 @@ fn the_demos_shoes_stay_out_of_the_ground_and_do_not_slip() {
         .flat_map(|ground| [(Method::Offline, 0.5), (Method::Runtime, 2.0)].map(|it| (ground, it)))
     {
         let bake = bake_on("Walk", ground, method);
-        let (terrain, feet) = (bake.take.ground.clone().unwrap(), &bake.take.character.feet);
+        let terrain = bake.take.ground().unwrap();
         let soles = bake
             .tracks
             .legs
             .iter()
-            .zip(feet)
-            .flat_map(|(track, foot)| track.iter().flat_map(|leg| leg.sole(foot)));
+            .zip(Sole::all(&bake.take.character))
+            .flat_map(|(track, sole)| track.iter().flat_map(move |leg| sole.points(leg)));
         let deepest =
             soles.map(|point| terrain.probe(point, 1.0, 1.0).unwrap().height - point.y).fold(0.0, f32::max);
-        let slip = bake.metrics.get(Figure::Slip95).unwrap();
+        let slip = bake.report.get(Figure::Slip95).unwrap();
         faults.extend(
             (deepest > 0.01 || slip > most_slip)
                 .then(|| format!("{ground}, {method:?}: {deepest} m in, slip95 {slip}")),

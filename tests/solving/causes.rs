@@ -1,8 +1,9 @@
 //! Contacts on clips that already slide, the causes named, and their remedies.
 
-use footlock::bake::Cause;
+use footlock::anim::Part;
 use footlock::glam::{Affine3A, Vec3};
 use footlock::measure::Figure;
+use footlock::repair::FaultKind;
 use footlock::settings::Method;
 
 use crate::assert_under;
@@ -12,10 +13,15 @@ use crate::subject::{OURS, Subject, figure};
 fn contacts_survive_sliding() {
     for clip in ["Walk", "Run", "TurnAndStop"] {
         let truth = Subject::demo(clip).given(footlock::demo::true_contacts(clip).unwrap()).take();
-        assert_eq!(truth.causes, []);
+        assert_eq!(truth.faults, []);
         for scale in [0.3, 0.75, 1.0, 1.25, 2.0] {
             let found = Subject::demo(clip).sliding(scale).take();
-            let pairs = || truth.planted.iter().flatten().zip(found.planted.iter().flatten());
+            let pairs = || {
+                truth.footing.planted[Part::Toe]
+                    .iter()
+                    .flatten()
+                    .zip(found.footing.planted[Part::Toe].iter().flatten())
+            };
             let count = |wanted: (bool, bool)| {
                 pairs().filter(|&(&truth, &found)| (truth, found) == wanted).count() as f32
             };
@@ -28,18 +34,20 @@ fn contacts_survive_sliding() {
 #[test]
 fn the_articles_detector_labels_a_clean_walk_but_not_a_sliding_one() {
     let subject = Subject::demo("Walk").set("contact.adaptive", 0.0);
-    let wanted = Subject::demo("Walk").take().contacts.count();
-    assert_eq!(subject.take().contacts.count(), wanted);
-    assert_eq!(subject.clone().cut((0..265).step_by(2)).take().contacts.count(), wanted);
+    let wanted = Subject::demo("Walk").take().footing.contacts[Part::Toe].count();
+    assert_eq!(subject.take().footing.contacts[Part::Toe].count(), wanted);
+    assert_eq!(subject.clone().cut((0..265).step_by(2)).take().footing.contacts[Part::Toe].count(), wanted);
     let sliding = subject.sliding(1.4).bake(Method::None);
-    assert!(sliding.take.planted.iter().flatten().filter(|&&planted| planted).count() < 20);
+    assert!(
+        sliding.take.footing.planted[Part::Toe].iter().flatten().filter(|&&planted| planted).count() < 20
+    );
 }
 
 #[test]
 fn no_contacts_is_not_zero_slide() {
     let bake = Subject::demo("Walk").given(Vec::new()).bake(Method::None);
-    assert_eq!(bake.take.causes, [Cause::NoContacts]);
-    assert_eq!([Figure::Slip, Figure::Slide].map(|figure| bake.metrics.get(figure)), [None, None]);
+    assert!(matches!(&bake.source.faults[..], [fault] if fault.kind == FaultKind::NoContacts));
+    assert_eq!([Figure::Slip, Figure::Slide].map(|figure| bake.report.get(figure)), [None, None]);
 }
 
 #[test]
@@ -54,16 +62,16 @@ fn short_legs_get_contacts_and_a_root_scale() {
     }
     let subject = subject.moved(|_, pelvis| Affine3A::from_translation(Vec3::NEG_Y * 0.2 * pelvis.y));
     let take = subject.take();
-    assert_eq!(take.contacts.count(), Subject::demo("Walk").take().contacts.count());
-    let [cause @ Cause::RootSpeed { suggested_scale, .. }] = take.causes[..] else {
-        panic!("{:?}", take.causes)
-    };
-    assert_under!((suggested_scale - 0.8).abs(), 0.01);
+    assert_eq!(
+        take.footing.contacts[Part::Toe].count(),
+        Subject::demo("Walk").take().footing.contacts[Part::Toe].count()
+    );
+    let [cause] = &take.faults[..] else { panic!("{:?}", take.faults) };
+    assert_under!((cause.size.recip() - 0.8).abs(), 0.01);
     assert!(cause.to_string().starts_with("The root is too fast by 25%"), "{cause}");
 
-    let remedy = cause.remedy().unwrap();
-    let remedied = subject.clone().set(remedy.key, remedy.value).bake(Method::None);
-    assert_eq!(remedied.take.causes, []);
+    let remedied = subject.clone().set("motion.match_feet", 1.0).bake(Method::None);
+    assert_eq!(remedied.source.faults, []);
     assert_under!(
         figure(&remedied, Figure::Slide),
         0.15 * figure(&subject.bake(Method::None), Figure::Slide)
@@ -106,7 +114,7 @@ fn the_floor_is_found_and_named() {
         [(lifted(0.04), "floats 4 cm"), (lifted(-0.3), "sunk 30 cm"), (tilted, "not level")]
     {
         let take = subject.take();
-        assert!(take.causes.iter().any(|cause| cause.to_string().contains(words)), "{:?}", take.causes);
+        assert!(take.faults.iter().any(|cause| cause.to_string().contains(words)), "{:?}", take.faults);
         for method in OURS {
             let (bake, usual) = (subject.bake(method), level.bake(method));
             for damage in [
@@ -121,5 +129,5 @@ fn the_floor_is_found_and_named() {
         }
     }
     let grounded = lifted(0.04).set("motion.on_floor", 1.0).bake(Method::None).export_clip();
-    assert_under!(level.with_clip(grounded).take().floor.height.abs(), 0.002);
+    assert_under!(level.with_clip(grounded).take().footing.floor.height.abs(), 0.002);
 }

@@ -28,9 +28,11 @@ fn a_generated_walk_comes_out_planted() {
 #[ignore = "needs FOOTLOCK_CORPUS"]
 fn a_run_at_30_hz_has_its_five_contacts() {
     let take = Subject::corpus("bvh/accad_run.bvh", "").take();
-    assert_eq!(take.contacts.count(), 5);
+    assert_eq!(take.footing.contacts[Part::Toe].count(), 5);
     assert!(
-        [(0, 2), (0, 21), (0, 41), (1, 12), (1, 31)].iter().all(|&(leg, frame)| take.planted[leg][frame])
+        [(0, 2), (0, 21), (0, 41), (1, 12), (1, 31)]
+            .iter()
+            .all(|&(leg, frame)| take.footing.planted[Part::Toe][leg][frame])
     );
 }
 
@@ -52,7 +54,10 @@ fn keyed_cycles_are_given_travel_and_contacts_on_every_foot() {
     ] {
         let bake = Subject::corpus(file, clip).set("motion.root_scale", 1.25).bake(Method::Offline);
         assert!(bake.take.in_place() && bake.take.loops(), "{file} {clip}");
-        assert!(bake.take.contacts.legs.iter().all(|contacts| !contacts.is_empty()), "{file} {clip}");
+        assert!(
+            bake.take.footing.contacts[Part::Toe].legs.iter().all(|contacts| !contacts.is_empty()),
+            "{file} {clip}"
+        );
         assert_under!(figure(&bake, Figure::Slip95) / bake.take.character.scale(), 0.5, (file, clip));
     }
 }
@@ -61,7 +66,7 @@ fn keyed_cycles_are_given_travel_and_contacts_on_every_foot() {
 #[ignore = "needs FOOTLOCK_CORPUS"]
 fn rungs_are_contacts_at_their_own_heights() {
     let bake = Subject::corpus("bvh/cmu_01_03_climb.bvh", "").bake(Method::Offline);
-    assert!(bake.metrics.contacts.iter().filter(|contact| contact.landing.y > 0.3).count() >= 4);
+    assert!(bake.report.contacts.iter().filter(|contact| contact.landing.y > 0.3).count() >= 4);
     assert_under!(figure(&bake, Figure::OffFloor), 0.1);
     assert_under!(figure(&bake, Figure::PelvisPop), 0.3);
 }
@@ -97,7 +102,7 @@ fn no_fix_pushes_a_foot_further_into_the_floor() {
                     bake.take.tracks.legs[leg].iter().zip(&bake.tracks.legs[leg]).enumerate()
                 {
                     let depth = |point: footlock::glam::Vec3, height: f32| {
-                        (bake.take.floor.height_at(before.toe) + height - point.y).max(0.0)
+                        (bake.take.footing.floor.height_at(before.toe) + height - point.y).max(0.0)
                     };
                     assert_under!(
                         depth(after.ankle, foot.ankle_height),
@@ -150,6 +155,6 @@ fn runtime_adds_no_slip_to_quick_steps_and_dead_stops() {
 #[test]
 #[ignore = "needs FOOTLOCK_CORPUS"]
 fn the_lift_off_of_a_cleanly_keyed_toe_is_no_part_of_its_contact() {
-    let planted = &Subject::corpus("fbx/pab_walk.fbx", "").take().planted[1];
+    let planted = &Subject::corpus("fbx/pab_walk.fbx", "").take().footing.planted[Part::Toe][1];
     assert!(planted[12..=24].iter().all(|&planted| planted) && !planted[28..=33].contains(&true));
 }

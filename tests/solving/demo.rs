@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use crate::assert_under;
+use crate::repairs::repairs;
 use crate::rough::clean_clips;
 use crate::subject::Subject;
 use crate::truth::{Truth, points};
@@ -36,12 +37,12 @@ fn the_walk_lands_on_its_heel_and_leaves_over_bent_toes_before_and_after_a_fix()
 fn the_default_fix_brings_the_rough_clip_back_to_the_one_that_was_spoilt() {
     let [_, clean] = clean_clips();
     let (truth, mut pipeline) = (Truth::of(&clean), Pipeline::open(ROUGH).unwrap());
-    assert_eq!(pipeline.warnings(), [""; 0]);
+    assert_eq!(pipeline.warnings(), []);
     let fixed = pipeline.fix().unwrap().bakes()[0].clone();
     let rough = pipeline.set_method(Method::None).fix().unwrap().bakes()[0].clone();
-    assert_eq!([rough.verdict, fixed.verdict], [Verdict::Poor, Verdict::Good]);
+    assert_eq!([rough.report.verdict, fixed.report.verdict], [Verdict::Poor, Verdict::Good]);
     for stage in [RepairStage::Glitches, RepairStage::Jitter, RepairStage::Root, RepairStage::Floor] {
-        assert!(fixed.take.repairs().iter().any(|repair| repair.stage == stage), "{stage:?}");
+        assert!(repairs(&fixed.source).iter().any(|repair| repair.stage == stage), "{stage:?}");
     }
     let errors =
         |bake: &Bake| [truth.slide(bake), truth.hover(bake), truth.path_error(bake), truth.pose_error(bake)];
@@ -69,7 +70,7 @@ fn the_written_demo_goes_onto_a_robot_that_is_built_otherwise() {
     assert!(robot.leg_length < 0.65 * figure.leg_length && pipeline.warnings().is_empty());
     let mut bones = figure.skeleton().joints.iter().filter(|joint| joint.is_bone);
     assert!(bones.all(|joint| robot.skeleton().find(&joint.name).is_none()));
-    assert!(pipeline.fix().unwrap().bakes().iter().all(|bake| bake.verdict == Verdict::Good));
+    assert!(pipeline.fix().unwrap().bakes().iter().all(|bake| bake.report.verdict == Verdict::Good));
 
     let fix = run(folder.path(), "fix try/rough.bvh --character try/robot.glb -o try/out.glb");
     assert!(fix.status.success() && formats::open(at("out.glb")).unwrap().asset.clips.len() == 1);

@@ -1,11 +1,13 @@
 //! Figures whose values are known, and what each method must achieve.
 
-use footlock::measure::Figure;
-use footlock::progress::{Cancelled, Progress};
-use footlock::settings::Method;
-
 use crate::assert_under;
 use crate::subject::{Subject, figure, furthest_apart};
+use footlock::anim::Part;
+use footlock::footing::{ByPart, Footing};
+use footlock::math::{horizontal, mean};
+use footlock::measure::{Figure, Posed, Report};
+use footlock::progress::{Cancelled, Progress};
+use footlock::settings::Method;
 
 fn provoked_walk() -> Subject {
     Subject::demo("Walk").given(footlock::demo::true_contacts("Walk").unwrap()).set("motion.root_scale", 1.25)
@@ -17,9 +19,9 @@ fn provoked_sliding_has_the_size_that_was_added() {
     // A quarter of 1.2 m/s.
     assert_under!((figure(&bake, Figure::Slide) - 30.0).abs(), 1.5);
     assert_under!((figure(&bake, Figure::HeelSkid) - 30.0).abs(), 4.0);
-    let worst = bake.metrics.contacts[0];
+    let worst = bake.report.contacts[0];
     assert_under!((worst.slip / ((worst.end - worst.start) as f32 / 60.0) - 30.0).abs(), 1.5);
-    assert!(bake.metrics.contacts.is_sorted_by(|a, b| a.slip >= b.slip));
+    assert!(bake.report.contacts.is_sorted_by(|a, b| a.slip >= b.slip));
     assert_under!(
         figure(&provoked_walk().set("motion.root_scale", 1.0).bake(Method::None), Figure::Slip),
         0.01
@@ -99,4 +101,24 @@ fn a_cancelled_solve_stops() {
             Some(Cancelled)
         );
     }
+}
+
+#[test]
+fn true_labels_give_the_true_slide_and_the_poses_alone_give_nearly_that() {
+    let take = Subject::demo("Walk").sliding(1.2).take();
+    let (character, tracks) = (&*take.character, &take.tracks);
+    let marks = footlock::demo::true_contacts("Walk").unwrap();
+    let contacts =
+        ByPart::from_marks(&marks, character.rig(), take.clip.frame_time, take.clip.frame_count).unwrap();
+    let slide = |footing: &Footing| {
+        Report::of_input(&take.yardstick(), Posed { character, tracks, footing })
+            .get(Figure::SoleSlide)
+            .unwrap()
+    };
+    // A planted toe is carried along by a fifth of the pelvis's speed.
+    let pelvis = tracks.pelvis_velocities();
+    let planted = contacts[Part::Toe].legs.iter().flatten().flat_map(|contact| contact.start..contact.end);
+    let wanted = mean(planted.map(|frame| 100.0 * horizontal(pelvis[frame]).length() * 0.2 / 1.2)).unwrap();
+    assert_under!((slide(&Footing::of_contacts(character, tracks, contacts)) / wanted - 1.0).abs(), 0.005);
+    assert_under!((slide(&Footing::of_poses(character, tracks)) / wanted - 1.0).abs(), 0.05);
 }

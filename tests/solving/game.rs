@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use footlock::anim::Part;
 use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::lock::{FeetInput, FrameInput, LockError};
 use footlock::math::{horizontal, smoothstep};
@@ -308,7 +309,8 @@ fn with_no_curves_the_lock_finds_contacts_from_the_pose() {
         let frames: Vec<Shown> =
             (0..=period).map(|tick| player.play(tick, |input| input.feet = FeetInput::Detect)).collect();
         let planted = (0..period).flat_map(|tick| [(tick, 0), (tick, 1)]).filter(|&(tick, leg)| {
-            player.take.planted[leg][tick] && player.take.planted[leg][(tick + 1) % period]
+            player.take.footing.planted[Part::Toe][leg][tick]
+                && player.take.footing.planted[Part::Toe][leg][(tick + 1) % period]
         });
         let slide = |toe: fn(&Shown, usize) -> Vec3| -> f32 {
             planted

@@ -1,5 +1,6 @@
 //! The jumps of a tracker that has lost its way, put into the demo's clips.
 
+use crate::repairs::repairs;
 use footlock::glam::{Affine3A, Quat, Vec3};
 
 use crate::rough::{clean_clips, comes_back, shifted};
@@ -22,7 +23,7 @@ fn with_legs_swapped(clean: Subject, frames: std::ops::Range<usize>) -> Subject 
 fn spikes_in_the_root_are_bridged_and_listed() {
     let spike = |frame: usize| Vec3::new(0.2, 0.1, 0.2) * f32::from([20, 60, 100].contains(&frame));
     for fixed in comes_back("spikes in the root, at frames 20, 60, 100", 2.0, |clean| shifted(clean, spike)) {
-        assert_eq!(fixed.take.repairs()[0].frames[..2], [[20, 20], [60, 60]]);
+        assert_eq!(repairs(&fixed.source)[0].frames[..2], [[20, 20], [60, 60]]);
     }
 }
 
@@ -65,7 +66,7 @@ fn a_body_that_jumps_and_stays_is_brought_back_unless_the_root_is_kept() {
     });
     let [walk, _] = clean_clips();
     let kept = shifted(walk, jump).set("repair.root", 1.0).take();
-    assert!(kept.repairs().iter().all(|repair| !repair.to_string().contains("whole body")));
+    assert!(repairs(&kept).iter().all(|repair| !repair.words.contains("whole body")));
 }
 
 #[test]
@@ -86,5 +87,5 @@ fn frozen_frames_are_bridged_but_animation_on_twos_is_not() {
     });
     let [walk, _] = clean_clips();
     let on_twos = walk.cut((0..120).map(|frame| frame / 2 * 2)).take();
-    assert!(on_twos.repairs().iter().all(|repair| !repair.to_string().contains("frozen")));
+    assert!(repairs(&on_twos).iter().all(|repair| !repair.words.contains("frozen")));
 }

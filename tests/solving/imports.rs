@@ -61,11 +61,9 @@ impl Modules {
         let module = |(file, text): (String, String)| {
             let names = file.trim_end_matches(".rs").split(['/', '\\']).filter(|&name| name != "mod");
             let lines = text.split("#[cfg(test)]").next().unwrap().lines();
-            // Released paths that lead to `compat` are the one use of a later folder.
-            let is_code = |line: &&str| {
-                !["//", "#[cfg"].iter().any(|start| line.trim_start().starts_with(start))
-                    && !line.starts_with("pub use crate::compat::")
-            };
+
+            let is_code =
+                |line: &&str| !["//", "#[cfg"].iter().any(|start| line.trim_start().starts_with(start));
             // Who may see an item is no use of them.
             let code = lines.filter(is_code).collect::<Vec<_>>().join("\n").replace("pub(in crate::", "pub(");
             (names.map(str::to_owned).collect(), code)

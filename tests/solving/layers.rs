@@ -3,10 +3,8 @@
 use crate::imports::Modules;
 
 /// A folder may use those before it.
-const ORDER: &str = "base body ground contact prepare solve measure formats pipeline viewer cli compat";
-
-/// Folders whose files still use each other in a circle. None may be added.
-const TANGLED: &str = "body/ik body/mannequin body/rig contact ground measure pipeline/bake solve/offline solve/runtime viewer/app";
+const ORDER: &str = "math progress warning settings anim rig ik chain ground footing repair retarget speed lock offline \
+    article measure bake game mannequin formats demo terrain project pipeline lab viewer cli";
 
 #[test]
 fn modules_import_only_from_those_before_them() {
@@ -30,12 +28,11 @@ fn modules_import_only_from_those_before_them() {
             rank(top).unwrap_or_else(|| panic!("{top} has no place in the order")),
             std::fs::read_to_string(&file).unwrap(),
         );
-        let code = text.split("#[cfg(test)]").next().unwrap().lines().filter(|line| {
-            !line.trim_start().starts_with("//") && !line.starts_with("pub use crate::compat::")
-        });
+        let code = text.split("#[cfg(test)]").next().unwrap().lines();
+        let code = code.filter(|line| !line.trim_start().starts_with("//"));
         for path in code.flat_map(|line| line.split("crate::").skip(1)) {
             let used = path.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap();
-            // A name with no rank is a released path, which would hide the folder behind it.
+            // A name with no rank is one of the crate's root, which would hide the folder behind it.
             if rank(used).is_none_or(|rank| rank > own) {
                 faults.push(format!("{} uses {used}", file.display()));
             }
@@ -47,8 +44,7 @@ fn modules_import_only_from_those_before_them() {
 #[test]
 fn the_files_of_a_folder_form_no_circle() {
     let circles = Modules::read(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).circles();
-    let is_known = |circle: &str| TANGLED.split(' ').any(|folder| circle.starts_with(&format!("{folder}:")));
-    assert_eq!(circles.iter().filter(|circle| !is_known(circle)).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(Vec::from_iter(circles), [""; 0]);
 }
 
 #[test]

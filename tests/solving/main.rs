@@ -21,6 +21,8 @@ mod presets;
 mod properties;
 #[path = "../support/real_files.rs"]
 mod real_files;
+#[path = "../support/repairs.rs"]
+mod repairs;
 mod replay;
 mod retarget;
 mod rough;
@@ -31,4 +33,6 @@ mod speed;
 mod subject;
 mod supports;
 mod terrain;
+#[path = "../support/toes.rs"]
+mod toes;
 mod truth;

@@ -42,7 +42,7 @@ impl Player {
     pub fn animate(&self, tick: usize) -> (Vec<Transform>, Affine3A, [SoleInput; 2]) {
         let (frame, travel) = self.take.wrap(tick as f64);
         let frame = frame as usize;
-        let placed = Affine3A::from_translation(self.take.shift[frame] + travel);
+        let placed = Affine3A::from_translation(travel) * self.take.world_from_model(frame);
         (self.take.clip.pose(frame), placed, self.soles.each_ref().map(|soles| soles[frame]))
     }
 

@@ -73,7 +73,7 @@ proptest! {
         let subject = subject.set("article_offline.iterations", 50.0);
         for method in Method::ALL {
             let bake = subject.bake(method);
-            prop_assert!(bake.metrics.readings.iter().all(|reading| reading.value.is_finite()), "{method}");
+            prop_assert!(bake.report.readings.iter().all(|reading| reading.value.is_finite()), "{method}");
             for (before, after) in bake.take.tracks.legs.iter().flatten().zip(bake.tracks.legs.iter().flatten()) {
                 let [before, after] = [before, after].map(|leg| [leg.hip.distance(leg.knee), leg.knee.distance(leg.ankle), leg.ankle.distance(leg.toe)]);
                 prop_assert!(before.iter().zip(after).all(|(before, after)| (before - after).abs() < 2e-5), "{method}");
@@ -91,7 +91,7 @@ proptest! {
             mark.end -= random.f64() * (mark.end - mark.start);
         }
         let bake = Subject::demo("TurnAndStop").given(marks).set("motion.root_scale", scale).bake(Method::Runtime);
-        for reports in &bake.reports {
+        for reports in &bake.locks {
             let offsets: Vec<Vec3> = reports.iter().map(|report| report.targets.toe - report.animated_toe).collect();
             prop_assert!(offsets.windows(3).all(|run| (run[0] - 2.0 * run[1] + run[2]).length() < 0.012));
         }

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use crate::assert_under;
+use crate::repairs::repairs;
 use crate::subject::{Subject, figure, furthest_apart, standing};
 use crate::truth::{Truth, points};
 use footlock::anim::Part;
@@ -38,7 +39,7 @@ pub fn shifted(subject: Subject, by: impl Fn(usize) -> Vec3) -> Subject {
 }
 
 fn said(bake: &Bake) -> String {
-    bake.take.repairs().iter().map(|repair| format!("{repair} ")).collect()
+    repairs(&bake.source).iter().map(|repair| format!("{} ", repair.words)).collect()
 }
 
 /// Spoils each clean clip, and checks that the default fix says `words` and brings it back to within `path` cm.
@@ -64,7 +65,7 @@ fn a_clean_clip_gets_no_repair_nor_does_one_that_the_legs_can_fix() {
     for subject in clean_clips().into_iter().chain(["Run", "Idle", "Carry"].map(Subject::demo)) {
         for scale in [1.0, 0.8, 1.25] {
             assert_eq!(
-                subject.clone().sliding(scale).take().repairs(),
+                repairs(&subject.clone().sliding(scale).take()),
                 [],
                 "{} {scale}",
                 subject.clip().name
@@ -87,7 +88,7 @@ fn real_steps_keep_their_heights() {
     let [walk, _] = clean_clips();
     let (truth, mut stairs) = (Truth::of(&walk), walk.clone());
     // Each footprint is 17 cm above the one before it, and the body rises evenly.
-    let contacts = &truth.clean.take.contacts.legs;
+    let contacts = &truth.clean.take.footing.contacts[Part::Toe].legs;
     let mut landings: Vec<usize> = contacts.iter().flatten().map(|contact| contact.start).collect();
     landings.sort_unstable();
     let height_of = |start: usize| 0.17 * landings.iter().position(|&own| own == start).unwrap() as f32;
@@ -173,7 +174,9 @@ fn a_rebuilt_flight_is_ballistic() {
     let fixed = pinned(run).set("repair.root", ROOT_FEET).bake(Method::Offline);
     let (pelvis, dt) = (&fixed.take.tracks.pelvis, fixed.tracks.frame_time);
     let stands = |frame: usize| {
-        (0..2).any(|leg| Part::SOLE.iter().any(|&part| fixed.take.contacts_of(part).at(leg, frame).is_some()))
+        (0..2).any(|leg| {
+            Part::SOLE.iter().any(|&part| fixed.take.footing.contacts[part].at(leg, frame).is_some())
+        })
     };
     let flying = (10..pelvis.len() - 10).filter(|&frame| !(frame - 2..=frame + 2).any(stands));
     let fall = mean(flying.map(|at| (pelvis[at - 1].y - 2.0 * pelvis[at].y + pelvis[at + 1].y) / (dt * dt)));
@@ -196,7 +199,7 @@ fn a_tilted_world_is_levelled_but_a_hill_is_not() {
     });
     let hill = hill.moved(|_, pelvis| Affine3A::from_translation(Vec3::Y * 0.17 * pelvis.z));
     let (input, fixed) = (hill.bake(Method::None), hill.bake(Method::Offline));
-    assert_eq!(fixed.take.repairs(), []);
+    assert_eq!(repairs(&fixed.source), []);
     assert_under!(furthest_apart(&input, &fixed), 0.05);
 }
 
@@ -213,7 +216,7 @@ fn jitter_is_filtered_between_plants_and_elsewhere_on_request() {
     let shake = |bake: &Bake| {
         let errors: Vec<Vec3> =
             points(bake)[1].iter().zip(&points(&truth.clean)[1]).map(|(a, b)| a - b).collect();
-        let swinging = (1..119).filter(|&frame| !truth.clean.take.planted[0][frame]);
+        let swinging = (1..119).filter(|&frame| !truth.clean.take.footing.planted[Part::Toe][0][frame]);
         mean(swinging.map(|at| (errors[at - 1] - 2.0 * errors[at] + errors[at + 1]).length())).unwrap()
     };
     let fixed = subject.bake(Method::Offline);
@@ -269,9 +272,9 @@ fn a_standing_character_that_glides_fails_and_is_held() {
     let subject = shifted(standing(0.3), |frame| Vec3::X * 0.3 * frame as f32 / 60.0);
     let (input, fixed) = (subject.bake(Method::None), subject.bake(Method::Offline));
     assert!(input.take.marks().iter().all(|mark| !mark.intended));
-    assert!(figure(&input, Figure::Slip) > 50.0 && input.verdict == Verdict::Poor);
+    assert!(figure(&input, Figure::Slip) > 50.0 && input.report.verdict == Verdict::Poor);
     assert_under!(figure(&fixed, Figure::SoleSlip), 0.5);
-    assert_eq!(fixed.verdict, Verdict::Good);
+    assert_eq!(fixed.report.verdict, Verdict::Good);
 }
 
 /// Six seconds in which the stance widens by half a metre, with both soles on the floor.
@@ -304,26 +307,30 @@ fn a_long_shuffle_becomes_steps_one_foot_at_a_time() {
         assert_under!((stance_width(&fixed, frame) - stance_width(&input, frame)).abs(), 0.2, frame);
     }
     assert_under!((stance_width(&fixed, 359) - stance_width(&input, 359)).abs(), 0.1);
-    assert!(fixed.flaws.iter().all(|flaw| flaw.kind != FlawKind::CrossedLegs));
-    let steps = fixed.take.added_steps();
+    assert!(fixed.report.flaws.iter().all(|flaw| flaw.kind != FlawKind::CrossedLegs));
+    let steps = &fixed.take.footing.added_steps;
     assert!((0..2).all(|leg| steps.iter().any(|step| step.leg == leg)));
     for step in steps {
         let toe = |frame: usize| fixed.tracks.legs[step.leg][frame].toe;
         assert!(toe((step.start + step.end) / 2).y > toe(step.start - 1).y + 0.02);
-        assert!(fixed.take.planted[1 - step.leg][step.start..=step.end].iter().all(|&planted| planted));
+        assert!(
+            fixed.take.footing.planted[Part::Toe][1 - step.leg][step.start..=step.end]
+                .iter()
+                .all(|&planted| planted)
+        );
     }
 }
 
 #[test]
 fn an_added_step_can_be_deleted() {
     let mut subject = skating_dancer();
-    let steps = subject.take().added_steps().to_vec();
+    let steps = subject.take().footing.added_steps.to_vec();
     let (start, end) = (steps[0].start as f64 / 60.0, steps[0].end as f64 / 60.0);
     let foot = subject.rig.legs[steps[0].leg].name.clone();
 
     subject.options.edits =
         Part::SOLE.map(|part| ContactEdit::new(&foot, part, [start, end], EditKind::Planted)).to_vec();
-    assert_eq!(subject.take().added_steps(), &steps[1..]);
+    assert_eq!(subject.take().footing.added_steps, &steps[1..]);
 }
 
 #[test]
@@ -335,7 +342,7 @@ fn every_stage_can_be_switched_off() {
     let knee = spoilt.rig.legs[0].knee;
     let spoilt =
         spoilt.edit(knee, |_, local| local.rotation *= Quat::from_rotation_x(0.06 * (random.f32() - 0.5)));
-    let acts = |subject: &Subject, stage| subject.take().repairs().iter().any(|repair| repair.stage == stage);
+    let acts = |subject: &Subject, stage| repairs(&subject.take()).iter().any(|repair| repair.stage == stage);
     for &stage in RepairStage::ALL {
         let subject = if stage == RepairStage::Steps { skating_dancer() } else { spoilt.clone() };
         let off = if stage == RepairStage::Root { ROOT_KEEP } else { 0.0 };

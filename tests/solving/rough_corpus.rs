@@ -1,6 +1,7 @@
 //! The clean-up on real files: rough ones come out whole, and sound ones are left alone.
 
 use crate::assert_under;
+use crate::repairs::repairs;
 use crate::subject::{Subject, figure, furthest_apart};
 use footlock::anim::Part;
 use footlock::bake::Bake;
@@ -19,7 +20,7 @@ fn tracked_and_generated_clips_stand_still_on_one_floor() {
         let scale = fixed.take.character.scale();
         assert_under!(figure(&fixed, Figure::SoleSlide) / scale, 2.0, name);
         assert_under!(figure(&fixed, Figure::SoleSink) / scale, 1.5, name);
-        assert!(fixed.flaws.iter().all(|flaw| flaw.kind != FlawKind::CrossedLegs), "{name}");
+        assert!(fixed.report.flaws.iter().all(|flaw| flaw.kind != FlawKind::CrossedLegs), "{name}");
     }
 }
 
@@ -43,9 +44,9 @@ fn sound_captures_keep_their_root() {
         let take = Subject::corpus(&format!("{name}.bvh"), "").take();
         let moves_root = |stage: RepairStage| [RepairStage::Root, RepairStage::Floor].contains(&stage);
         assert!(
-            !take.repairs().iter().any(|repair| moves_root(repair.stage)),
+            !repairs(&take).iter().any(|repair| moves_root(repair.stage)),
             "{name}: {:?}",
-            take.repairs()
+            repairs(&take)
         );
     }
 }
@@ -68,8 +69,8 @@ fn the_snaps_and_lunges_of_keyed_clips_are_not_taken_for_faults() {
                 RepairStage::Steps => false,
                 _ => is_short || take.loops(),
             };
-            let false_ones = take.repairs().iter().filter(|repair| is_false(repair.stage));
-            repaired.extend(false_ones.map(|repair| format!("{file} {}: {repair}", clip.name)));
+            let false_ones = repairs(&take).into_iter().filter(|repair| is_false(repair.stage));
+            repaired.extend(false_ones.map(|repair| format!("{file} {}: {repair:?}", clip.name)));
         }
     }
     assert_eq!(repaired, [""; 0]);
@@ -109,8 +110,8 @@ fn the_hands_and_knees_of_a_crawl_are_held() {
 fn every_stance_of_a_foxs_four_feet_is_found() {
     let bake = Subject::corpus("gltf/fox/fox.gltf", "Walk").bake(Method::None);
     let (timeline, scale) = (bake.tracks.timeline(), bake.take.character.scale());
-    assert_eq!(bake.take.planted.len(), 4);
-    for (track, planted) in bake.tracks.legs.iter().zip(&bake.take.planted) {
+    assert_eq!(bake.take.tracks.legs.len(), 4);
+    for (track, planted) in bake.tracks.legs.iter().zip(&bake.take.footing.planted[Part::Toe]) {
         let lowest = track.iter().map(|pose| pose.toe.y).fold(f32::MAX, f32::min);
         let low: Vec<usize> =
             (0..timeline.len).filter(|&frame| track[frame].toe.y < lowest + 0.02 * scale).collect();
@@ -133,7 +134,7 @@ fn a_body_that_swims_or_hovers_is_left_alone_and_not_scored() {
     ] {
         let subject = Subject::corpus(&format!("gltf/{file}.glb"), clip);
         let fixed = subject.bake(Method::Offline);
-        assert_eq!(fixed.verdict, Verdict::Unmeasured, "{clip}");
+        assert_eq!(fixed.report.verdict, Verdict::Unmeasured, "{clip}");
         assert_under!(furthest_apart(&subject.bake(Method::None), &fixed), 0.001, clip);
     }
 }
@@ -152,7 +153,7 @@ fn a_dancer_who_stays_on_one_spot_stays_on_one_floor() {
     for vote in [0.04, 0.083, 0.12] {
         let fixed =
             Subject::corpus("bvh/rokoko_dance.bvh", "").set("contact.vote", vote).bake(Method::Offline);
-        let legs = fixed.tracks.legs.iter().zip(&fixed.take.planted);
+        let legs = fixed.tracks.legs.iter().zip(&fixed.take.footing.planted[Part::Toe]);
         let planted =
             legs.flat_map(|(track, planted)| track.iter().zip(planted)).filter(|(_, planted)| **planted);
         let heights: Vec<f32> = planted.map(|(pose, _)| pose.toe.y).collect();

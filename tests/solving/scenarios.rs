@@ -9,6 +9,7 @@ use footlock::internals::ik::{Clearance, Hinge, solve_article_leg};
 use footlock::lock::{ContactInput, FeetInput, FootLock, FrameInput, Reason};
 use footlock::math::{angle_between, horizontal, smoothstep};
 use footlock::measure::Figure;
+use footlock::repair::FaultKind;
 use footlock::rig::{LegPose, Poser};
 use footlock::settings::{LegSettings, Method};
 
@@ -30,7 +31,7 @@ fn standing_almost_straight_is_left_alone() {
     let input = subject.bake(Method::None);
     let pose = input.tracks.legs[0][0];
     assert_under!((pose.hip.distance(pose.ankle) / input.take.character.leg_length - 0.998).abs(), 2e-4);
-    assert_eq!(input.take.contacts.count(), 2);
+    assert_eq!(input.take.footing.contacts[Part::Toe].count(), 2);
     for method in OURS {
         assert_under!(furthest_apart(&input, &subject.bake(method)), 2e-5, method);
     }
@@ -113,7 +114,7 @@ fn a_spinning_idle_steps_round() {
     });
     let marks = throughout(&subject);
     let bake = subject.given(marks).bake(Method::Runtime);
-    for (leg, reports) in bake.reports.iter().enumerate() {
+    for (leg, reports) in bake.locks.iter().enumerate() {
         let released =
             reports.iter().position(|report| report.reason == Some(Reason::TurnedTooMuch)).unwrap();
         assert!(reports[released..].iter().any(|report| report.stepped));
@@ -150,14 +151,15 @@ fn high_heels_keep_their_pitch() {
 #[test]
 fn trembling_feet_give_one_contact_a_stance() {
     let mut subject = Subject::demo("TurnAndStop").sliding(1.15);
-    let (wanted, mut random) = (subject.take().contacts.clone(), fastrand::Rng::with_seed(7));
+    let (wanted, mut random) =
+        (subject.take().footing.contacts[Part::Toe].clone(), fastrand::Rng::with_seed(7));
     for leg in subject.rig.legs.clone() {
         subject = subject.edit(leg.ankle, |_, local| {
             local.translation += (Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5) * 0.014
         });
     }
     let bake = subject.bake(Method::Offline);
-    for (wanted, found) in wanted.legs.iter().zip(&bake.take.contacts.legs) {
+    for (wanted, found) in wanted.legs.iter().zip(&bake.take.footing.contacts[Part::Toe].legs) {
         // The clip opens on the last few frames of a stance, which the jitter may hide.
         let (wanted, found): (Vec<_>, Vec<_>) = (
             wanted.iter().filter(|stance| stance.end > 6).collect(),
@@ -168,7 +170,7 @@ fn trembling_feet_give_one_contact_a_stance() {
             wanted.start.abs_diff(found.start).max(wanted.end.abs_diff(found.end)) <= 4
         }));
     }
-    assert!(bake.source.causes.contains(&footlock::bake::Cause::NoisyFeet));
+    assert!(bake.source.faults.iter().any(|fault| fault.kind == FaultKind::NoisyFeet));
     assert_under!(figure(&bake, Figure::Slip), 0.3);
 }
 
@@ -183,7 +185,7 @@ fn a_pivot_on_the_toe_is_not_sliding() {
         subject.moved(|frame, _| Affine3A::from_rotation_translation(turn(frame), toe - turn(frame) * toe));
     let input = subject.bake(Method::None);
     assert!(input.tracks.legs[0][119].ankle.distance(input.tracks.legs[0][0].ankle) > 0.1);
-    let left: Vec<_> = input.metrics.contacts.iter().filter(|contact| contact.leg == 0).collect();
+    let left: Vec<_> = input.report.contacts.iter().filter(|contact| contact.leg == 0).collect();
     assert_eq!((left.len(), left[0].start, left[0].end), (1, 0, 119));
     assert_under!(left[0].slip, 0.01);
 }
@@ -199,7 +201,7 @@ fn an_intended_slide_is_left_alone() {
     subject.options.edits = vec![edit("left"), edit("right")];
     for method in OURS {
         let bake = subject.bake(method);
-        assert_eq!(bake.metrics.get(Figure::Slip), None);
+        assert_eq!(bake.report.get(Figure::Slip), None);
         assert_under!(furthest_apart(&subject.bake(Method::None), &bake), 1e-4, method);
     }
 }
@@ -207,7 +209,8 @@ fn an_intended_slide_is_left_alone() {
 #[test]
 fn a_dragged_footprint_moves_the_plant() {
     let mut subject = Subject::demo("Walk");
-    let (mark, contact) = (subject.take().marks()[2].clone(), subject.take().contacts.legs[0][2]);
+    let (mark, contact) =
+        (subject.take().marks()[2].clone(), subject.take().footing.contacts[Part::Toe].legs[0][2]);
     subject.options.edits = vec![ContactEdit {
         landing: Some(Vec2::new(0.06, 0.0)),
         ..ContactEdit::new(mark.foot, Part::Toe, [mark.start, mark.end], EditKind::Planted)
@@ -239,7 +242,9 @@ fn loops_play_ten_passes_with_no_hitch() {
     for subject in [whole.clone(), whole.cut(0..period)] {
         let subject = subject.set("motion.root_scale", 1.25).set("article_offline.iterations", 2000.0);
         assert_eq!(subject.take().tracks.cycle.unwrap().period, period);
-        assert!(subject.take().planted.iter().any(|planted| planted[0] && planted[period - 1]));
+        assert!(
+            subject.take().footing.planted[Part::Toe].iter().any(|planted| planted[0] && planted[period - 1])
+        );
         for method in Method::ALL {
             let bake = subject.bake(method);
             for joint in subject.rig.legs.iter().flat_map(|leg| [leg.knee, leg.toe.unwrap()]) {
@@ -280,7 +285,7 @@ fn a_long_take_is_joined_without_slip() {
 #[test]
 fn the_lock_takes_any_time_step() {
     let input = Subject::demo("Walk").set("motion.root_scale", 1.25).bake(Method::None);
-    let (take, inputs) = (&input.take, [0, 1].map(|leg| input.take.contact_inputs(leg)));
+    let (take, inputs) = (&input.take, [0, 1].map(|leg| crate::toes::toe_inputs(&input.take, leg)));
     // The left toe at each sixth of a second.
     let path = |rate: usize, skipped: std::ops::Range<f64>, repeats: usize| {
         let (mut lock, mut poser) =
@@ -289,7 +294,9 @@ fn the_lock_takes_any_time_step() {
         for tick in 0..4 * rate {
             let time = tick as f64 / rate as f64;
             let frame = time / take.clip.frame_time;
-            let shift = take.shift[frame as usize].lerp(take.shift[frame as usize + 1], frame.fract() as f32);
+            let shift =
+                [0, 1].map(|later| Vec3::from(take.world_from_model(frame as usize + later).translation));
+            let shift = shift[0].lerp(shift[1], frame.fract() as f32);
             let contacts: [ContactInput; 2] = [0, 1].map(|leg| inputs[leg][frame.round() as usize]);
             for _ in 0..repeats * usize::from(!skipped.contains(&time)) {
                 take.clip.sample(frame, &mut pose);
@@ -353,7 +360,7 @@ fn a_game_gets_the_bakes_poses_without_allocating() {
     let (take, preset) = (&bake.take, footlock::settings::Preset::from_toml(&saved).unwrap());
     let mut lock =
         FootLock::new(&take.character, preset.settings.rescaled(take.character.leg_length).runtime);
-    let inputs = [0, 1].map(|leg| take.contact_inputs(leg));
+    let inputs = [0, 1].map(|leg| crate::toes::toe_inputs(take, leg));
     for frame in 0..take.clip.frame_count {
         let (mut pose, contacts) = (take.clip.pose(frame), inputs.each_ref().map(|inputs| inputs[frame]));
         let usage = crate::allocations::measure(|| {
@@ -361,7 +368,7 @@ fn a_game_gets_the_bakes_poses_without_allocating() {
                 .update_frame(
                     &mut pose,
                     &FrameInput::new(
-                        bake.world_from_model(frame),
+                        bake.take.world_from_model(frame),
                         FeetInput::Toes(&contacts),
                         take.tracks.frame_time,
                     ),

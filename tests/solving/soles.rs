@@ -1,6 +1,7 @@
 //! Holding the whole sole, and the figures that say how well it is held.
 
 use crate::assert_under;
+use crate::repairs::repairs;
 use crate::subject::{OURS, Subject, figure, furthest_apart, standing, toe_marks};
 use crate::truth::{Truth, points};
 use footlock::anim::{Clip, ContactMark, Part};
@@ -27,13 +28,13 @@ fn reopened(subject: &Subject, bake: &Bake) -> Bake {
 #[test]
 fn a_walk_goes_from_heel_to_flat_to_toe() {
     let take = Subject::demo("Walk").sliding(1.25).take();
-    let [heels, toes] = Part::SOLE.map(|part| &take.contacts_of(part).legs[0]);
+    let [heels, toes] = Part::SOLE.map(|part| &take.footing.contacts[part].legs[0]);
     let whole = |contact: &&footlock::footing::Contact| contact.start > 20 && contact.end < 240;
     assert!(toes.iter().filter(whole).count() >= 2);
     for toe in toes.iter().filter(whole) {
         let heel = heels.iter().find(|heel| (heel.start..heel.end).contains(&toe.start)).unwrap();
         assert!(heel.start < toe.start && heel.end < toe.end, "{heel:?} {toe:?}");
-        let confidence = &take.curves_of(Part::Toe, 0).unwrap().confidence;
+        let confidence = &take.footing.curves_of(Part::Toe, 0).unwrap().confidence;
         assert!(confidence[(toe.start + toe.end) / 2] > 0.95 && confidence[toe.end + 10] < 0.2);
     }
 }
@@ -68,7 +69,7 @@ fn a_flat_foot_does_not_spin_unless_only_toes_are_held() {
 #[test]
 fn contacts_that_name_only_toes_get_the_toe_lock() {
     let subject = Subject::demo("Walk").sliding(1.25).given(footlock::demo::true_contacts("Walk").unwrap());
-    assert!(!subject.take().holds_soles());
+    assert!(!subject.take().footing.holds_soles());
     for method in OURS {
         assert_eq!(subject.bake(method).clip, subject.clone().set("hold.part", 1.0).bake(method).clip);
     }
@@ -79,9 +80,9 @@ fn keyed_clips_with_still_feet_come_back_unchanged() {
     for clip in ["Idle", "Walk", "TurnAndStop"] {
         let subject = Subject::demo(clip);
         let (input, fixed) = (subject.bake(Method::None), subject.bake(Method::Offline));
-        assert_eq!(fixed.take.repairs(), []);
+        assert_eq!(repairs(&fixed.source), []);
         assert!(fixed.clip == input.clip, "{clip}: {}", furthest_apart(&input, &fixed));
-        assert_eq!([input.verdict, fixed.verdict], [Verdict::Good; 2], "{clip}");
+        assert_eq!([input.report.verdict, fixed.report.verdict], [Verdict::Good; 2], "{clip}");
     }
 }
 
@@ -93,7 +94,9 @@ fn a_sole_that_bobs_through_the_floor_is_put_on_it() {
         .moved(|frame, _| Affine3A::from_translation(Vec3::Y * 0.025 * (frame as f32 / 14.0).sin()));
     let (truth, input, fixed) =
         (Truth::of(&clean), subject.bake(Method::None), subject.bake(Method::Offline));
-    assert!(truth.hover(&input) > 1.0 && input.flaws.iter().any(|flaw| flaw.kind == FlawKind::Sinking));
+    assert!(
+        truth.hover(&input) > 1.0 && input.report.flaws.iter().any(|flaw| flaw.kind == FlawKind::Sinking)
+    );
     assert_under!(truth.hover(&fixed), 0.1);
     assert_under!(figure(&fixed, Figure::SoleSink), 0.3);
 }
@@ -137,7 +140,7 @@ fn a_fix_does_not_bring_the_shins_through_each_other() {
     let mark =
         subject.take().marks().into_iter().find(|mark| mark.foot == "left" && mark.start > 1.0).unwrap();
     subject.options.edits = vec![moved_by(mark, Vec2::new(-0.15, 0.0))];
-    let crosses = |bake: Bake| bake.flaws.iter().any(|flaw| flaw.kind == FlawKind::CrossedLegs);
+    let crosses = |bake: Bake| bake.report.flaws.iter().any(|flaw| flaw.kind == FlawKind::CrossedLegs);
     assert!(crosses(subject.clone().set("hold.shin_gap", 0.0).bake(Method::Offline)));
     assert!(!crosses(subject.bake(Method::Offline)));
 }
@@ -146,10 +149,10 @@ fn a_fix_does_not_bring_the_shins_through_each_other() {
 fn a_moved_footprint_leaves_its_neighbours_where_they_were() {
     let mut subject = Subject::demo("Walk").sliding(1.15);
     let before = subject.bake(Method::Offline);
-    let (mark, moved) = (before.take.marks()[2].clone(), before.take.contacts.legs[0][2]);
+    let (mark, moved) = (before.take.marks()[2].clone(), before.take.footing.contacts[Part::Toe].legs[0][2]);
     subject.options.edits = vec![moved_by(mark, Vec2::new(0.06, 0.1))];
     let after = subject.bake(Method::Offline);
-    for (leg, contacts) in before.take.contacts.legs.iter().enumerate() {
+    for (leg, contacts) in before.take.footing.contacts[Part::Toe].legs.iter().enumerate() {
         for contact in contacts {
             let [was, now] =
                 [&before, &after].map(|bake| bake.tracks.legs[leg][(contact.start + contact.end) / 2].toe);
@@ -166,12 +169,12 @@ fn a_moved_footprint_leaves_its_neighbours_where_they_were() {
 fn a_range_that_ends_inside_a_contact_adds_no_slip() {
     let mut subject = Subject::demo("TurnAndStop").sliding(1.2);
     let input = subject.bake(Method::None);
-    let [first, last] = [1, 2].map(|index| input.take.contacts.legs[0][index]);
+    let [first, last] = [1, 2].map(|index| input.take.footing.contacts[Part::Toe].legs[0][index]);
     subject.options.range = Some([first, last].map(|contact| (contact.start + contact.end) / 2));
     let fixed = subject.bake(Method::Offline);
     assert!(figure(&fixed, Figure::Slide) < 0.85 * figure(&input, Figure::Slide));
-    for was in &input.metrics.contacts {
-        let now = fixed.metrics.contacts.iter().find(|now| (now.leg, now.start) == (was.leg, was.start));
+    for was in &input.report.contacts {
+        let now = fixed.report.contacts.iter().find(|now| (now.leg, now.start) == (was.leg, was.start));
         assert_under!(now.unwrap().slip, was.slip + 0.05, was);
     }
 }
@@ -185,7 +188,7 @@ fn the_soles_figures_owe_nothing_to_the_contacts_or_the_sliders() {
     let few = subject.clone().given(toe_marks(&usual.take)[1..2].to_vec()).bake(Method::Offline);
     assert_under!(figure(&few, Figure::Slide), 0.1);
     assert!(figure(&few, Figure::SoleSlide) > 0.6 * figure(&usual, Figure::SoleSlide));
-    assert_eq!(few.verdict, Verdict::Poor);
+    assert_eq!(few.report.verdict, Verdict::Poor);
     let strict = subject.set("contact.speed", 0.02).set("contact.threshold", 0.95).bake(Method::None);
     for sole in [Figure::SoleSlide, Figure::SoleSlip] {
         assert_eq!(figure(&strict, sole), figure(&usual, sole));
@@ -207,8 +210,8 @@ fn the_written_clip_measures_what_the_fix_promised() {
 fn still_feet_under_a_damaged_pose_are_not_called_good() {
     let crouched = Subject::demo("Idle").set("leg.pelvis_offset", 0.1).bake(Method::ArticleRuntime);
     assert_under!(figure(&crouched, Figure::SoleSlide), 2.0);
-    assert!(crouched.flaws.iter().any(|flaw| flaw.kind == FlawKind::KneeChange));
-    assert_ne!(crouched.verdict, Verdict::Good);
+    assert!(crouched.report.flaws.iter().any(|flaw| flaw.kind == FlawKind::KneeChange));
+    assert_ne!(crouched.report.verdict, Verdict::Good);
 }
 
 #[test]

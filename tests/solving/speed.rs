@@ -93,5 +93,5 @@ fn a_gait_whose_heels_never_land_still_has_its_soles_held() {
     let on_toes = Take::new(take.character.clone(), &take.clip, &settings, &choices).unwrap();
     settings.speed.wanted = 1.2 * take.speed;
     let faster = Adapted::at_speed(&on_toes, &settings, Method::Offline).unwrap().take(&settings).unwrap();
-    assert_eq!((faster.contacts_of(Part::Heel).count(), faster.holds_soles()), (0, true));
+    assert_eq!((faster.footing.contacts[Part::Heel].count(), faster.footing.holds_soles()), (0, true));
 }

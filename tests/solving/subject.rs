@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use footlock::anim::{Asset, Clip, ContactMark, JointTracks, Part};
-use footlock::bake::{Bake, Take, TakeChoices};
+use footlock::bake::{Bake, Staged, Take, TakeChoices};
 use footlock::demo;
 use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::internals::ik::Hinge;
@@ -146,7 +146,7 @@ pub fn standing(bend: f32) -> Subject {
 }
 
 pub fn figure(bake: &Bake, figure: Figure) -> f32 {
-    bake.metrics.get(figure).unwrap()
+    bake.report.get(figure).unwrap()
 }
 
 /// The furthest apart that any leg joint of two bakes is on any frame, in metres.
@@ -167,6 +167,6 @@ macro_rules! assert_under {
     }};
 }
 
-pub fn toe_marks(take: &Take) -> Vec<ContactMark> {
+pub fn toe_marks(take: &Staged) -> Vec<ContactMark> {
     take.marks().into_iter().filter(|mark| mark.part == Part::Toe).collect()
 }

@@ -45,7 +45,7 @@ fn the_hands_of_a_push_up_are_found_and_held() {
     });
     let (input, fixed) = (subject.bake(Method::None), subject.bake(Method::Offline));
     for (side, arm) in arms.iter().enumerate() {
-        assert_eq!(fixed.take.contacts_of(Part::Hand).legs[side].len(), 1);
+        assert_eq!(fixed.take.footing.contacts[Part::Hand].legs[side].len(), 1);
         assert!(slip(&input, arm.wrist, 0..120) > 0.035);
         assert_under!(slip(&fixed, arm.wrist, 0..120), 0.003);
     }

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use footlock::bake::{Bake, Cause, Take};
+use footlock::anim::Part;
+use footlock::bake::{Bake, Take};
 use footlock::glam::{Vec2, Vec3, Vec3Swizzles};
 use footlock::ground::{Ground, Hit};
 use footlock::internals::terrain::TerrainChoice;
-use footlock::lock::{FeetInput, FootLock, FrameInput};
+use footlock::lock::{FeetInput, FootLock};
 use footlock::measure::Figure;
+use footlock::repair::FaultKind;
+use footlock::rig::Sole;
 use footlock::settings::Method;
 
 use crate::assert_under;
@@ -76,9 +79,9 @@ fn stays_on_every_ground(subject: &Subject) {
     for (shape, method) in stairs.chain(others).flat_map(|shape| OURS.map(|method| (shape, method))) {
         let (bake, field) = walk_over(subject, shape, method);
         let (mut deepest, mut furthest) = ((0.0, 0), (0.0, 0));
-        for (leg, foot) in bake.take.character.feet.iter().enumerate() {
+        for (leg, sole) in Sole::all(&bake.take.character).iter().enumerate() {
             for (frame, pose) in bake.tracks.legs[leg].iter().enumerate().skip(bake.tracks.first_frame) {
-                let [heel, ball, tip] = pose.sole(foot);
+                let [heel, ball, tip] = sole.points(pose);
                 let depth = |point: Vec3| 100.0 * (field.height(point.xz()) - point.y);
                 let sole = (0..=10).flat_map(|step| {
                     [heel.lerp(ball, step as f32 / 10.0), ball.lerp(tip, step as f32 / 10.0)]
@@ -86,7 +89,7 @@ fn stays_on_every_ground(subject: &Subject) {
                 deepest = sole
                     .map(depth)
                     .fold(deepest, |worst, depth| if depth > worst.0 { (depth, frame) } else { worst });
-                if bake.take.planted[leg][frame] && depth(ball).abs() > furthest.0 {
+                if bake.take.footing.planted[Part::Toe][leg][frame] && depth(ball).abs() > furthest.0 {
                     furthest = (depth(ball).abs(), frame);
                 }
             }
@@ -198,10 +201,10 @@ fn steep_ground_gets_a_warning() {
     let warns = |degrees| {
         walk_over(&Subject::demo("Walk"), Shape::Slope { degrees }, Method::None)
             .0
-            .take
-            .causes
+            .source
+            .faults
             .iter()
-            .any(|cause| matches!(cause, Cause::TooSteep { .. }))
+            .any(|cause| cause.kind == FaultKind::TooSteep)
     };
     assert!(warns(40.0) && !warns(20.0));
 }
@@ -213,8 +216,11 @@ fn each_plant_of_a_climb_keeps_its_own_height() {
     let subject = Subject::demo("Walk").with_clip(climb.export_clip()).sliding(1.1);
     for method in OURS {
         let bake = subject.bake(method);
-        assert_eq!(bake.take.contacts.count(), climb.take.contacts.count());
-        assert!(bake.metrics.contacts.iter().any(|contact| contact.landing.y > 1.0));
+        assert_eq!(
+            bake.take.footing.contacts[Part::Toe].count(),
+            climb.take.footing.contacts[Part::Toe].count()
+        );
+        assert!(bake.report.contacts.iter().any(|contact| contact.landing.y > 1.0));
         assert_under!(figure(&bake, Figure::OffFloor), 0.1, method);
         assert_under!(figure(&bake, Figure::PelvisPop), 0.5, method);
         assert_under!(figure(&bake, Figure::Slip95), 0.5, method);
@@ -233,11 +239,9 @@ fn a_game_on_rapier_stairs_gets_the_bakes_poses_without_allocating() {
     for frame in 0..take.clip.frame_count {
         let (mut pose, soles) = (take.clip.pose(frame), inputs.each_ref().map(|inputs| inputs[frame]));
 
-        let mut input =
-            FrameInput::new(bake.world_from_model(frame), FeetInput::Soles(&soles), take.step(frame));
-        (input.plane_height, input.withheld_travel) = (take.plane_height(frame), take.withheld_travel(frame));
+        let input = take.frame_input(frame, FeetInput::Soles(&soles));
         let usage = crate::allocations::measure(|| {
-            lock.update_frame(&mut pose, &input, |ray| ray.cast(take.ground.as_deref()?)).unwrap();
+            lock.update_frame(&mut pose, &input, |ray| ray.cast(take.ground()?)).unwrap();
         });
         assert_eq!(usage.calls, 0);
         assert_eq!(pose, bake.clip.pose(frame));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::driver::{Window, write_take};
+use crate::repairs::repairs;
 use egui::Key;
 use footlock::anim::Part;
 use footlock::repair::RepairStage;
@@ -26,7 +27,7 @@ fn write_spoilt(path: &Path, clip: &str, spoil: impl Fn(usize, &mut [f32], f32))
 }
 
 fn steps(window: &Window) -> Vec<(usize, usize, usize)> {
-    window.result().take.added_steps().iter().map(|step| (step.leg, step.start, step.end)).collect()
+    window.result().take.footing.added_steps.iter().map(|step| (step.leg, step.start, step.end)).collect()
 }
 
 #[test]
@@ -36,16 +37,16 @@ fn a_stage_says_what_it_found_and_acts_on_one_clip_s_result_alone() {
     let [a, b] = ["a.bvh", "b.bvh"].map(|name| write_spoilt(&folder.path().join(name), "TurnAndStop", spike));
     let mut window = Window::open(&[&a, &b]);
     let jump = |bake: &footlock::bake::Bake| bake.tracks.pelvis[100].distance(bake.tracks.pelvis[99]);
-    let (came, found) = (window.left(), window.result().take.repairs()[0].clone());
-    assert!(found.stage == RepairStage::Glitches && window.shows(&found.to_string()));
+    let (came, found) = (window.left(), repairs(&window.result().source)[0].clone());
+    assert!(found.stage == RepairStage::Glitches && window.shows(&found.words));
     assert!(jump(&came) > 0.3 && jump(&window.result()) < 0.05);
     window.click_at(window.on(ROW, 100.0));
     assert!((99.0..=101.0).contains(&window.app().playhead()));
 
     window.click("All clips");
     window.click("Clean up: glitches");
-    assert!(jump(&window.result()) > 0.1 && !window.shows(&found.to_string()));
-    assert!(window.left().tracks.legs == came.tracks.legs && window.left().metrics == came.metrics);
+    assert!(jump(&window.result()) > 0.1 && !window.shows(&found.words));
+    assert!(window.left().tracks.legs == came.tracks.legs && window.left().report == came.report);
     window.command_on("save project as", &folder.path().join("a.footlock"));
     let mut window = Window::open(&[&folder.path().join("a.footlock")]);
     assert!(jump(&window.result()) > 0.1);
@@ -89,6 +90,6 @@ fn an_added_step_is_moved_and_deleted_even_beside_an_edited_contact() {
     assert!(
         Part::SOLE
             .iter()
-            .all(|&part| (start..end + 5).all(|at| take.contacts_of(part).at(leg, at).is_some()))
+            .all(|&part| (start..end + 5).all(|at| take.footing.contacts[part].at(leg, at).is_some()))
     );
 }

@@ -1,5 +1,6 @@
 //! What a newcomer finds in the demo: a sliding walk, a rough capture and a second body.
 
+use crate::repairs::repairs;
 use footlock::Pipeline;
 use footlock::measure::Verdict;
 use footlock::settings::Method;
@@ -16,11 +17,14 @@ fn the_rough_capture_is_mended_and_the_window_says_how() {
     let mut window = Window::open(&[]);
     assert!(window.shows("6 of 6 good once fixed"));
     window.click("Rough");
-    assert_eq!([window.left().verdict, window.result().verdict], [Verdict::Poor, Verdict::Good]);
+    assert_eq!(
+        [window.left().report.verdict, window.result().report.verdict],
+        [Verdict::Poor, Verdict::Good]
+    );
     assert_eq!(window.left().settings.motion.root_scale, 1.0);
     let result = window.result();
-    let repairs = result.take.repairs();
-    assert!(repairs.len() >= 4 && repairs.iter().all(|repair| window.shows(&repair.to_string())));
+    let repairs = repairs(&result.source);
+    assert!(repairs.len() >= 4 && repairs.iter().all(|repair| window.shows(&repair.words)));
     assert!(window.shows("The root spikes once") && !window.shows("The floor is not level"));
 
     window.click("Sliding walk");
@@ -45,12 +49,12 @@ fn one_click_plays_the_demo_on_the_robot_and_a_project_keeps_that() {
     window.command_on("save project as", &path);
     assert_eq!(Window::open(&[&path]).result().clip, window.result().clip);
     let pipeline = Pipeline::open(&path).unwrap();
-    assert_eq!(pipeline.warnings(), [""; 0]);
+    assert_eq!(pipeline.warnings(), []);
     assert_eq!(pipeline.fix().unwrap().bakes()[0].clip, window.result().clip);
 
     window.click("On a robot");
     window.click("Carry");
-    assert!(!is_on_robot(&window) && window.result().take.chains == footlock::demo::chains("Carry"));
+    assert!(!is_on_robot(&window) && *window.result().take.chains() == footlock::demo::chains("Carry"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, pos2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
+use footlock::anim::Part;
 use footlock::bake::Bake;
 use footlock::formats::{self, Export};
 use footlock::internals::app::{App, Launch};
@@ -248,12 +249,15 @@ impl Window {
 
     /// The figure in the left pane and in the right.
     pub fn figures(&self, figure: Figure) -> [f32; 2] {
-        self.app().panes().unwrap().map(|bake| bake.metrics.get(figure).unwrap())
+        self.app().panes().unwrap().map(|bake| bake.report.get(figure).unwrap())
     }
 
     /// The first and last frame of each contact of the left foot.
     pub fn contacts(&self) -> Vec<(usize, usize)> {
-        self.result().take.contacts.legs[0].iter().map(|contact| (contact.start, contact.end)).collect()
+        self.result().take.footing.contacts[Part::Toe].legs[0]
+            .iter()
+            .map(|contact| (contact.start, contact.end))
+            .collect()
     }
 
     /// What is drawn in a pane.

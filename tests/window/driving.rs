@@ -35,7 +35,7 @@ fn a_drive_is_locked_live_and_kept_as_a_clip() {
         kept.clip.name == "Drive" && kept.clip.frame_count > 290 && kept.settings.motion.root_scale == 1.0
     );
     assert!(before > 15.0 && after < before / 5.0, "{before} to {after} cm/s");
-    assert!(kept.take.holds_soles() && window.figures(Figure::SoleSlide)[1] < before / 5.0);
+    assert!(kept.take.footing.holds_soles() && window.figures(Figure::SoleSlide)[1] < before / 5.0);
     let velocity = |frame: usize| (kept.tracks.pelvis[frame + 10] - kept.tracks.pelvis[frame]) * 6.0;
     let (walking, running) = (velocity(190), velocity(280));
     assert!(running.length() > 1.8 * walking.length() && running.angle_between(walking) > 1.0);
@@ -49,7 +49,8 @@ fn a_kept_drive_stays_on_the_stairs_that_it_was_driven_on() {
     }
     // The ground grows around a drive, so it is compared where the clip's own lay.
     let ground = |window: &Window| {
-        let ground = window.result().take.ground.clone().unwrap();
+        let result = window.result();
+        let ground = result.take.ground().unwrap();
         let height = |step: u8| {
             ground.probe(footlock::glam::Vec3::Z * 0.07 * f32::from(step), 9.0, 9.0).unwrap().height
         };

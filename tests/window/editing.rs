@@ -1,6 +1,7 @@
 //! Correcting contacts by hand.
 
 use egui::{Key, Modifiers, PointerButton, vec2};
+use footlock::anim::Part;
 use footlock::settings::Method;
 
 use crate::driver::Window;
@@ -101,8 +102,8 @@ fn a_dragged_footprint_moves_the_landing() {
     let (held, by) = (footprint.center(), footlock::glam::Vec3::X * 0.1);
     let toe = |window: &Window| window.result().tracks.legs[0][start + 10].toe;
     let before = toe(&window);
-    let ring = window.on_screen(window.result().report(0, end as f64).targets.toe);
-    window.drag(ring, window.on_screen(window.result().report(0, end as f64).targets.toe - 2.0 * by));
+    let ring = window.on_screen(window.result().lock_at(0, end as f64).targets.toe);
+    window.drag(ring, window.on_screen(window.result().lock_at(0, end as f64).targets.toe - 2.0 * by));
     window.drag(window.on_screen(held), window.on_screen(held + by));
     assert!((toe(&window) - before).distance(by) < 0.01, "moved by {}", toe(&window) - before);
     // The pose that was tried first is gone, as it would be after a step away and back.
@@ -148,7 +149,8 @@ fn contacts_come_from_a_file_or_another_clip() {
 #[test]
 fn keys_step_between_contacts() {
     let mut window = Window::demo();
-    let mut starts: Vec<_> = window.result().take.contacts.legs.concat().iter().map(|it| it.start).collect();
+    let mut starts: Vec<_> =
+        window.result().take.footing.contacts[Part::Toe].legs.concat().iter().map(|it| it.start).collect();
     starts.sort_unstable();
     window.seek(starts[2] + 1);
     for (key, index) in [(Key::ArrowDown, 3), (Key::ArrowDown, 4), (Key::ArrowUp, 3)] {

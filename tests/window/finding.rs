@@ -71,7 +71,7 @@ fn every_cause_shows_and_no_setting_moves_when_they_change() {
     window.harness.hover_at(before.center());
     for scale in [1.0, 0.6] {
         window.set_slider("Root scale", scale);
-        assert!(window.result().take.causes.iter().all(|cause| window.shows(&cause.to_string())));
+        assert!(window.result().source.faults.iter().all(|cause| window.shows(&cause.to_string())));
         assert_eq!((place(&window), window.widget("Right picture").rect()), (before, picture));
     }
 }

@@ -21,7 +21,7 @@ fn find_correct_compare_export_record_and_reopen() {
     let row = |name| window.widget(name).rect().top();
     assert!(row("b slides.bvh") < row("a clean.bvh") && row("a clean.bvh") < row("0 broken.bvh"));
     window.key(Key::PageUp);
-    let worst = window.left().metrics.contacts[0];
+    let worst = window.left().report.contacts[0];
     assert!(worst.slip > 5.0);
     window.click(&format!("{} toe contact {}–{}", ["Left", "Right"][worst.leg], worst.start, worst.end));
     let camera = window.app().camera();

@@ -20,6 +20,8 @@ mod job;
 mod people;
 #[path = "../support/real_files.rs"]
 mod real_files;
+#[path = "../support/repairs.rs"]
+mod repairs;
 mod scope;
 mod soles;
 mod touch_ups;

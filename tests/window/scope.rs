@@ -30,8 +30,9 @@ fn one_clip_can_go_back_to_a_default_and_to_flat_ground_and_a_project_keeps_that
     let path = folder.path().join("a.footlock");
     window.command_on("save project as", &path);
     let mut window = Window::open(&[&path]);
-    let state =
-        |window: &Window| (window.result().settings.motion.root_scale, window.result().take.ground.is_some());
+    let state = |window: &Window| {
+        (window.result().settings.motion.root_scale, window.result().take.ground().is_some())
+    };
     assert_eq!(state(&window), (1.0, false));
     window.click("Run");
     assert_eq!(state(&window), (1.25, true));

@@ -11,7 +11,7 @@ const HEELS: &str = "Left heel contacts";
 const UPGRADE: &str = "Hold the whole foot";
 
 fn spans(window: &Window, part: Part) -> Vec<(usize, usize)> {
-    window.result().take.contacts_of(part).legs[0]
+    window.result().take.footing.contacts[part].legs[0]
         .iter()
         .map(|contact| (contact.start, contact.end))
         .collect()
@@ -89,7 +89,7 @@ fn a_flaw_is_listed_and_marked_and_a_click_goes_to_it() {
     let mut window = Window::demo();
     window.choose_method("Right pane", Method::Offline);
     assert!(
-        window.result().verdict == Verdict::Good
+        window.result().report.verdict == Verdict::Good
             && says_good(&window)
             && !window.shows("Flaws in the result")
     );
@@ -99,7 +99,7 @@ fn a_flaw_is_listed_and_marked_and_a_click_goes_to_it() {
         window.click_at(window.on(lane, start as f32 + 8.0));
         window.key(Key::Delete);
     }
-    let flaw = window.result().flaws[0];
+    let flaw = window.result().report.flaws[0];
     assert!(flaw.leg == Some(0) && flaw.start < end && start < flaw.end && !says_good(&window), "{flaw:?}");
     let middle = flaw.start.midpoint(flaw.end) as f64;
     window.click(&format!("{flaw}: left, frames {} to {}", flaw.start, flaw.end));
@@ -117,16 +117,20 @@ fn an_old_project_holds_toes_until_it_is_upgraded_and_keeps_its_toe_contacts() {
     for clip in [String::new(), format!("[sources.'walk.bvh'.clips.walk]\ncontacts = {toes}")] {
         let mut window = open_project(&folder, &format!("version = 1\nfiles = ['walk.bvh']\n{clip}"));
         let (old, contacts) = (window.result(), window.contacts());
-        assert!(!old.take.holds_soles() && !window.shows(HEELS) && window.shows("only toes could be held"));
+        assert!(
+            !old.take.footing.holds_soles()
+                && !window.shows(HEELS)
+                && window.shows("only toes could be held")
+        );
         window.click(UPGRADE);
         assert!(
-            window.result().take.holds_soles()
+            window.result().take.footing.holds_soles()
                 && spans(&window, Part::Heel).len() >= 4
                 && !window.shows("Only toes are held")
         );
         assert!(
             window.contacts() == contacts
-                && window.figures(Figure::SoleSlide)[1] < old.metrics.get(Figure::SoleSlide).unwrap()
+                && window.figures(Figure::SoleSlide)[1] < old.report.get(Figure::SoleSlide).unwrap()
         );
         window.undo();
         assert!(window.result().clip == old.clip);
@@ -139,7 +143,7 @@ fn a_choice_is_saved_as_its_word_and_looping_belongs_to_one_clip() {
     for label in ["All clips", "Holding", "Hold: toe", "Loop: off"] {
         window.click(label);
     }
-    assert!(!window.result().take.loops() && !window.result().take.holds_soles());
+    assert!(!window.result().take.loops() && !window.result().take.footing.holds_soles());
     window.click("Run");
     let hold = window.result().settings.hold;
     assert_eq!((hold.part, hold.looping), (Hold::Toe, Looping::Auto));

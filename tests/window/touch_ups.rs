@@ -68,7 +68,7 @@ fn a_weight_leaves_its_share_of_the_slide_and_an_ease_leaves_the_start() {
     window.command_on("save project as", &folder.path().join("a.footlock"));
     let fixed = footlock::Pipeline::open(folder.path().join("a.footlock")).unwrap();
     let take = fixed.fix().unwrap().bakes()[0].take.clone();
-    assert_eq!(take.style_of(Part::Toe, 0, &take.contacts.legs[0][1]).ease_in, 0.2);
+    assert_eq!(take.style_of(Part::Toe, 0, &take.footing.contacts[Part::Toe].legs[0][1]).ease_in, 0.2);
     assert!(fixed.warnings().is_empty(), "{:?}", fixed.warnings());
 }
 
@@ -82,7 +82,7 @@ fn a_footprint_is_typed_turned_and_raised_and_shows_where_it_was() {
     let [was, now] = [&first, &result].map(|bake| bake.tracks.legs[0][middle]);
     let turn = now.sole_forward.x.atan2(now.sole_forward.z) - was.sole_forward.x.atan2(was.sole_forward.z);
     assert!((turn.to_degrees() - 20.0).abs() < 0.5 && (now.toe.x - animated.x - 0.06).abs() < 0.005);
-    assert!(result.metrics.get(Figure::SoleSlip).unwrap() < 0.5, "{:?}", result.sole_slips[0]);
+    assert!(result.report.get(Figure::SoleSlip).unwrap() < 0.5, "{:?}", result.report.sole_slips[0]);
     let prints = Stage::new(result.clone()).footprints(end as f64);
     let print = prints.iter().find(|it| (it.contact.leg, it.contact.start) == (0, start)).unwrap();
     assert!(print.was.unwrap().0.with_y(0.0).distance(animated.with_y(0.0)) < 1e-3);
@@ -128,7 +128,7 @@ fn a_footprint_is_turned_and_raised_by_dragging_it() {
     window.key(Key::Num7);
     let style = |window: &Window| {
         let take = window.result().take.clone();
-        take.style_of(Part::Toe, 0, &take.contacts.legs[0][1])
+        take.style_of(Part::Toe, 0, &take.footing.contacts[Part::Toe].legs[0][1])
     };
     for (modifiers, by) in
         [(Modifiers::COMMAND, [-40.0, 0.0]), (Modifiers::COMMAND | Modifiers::SHIFT, [0.0, -10.0])]

@@ -45,7 +45,7 @@ fn a_search_s_best_trial_can_be_applied_and_undone() {
     }
     let fixed = walk.set("motion.root_scale", 1.25).unwrap().fix().unwrap();
     let (after, wanted) =
-        (window.figures(Figure::Slide)[1], fixed.bakes()[0].metrics.get(Figure::Slide).unwrap());
+        (window.figures(Figure::Slide)[1], fixed.bakes()[0].report.get(Figure::Slide).unwrap());
     assert!(
         applied.method == Method::ArticleRuntime && (after - wanted).abs() < 0.01,
         "{after} is not {wanted}"

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::driver::{Window, write_long_take};
 use egui::{Key, Modifiers, PointerButton, Role, vec2};
 use egui_kittest::kittest::Queryable;
+use footlock::anim::Part;
 use footlock::measure::Figure;
 use footlock::settings::{Method, Unit};
 
@@ -70,7 +71,8 @@ pub fn idle_sliders(window: &mut Window, groups: &[&str]) -> Vec<&'static str> {
             if moved.settings != start.settings {
                 window.undo();
             }
-            moved.clip != start.clip || moved.take.contacts != start.take.contacts
+            moved.clip != start.clip
+                || moved.take.footing.contacts[Part::Toe] != start.take.footing.contacts[Part::Toe]
         })
     });
     sliders.iter().map(|parameter| parameter.key).collect()
@@ -205,7 +207,7 @@ fn a_dragged_toe_poses_the_leg_until_the_playhead_moves() {
     let mut window = Window::demo();
     window.seek(90);
     let (before, bake) = (window.pixels("Right picture"), window.result());
-    let (toe, camera) = (window.on_screen(bake.report(0, 90.0).targets.toe), window.app().camera());
+    let (toe, camera) = (window.on_screen(bake.lock_at(0, 90.0).targets.toe), window.app().camera());
     window.drag(toe, toe + vec2(10.0, -50.0));
     assert!(window.pixels("Right picture") != before);
     assert!(window.app().camera() == camera && window.result().clip == bake.clip);

@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             return Ok((pipeline.check()?[0].sole_slide(), None));
         }
         let fixed = pipeline.fix()?;
-        Ok((fixed.bakes()[0].metrics.get(Figure::SoleSlide), Some(fixed)))
+        Ok((fixed.bakes()[0].report.get(Figure::SoleSlide), Some(fixed)))
     };
     let start = Instant::now();
     let results: Vec<_> = bytes.par_chunks(bytes.len() / count).map(run).collect::<Result<_, _>>()?;

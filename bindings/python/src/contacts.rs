@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use footlock::Pipeline;
 use footlock::anim::{ContactMark, Part};
-use footlock::bake::Take;
+use footlock::bake::Staged;
 use footlock::footing::{Contacts, ContactMark};
 use crate::errors::raised;
 use pyo3::exceptions::PyValueError;
@@ -15,11 +15,11 @@ use pyo3::prelude::*;
 pub type Flags = BTreeMap<String, Vec<u8>>;
 
 /// Every toe, every heel where soles are held, and each hand or knee that rests on the ground.
-pub fn of(take: &Take) -> Flags {
+pub fn of(take: &Staged) -> Flags {
     let mut flags = Flags::new();
     for &part in Part::ALL {
-        let is_always_listed = part == Part::Toe || (part == Part::Heel && take.holds_soles());
-        let planted = take.contacts_of(part).planted(take.clip.frame_count);
+        let is_always_listed = part == Part::Toe || (part == Part::Heel && take.footing.holds_soles());
+        let planted = take.footing.contacts[part].planted(take.clip.frame_count);
         for (leg, down) in take.character.rig().legs.iter().zip(planted) {
             if is_always_listed || down.contains(&true) {
                 flags.insert(
@@ -49,7 +49,7 @@ pub fn give(pipeline: &mut Pipeline, flags: &Flags) -> PyResult<()> {
         let spans = Contacts::from_flags(&[down.iter().map(|&flag| flag != 0).collect()]);
         marks.extend(spans.legs[0].iter().map(|span| {
             let [start, end] = [span.start, span.end].map(|frame| frame as f64 * clip.frame_time);
-            ContactMark::new(part, ContactMark { foot: foot.to_owned(), start, end, intended: false })
+            ContactMark::new(foot, part, [start, end])
         }));
     }
     pipeline.set_contacts(marks).map(drop).map_err(raised)

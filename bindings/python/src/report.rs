@@ -1,8 +1,9 @@
 //! What was measured of a clip or its fix, as a dictionary.
 
+use footlock::measure::{self, Figure, Flaw};
+use footlock::bake::{Staged, Bake};
+use footlock::repair::Fault;
 use footlock::Checked;
-use footlock::bake::{Bake, Take};
-use footlock::measure::{Figure, Flaw, Metrics, Verdict};
 use pyo3::prelude::*;
 
 /// Its kind, foot, first and last frame, size and unit.
@@ -19,25 +20,24 @@ pub struct Report {
 
 impl Report {
     pub fn of_clip(checked: &Checked) -> Self {
-        Self::new(checked.take(), checked.metrics(), checked.flaws(), checked.verdict())
+        Self::new(checked.take(), checked.report())
     }
 
-    pub fn of_fix(bake: &Bake) -> Self {
-        let was_repaired = bake.method == footlock::settings::Method::Offline;
-        let repairs = bake.take.repairs().iter().filter(|_| was_repaired).map(ToString::to_string).collect();
-        Self { repairs, ..Self::new(&bake.take, &bake.metrics, &bake.flaws, bake.verdict) }
+    pub fn of_fix(name: String, bake: &Bake) -> Self {
+let repairs = bake.repairs().filter_map(Fault::describe_repair).collect();
+Self { name, repairs, ..Self::new(&bake.take, &bake.report) }
     }
 
-    fn new(take: &Take, metrics: &Metrics, flaws: &[Flaw], verdict: Verdict) -> Self {
+    fn new(take: &Staged, report: &measure::Report) -> Self {
         let row = |flaw: &Flaw| {
             let foot = flaw.leg.map(|leg| take.character.rig().legs[leg].name.clone());
             (flaw.kind.key(), foot, flaw.start, flaw.end, flaw.size, flaw.kind.unit())
         };
         Self {
             name: take.clip.name.clone(),
-            verdict: verdict.name(),
-            figures: Figure::ALL.iter().map(|&figure| (figure.key(), metrics.get(figure))).collect(),
-            flaws: flaws.iter().map(row).collect(),
+            verdict: report.verdict.name(),
+            figures: Figure::ALL.iter().map(|&figure| (figure.key(), report.get(figure))).collect(),
+            flaws: report.flaws.iter().map(row).collect(),
             repairs: Vec::new(),
         }
     }

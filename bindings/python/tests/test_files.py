@@ -140,3 +140,27 @@ def test_bad_files_are_ordinary_errors_and_nothing_is_replaced(walk: Path, tmp_p
     with pytest.raises(FileExistsError, match="overwrite=True"):
         footlock.open(walk).fix().save(taken)
     assert taken.read_text() == "mine"
+
+
+def test_added_steps_are_reported_under_the_runtime_lock(tmp_path: Path) -> None:
+    rough = DEMO.with_name("demo_rough.bvh")
+    options = {"method": "runtime", "repair_step_distance": 0.04}
+    assert_like_command(rough, options, ["--method", "runtime", "--set", "repair.step_distance=0.04"], tmp_path / "fixed.bvh")
+    assert any(repair.startswith("Added") for repair in footlock.open(rough, **options).fix().report.repairs)
+
+
+def test_every_actor_of_a_file_is_fixed(tmp_path: Path) -> None:
+    head, motion = DEMO.with_name("demo_rough.bvh").read_text().split("MOTION")
+    skeleton, (_, frames, time, *rows) = head.removeprefix("HIERARCHY"), motion.splitlines()
+    owned = [skeleton.replace("ROOT ", f"ROOT {owner}:").replace("JOINT ", f"JOINT {owner}:") for owner in ("Ann", "Bo")]
+    (path := tmp_path / "two.bvh").write_text("\n".join(["HIERARCHY", *owned, "MOTION", frames, time, *(f"{row} {row}" for row in rows)]))
+    with pytest.warns(footlock.FootlockWarning, match='actor="all"'):
+        footlock.open(path)
+    both = footlock.open(path, actor="all")
+    assert [report.name for report in both.fix().reports] == ["two (Ann:Hips)", "two (Bo:Hips)"]
+    assert [one.check().verdict for one in both.split()] == ["poor", "poor"]
+    with pytest.raises(ValueError, match="Ann:Hips, Bo:Hips"):
+        both.check()
+    command("fix", path, "--actor", "all", "-o", tmp_path / "theirs.bvh")
+    both.fix().save(tmp_path / "ours.bvh")
+    assert (tmp_path / "ours.bvh").read_bytes() == (tmp_path / "theirs.bvh").read_bytes()

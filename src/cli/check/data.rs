@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::entry::{Entry, Judged, Report};
+use super::entry::{Entry, Judged, Output};
 use crate::cli::Result;
 use crate::cli::console::{printing, rounded};
 use crate::cli::repairs::Made;
@@ -27,13 +27,10 @@ impl<'a> Json<'a> {
     }
 }
 
-impl Report for Json<'_> {
+impl Output for Json<'_> {
     fn add_clip(&mut self, clip: &Entry) -> Result<()> {
         let figures = |judged: &Judged| -> Value {
-            Figure::ALL
-                .iter()
-                .map(|&figure| (figure.key(), judged.metrics.get(figure).map(rounded)))
-                .collect()
+            Figure::ALL.iter().map(|&figure| (figure.key(), judged.report.get(figure).map(rounded))).collect()
         };
         let flaw = |(flaw, _): &(Flaw, String)| {
             json!({
@@ -47,11 +44,11 @@ impl Report for Json<'_> {
         };
         let flaws = |judged: &Judged| judged.flaws.iter().map(flaw).collect::<Value>();
         let contact = |contact: &ContactSlip| json!({"foot": clip.feet[contact.leg], "start_frame": contact.start, "end_frame": contact.end, "slip": rounded(contact.slip)});
-        let repair = |Made { repair, switch_off }: &Made| {
+        let repair = |Made { stage, description, frames, switch_off }: &Made| {
             json!({
-                "stage": repair.stage.key(),
-                "description": repair.to_string(),
-                "frames": repair.frames,
+                "stage": stage.key(),
+                "description": description,
+                "frames": frames,
                 "switch_off": switch_off,
             })
         };
@@ -59,15 +56,15 @@ impl Report for Json<'_> {
             "file": clip.file,
             "clip": clip.name,
             "failed": clip.fault,
-            "verdict": clip.before.verdict.name(),
-            "fixed_verdict": clip.after.as_ref().map(|after| after.verdict.name()),
-            "causes": clip.diagnosis.sentences().collect::<Value>(),
+            "verdict": clip.before.report.verdict.name(),
+            "fixed_verdict": clip.after.as_ref().map(|after| after.report.verdict.name()),
+            "causes": clip.causes.iter().map(|[cause, _]| cause.as_str()).collect::<Value>(),
             "repairs": clip.repairs.iter().map(repair).collect::<Value>(),
             "figures": figures(&clip.before),
             "fixed": clip.after.as_ref().map(figures),
             "flaws": flaws(&clip.before),
             "fixed_flaws": clip.after.as_ref().map(flaws),
-            "contacts": clip.before.metrics.contacts.iter().map(contact).collect::<Value>(),
+            "contacts": clip.before.report.contacts.iter().map(contact).collect::<Value>(),
         });
         let separator = std::mem::replace(&mut self.separator, ", ");
         Ok(printing(|| write!(self.out, "{separator}{clip:#}"))?)
@@ -114,20 +111,20 @@ impl Csv {
     }
 }
 
-impl Report for Csv {
+impl Output for Csv {
     fn add_clip(&mut self, clip: &Entry) -> Result<()> {
         let cell = |value: Option<f32>| value.map(|value| rounded(value).to_string()).unwrap_or_default();
         // The figures of a fix describe its damage, so a clip as it is has none of those.
-        let figures = Figure::ALL.iter().map(|&figure| cell(clip.before.metrics.get(figure)));
+        let figures = Figure::ALL.iter().map(|&figure| cell(clip.before.report.get(figure)));
         let [verdict, fixed_verdict] = clip.verdicts().map(str::to_owned);
         let listed = |judged: &Judged| judged.worst_flaws(MOST_FLAWS).collect::<Vec<_>>().join("; ");
         let [flaws, fixed_flaws] = clip.both().map(|judged| judged.map(listed).unwrap_or_default());
         let [fixed_slide, fixed_slip] =
             [Figure::SoleSlide, Figure::SoleSlip].map(|figure| cell(clip.figure(figure)[1]));
-        let repairs = clip.repairs.iter().map(|made| made.repair.to_string()).collect::<Vec<_>>().join(" ");
+        let repairs = clip.repairs.iter().map(|made| made.description.as_str()).collect::<Vec<_>>().join(" ");
         let later = [verdict, flaws, fixed_slide, fixed_slip, fixed_verdict, fixed_flaws, csv_text(&repairs)];
         let measured =
-            [clip.before.metrics.contacts.len().to_string()].into_iter().chain(figures).chain(later);
+            [clip.before.report.contacts.len().to_string()].into_iter().chain(figures).chain(later);
         self.write_row([&clip.file, &clip.name], measured, clip.fault.as_deref().unwrap_or_default())
     }
 

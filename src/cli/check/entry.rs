@@ -4,17 +4,16 @@ use std::path::Path;
 
 use super::limit::Limit;
 use super::plots;
-use crate::bake::{Bake, Remedy};
+use crate::bake::Bake;
 use crate::cli::Result;
-use crate::cli::repairs::{Made, unmet_wish};
-use crate::measure::{Figure, Flaw, Metrics, Verdict};
-use crate::pipeline::diagnosis::Diagnosis;
+use crate::cli::repairs::{Made, unmet_wish, with_remedy};
+use crate::measure::{Figure, Flaw, Report, Verdict};
 use crate::pipeline::{self, Pipeline};
 use crate::progress::Progress;
 use crate::settings::Method;
 
 /// An output that takes each result as it comes, and keeps next to nothing of it.
-pub(super) trait Report {
+pub(super) trait Output {
     fn add_clip(&mut self, clip: &Entry) -> Result<()>;
     /// Takes a file that could not be checked.
     fn add_failure(&mut self, file: &Path, error: &str) -> Result<()>;
@@ -31,8 +30,7 @@ pub(super) struct Asked<'a> {
 
 /// What was measured of a clip as it is, or of its fix.
 pub(super) struct Judged {
-    pub(super) metrics: Metrics,
-    pub(super) verdict: Verdict,
+    pub(super) report: Report,
     /// Worst first, each with its description.
     pub(super) flaws: Vec<(Flaw, String)>,
     /// Why it has no sole figures, if it has none.
@@ -42,10 +40,9 @@ pub(super) struct Judged {
 impl From<&Bake> for Judged {
     fn from(bake: &Bake) -> Self {
         Self {
-            metrics: bake.metrics.clone(),
-            verdict: bake.verdict,
-            flaws: bake.flaws.iter().map(|flaw| (*flaw, bake.describe_flaw(flaw))).collect(),
-            why_unmeasured: (bake.verdict == Verdict::Unmeasured).then(|| bake.why_unmeasured()),
+            report: bake.report.clone(),
+            flaws: bake.report.flaws.iter().map(|flaw| (*flaw, bake.describe_flaw(flaw))).collect(),
+            why_unmeasured: (bake.report.verdict == Verdict::Unmeasured).then(|| bake.why_unmeasured()),
         }
     }
 }
@@ -67,9 +64,8 @@ pub(super) struct Entry {
     pub(super) file: String,
     pub(super) name: String,
     pub(super) feet: Vec<String>,
-    pub(super) diagnosis: Diagnosis,
-    /// For each of its causes, the remedy that is not yet on.
-    pub(super) remedies: Vec<Option<Remedy>>,
+    /// Why it slides, in sentences, and the same with the option that removes each.
+    pub(super) causes: Vec<[String; 2]>,
     /// What the chosen method changes before it solves.
     pub(super) repairs: Vec<Made>,
     /// What was asked of the clean-up in vain.
@@ -89,7 +85,7 @@ impl Entry {
     pub(super) fn new(asked: &Asked, pipeline: &Pipeline, clip: usize) -> Result<Self> {
         let (checked, settings) = (pipeline::Checked::of(pipeline.take(clip)?), pipeline.settings_of(clip));
         let take = checked.take();
-        let is_untried = |remedy: &Remedy| settings.get(remedy.key) != Some(remedy.value);
+
         let fixed = (asked.method != Method::None)
             .then(|| pipeline::solve(take.clone(), asked.method, &settings, &Progress::default()));
         let fixed = fixed.transpose()?.filter(|bake| bake.method != Method::None);
@@ -97,17 +93,13 @@ impl Entry {
             asked.limits.iter().filter_map(|limit| limit.fault(&checked, fixed.as_ref())).collect();
         faults.extend(asked.max_slip.and_then(|limit| checked.fault(limit)));
         faults.dedup();
-        let diagnosis = match checked.why_unmeasurable() {
-            // Every cause is a matter of speeds, which mean nothing at such a frame time.
-            Some(_) => Diagnosis::default(),
-            None => Diagnosis::of(fixed.as_ref().unwrap_or(&checked.0), &settings),
-        };
+        // Every cause is a matter of speeds, which mean nothing at an absurd frame time.
+        let causes = take.faults.iter().filter(|_| checked.why_unmeasurable().is_none());
         Ok(Self {
             file: pipeline.document().path.display().to_string(),
             name: pipeline.title_of(&take.clip.name),
             feet: take.character.rig().legs.iter().map(|leg| leg.name.clone()).collect(),
-            remedies: diagnosis.causes.iter().map(|cause| cause.remedy().filter(is_untried)).collect(),
-            diagnosis,
+            causes: causes.map(|fault| [fault.to_string(), with_remedy(fault, &settings)]).collect(),
             repairs: fixed.iter().flat_map(Made::in_bake).collect(),
             unmet_wish: fixed.as_ref().and_then(unmet_wish),
             plots: asked.plots.then(|| plots::Plots::draw(&checked.0)),
@@ -120,12 +112,12 @@ impl Entry {
 
     /// The figure as it is, and fixed.
     pub(super) fn figure(&self, figure: Figure) -> [Option<f32>; 2] {
-        self.both().map(|judged| judged?.metrics.get(figure))
+        self.both().map(|judged| judged?.report.get(figure))
     }
 
     /// The verdict as it is, and fixed; empty where there is no fix.
     pub(super) fn verdicts(&self) -> [&'static str; 2] {
-        self.both().map(|judged| judged.map_or("", |judged| judged.verdict.name()))
+        self.both().map(|judged| judged.map_or("", |judged| judged.report.verdict.name()))
     }
 
     /// As it is, and fixed.
@@ -135,7 +127,7 @@ impl Entry {
 
     /// Highest first: a clip that could not be judged may be the worst of all.
     pub(super) fn rank(&self) -> f32 {
-        self.before.metrics.get(Figure::SoleSlide).unwrap_or(if self.is_unjudged {
+        self.before.report.get(Figure::SoleSlide).unwrap_or(if self.is_unjudged {
             f32::INFINITY
         } else {
             -1.0

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use html_escape::encode_text;
 
-use super::entry::{Entry, Report, shown};
+use super::entry::{Entry, Output, shown};
 use crate::cli::Result;
 use crate::formats::PendingFile;
 use crate::measure::Figure;
@@ -81,11 +81,12 @@ impl Page {
         let rows: String =
             SHOWN_FIGURES.iter().filter(|&&figure| clip.figure(figure) != [None, None]).map(row).collect();
         let fault = clip.fault.iter().map(|fault| format!("<p class=\"bad\">It {}.</p>", encode_text(fault)));
-        let causes = clip.diagnosis.sentences().chain(clip.unmet_wish.map(str::to_owned));
+        let causes =
+            clip.causes.iter().map(|[cause, _]| cause.clone()).chain(clip.unmet_wish.map(str::to_owned));
         let repairs = clip.repairs.iter().map(|made| {
             format!(
                 "<p><b>Repair.</b> {} <span class=\"quiet\">To switch off: <code>{}</code></span></p>",
-                encode_text(&made.repair.to_string()),
+                encode_text(&made.description),
                 made.switch_off
             )
         });
@@ -93,7 +94,7 @@ impl Page {
             .chain(causes.map(|cause| format!("<p>{}</p>", encode_text(&cause))))
             .chain(repairs)
             .collect();
-        let slide = match clip.before.metrics.get(Figure::SoleSlide) {
+        let slide = match clip.before.report.get(Figure::SoleSlide) {
             Some(slide) => format!("{slide:.1} cm/s"),
             None => format!("not measured: {}", clip.before.why_unmeasured.unwrap_or_default()),
         };
@@ -123,7 +124,7 @@ impl Page {
     }
 }
 
-impl Report for Page {
+impl Output for Page {
     fn add_clip(&mut self, clip: &Entry) -> Result<()> {
         let (entry, start) = (self.entry(clip), self.entries.last().map_or(0, |(_, bytes)| bytes.end));
         self.waiting.write_all(entry.as_bytes())?;

@@ -1,9 +1,9 @@
 //! `--max KEY=VALUE`.
 
 use crate::bake::Bake;
-use crate::cli::options::parse_finite;
 use crate::measure::Figure;
 use crate::pipeline::Checked;
+use crate::pipeline::parse::parse_finite;
 use crate::settings::Method;
 
 /// Goes before a key to mean the figure after the fix, as it does in the JSON report.
@@ -70,7 +70,7 @@ impl Limit {
     pub(super) fn fault(&self, checked: &Checked, fixed: Option<&Bake>) -> Option<String> {
         match fixed.filter(|_| self.is_on_fix) {
             Some(bake) => {
-                Some(format!("once fixed {}", checked.fault_in(&bake.metrics, self.figure, self.most)?))
+                Some(format!("once fixed {}", checked.fault_in(&bake.report, self.figure, self.most)?))
             }
             None => checked.fault_over(self.figure, self.most),
         }

@@ -10,16 +10,16 @@ mod text;
 use std::io::Write;
 use std::path::PathBuf;
 
-use entry::{Asked, Entry, Report};
+use entry::{Asked, Entry, Output};
 use limit::Limit;
 use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::console::{notify, notify_error};
 use super::guard::{self, Written};
-use super::options::parse_finite;
 use super::{Outcome, Result};
 use crate::formats::inputs::{self, Input};
+use crate::pipeline::parse::parse_finite;
 use crate::settings::Method;
 
 #[derive(clap::Args)]
@@ -68,13 +68,13 @@ impl Check {
                 Ok(())
             },
         )?;
-        reports.into_iter().try_for_each(Report::finish)?;
+        reports.into_iter().try_for_each(Output::finish)?;
         Ok(outcome)
     }
 
     /// Files come first, so that one that cannot be written stops the run before it starts.
-    fn reports<'a>(&self, out: &'a mut dyn Write) -> Result<Vec<Box<dyn Report + 'a>>> {
-        let mut reports: Vec<Box<dyn Report>> = Vec::new();
+    fn reports<'a>(&self, out: &'a mut dyn Write) -> Result<Vec<Box<dyn Output + 'a>>> {
+        let mut reports: Vec<Box<dyn Output>> = Vec::new();
         if let Some(path) = &self.csv {
             reports.push(Box::new(data::Csv::create(path, self.batch.force)?));
         }
@@ -106,7 +106,7 @@ impl Check {
 }
 
 fn record(
-    reports: &mut [Box<dyn Report + '_>],
+    reports: &mut [Box<dyn Output + '_>],
     input: &Input,
     result: Result<Vec<Entry>>,
 ) -> Result<Outcome> {

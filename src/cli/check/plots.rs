@@ -32,7 +32,8 @@ pub(super) struct Plots {
 
 impl Plots {
     pub(super) fn draw(bake: &Bake) -> Self {
-        let (take, contacts) = (&*bake.source, &bake.sole_slips[..bake.sole_slips.len().min(MOST_CONTACTS)]);
+        let (take, contacts) =
+            (&*bake.source, &bake.report.sole_slips[..bake.report.sole_slips.len().min(MOST_CONTACTS)]);
         Self {
             strip: strip(bake, contacts),
             footprints: if contacts.is_empty() { String::new() } else { footprints(take, contacts) },
@@ -80,7 +81,7 @@ fn strip(bake: &Bake, contacts: &[SoleSlip]) -> String {
     let bars = contacts.iter().map(|it| {
         labelled(take, it, &bar("contact", [it.start, it.end], top(it.leg, it.part), ROW_HEIGHT - 1))
     });
-    let flaws = bake.flaws.iter().take(MOST_CONTACTS).map(|flaw| {
+    let flaws = bake.report.flaws.iter().take(MOST_CONTACTS).map(|flaw| {
         let line = bar("flaw", [flaw.start, flaw.end], top(flaw.leg.unwrap_or(0), Part::Toe) + ROW_HEIGHT, 3);
         format!("<g><title>{}</title>{line}</g>", encode_text(&bake.describe_flaw(flaw)))
     });

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::entry::{Entry, Report, shown};
+use super::entry::{Entry, Output, shown};
 use crate::cli::Result;
 use crate::cli::console::{one_line, write_line};
 use crate::cli::repairs::Made;
@@ -62,18 +62,18 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Report for Table<'_> {
+impl Output for Table<'_> {
     fn add_clip(&mut self, clip: &Entry) -> Result<()> {
         if self.rows.is_empty() {
             write_details(clip, self.method, &mut self.details)?;
         }
         let [slide, fixed_slide] = clip.figure(Figure::SoleSlide);
-        let [slip, toe_slip] = [Figure::SoleSlip, Figure::Slip].map(|figure| clip.before.metrics.get(figure));
+        let [slip, toe_slip] = [Figure::SoleSlip, Figure::Slip].map(|figure| clip.before.report.get(figure));
         let figures = [slide, slip, fixed_slide, toe_slip];
         for ((sum, count), value) in self.sums.iter_mut().zip(figures) {
             (*sum, *count) = (*sum + f64::from(value.unwrap_or(0.0)), *count + usize::from(value.is_some()));
         }
-        let contacts = match clip.before.metrics.contacts.len() {
+        let contacts = match clip.before.report.contacts.len() {
             0 => "none".to_owned(),
             count => count.to_string(),
         };
@@ -118,22 +118,14 @@ impl Report for Table<'_> {
 }
 
 fn write_details(clip: &Entry, method: Method, out: &mut dyn Write) -> std::io::Result<()> {
-    match clip.before.metrics.contacts.len() {
+    match clip.before.report.contacts.len() {
         0 => write_line!(out, "{}: {}, no contacts found", clip.file, clip.name)?,
         count => write_line!(out, "{}: {}, {}", clip.file, clip.name, counted(count, "contact"))?,
     }
     if let Some(why) = clip.before.why_unmeasured {
         write_line!(out, "  Its sliding could not be measured: {why}.")?;
     }
-    clip.diagnosis.root.iter().try_for_each(|fault| write_line!(out, "  {fault}"))?;
-    for (cause, remedy) in clip.diagnosis.causes.iter().zip(&clip.remedies) {
-        let remedy = remedy.filter(|remedy| remedy.key != "motion.root_scale");
-        write_line!(
-            out,
-            "  {cause}{}",
-            remedy.map(|remedy| format!(" {}: --set {}=on", remedy.label, remedy.key)).unwrap_or_default()
-        )?;
-    }
+    clip.causes.iter().try_for_each(|[_, cause]| write_line!(out, "  {cause}"))?;
     let fixed = |cell: &str| if clip.after.is_some() { format!("{cell:>17}") } else { String::new() };
     writeln!(out, "  {:16}{:>10}{}", "", "as it is", fixed(method.name()))?;
     let [verdict, fixed_verdict] = clip.verdicts();
@@ -151,7 +143,7 @@ fn write_details(clip: &Entry, method: Method, out: &mut dyn Write) -> std::io::
             write_line!(out, "  {:18}{flaw}", if rank == 0 { title } else { "" })?;
         }
     }
-    for (rank, contact) in clip.before.metrics.contacts.iter().take(WORST).enumerate() {
+    for (rank, contact) in clip.before.report.contacts.iter().take(WORST).enumerate() {
         let (title, foot) = (if rank == 0 { "worst toe slips" } else { "" }, &clip.feet[contact.leg]);
         write_line!(
             out,

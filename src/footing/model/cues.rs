@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::anim::Part;
-use crate::footing::Touches;
+use crate::footing::touch::Touches;
 use crate::math::{GRAVITY, Timeline, mean, median, percentile, smoothstep};
 use crate::rig::LegTracks;
 use crate::settings::ContactSettings;
@@ -75,7 +75,7 @@ impl Cues {
         let scaled = |values: &[Vec3]| -> Vec<Vec3> {
             values[..timeline.len].iter().map(|value| value * per_metre).collect()
         };
-        let part = |touch: &crate::footing::Touch| {
+        let part = |touch: &crate::footing::touch::Touch| {
             let (track, is_sole) = (&tracks.legs[touch.leg], Part::SOLE.contains(&touch.part));
             let normals: Vec<Vec3> = track[..timeline.len]
                 .iter()

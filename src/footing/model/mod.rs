@@ -12,8 +12,9 @@ mod path;
 
 use glam::Vec3;
 
-use super::{ByPart, Touches};
+use super::ByPart;
 use crate::anim::Part;
+use crate::footing::touch::Touches;
 use crate::math::horizontal;
 use crate::rig::LegTracks;
 use crate::settings::ContactSettings;
@@ -43,7 +44,6 @@ const STRIDE_SMOOTHING: f32 = 0.4;
 
 /// One part of one limb, on each frame of the timeline.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct PartCurves {
     /// Its speed against the apparent ground, in m/s.
     pub speed: Vec<f32>,
@@ -53,6 +53,8 @@ pub struct PartCurves {
     pub height: Vec<f32>,
     /// How sure the model is that it is down, from 0 to 1.
     pub confidence: Vec<f32>,
+    /// Whether the frame alone speaks for a contact.
+    pub raw: Vec<bool>,
     /// Whether it is down, on the cheapest path.
     pub down: Vec<bool>,
 }
@@ -97,25 +99,26 @@ impl Decision {
     }
 }
 
-/// For the heels and then the toes, by leg and frame: whether they bear weight. It is all that measuring needs.
-pub(crate) fn soles_down(
-    touches: &Touches,
-    tracks: &LegTracks,
-    settings: &ContactSettings,
-) -> [Vec<Vec<bool>>; 2] {
-    let mut soles = [Vec::new(), Vec::new()];
-    if !touches.all.is_empty() {
-        let down = Decision::new(touches, tracks, settings, Purpose::Measuring).down;
-        for (index, down) in down.into_iter().take(2 * tracks.legs.len()).enumerate() {
-            soles[index % 2].push(on_every_frame(down, tracks.frame_count()));
-        }
-    }
-    soles
-}
-
 /// A loop's repeated last frame is its first.
 fn on_every_frame(mut flags: Vec<bool>, frames: usize) -> Vec<bool> {
     flags.resize(frames, flags.first().copied().unwrap_or(false));
+    flags
+}
+
+/// For each part, leg and frame: whether it bears weight. It is all that measuring needs.
+pub(super) fn bearing(
+    touches: &Touches,
+    tracks: &LegTracks,
+    settings: &ContactSettings,
+) -> ByPart<Vec<Vec<bool>>> {
+    let mut flags = ByPart::from_fn(|_| vec![vec![false; tracks.frame_count()]; tracks.legs.len()]);
+    if !touches.all.is_empty() {
+        for (touch, down) in
+            touches.all.iter().zip(Decision::new(touches, tracks, settings, Purpose::Measuring).down)
+        {
+            flags[touch.part][touch.leg] = on_every_frame(down, tracks.frame_count());
+        }
+    }
     flags
 }
 
@@ -140,6 +143,7 @@ impl Labels {
                 speed_limit: in_metres(&costs.speed_limit[index]),
                 height: in_metres(&costs.height[index]),
                 confidence: timeline.smooth(&confidence, 0.5 * settings.smoothing),
+                raw: costs.cost[index].iter().map(|&cost| cost < 0.0).collect(),
                 down: std::mem::take(&mut down[index]),
             };
         }
@@ -149,6 +153,11 @@ impl Labels {
             ground_velocity: ground.under_pelvis.iter().map(|velocity| velocity * scale).collect(),
             noisy: cues.jitter > NOISY_JITTER || ground.scatter > NOISY_SCATTER * cues.swing_factor,
         }
+    }
+
+    /// The curves of `part` of `leg`, if that ever comes near the ground.
+    pub fn curves_of(&self, part: Part, leg: usize) -> Option<&PartCurves> {
+        self.curves[part].get(leg).filter(|curves| !curves.down.is_empty())
     }
 
     /// For each of `legs` and `frames`, whether `part` is down.

@@ -17,6 +17,7 @@ use crate::formats::encoded::{Counterpart, Encoded, Expected};
 use crate::formats::error::Result;
 use crate::formats::names::unique_name;
 use crate::math::Transform;
+use crate::warning::WarningKind;
 
 /// A joint that strays from its offset by less than this many metres needs no position channels.
 const STILL: f32 = 1e-5;
@@ -58,7 +59,7 @@ pub(in crate::formats) fn convert(asset: &Asset, clip: &Clip, unit: f32) -> Resu
         .collect();
     let mut encoded = Encoded::new(out.finish()?, Expected::in_source_space(joints, vec![0]));
     if !asset.model.meshes.is_empty() {
-        encoded.warnings.push("BVH holds the bones and their motion, but no mesh".into());
+        encoded.warnings.push(WarningKind::Lost.warn("BVH holds the bones and their motion, but no mesh"));
     }
     Ok(encoded)
 }

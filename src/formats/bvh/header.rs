@@ -10,6 +10,7 @@ use crate::anim::{Joint, Skeleton};
 use crate::formats::error::{Problem, Result};
 use crate::formats::limits;
 use crate::math::Transform;
+use crate::warning::{Warning, WarningKind};
 
 /// From 10,000 frames a second to one a minute.
 const FRAME_TIMES: std::ops::RangeInclusive<f64> = 1e-4..=60.0;
@@ -39,14 +40,14 @@ impl Header {
 pub(super) fn parse(
     text: &[u8],
     given_frame_time: Option<f64>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Header> {
     let mut cursor = Cursor { text, word: 0..0 };
     cursor.expect("HIERARCHY")?;
     let (skeleton, channels) = parse_hierarchy(&mut cursor)?;
     let hierarchy_end = cursor.word.start;
     if str::from_utf8(&text[..hierarchy_end]).is_err() {
-        warnings.push("some names are not UTF-8, but in an older encoding such as Shift JIS, and show as �; a BVH export keeps them as they are".into());
+        warnings.push(WarningKind::Irregular.warn("some names are not UTF-8, but in an older encoding such as Shift JIS, and show as �; a BVH export keeps them as they are"));
     }
 
     cursor.expect("Frames")?;
@@ -59,13 +60,17 @@ pub(super) fn parse(
     let frame_time = given_frame_time.unwrap_or(stated);
     if !FRAME_TIMES.contains(&frame_time) {
         let (least, most) = FRAME_TIMES.into_inner();
-        let hint =
-            what_was_meant(frame_time).map_or(" (--fps overrules it)".into(), |meant| format!("; {meant}"));
+        let hint = what_was_meant(frame_time).map_or(" (--fps overrules it)".into(), |rate| {
+            format!("; {rate} frames a second was probably meant (--fps {rate})")
+        });
         return Err(cursor
             .error(format!("the frame time is {frame_time}, and must be {least} to {most} seconds{hint}")));
     }
-    if let Some(meant) = what_was_meant(frame_time) {
-        warnings.push(format!("the frame time is {frame_time} seconds; {meant}"));
+    if let Some(rate) = what_was_meant(frame_time) {
+        let message = format!(
+            "the frame time is {frame_time} seconds, where {rate} frames a second was probably meant"
+        );
+        warnings.push(WarningKind::FrameRate(Some(rate)).warn(message));
     }
     Ok(Header {
         skeleton,
@@ -78,7 +83,7 @@ pub(super) fn parse(
 }
 
 /// Writers put the rate, or milliseconds, where the seconds of one frame belong.
-fn what_was_meant(frame_time: f64) -> Option<String> {
+fn what_was_meant(frame_time: f64) -> Option<f64> {
     let is_whole = |rate: f64| (rate / rate.round() - 1.0).abs() < WHOLE_RATE_SHARE;
     let from_milliseconds = 1e3 / frame_time;
     let rate = if !is_whole(frame_time) && is_whole(from_milliseconds) {
@@ -86,8 +91,7 @@ fn what_was_meant(frame_time: f64) -> Option<String> {
     } else {
         frame_time
     };
-    (frame_time > LONGEST_LIKELY_FRAME)
-        .then(|| format!("{rate} frames a second was probably meant (--fps {rate})"))
+    (frame_time > LONGEST_LIKELY_FRAME).then_some(rate)
 }
 
 fn moving_joints(channels: &[Channels]) -> usize {

@@ -18,6 +18,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::bytes::{Bytes, MOST_IN_MEMORY};
 use super::error::Result;
 use crate::anim::{Asset, Clip};
+use crate::warning::WarningKind;
 
 /// With `frame_time`, the file's own may be any number. Tracks that are those of the `likely` clip are shared.
 pub(super) fn read(
@@ -37,7 +38,7 @@ pub(super) fn read(
     let clip = motion::read_clip(&text, &header, &rows, clip_name, likely)?;
     let added_offsets = offsets::to_add(&header, &clip);
     if !added_offsets.is_empty() {
-        warnings.push("its position channels stay near zero, so they are added to the joints' offsets, and do not replace them".into());
+        warnings.push(WarningKind::Irregular.warn("its position channels stay near zero, so they are added to the joints' offsets, and do not replace them"));
     }
     let clip = offsets::shifted(&clip, &added_offsets, 1.0);
     let mut skeleton = header.skeleton;

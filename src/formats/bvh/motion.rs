@@ -11,6 +11,7 @@ use crate::anim::{Clip, GrowingTracks};
 use crate::formats::bytes::{Bytes, PART_BYTES};
 use crate::formats::error::Result;
 use crate::formats::limits;
+use crate::warning::{Warning, WarningKind};
 
 /// The lines of `text` from `start` on that are not blank, up to `most` of them.
 fn find_lines(text: &Bytes, mut start: usize, most: usize) -> Result<Vec<Range<usize>>> {
@@ -30,7 +31,7 @@ fn find_lines(text: &Bytes, mut start: usize, most: usize) -> Result<Vec<Range<u
 pub(super) fn find_rows(
     text: &Bytes,
     header: &Header,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Range<usize>>> {
     let mut rows = find_lines(text, header.frame_time_text.end, limits::FRAMES.most as usize + 1)?;
     limits::FRAMES.check(rows.len())?;
@@ -39,16 +40,17 @@ pub(super) fn find_rows(
         && is_cut_off(&text.within(last.clone()).read()?, header.columns())
     {
         rows.pop();
-        warnings.push("the file is cut off in mid-row; that last row is left out".into());
+        warnings
+            .push(WarningKind::Irregular.warn("the file is cut off in mid-row; that last row is left out"));
     }
     if rows.is_empty() {
         return Err(error_at(text, header.frame_time_text.start, "no whole frame follows the frame time"));
     }
     if rows.len() != header.declared_frames {
         let (declared, found) = (header.declared_frames, rows.len());
-        warnings.push(format!(
+        warnings.push(WarningKind::Irregular.warn(format!(
             "the header says {declared} frames, but the file has {found} whole rows; those are loaded"
-        ));
+        )));
     }
     Ok(rows)
 }

@@ -13,6 +13,7 @@ use crate::anim::{Asset, Clip, Joint, JointTracks, Skeleton, Track};
 use crate::formats::error::{Problem, Result};
 use crate::formats::limits;
 use crate::math::Transform;
+use crate::warning::{Warning, WarningKind};
 
 const RATE_KEYS: [&str; 5] = ["fps", "mocap_framerate", "mocap_frame_rate", "frame_rate", "framerate"];
 /// HumanML3D's rate, which the models that learnt from it keep.
@@ -58,9 +59,10 @@ pub(in crate::formats) fn read(bytes: Vec<u8>, name: &str) -> Result<(Asset, Sou
         USUAL_RATE
     };
     if rate.is_none() {
-        warnings.push(format!(
-            "it gives no frame rate, so {usual} frames a second is assumed (--fps gives the true one)"
-        ));
+        warnings.push(
+            WarningKind::FrameRate(None)
+                .warn(format!("it gives no frame rate, so {usual} frames a second is assumed")),
+        );
     }
     let frame_time = 1.0 / rate.as_ref().map_or(usual, |(_, rate)| *rate);
     let mut clips = Vec::new();
@@ -134,12 +136,10 @@ impl Reader<'_> {
         RATE_KEYS.iter().find_map(|key| stated(find(self.arrays, key)?))
     }
 
-    fn smpl_body(&self, warnings: &mut Vec<String>) -> Result<Body> {
+    fn smpl_body(&self, warnings: &mut Vec<Warning>) -> Result<Body> {
         let body = Body::smpl(self.joints);
         let Some(given) = find(self.arrays, "rest_joints") else {
-            warnings.push(
-                "SMPL's own body is not built in, so the proportions are approximate; save the true joints of the rest pose in the file, as `rest_joints`".into(),
-            );
+            warnings.push(WarningKind::Joints.warn("SMPL's own body is not built in, so the proportions are approximate; save the true joints of the rest pose in the file, as `rest_joints`"));
             return Ok(body);
         };
         // Each row is one joint, so it reads as that many frames of one.

@@ -11,6 +11,7 @@ use crate::anim::{Asset, Clip, Skeleton};
 use crate::formats::bones::{self, rotation_of};
 use crate::formats::encoded::{Counterpart, Encoded, Expected};
 use crate::formats::error::{Problem, Result};
+use crate::warning::WarningKind;
 
 /// The source with the numbers that the clips changed replaced. Every key, shape and type stays.
 pub(in crate::formats) fn patch(source: &Source, asset: &Asset, clips: &[(usize, Clip)]) -> Result<Encoded> {
@@ -28,7 +29,10 @@ pub(in crate::formats) fn patch(source: &Source, asset: &Asset, clips: &[(usize,
     let expected = Expected::unchanged(&asset.skeleton, clips.iter().map(|(index, _)| *index).collect());
     let has_rotations = source.layout.takes[0].iter().any(|field| field.holds != Holds::WorldPositions);
     let expected = Expected { has_frame_rate: source.rate.is_some(), has_rotations, ..expected };
-    Ok(Encoded { warnings: Vec::from_iter(stale_arrays(source)), ..Encoded::new(bundle.encode()?, expected) })
+    Ok(Encoded {
+        warnings: Vec::from_iter(stale_arrays(source).map(|stale| WarningKind::Lost.warn(stale))),
+        ..Encoded::new(bundle.encode()?, expected)
+    })
 }
 
 fn replace(members: &mut [Vec<u8>], fields: &[Field], skeleton: &Skeleton, original: &Clip, solved: &Clip) {

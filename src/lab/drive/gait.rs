@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::anim::Clip;
+use crate::anim::{Clip, Part};
 use crate::bake::Bake;
 use crate::lock::{PartInput, SoleInput};
 use crate::math::{Transform, horizontal};
@@ -38,7 +38,7 @@ impl Gait {
             .tracks
             .cycle
             .ok_or_else(|| format!("{} does not loop, so it cannot be driven.", clip.name))?;
-        let planted = take.planted.first().ok_or("There are no legs to drive.")?;
+        let planted = take.footing.planted[Part::Toe].first().ok_or("There are no legs to drive.")?;
         let lands = |&frame: &usize| planted[frame] && !planted[(frame + cycle.period - 1) % cycle.period];
         let mut landings: Vec<usize> = (0..cycle.period).filter(lands).collect();
         if landings.is_empty() {
@@ -47,15 +47,15 @@ impl Gait {
         landings.push(landings[0] + cycle.period);
         let surfaces = |(leg, sole): (usize, &Sole)| {
             let frames = take.sole_inputs(leg).into_iter().zip(&take.tracks.legs[leg]);
-            frames.map(|(input, pose)| measured_from(input, sole, pose, take.floor.height)).collect()
+            frames.map(|(input, pose)| measured_from(input, sole, pose, take.footing.floor.height)).collect()
         };
         Ok(Self {
             period: cycle.period,
             landings,
             soles: Sole::all(&take.character).iter().enumerate().map(surfaces).collect(),
-            holds_soles: take.holds_soles(),
+            holds_soles: take.footing.holds_soles(),
             velocity: horizontal(cycle.travel) / (cycle.period as f32 * clip.frame_time as f32),
-            center: take.tracks.pelvis[0].with_y(take.floor.height),
+            center: take.tracks.pelvis[0].with_y(take.footing.floor.height),
             clip: Bake::solve(take, Method::None, &settings).export_clip(),
         })
     }
@@ -112,6 +112,5 @@ pub(super) fn with_heights(sole: SoleInput, [from, to]: [SoleInput; 2], share: f
         heel: part(sole.heel, from.heel, to.heel),
         toe: part(sole.toe, from.toe, to.toe),
         tip_above_least: mix(from.tip_above_least, to.tip_above_least),
-        landing_offset: Vec3::ZERO,
-    }
+        landing_offset: Vec3::ZERO, ..sole }
 }

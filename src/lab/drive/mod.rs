@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::anim::{Clip, Part};
-use crate::bake::Take;
+use crate::bake::Staged;
 use crate::footing::{ByPart, Contacts};
 use crate::ground::Ground;
 use crate::lock::{ContactInput, FeetInput, FootLock, FootReport, FrameInput, SoleInput};
@@ -133,9 +133,10 @@ impl Drive {
     }
 
     /// Puts it on the ground that `take` is on, which is `choice`. Generated ground then follows it.
-    pub fn stand_on(&mut self, choice: &TerrainChoice, take: &Take) {
+    pub fn stand_on(&mut self, choice: &TerrainChoice, take: &Staged) {
         if self.following.as_ref().is_none_or(|following| following.choice != *choice) {
-            (self.following, self.ground) = (Following::new(choice, take), take.ground.clone());
+            (self.following, self.ground) =
+                (Following::new(choice, take), take.terrain.as_ref().map(|laid| laid.ground.clone()));
         }
     }
 

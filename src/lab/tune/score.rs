@@ -42,8 +42,7 @@ impl Score {
     }
 
     fn of_take(take: &Arc<Take>, method: Method, settings: &Settings) -> Self {
-        let metrics =
-            Bake::solve(take.clone(), method, &settings.rescaled(take.character.leg_length)).metrics;
+        let metrics = Bake::solve(take.clone(), method, &settings.rescaled(take.character.leg_length)).report;
         let angle = |figure| metrics.get(figure).unwrap_or(0.0);
         let length = |figure| angle(figure) / take.character.scale();
         let lengths = length(Figure::ToePop) + length(Figure::PelvisPop) + length(Figure::PelvisDrop);

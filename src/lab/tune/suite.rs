@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::bake::Take;
-use crate::measure::{Figure, Metrics};
+use crate::measure::Figure;
 use crate::pipeline::{Pipeline, PipelineError};
 use crate::settings::{SettingError, Settings};
 
@@ -130,7 +130,7 @@ fn takes(subjects: &[Subject], conditions: &[Condition]) -> Result<Vec<Vec<Arc<T
             let mut settings = subject.settings();
             changes.iter().try_for_each(|(key, value)| settings.set(key, *value))?;
             let take = subject.pipeline.take_under(subject.clip, &settings)?;
-            let metrics = Metrics::of_input(&take.yardstick());
+            let metrics = take.report();
             if metrics.get(Figure::SoleSlide).and(metrics.get(Figure::Slide)).is_some() {
                 takes.push(take);
             }

@@ -7,7 +7,7 @@ use super::swing::Moving;
 use crate::ground::{Hit, Outline, Probe, Strip};
 use crate::ik::Stance;
 use crate::math::{ease, horizontal, smoothstep};
-use crate::rig::{Foot, LegPose};
+use crate::rig::{LegPose, Sole};
 use crate::settings::GroundSettings;
 
 /// A landing further off than this many seconds is not aimed at yet.
@@ -41,7 +41,7 @@ pub(super) struct Footprint {
 
 #[derive(Clone, Debug)]
 pub(super) struct Walker {
-    foot: Foot,
+    shape: Sole,
     pub strip: Strip,
     /// As it is held on the flat.
     pub leg: LegPose,
@@ -70,9 +70,9 @@ pub(super) struct Walker {
 }
 
 impl Walker {
-    pub fn new(foot: &Foot) -> Self {
+    pub fn new(shape: Sole) -> Self {
         Self {
-            foot: foot.clone(),
+            shape,
             strip: Strip::default(),
             leg: LegPose::default(),
             timing: Timing::default(),
@@ -93,7 +93,7 @@ impl Walker {
     }
 
     pub fn reset(&mut self) {
-        *self = Self::new(&self.foot);
+        *self = Self::new(self.shape);
     }
 
     pub fn translate(&mut self, by: Vec3) {
@@ -123,7 +123,7 @@ impl Walker {
         }
         self.footprint.iter_mut().for_each(|footprint| footprint.flat -= travel.withheld);
         let forward = horizontal(leg.sole_across().cross(Vec3::Y)).normalize_or(Vec3::Z);
-        let behind = (leg.toe - leg.ankle).dot(leg.sole_forward) + 0.5 * self.foot.heel_overhang;
+        let behind = (leg.toe - leg.ankle - self.shape.ankle_to_heel(&leg)).dot(leg.sole_forward);
         self.outline =
             Outline { to_heel: -forward * behind, to_tip: forward * leg.toe.distance(leg.toe_end), scale };
         (self.leg, self.timing, self.strip.plane) = (leg, timing, travel.plane);
@@ -280,7 +280,7 @@ impl Walker {
 
     /// Of the heel, the ball and the tip, over the flat floor.
     fn heights(&self) -> [f32; 3] {
-        self.leg.sole(&self.foot).map(|point| point.y - self.strip.plane)
+        self.shape.points(&self.leg).map(|point| point.y - self.strip.plane)
     }
 
     fn tilt(&self) -> Quat {
@@ -295,7 +295,7 @@ impl Walker {
     /// The heel, the ball and the tip on its own floor. None is deeper than that, as the flat is not ours to mend.
     fn sole(&self) -> [Vec3; 3] {
         let tilt = self.tilt();
-        let sole = self.leg.sole(&self.foot).map(|point| point.with_y(point.y.max(self.strip.plane)));
+        let sole = self.shape.points(&self.leg).map(|point| point.with_y(point.y.max(self.strip.plane)));
         let [heel, ball, tip] = sole.map(|point| self.carried(point, tilt));
         [heel, ball, tip + Vec3::Y * self.curl(self.floor.rate)]
     }

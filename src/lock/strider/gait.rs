@@ -32,9 +32,9 @@ pub(crate) struct Timing {
 
 impl Timing {
     /// From the seconds until its heel and its toe are down, which are infinite where they are not known.
-    pub fn of(&[heel, toe]: &[f32; 2], knows_heel: bool, weight: f32) -> Self {
+    pub fn of(&[heel, toe]: &[f32; 2], weight: f32) -> Self {
         let known = |wait: f32| wait.is_finite().then_some(wait.max(0.0));
-        let first = if knows_heel { heel.min(toe) } else { toe - HEEL_LEAD };
+        let first = if heel.is_finite() { heel.min(toe) } else { toe - HEEL_LEAD };
         Self { until_down: known(first), until_toe: known(toe), to_landing: None, weight }
     }
 

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3, Vec3A};
 use super::foot::Fitting;
 use super::swing::Moving;
 use crate::ik::{HeelLever, Hinge, LegTargets, Stance};
-use crate::lock::springs::{Body, Give, Limb};
+use crate::lock::springs::{Body, Give, LegSprings};
 use crate::math::{ease, horizontal, smoothstep};
 use crate::rig::{LegPose, SolvedLeg};
 
@@ -43,7 +43,7 @@ struct Reach {
 #[derive(Clone, Debug)]
 pub(super) struct Legs {
     reaches: Vec<Reach>,
-    limbs: Vec<Limb>,
+    limbs: Vec<LegSprings>,
     body: Body,
     /// How far the pelvis is lowered: as needed lately, and eased in `x`.
     drop: Option<(f32, Moving<Vec3>)>,
@@ -53,13 +53,13 @@ pub(super) struct Legs {
 
 impl Legs {
     pub fn new(count: usize, scale: f32) -> Self {
-        let (reaches, limbs) = (vec![Reach::default(); count], vec![Limb::default(); count]);
+        let (reaches, limbs) = (vec![Reach::default(); count], vec![LegSprings::default(); count]);
         Self { reaches, limbs, body: Body::default(), drop: None, scale, pelvis_offset: Vec3::ZERO }
     }
 
     pub fn reset(&mut self) {
         self.reaches.fill(Reach::default());
-        self.limbs.fill(Limb::default());
+        self.limbs.fill(LegSprings::default());
         (self.body, self.drop, self.pelvis_offset) = Default::default();
     }
 

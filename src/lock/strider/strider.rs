@@ -11,7 +11,7 @@ use crate::ground::{Ground, Hit, MOST_SAMPLES, Ray};
 use crate::ik::{LegTargets, make_up_for_skew};
 use crate::lock::FootReport;
 use crate::math::{Transform, horizontal, smoothstep};
-use crate::rig::{Character, LegPose, Poser};
+use crate::rig::{Character, LegPose, Poser, Sole};
 use crate::settings::GroundSettings;
 
 /// Seconds over which the fitting comes and goes.
@@ -50,7 +50,7 @@ impl Strider {
         let (count, scale) = (character.feet.len(), character.scale());
         Self {
             poser: Poser::new(character),
-            walkers: character.feet.iter().map(Walker::new).collect(),
+            walkers: Sole::all(character).into_iter().map(Walker::new).collect(),
             asked: vec![Asked::WholeStrip; count],
             fittings: vec![None; count],
             solved: vec![LegTargets::default(); count],

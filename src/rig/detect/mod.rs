@@ -20,6 +20,7 @@ use super::{Basis, Leg, Rig, RigError};
 use crate::anim::{Asset, RigNames};
 use crate::math::UpAxis;
 use crate::settings::RigChoices;
+use crate::warning::{Warning, WarningKind};
 
 /// A rig, the space it moves in, and how each was arrived at.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +40,7 @@ pub struct Detected {
     /// Where the up axis came from.
     pub up_basis: Basis,
     /// What the file declares that was not believed, and choices that look like mistakes.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Finds whatever `choices` leaves open. It fails only on a choice or a hierarchy that cannot be used.
@@ -55,7 +56,7 @@ pub fn detect(asset: &Asset, choices: &RigChoices) -> Result<Detected, RigError>
     let mut warnings = Vec::new();
     let (declared_up, likely_up) = (asset.declared_up, choices.up.or(asset.declared_up));
     body.keep_to(Actor::joints_left_to(&actors, 0, &asset.skeleton));
-    let find_legs = |body: &Body, is_first: bool, warnings: &mut Vec<String>| match &choices.legs {
+    let find_legs = |body: &Body, is_first: bool, warnings: &mut Vec<Warning>| match &choices.legs {
         Some(names) if is_first == (actor == 0) => chosen::legs(body, names).map(|legs| (legs, Basis::User)),
         _ => Ok(guess_legs(asset.declared_rig.as_ref().filter(|_| is_first), body, likely_up, warnings)),
     };
@@ -72,8 +73,18 @@ pub fn detect(asset: &Asset, choices: &RigChoices) -> Result<Detected, RigError>
         Some(unit) => return Err(RigError::BadUnit(unit)),
         None => unit::guess(&body, &legs, asset.declared_unit, &mut warnings),
     };
-    warnings.extend(choices.unit.and_then(|chosen| unit::doubt(&body, &legs, chosen)));
-    warnings.extend(choices.up.and_then(|chosen| up::doubt(&body, standing, chosen)));
+    warnings.extend(
+        choices
+            .unit
+            .and_then(|chosen| unit::doubt(&body, &legs, chosen))
+            .map(|doubt| WarningKind::Unit.warn(doubt)),
+    );
+    warnings.extend(
+        choices
+            .up
+            .and_then(|chosen| up::doubt(&body, standing, chosen))
+            .map(|doubt| WarningKind::UpAxis(None).warn(doubt)),
+    );
 
     if actor > 0 {
         body.keep_to(Actor::joints_left_to(&actors, actor, &asset.skeleton));
@@ -102,14 +113,15 @@ fn guess_legs(
     declared: Option<&RigNames>,
     body: &Body,
     up: Option<UpAxis>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> (Vec<Leg>, Basis) {
     if let Some(declared) = declared.filter(|declared| !declared.legs.is_empty()) {
         match chosen::legs(body, &declared.legs) {
             Ok(legs) => {
                 return (legs.into_iter().map(|leg| body.with_toe_end(leg)).collect(), Basis::Declared);
             }
-            Err(error) => warnings.push(format!("the file's humanoid map is ignored: {error}")),
+            Err(error) => warnings
+                .push(WarningKind::Joints.warn(format!("the file's humanoid map is ignored: {error}"))),
         }
     }
     let named = by_name::legs(body);

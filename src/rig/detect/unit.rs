@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::body::Body;
 use crate::math::mean;
 use crate::rig::{Basis, Leg};
+use crate::warning::{Warning, WarningKind};
 
 /// Hip to ankle of an adult, in metres.
 const USUAL_LEG: f32 = 0.83;
@@ -23,7 +24,7 @@ pub(super) fn guess(
     body: &Body,
     legs: &[Leg],
     declared: Option<f32>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> (f32, Basis) {
     match (declared, leg_length(body, legs)) {
         (Some(unit), Some(length)) if !BELIEVABLE_LEGS.contains(&(unit * length)) => {
@@ -32,11 +33,11 @@ pub(super) fn guess(
                 .into_iter()
                 .find(|unit| STYLISED_LEGS.contains(&(unit * length)));
             let guess = slipped.unwrap_or_else(|| unit_for(length));
-            warnings.push(format!(
+            warnings.push(WarningKind::Unit.warn(format!(
                 "the file's unit makes a leg {:.3} m long, so {}",
                 unit * length,
                 stated(guess, length)
-            ));
+            )));
             (guess, Basis::Shape)
         }
         (Some(unit), _) => (unit, Basis::Declared),
@@ -44,11 +45,11 @@ pub(super) fn guess(
             let guess = unit_for(length);
             let is_usual = USUAL_UNITS.contains(&guess) || (guess == CMU_UNIT && is_from_asf(body, legs));
             if !is_usual || !ADULT_LEGS.contains(&(guess * length)) {
-                warnings.push(format!(
+                warnings.push(WarningKind::Unit.warn(format!(
                     "the file states no unit, and a leg of {} is not an adult's in metres or centimetres; {}",
                     three_figures(length),
                     stated(guess, length)
-                ));
+                )));
             }
             (guess, Basis::Shape)
         }
@@ -86,7 +87,7 @@ fn is_from_asf(body: &Body, legs: &[Leg]) -> bool {
 
 fn stated(unit: f32, leg_length: f32) -> String {
     let (unit, metres) = (three_figures(unit), unit * leg_length);
-    format!("one unit is taken as {unit} m, which makes it {metres:.2} m (--unit overrides this)")
+    format!("one unit is taken as {unit} m, which makes it {metres:.2} m")
 }
 
 fn three_figures(value: f32) -> f64 {

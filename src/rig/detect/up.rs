@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::body::Body;
 use crate::math::{UpAxis, mean, percentile, smoothstep};
 use crate::rig::{Basis, Leg};
+use crate::warning::{Warning, WarningKind};
 
 /// Legs stand along an axis from the first of these cosines on, and fully at the second.
 const STANDING: (f32, f32) = (0.5, 0.9);
@@ -112,7 +113,7 @@ pub(super) fn guess(
     body: &Body,
     (legs, pelvis): (&[Leg], Option<usize>),
     declared: Option<UpAxis>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> (UpAxis, Basis) {
     if legs.is_empty() {
         return declared.map_or((UpAxis::Y, Basis::Assumed), |up| (up, Basis::Declared));
@@ -123,8 +124,10 @@ pub(super) fn guess(
         let remark = doubt.map(|doubt| format!("but {doubt}"));
         let remark =
             remark.or((![UpAxis::Y, UpAxis::Z].contains(&axis)).then(|| "which is unusual".to_owned()));
-        warnings
-            .extend(remark.map(|remark| format!("{axis} is taken to be up, {remark} (--up overrides this)")));
+        warnings.extend(
+            remark
+                .map(|remark| WarningKind::UpAxis(None).warn(format!("{axis} is taken to be up, {remark}"))),
+        );
         return (axis, basis);
     };
     if axis == declared {
@@ -132,15 +135,16 @@ pub(super) fn guess(
     }
     let along = |pose: &Vec<Vec3>| hipward(legs, pose).dot(axis.direction());
     if mean(body.poses.iter().map(along)).unwrap_or_default().min(along(&body.rest)) > CLEARLY_ALONG {
-        warnings.push(format!(
-            "the file says that {declared} is up, but the character stands along {axis} (--up overrides this)"
-        ));
+        warnings.push(
+            WarningKind::UpAxis(None)
+                .warn(format!("the file says that {declared} is up, but the character stands along {axis}")),
+        );
         return (axis, basis);
     }
-    warnings.push(format!(
-        "{declared} is up, as the file says, but the motion would suit {axis} better (--up {} takes that)",
-        axis.name()
-    ));
+    warnings.push(
+        WarningKind::UpAxis(Some(axis))
+            .warn(format!("{declared} is up, as the file says, but the motion would suit {axis} better ")),
+    );
     (declared, Basis::Declared)
 }
 

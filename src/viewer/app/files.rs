@@ -8,7 +8,8 @@ use crate::demo::bundled;
 use crate::formats;
 use crate::pipeline::Pipeline;
 use crate::project::{self, ClipPath, Failure, History, Project, Work, file_name};
-use crate::viewer::ui::{Action, Command, Dialog, PREDATES_SOLES, Purpose, Shown, Tone};
+use crate::viewer::ui::{Action, Command, Dialog, Purpose, Shown, Tone};
+use crate::warning::WarningKind;
 
 /// What the user asked to open: the files, and the first that could be read.
 pub(super) struct Found {
@@ -110,7 +111,7 @@ impl App {
         let missing: Vec<_> = project.files.iter().filter(is_missing).map(|file| file_name(file)).collect();
         let mut warnings = [project.warnings.clone(), crate::viewer::ui::unread_state(&project)].concat();
         if project.predates_soles {
-            warnings.push(PREDATES_SOLES.to_owned());
+            warnings.push(WarningKind::ToesOnly.warn("This project was made when only toes could be held."));
         }
         self.state.restore(project);
         self.state.warnings = warnings;

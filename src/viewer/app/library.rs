@@ -149,9 +149,12 @@ fn sliding(
         _ => pipeline.bake(clip, progress).ok(),
     };
     Ok(Sliding {
-        figures: checked.sole_slide().zip(checked.sole_slip()).ok_or(checked.0.why_unmeasured()),
+        figures: checked
+            .sole_slide()
+            .zip(checked.report().get(Figure::SoleSlip))
+            .ok_or(checked.0.why_unmeasured()),
         verdict: checked.verdict(),
-        fixed: fixed.and_then(|bake| Some((bake.metrics.get(Figure::SoleSlide)?, bake.verdict))),
+        fixed: fixed.and_then(|bake| Some((bake.report.get(Figure::SoleSlide)?, bake.report.verdict))),
         fingerprint,
     })
 }

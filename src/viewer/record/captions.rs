@@ -98,10 +98,10 @@ impl Captions {
 
 fn heading(painter: &Painter, pane: Rect, caption: &Caption) {
     let bake = caption.bake;
-    let color = Color::of_verdict(bake.verdict).into();
-    let figures = match bake.metrics.get(Figure::SoleSlide).zip(bake.metrics.get(Figure::SoleSlip)) {
+    let color = Color::of_verdict(bake.report.verdict).into();
+    let figures = match bake.report.get(Figure::SoleSlide).zip(bake.report.get(Figure::SoleSlip)) {
         Some((slide, slip)) => {
-            format!("sole slide {slide:.1} cm/s   slip {slip:.1} cm   {}", bake.verdict.name())
+            format!("sole slide {slide:.1} cm/s   slip {slip:.1} cm   {}", bake.report.verdict.name())
         }
         None => format!("not measured: {}", bake.why_unmeasured()),
     };
@@ -150,7 +150,7 @@ fn contact_strip(painter: &Painter, pane: Rect, caption: &Caption) {
     let period = bake.tracks.cycle.map_or(0.0, |cycle| cycle.period as f64);
     let passes = if period > 0.0 { (from / period).floor() as i64 - 1..=(to / period) as i64 } else { 0..=0 };
     for offset in passes.take(pane.width() as usize).map(|pass| pass as f64 * period) {
-        for contact in &bake.sole_slips {
+        for contact in &bake.report.sole_slips {
             let (left, right) =
                 (x(contact.start as f64 + offset - 0.5), x(contact.end as f64 + offset + 0.5));
             let top = middle(contact.leg) + if contact.part.is_toe() { 0.5 } else { -0.5 - BAR_HEIGHT };

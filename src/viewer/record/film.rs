@@ -41,7 +41,7 @@ impl Film {
         let solved = pipeline.compare(clip, &project.work, panes, None, &Progress::default())?;
         // The window shows something else and warns; a script should not go on with the wrong picture.
         match solved.warnings.first() {
-            Some(warning) => Err(warning.as_str().into()),
+            Some(warning) => Err(warning.to_string().into()),
             None => Ok((Self::of_project(&project, &solved), project.record.try_into()?)),
         }
     }

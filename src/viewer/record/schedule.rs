@@ -31,7 +31,7 @@ impl Schedule {
             bake.tracks.cycle.is_some_and(|cycle| (range[1] - range[0]) % cycle.period as f64 == 0.0);
         let count = if closes { steps.round().max(1.0) } else { (steps + 1e-3).floor() + 1.0 };
         if kind == Kind::Still {
-            let worst = bake.metrics.contacts.first().map(|contact| bake.take.wrap(contact.end as f64).0);
+            let worst = bake.report.contacts.first().map(|contact| bake.take.wrap(contact.end as f64).0);
             let first =
                 options.frames.map_or(worst.unwrap_or(range[0].midpoint(range[1]).round()), |_| range[0]);
             return Ok(Self { range, count: 1, fps, first, frames_per_picture });

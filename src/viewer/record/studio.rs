@@ -133,7 +133,7 @@ fn aim(stage: &Stage, film: &Film, options: &Options, schedule: &Schedule, pane_
         Shot::Side => following(View::Side),
         Shot::Front => following(View::Front),
         Shot::Top => following(View::Top),
-        Shot::Foot => return Aim::AtFoot(stage.bake().metrics.contacts.first().map_or(0, |worst| worst.leg)),
+        Shot::Foot => return Aim::AtFoot(stage.bake().report.contacts.first().map_or(0, |worst| worst.leg)),
         Shot::Still => whole_range(stage, schedule.range, aspect, options),
     })
 }

@@ -15,6 +15,7 @@ use crate::settings::Method;
 pub(super) fn props(bake: &Bake) -> Vec<Option<Arc<Model>>> {
     let radius = 0.017 * bake.take.character.scale();
     bake.take
+        .wishes
         .chains
         .sets
         .iter()
@@ -30,7 +31,7 @@ pub(super) struct ChainView<'a> {
 
 impl ChainView<'_> {
     fn set(&self) -> &ChainSet {
-        &self.bake.take.chains
+        &self.bake.take.wishes.chains
     }
 
     /// The original has no chains, and holds the prop that it was made for.

@@ -178,15 +178,18 @@ fn footprint(bake: &Bake, contact: Stay, offset: f64, frame: f64, floor: Floor) 
     let length = (horizontal(flat.toe - flat.ankle).length() + foot.heel_overhang).max(0.12 * scale);
     let (width, toes) = (scale.max(length / 0.24), scale.max(flat.toe.distance(flat.toe_end) / 0.07));
     let (half, stretch): (&[_], _) = match contact.part {
-        Part::Toe if bake.take.holds_soles() => (&FOREFOOT, Vec3::new(width, width, toes)),
+        Part::Toe if bake.take.footing.holds_soles() => (&FOREFOOT, Vec3::new(width, width, toes)),
         Part::Toe => (&OUTLINE, Vec3::new(width, length / 0.185, toes)),
         _ => (&HEEL, Vec3::splat(width)),
     };
     let (ball, up) = ground::surface(bake, floor, place(start).with_y(place(start.midpoint(end)).y));
     let (take, in_clip) = (&bake.take, |frame: f64| bake.take.wrap(frame).0 as usize);
     // A heel goes where the toe that is down with it was put.
-    let toes = take.contacts.legs[contact.leg].iter().filter(|_| bake.method != Method::None);
-    let toes = toes.skip(take.contacts.legs[contact.leg].partition_point(|toe| toe.end < contact.start));
+    let toes =
+        take.footing.contacts[Part::Toe].legs[contact.leg].iter().filter(|_| bake.method != Method::None);
+    let toes = toes.skip(
+        take.footing.contacts[Part::Toe].legs[contact.leg].partition_point(|toe| toe.end < contact.start),
+    );
     let placed = toes.take(1).filter(|toe| toe.start <= contact.end + 1).find_map(|toe| {
         let style = take.style_of(Part::Toe, contact.leg, toe);
         (toe.landing.is_some() || style.turn != 0.0 || style.raise != 0.0).then_some(style)

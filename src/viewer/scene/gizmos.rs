@@ -129,7 +129,7 @@ impl Gizmos<'_> {
             }
             if shown.locks && self.bake.method != Method::None {
                 overlay.lock(report.anchor.unwrap_or(chain[3]), report.state);
-                if self.bake.take.holds_soles() {
+                if self.bake.take.footing.holds_soles() {
                     overlay.lock(report.heel_anchor.unwrap_or(self.heel(leg, chain[2])), report.heel_state);
                 }
             }
@@ -163,7 +163,8 @@ impl Gizmos<'_> {
             for (part, joint) in
                 [(Part::Knee, Some(joints.knee)), (Part::Hand, self.wrists.get(leg).copied().flatten())]
             {
-                let is_held = take.contacts_of(part).at(leg, frame).is_some_and(|contact| !contact.intended);
+                let is_held =
+                    take.footing.contacts[part].at(leg, frame).is_some_and(|contact| !contact.intended);
                 if let Some(joint) = joint.filter(|_| is_held) {
                     overlay.lock(self.place(joint), LockState::Locked);
                 }
@@ -189,7 +190,7 @@ impl Gizmos<'_> {
 
     /// The nearest frame's report, carried along with `toe` so that it keeps up in slow motion.
     fn report(&self, leg: usize, toe: Vec3) -> FootReport {
-        let mut report = self.bake.report(leg, self.frame);
+        let mut report = self.bake.lock_at(leg, self.frame);
         if let Some((_, targets)) = self.dragged.filter(|dragged| dragged.0 == leg) {
             report.targets = targets;
             return report;
@@ -212,7 +213,8 @@ impl Gizmos<'_> {
     fn trail(&self, leg: usize, toe_now: Vec3, overlay: &mut Overlay) {
         let (take, frame_time) = (&self.bake.take, self.bake.tracks.frame_time);
         let step = (1.0 / (40.0 * frame_time)).ceil() as isize;
-        let is_planted = |frame: isize| take.planted[leg][take.wrap(frame as f64).0 as usize];
+        let is_planted =
+            |frame: isize| take.footing.planted[Part::Toe][leg][take.wrap(frame as f64).0 as usize];
         let newest = (self.frame / step as f64).floor() as isize * step;
         let frames = (0..=(TRAIL_SECONDS / frame_time) as isize / step).map(|back| newest - back * step);
         for frame in frames.filter(|&frame| frame >= 0 || take.loops()).rev() {

@@ -41,7 +41,7 @@ pub(super) fn draw_ripples(bake: &Bake, frame: f64, floor: Floor, overlay: &mut 
 /// The point of the ground that a `sole` stands on, and its normal. One on a ladder stands on itself.
 pub(super) fn surface(bake: &Bake, floor: Floor, sole: Vec3) -> (Vec3, Vec3) {
     let reach = 0.3 * bake.take.character.scale();
-    match bake.take.ground.as_ref().and_then(|ground| ground.probe(sole, reach, reach)) {
+    match bake.take.ground().and_then(|ground| ground.probe(sole, reach, reach)) {
         Some(hit) => (sole.with_y(hit.height), hit.normal),
         None if sole.y - floor.height_at(sole) < 0.2 * reach => {
             (sole.with_y(floor.height_at(sole)), Vec3::new(-floor.slope.x, 1.0, -floor.slope.y).normalize())
@@ -52,15 +52,15 @@ pub(super) fn surface(bake: &Bake, floor: Floor, sole: Vec3) -> (Vec3, Vec3) {
 
 pub(super) fn draw_probes(bake: &Bake, frame: f64, overlay: &mut Overlay) {
     let scale = bake.take.character.scale();
-    for leg in 0..bake.reports.len() {
-        for probe in bake.report(leg, frame).probes.into_iter().flatten() {
+    for leg in 0..bake.locks.len() {
+        for probe in bake.lock_at(leg, frame).probes.into_iter().flatten() {
             let hit = probe.from.with_y(probe.hit.height);
             overlay.line(probe.from, hit, Pen::new(Color::INK.faded(0.7), 1.2));
             overlay.line(hit, hit + probe.hit.normal * 0.07 * scale, Pen::new(Color::AXES[2], 1.8));
             overlay.dot(hit, Pen::new(Color::of_leg(leg), 4.0));
         }
     }
-    if bake.take.ground.is_some() && bake.reports.iter().any(|reports| reports[0].probes.is_some()) {
+    if bake.take.ground().is_some() && bake.locks.iter().any(|reports| reports[0].probes.is_some()) {
         let now = bake.take.wrap(frame.round()).0 as usize;
         let (carried, solved) = (bake.take.tracks.pelvis[now], bake.tracks.pelvis[now]);
         overlay.line(solved.with_y(carried.y), solved, Pen::new(Color::PELVIS_DROP, 3.5));

@@ -52,11 +52,11 @@ impl Stage {
     }
 
     fn with_body(bake: Arc<Bake>, body: Arc<Model>, is_own: Arc<[bool]>) -> Self {
-        let terrain = bake.take.ground.as_ref().and_then(|ground| ground.mesh());
+        let terrain = bake.take.ground().and_then(|ground| ground.mesh());
         let mut stage = Self {
             footprints: Arc::new(Footprints::new(&bake)),
             props: chains::props(&bake),
-            wrists: match bake.take.contacts_of(Part::Hand).count() {
+            wrists: match bake.take.footing.contacts[Part::Hand].count() {
                 0 => [None; 2],
                 _ => bake.take.character.arms().map(|arm| arm.map(|arm| arm.wrist)),
             },
@@ -163,7 +163,7 @@ impl Stage {
 
     /// The floor of a capture often slopes a little. That of a loop cannot, or later passes would leave it.
     fn floor(&self) -> Floor {
-        let fitted = self.bake.take.floor;
+        let fitted = self.bake.take.footing.floor;
         let level = self.lowest_point.or(self.bake.take.loops().then_some(fitted.height));
         level.map_or(fitted, Floor::level)
     }
@@ -187,7 +187,7 @@ impl Stage {
             take.tracks.pelvis[frame].with_y(soles.fold(f32::INFINITY, f32::min))
         };
         let place = steadied(&take.tracks, frame, |frame| take.tracks.continued(frame, under_pelvis));
-        if take.ground.is_some() {
+        if take.ground().is_some() {
             return place;
         }
         // The camera climbs a ladder with the character, but does not bounce with a run.

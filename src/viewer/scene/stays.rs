@@ -41,14 +41,14 @@ pub fn path_of(bake: &Bake, leg: usize, part: Part) -> Vec<Vec3> {
     }
     let Some(arm) = character.arms().into_iter().nth(leg).flatten() else { return Vec::new() };
     (0..track.len())
-        .map(|frame| character.place_of(arm.wrist, &bake.clip, frame) + bake.take.shift[frame])
+        .map(|frame| character.place_of(arm.wrist, &bake.clip, frame) + bake.take.travel.shift[frame])
         .collect()
 }
 
 impl Stay {
     /// Those of one part of `leg`, in order of time.
     pub fn all(bake: &Bake, leg: usize, part: Part) -> Vec<Self> {
-        let planted = bake.take.contacts_of(part).planted(bake.clip.frame_count);
+        let planted = bake.take.footing.contacts[part].planted(bake.clip.frame_count);
         planted.get(leg).map_or(Vec::new(), |planted| {
             Self::along(&bake.tracks, &path_of(bake, leg, part), planted, (leg, part))
         })

@@ -5,7 +5,7 @@ use egui::{Checkbox, FontId, Label, Layout, Ui, UiBuilder, vec2};
 
 use super::setting_rows::{self, LABEL_WIDTH};
 use super::{Shown, State, theme, widgets};
-use crate::repair::RepairStage;
+use crate::repair::{Fault, RepairStage};
 use crate::settings::{Method, RootRepair, Unit};
 
 /// Two lines, in points. It does not depend on the text, so that no control moves when that changes.
@@ -16,9 +16,9 @@ const FINDING_INDENT: f32 = 29.0;
 fn why_idle(state: &State, shown: &Shown) -> Option<&'static str> {
     if state.project.view.panes[1].method != Method::Offline {
         Some("The clean-up is part of the offline solve.")
-    } else if !shown.take().holds_soles() {
+    } else if !shown.take().footing.holds_soles() {
         Some("The clean-up needs the whole foot to be held.")
-    } else if shown.take().range.is_some() {
+    } else if shown.take().wishes.range.is_some() {
         Some("The clean-up does not run while only some frames are fixed.")
     } else if shown.solved.prepared.settings.game.is_active() {
         Some("The clean-up does not run under game conditions.")
@@ -80,8 +80,9 @@ fn controls(ui: &mut Ui, stage: RepairStage, state: &mut State, shown: &Shown) -
 
 fn finding(ui: &mut Ui, stage: RepairStage, is_on: bool, shown: &Shown) {
     let take = shown.take();
+    let of_stage = |fault: &&Fault| fault.repair.is_some_and(|repair| repair.stage == stage);
     let found: Vec<_> =
-        take.repairs().iter().filter(|it| it.stage == stage).map(ToString::to_string).collect();
+        shown.panes[1].bake.repairs().filter(of_stage).filter_map(Fault::describe_repair).collect();
     let is_given = shown.solved.pipeline.edits(shown.solved.clip).is_some_and(|clip| clip.contacts.is_some());
     let keeps_root = shown.solved.prepared.settings.repair.root == RootRepair::Keep;
     let (text, color) = match stage {

@@ -83,7 +83,7 @@ fn what_is_written(ui: &mut Ui, choices: &ExportChoices, state: &State, shown: &
             "The pane has earlier settings, since the last solve did not finish.",
         );
     }
-    let stays = (take.in_place() && !settings.motion.add_travel && take.ground.is_none())
+    let stays = (take.in_place() && !settings.motion.add_travel && take.ground().is_none())
         || settings.motion.remove_travel;
     if stays && choices.in_place.is_none() {
         ui.weak("It is written in place. The pane shows it travelling, so that its feet can be judged.");

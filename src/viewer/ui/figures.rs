@@ -23,8 +23,8 @@ pub(super) fn table(ui: &mut Ui, state: &mut State, shown: &Shown) {
         ui.label("Verdict");
         for pane in &shown.panes {
             ui.colored_label(
-                theme::verdict_color(pane.bake.verdict),
-                format!("  {}", pane.bake.verdict.name()),
+                theme::verdict_color(pane.bake.report.verdict),
+                format!("  {}", pane.bake.report.verdict.name()),
             );
         }
         ui.end_row();
@@ -37,7 +37,7 @@ pub(super) fn table(ui: &mut Ui, state: &mut State, shown: &Shown) {
 /// Nothing, if neither pane has the figure.
 fn figure_row(ui: &mut Ui, figure: Figure, state: &mut State, shown: &Shown) {
     let readings =
-        shown.panes.each_ref().map(|pane| pane.bake.metrics.readings.iter().find(|it| it.figure == figure));
+        shown.panes.each_ref().map(|pane| pane.bake.report.readings.iter().find(|it| it.figure == figure));
     if readings.iter().all(Option::is_none) {
         return;
     }
@@ -62,24 +62,24 @@ fn figure_row(ui: &mut Ui, figure: Figure, state: &mut State, shown: &Shown) {
 pub(super) fn verdict(ui: &mut Ui, pane: &ShownPane) {
     const ROOM_FOR_FLAWS: f32 = 105.0;
     let bake = &pane.bake;
-    let flaws = match bake.flaws.len() {
+    let flaws = match bake.report.flaws.len() {
         _ if ui.available_width() < ROOM_FOR_FLAWS => String::new(),
         0 => String::new(),
         count => format!(", {}", counted(count, "flaw")),
     };
-    let text =
-        RichText::new(format!("{}{flaws}", bake.verdict.name())).color(theme::verdict_color(bake.verdict));
+    let text = RichText::new(format!("{}{flaws}", bake.report.verdict.name()))
+        .color(theme::verdict_color(bake.report.verdict));
     ui.add(Label::new(text).truncate()).on_hover_ui(|ui| {
         ui.label("A result is good only if its soles hardly slide, and it has no flaw.");
-        bake.flaws.iter().take(5).for_each(|flaw| _ = ui.weak(bake.describe_flaw(flaw)));
+        bake.report.flaws.iter().take(5).for_each(|flaw| _ = ui.weak(bake.describe_flaw(flaw)));
     });
 }
 
 /// The figure that a pane leads with, in the colour of its verdict; then, as far as there is room, the
 /// rest of its sliding and the damage done to remove it.
 pub(super) fn headline(ui: &mut Ui, pane: &ShownPane) {
-    let (bake, color) = (&pane.bake, theme::verdict_color(pane.bake.verdict));
-    let Some(slide) = bake.metrics.get(Figure::SoleSlide) else {
+    let (bake, color) = (&pane.bake, theme::verdict_color(pane.bake.report.verdict));
+    let Some(slide) = bake.report.get(Figure::SoleSlide) else {
         let why = RichText::new(format!("Not measured: {}", bake.why_unmeasured()));
         ui.add(Label::new(why.color(theme::WARNING)).truncate());
         return;
@@ -87,7 +87,7 @@ pub(super) fn headline(ui: &mut Ui, pane: &ShownPane) {
     ui.label(RichText::new(format!("sole slide {slide:.1} cm/s")).size(16.0).color(color))
         .on_hover_text(Figure::SoleSlide.help());
     for figure in [Figure::SoleSlip, Figure::KneeChange, Figure::PelvisShift] {
-        let Some(value) = bake.metrics.get(figure) else { continue };
+        let Some(value) = bake.report.get(figure) else { continue };
         let text = format!("{} {value:.1} {}", figure.label().to_lowercase(), figure.unit());
         let color = if figure == Figure::SoleSlip { theme::TEXT } else { theme::FAINT };
         let text = ui.painter().layout_no_wrap(text.replace(" °", "°"), FontId::proportional(11.5), color);

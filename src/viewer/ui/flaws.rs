@@ -8,7 +8,7 @@ use crate::measure::{Flaw, Verdict};
 
 /// Those of a poor result are red.
 pub(super) fn color(bake: &Bake) -> Color32 {
-    theme::verdict_color(bake.verdict.clamp(Verdict::Flawed, Verdict::Poor))
+    theme::verdict_color(bake.report.verdict.clamp(Verdict::Flawed, Verdict::Poor))
 }
 
 /// Stops on the middle of `flaw`, which is the result's.
@@ -21,15 +21,15 @@ pub(super) fn go_to(flaw: &Flaw, state: &mut State, shown: &Shown) {
 
 pub(super) fn list(ui: &mut Ui, state: &mut State, shown: &Shown, max_height: f32) {
     let bake = &shown.panes[1].bake;
-    if bake.flaws.is_empty() {
+    if bake.report.flaws.is_empty() {
         return;
     }
     ui.scope(|ui| {
-        ui.strong(format!("Flaws in the result: {}", bake.flaws.len()));
+        ui.strong(format!("Flaws in the result: {}", bake.report.flaws.len()));
         ui.spacing_mut().item_spacing.y = 1.0;
         let area = ScrollArea::vertical().id_salt("flaws").max_height(max_height).min_scrolled_height(0.0);
-        area.show_rows(ui, ui.spacing().interact_size.y, bake.flaws.len(), |ui, rows| {
-            bake.flaws[rows].iter().for_each(|flaw| row(ui, flaw, state, shown));
+        area.show_rows(ui, ui.spacing().interact_size.y, bake.report.flaws.len(), |ui, rows| {
+            bake.report.flaws[rows].iter().for_each(|flaw| row(ui, flaw, state, shown));
         });
     });
     ui.separator();

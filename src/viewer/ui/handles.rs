@@ -74,9 +74,9 @@ impl<'a> Lens<'a> {
     /// Each toe's target, which can be dragged only in the result and while paused.
     fn toes(&self, pane: usize, state: &State) -> Vec<(usize, Vec3)> {
         let bake = self.stage.bake();
-        let legs = (0..bake.reports.len()).filter(|_| pane == 1 && !state.clock.is_playing());
+        let legs = (0..bake.locks.len()).filter(|_| pane == 1 && !state.clock.is_playing());
         let tried = |leg| state.handles.tried_toe(pane).filter(|tried| tried.0 == leg);
-        legs.map(|leg| tried(leg).unwrap_or((leg, bake.report(leg, self.at).targets.toe))).collect()
+        legs.map(|leg| tried(leg).unwrap_or((leg, bake.lock_at(leg, self.at).targets.toe))).collect()
     }
 
     fn toe_at(&self, pointer: Pos2, pane: usize, state: &State) -> Option<(usize, Vec3)> {

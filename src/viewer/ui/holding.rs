@@ -9,8 +9,8 @@ use crate::anim::Part;
 use crate::footing::Contacts;
 use crate::project::HOLD;
 use crate::settings::Hold;
+use crate::warning::WarningKind;
 
-pub(crate) const PREDATES_SOLES: &str = "This project was made when only toes could be held.";
 const ADAPTIVE: &str = "contact.adaptive";
 
 /// Whether the clip's contacts are given or stored, and name only toes. `None` if they are detected.
@@ -22,7 +22,7 @@ fn are_toes_only(shown: &Shown) -> Option<bool> {
 
 /// Why only toes are held, if that is so.
 pub(super) fn why_toes_only(shown: &Shown) -> Option<&'static str> {
-    if shown.take().holds_soles() || shown.feet.is_empty() {
+    if shown.take().footing.holds_soles() || shown.feet.is_empty() {
         None
     } else if shown.original.bake.settings.hold.part == Hold::Toe {
         Some("Only toes are held, so heels may slide and soles sink.")
@@ -43,15 +43,20 @@ pub(super) fn offer(ui: &mut Ui, state: &mut State, shown: &Shown) {
 /// Contacts that name only toes keep them, and gain the heels that the detector finds.
 pub(super) fn hold_whole_foot(state: &mut State, shown: &Shown) {
     let is_toes_only = are_toes_only(shown);
-    state.warnings.retain(|warning| warning != PREDATES_SOLES);
+    state.warnings.retain(|warning| warning.kind != WarningKind::ToesOnly);
     for key in [HOLD].into_iter().chain(is_toes_only.is_none().then_some(ADAPTIVE)) {
         if state.clip_edits(shown).settings.0.remove(key).is_none() {
             state.project.work.settings.0.remove(key);
         }
     }
     if is_toes_only == Some(true) {
-        let down =
-            |leg| shown.take().curves_of(Part::Heel, leg).map_or_else(Vec::new, |curves| curves.down.clone());
+        let down = |leg| {
+            shown
+                .take()
+                .footing
+                .curves_of(Part::Heel, leg)
+                .map_or_else(Vec::new, |curves| curves.down.clone())
+        };
         let heels = Contacts::from_flags(&(0..shown.feet.len()).map(down).collect::<Vec<_>>());
         for (leg, contacts) in heels.legs.into_iter().enumerate() {
             let lane = LaneId { leg, part: Part::Heel };

@@ -8,7 +8,7 @@ use super::clock::Frames;
 use super::envelope::Envelope;
 use super::words;
 use crate::anim::Part;
-use crate::bake::{Bake, Take};
+use crate::bake::{Bake, Staged};
 use crate::footing::{Contact, ContactStyle};
 use crate::lock::{LockState, Reason};
 use crate::settings::Method;
@@ -104,8 +104,8 @@ fn slips(bake: &Bake, planted: &[bool], LaneId { leg, part }: LaneId) -> HashMap
     stays.into_iter().flat_map(|stay| starts(stay).map(move |at| (at, stay.slip))).collect()
 }
 
-fn contact_rows(lane: LaneId, take: &Take, compared: [&Bake; 2]) -> Vec<ContactRow> {
-    let planted = take.contacts_of(lane.part).planted(take.clip.frame_count);
+fn contact_rows(lane: LaneId, take: &Staged, compared: [&Bake; 2]) -> Vec<ContactRow> {
+    let planted = take.footing.contacts[lane.part].planted(take.clip.frame_count);
     let [before, after] =
         compared.map(|bake| slips(bake, planted.get(lane.leg).map_or(&[], Vec::as_slice), lane));
     let (mut run_start, mut previous) = (0, None::<Contact>);
@@ -121,20 +121,19 @@ fn contact_rows(lane: LaneId, take: &Take, compared: [&Bake; 2]) -> Vec<ContactR
         let style = take.style_of(lane.part, lane.leg, &contact);
         ContactRow { lane, contact, style, before: slip(&before), after: slip(&after) }
     };
-    take.contacts_of(lane.part).legs.get(lane.leg).into_iter().flatten().map(row).collect()
+    take.footing.contacts[lane.part].legs.get(lane.leg).into_iter().flatten().map(row).collect()
 }
 
 fn lock_runs(LaneId { leg, part }: LaneId, result: &Bake) -> Vec<LockRun> {
-    let states =
-        result.reports.get(leg).into_iter().flatten().enumerate().map(|(frame, report)| match part {
-            Part::Toe => (report.state, report.reason),
-            Part::Heel => (report.heel_state, None),
-            _ => {
-                let contact = result.take.contacts_of(part).at(leg, frame);
-                let is_held = result.method == Method::Offline && contact.is_some_and(|it| !it.intended);
-                (if is_held { LockState::Locked } else { LockState::Free }, None)
-            }
-        });
+    let states = result.locks.get(leg).into_iter().flatten().enumerate().map(|(frame, report)| match part {
+        Part::Toe => (report.state, report.reason),
+        Part::Heel => (report.heel_state, None),
+        _ => {
+            let contact = result.take.footing.contacts[part].at(leg, frame);
+            let is_held = result.method == Method::Offline && contact.is_some_and(|it| !it.intended);
+            (if is_held { LockState::Locked } else { LockState::Free }, None)
+        }
+    });
     let (states, mut next): (Vec<_>, _) = (states.collect(), 0);
     let runs = states.chunk_by(|a, b| a.0 == b.0 && (b.1.is_none() || a.1 == b.1)).map(|run| {
         next += run.len();
@@ -149,26 +148,22 @@ impl Lane {
     pub fn all(prepared: &Bake, compared: [&Bake; 2], is_edited: impl Fn(Part) -> bool) -> Vec<Self> {
         let (take, legs) = (&prepared.take, 0..prepared.tracks.legs.len());
         let soles = legs.clone().flat_map(|leg| Part::SOLE.map(|part| LaneId { leg, part }));
-        let is_used =
-            |part: Part| Part::SOLE.contains(&part) || take.contacts_of(part).count() > 0 || is_edited(part);
+        let is_used = |part: Part| {
+            Part::SOLE.contains(&part) || take.footing.contacts[part].count() > 0 || is_edited(part)
+        };
         let others = Part::ALL
             .iter()
             .filter(|&&part| !Part::SOLE.contains(&part) && (legs.len() == 2 || is_used(part)));
         let ids = soles.chain(others.flat_map(|&part| legs.clone().map(move |leg| LaneId { leg, part })));
-        ids.filter(|id| id.part.is_toe() || take.holds_soles())
+        ids.filter(|id| id.part.is_toe() || take.footing.holds_soles())
             .map(|id| Self { is_used: is_used(id.part), ..Self::new(id, prepared, compared) })
             .collect()
     }
 
     fn new(id: LaneId, prepared: &Bake, compared: [&Bake; 2]) -> Self {
         let (take, envelope) = (&prepared.take, |values: &[f32]| Envelope::new(values.iter().copied()));
-        let curves = take.curves_of(id.part, id.leg).cloned().unwrap_or_default();
-        // The toe's are those of whichever detector is chosen.
-        let toe = &take.detection.curves[id.leg];
-        let [speed, speed_limit, height] = match id.part {
-            Part::Toe => [&toe.speed, &toe.speed_limit, &toe.height],
-            _ => [&curves.speed, &curves.speed_limit, &curves.height],
-        };
+        let curves = take.footing.curves_of(id.part, id.leg).cloned().unwrap_or_default();
+
         Self {
             id,
             title: words::sentence_case(&format!(
@@ -182,14 +177,14 @@ impl Lane {
             contacts: contact_rows(id, take, compared),
             locks: lock_runs(id, compared[1]),
             confidence: envelope(if prepared.settings.contact.adaptive { &curves.confidence } else { &[] }),
-            speed: envelope(speed),
-            speed_limit: envelope(speed_limit),
-            height: envelope(height),
+            speed: envelope(&curves.speed),
+            speed_limit: envelope(&curves.speed_limit),
+            height: envelope(&curves.height),
         }
     }
 
     /// Its contacts, counting one that crosses a loop's seam once.
-    pub fn stays(&self, take: &Take) -> &[ContactRow] {
+    pub fn stays(&self, take: &Staged) -> &[ContactRow] {
         match (&self.contacts[..], take.tracks.cycle) {
             ([first, .., last], Some(cycle))
                 if first.contact.start == 0 && last.contact.end + 1 >= cycle.period =>

@@ -54,7 +54,6 @@ use egui::{CentralPanel, Panel, Ui};
 pub(crate) use canvas::Canvas;
 pub(crate) use character::TAB as CHARACTER_TAB;
 pub(crate) use command::Command;
-pub(crate) use holding::PREDATES_SOLES;
 pub(crate) use shown::Shown;
 pub use state::Desktop;
 pub(crate) use state::{

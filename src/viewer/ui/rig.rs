@@ -104,7 +104,7 @@ fn space(ui: &mut Ui, choices: &mut RigChoices, shown: &Shown) {
     });
     let basis = if choices.floor.is_some() { Basis::User } else { Basis::Motion };
     // Adding zero turns -0 into 0.
-    let mut floor = choices.floor.unwrap_or((shown.take().floor.height * 1e3).round() / 1e3 + 0.0);
+    let mut floor = choices.floor.unwrap_or((shown.take().footing.floor.height * 1e3).round() / 1e3 + 0.0);
     guess(ui, "Floor", basis, &mut choices.floor, |ui| {
         let field = DragValue::new(&mut floor).range(-1e4..=1e4).speed(0.001).fixed_decimals(3).suffix(" m");
         ui.add(field).accessible_name("Floor").changed().then_some(floor)

@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
             continue;
         }
         let (title, is_open) = match group {
-            "ground" => ("Ground", shown.take().ground.is_some()),
+            "ground" => ("Ground", shown.take().ground().is_some()),
             "repair" => (title, cleans),
             _ => (title, !TRAILING.contains(&group)),
         };
@@ -71,7 +71,7 @@ fn contents(ui: &mut Ui, group: &str, is_used: bool, state: &mut State, shown: &
         _ => {}
     }
     let is_sought = state.sought.is_some_and(|(key, _)| Tuning::group_of(key) == group);
-    if group == "ground" && !(is_sought || is_used && shown.take().ground.is_some()) {
+    if group == "ground" && !(is_sought || is_used && shown.take().ground().is_some()) {
         return;
     }
     for parameter in shown.parameters.iter().filter(|it| it.group() == group && it.key != SPEED) {

@@ -12,16 +12,16 @@ use super::envelope::Envelope;
 use super::lane::{ContactRow, Lane, LaneId};
 use super::words;
 use crate::anim::Part;
-use crate::bake::{Bake, Take};
+use crate::bake::{Bake, Staged};
 use crate::footing::Contact;
 use crate::math::horizontal;
 use crate::pipeline::compare::Solved;
-use crate::pipeline::diagnosis::Diagnosis;
 use crate::pipeline::source::Source;
 use crate::project::ClipPath;
 use crate::rig::{Character, LegPose};
-use crate::settings::{Method, Parameter, Settings};
+use crate::settings::{Method, Parameter};
 use crate::viewer::scene::{Camera, Color, Stage, path_of};
+use crate::warning::Warning;
 
 #[derive(Clone)]
 pub(crate) struct Shown {
@@ -38,9 +38,7 @@ pub(crate) struct Shown {
     /// Scaled to this rig.
     pub parameters: Vec<Parameter>,
     /// What is amiss with the file, and what could not be done as the project says.
-    pub warnings: Vec<String>,
-    /// Why the clip slides.
-    pub diagnosis: Arc<Diagnosis>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone)]
@@ -77,7 +75,7 @@ fn sliding(bake: &Bake, leg: usize) -> Envelope {
     for part in Part::SOLE {
         let path = path_of(bake, leg, part);
         let velocities = bake.tracks.velocities(|frame| path[frame]);
-        for slip in bake.sole_slips.iter().filter(|slip| (slip.leg, slip.part) == (leg, part)) {
+        for slip in bake.report.sole_slips.iter().filter(|slip| (slip.leg, slip.part) == (leg, part)) {
             for frame in bake.tracks.timeline().frames_of((slip.start, slip.end - slip.start)) {
                 speeds[frame] = speeds[frame].max(100.0 * horizontal(velocities[frame]).length());
             }
@@ -86,35 +84,19 @@ fn sliding(bake: &Bake, leg: usize) -> Envelope {
     Envelope::new(speeds)
 }
 
-/// As `footlock check` gives it, if the result has had the usual clean-up. Any other would need a second
-/// solve for that, and gets the take's own causes.
-fn diagnosis_of(solved: &Solved, earlier: Option<&Shown>) -> Arc<Diagnosis> {
-    let (take, result) = (&solved.prepared.take, &solved.panes[1].bake);
-    let is_cleaned_up = result.method == Method::Offline
-        && Arc::ptr_eq(&result.source, take)
-        && take.holds_soles()
-        && !take.repairs().is_empty()
-        && result.settings.repair == Settings::for_leg(take.character.leg_length).repair;
-    match earlier.filter(|earlier| Arc::ptr_eq(&earlier.panes[1].bake, result)) {
-        Some(earlier) if Arc::ptr_eq(&earlier.solved.prepared.take, take) => earlier.diagnosis.clone(),
-        _ if is_cleaned_up => Diagnosis::of(result, &result.settings).into(),
-        _ => Diagnosis { root: Vec::new(), causes: take.causes.clone() }.into(),
-    }
-}
-
 impl ShownFoot {
-    fn new(leg: usize, take: &Take, [original, result]: [&Bake; 2]) -> Self {
-        let curves = &take.detection.curves[leg];
-        let envelope = |values: &[f32]| Envelope::new(values.iter().copied());
+    fn new(leg: usize, take: &Staged, [original, result]: [&Bake; 2]) -> Self {
+        let curves = take.footing.curves_of(Part::Toe, leg).cloned().unwrap_or_default();
+        let flags = |values: &[bool]| Envelope::new(values.iter().map(|&flag| f32::from(flag)));
         let steps = result.steps().into_iter().filter(|step| step.leg == leg);
         Self {
             title: words::sentence_case(&take.character.rig().legs[leg].name),
             color: Color::of_leg(leg).into(),
             steps: steps.map(|step| step.frame as usize).collect(),
-            raw: envelope(&curves.raw),
-            voted: envelope(&curves.voted),
-            smoothed: envelope(&curves.smoothed),
-            gap: Envelope::new(result.reports[leg].iter().map(|report| report.gap())),
+            raw: flags(&curves.raw),
+            voted: flags(&curves.down),
+            smoothed: Envelope::new(curves.confidence),
+            gap: Envelope::new(result.locks[leg].iter().map(|report| report.gap())),
             slide: [original, result].map(|bake| sliding(bake, leg)),
             knee_before: Envelope::new(original.tracks.legs[leg].iter().map(LegPose::knee_bend_degrees)),
             knee_after: Envelope::new(result.tracks.legs[leg].iter().map(LegPose::knee_bend_degrees)),
@@ -163,8 +145,8 @@ impl Shown {
             Arc::ptr_eq(it.source(), &solved.pipeline.source) && basis(&it.solved) == basis(&solved)
         });
         let warnings = same.map_or_else(|| warnings_of(&solved), |earlier| earlier.warnings.clone());
-        let diagnosis = diagnosis_of(&solved, earlier);
-        Self { solved, revision, original, panes, feet, lanes, ranked, parameters, warnings, diagnosis }
+
+        Self { solved, revision, original, panes, feet, lanes, ranked, parameters, warnings }
     }
 
     /// The same, with the result's figure posed by `draft`. Every number and curve stays that of its whole solve.
@@ -194,7 +176,7 @@ impl Shown {
         &self.solved.pipeline.source
     }
 
-    pub fn take(&self) -> &Take {
+    pub fn take(&self) -> &Staged {
         &self.solved.prepared.take
     }
 
@@ -229,7 +211,7 @@ impl Shown {
     }
 
     pub fn fixed_frames(&self) -> Option<Frames> {
-        self.take().range.map(Into::into)
+        self.take().wishes.range.map(Into::into)
     }
 
     pub fn lane(&self, id: LaneId) -> Option<&Lane> {
@@ -295,9 +277,8 @@ fn next_revision() -> u64 {
     REVISIONS.fetch_add(1, Ordering::Relaxed)
 }
 
-fn warnings_of(solved: &Solved) -> Vec<String> {
-    let of_file = solved.pipeline.warnings().into_iter().map(|warning| words::sentence(&warning));
-    solved.warnings.iter().cloned().chain(of_file).collect()
+fn warnings_of(solved: &Solved) -> Vec<Warning> {
+    [solved.warnings.clone(), solved.pipeline.warnings()].concat()
 }
 
 /// Says what has been done to make the clip slide, which no other label may leave unsaid.

@@ -6,8 +6,8 @@ use super::lane::{ContactRow, LaneId};
 use super::state::{Gesture, Selection, StepDrag};
 use super::{Shown, State};
 use crate::anim::Part;
-use crate::bake::StepEdit;
-use crate::repair::AddedStep;
+use crate::footing::AddedStep;
+use crate::repair::StepEdit;
 
 /// A step leaves at least this many frames of the stance before it and after it.
 const LEAST_REST: usize = 2;

@@ -5,9 +5,10 @@ use crate::project::Project;
 use crate::project::typos::unread;
 use crate::viewer::record;
 use crate::viewer::scene::{Camera, Overlays};
+use crate::warning::Warning;
 
 /// A warning for whatever `project` says in vain of its camera, overlays, layout and recording.
-pub(crate) fn unread_state(project: &Project) -> Vec<String> {
+pub(crate) fn unread_state(project: &Project) -> Vec<Warning> {
     [
         unread::<Camera>("camera", &project.camera),
         unread::<Overlays>("overlays", &project.overlays),

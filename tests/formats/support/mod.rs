@@ -10,6 +10,7 @@ use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::math::Transform;
 use footlock::rig::{Detected, detect};
 use footlock::settings::RigChoices;
+use footlock::warning::Warning;
 
 pub fn load(name: &str, bytes: impl Into<Vec<u8>>) -> Document {
     let document = formats::from_bytes(name, bytes).unwrap();
@@ -26,7 +27,7 @@ pub fn assert_refused(name: &str, bytes: impl Into<Vec<u8>>, cause: &str) {
 #[track_caller]
 pub fn assert_warns(asset: &Asset, cause: &str) {
     assert!(
-        asset.warnings.iter().any(|warning| warning.contains(cause)),
+        asset.warnings.iter().any(|warning| worded(warning).contains(cause)),
         "wanted {cause:?} in {:?}",
         asset.warnings
     );
@@ -85,7 +86,7 @@ pub fn exported_with(
     choose(&mut options);
     let exported =
         formats::export_with(document, &export_of(document, clips), &options, &path, false).unwrap();
-    (std::fs::read(path).unwrap(), exported.warnings)
+    (std::fs::read(path).unwrap(), exported.warnings.iter().map(ToString::to_string).collect())
 }
 
 pub use crate::real_files::corpus;
@@ -174,4 +175,9 @@ pub fn edited(mut asset: Asset, change: impl Fn(usize, &mut [Transform])) -> Ass
 /// The same with its root a quarter too fast, so that its feet slide.
 pub fn sliding_capture(clip: &str) -> Asset {
     edited(demo_capture(clip), |_, pose| pose[0].translation *= Vec3::new(1.25, 1.0, 1.25))
+}
+
+/// As the commands print it.
+pub fn worded(warning: &Warning) -> String {
+    warning.with_advice(|name, value| format!("--{name} {}", value.unwrap_or_default()))
 }

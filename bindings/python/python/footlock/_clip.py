@@ -36,7 +36,8 @@ class Clip:
 
     @lazy
     def _document(self) -> _native.Document:
-        return self._source.read(self._options.get("fps"))
+        fps = self._options.get("fps")
+        return self._source.read(None if fps is None else float(fps))
 
     @lazy
     def _pipeline(self) -> _native.Pipeline:
@@ -66,8 +67,7 @@ class Clip:
     def using(self, **options: Any) -> "Clip":
         """The same motion with more options. None gives an option its default back.
 
-        These are the command line's flags: `clip`, `actor`, `method`, `character`, `speed`, `preset`, `fps`, `unit`
-        (in metres), `up`, `floor`, `hold`, `loop`, `root`, `root_scale`, `ground`, `in_place` (True or False), and
+        These are the command line's flags: `clip`, `actor`, `method`, `character`, `speed`, `preset`, `fps`, `unit`, `up`, `floor`, `hold`, `loop`, `root`, `root_scale`, `ground`, `in_place` (True or False), and
         `contacts` (a file, or arrays as `contacts` gives them). `frames=(first, last)`, `resample` and `contacts_as`
         shape what `Fixed.save` writes.
 
@@ -76,8 +76,9 @@ class Clip:
         return Clip(self._source, merged(self._options, options), self) if options else self
 
     def split(self) -> list["Clip"]:
-        """One for each clip that it stands for."""
-        return [self.using(clip=name) for name in self.names]
+        """One for each clip that it stands for and, with `actor="all"`, for each character."""
+        actors = [{"actor": name} for name in self._pipeline.actors()] or [{}]
+        return [self.using(clip=name, **actor) for actor in actors for name in self.names]
 
     def retarget(self, character: File, **options: Any) -> "Clip":
         """The motion on the character in another file. Saving its fix writes that file with the clip added."""

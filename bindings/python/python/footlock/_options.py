@@ -1,7 +1,7 @@
 """Keywords as the library takes them, and its warnings as Python's."""
 import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import  Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,46 +24,28 @@ def absolute(file: File) -> Path:
     return Path(file).absolute()
 
 
-def _contacts(given: File | Mapping[str, Any]) -> Path | dict[str, bytes]:
-    if isinstance(given, Mapping):
-        return {name: np.asarray(down, dtype=bool).tobytes() for name, down in given.items()}
-    return absolute(given)
-
-
-def _frames(given: Iterable[int]) -> tuple[int, int]:
-    first, last = given
-    if not 0 <= first <= last:
-        raise ValueError("frames: expected the first and the last frame, counted from 0")
-    return int(first), int(last)
-
-
-# Every keyword that is not a setting, with what makes its value plain.
-_FLAGS: dict[str, Callable[[Any], object]] = {
-    "clip": str,
-    "actor": str,
-    "method": str,
-    "character": absolute,
-    "preset": absolute,
-    "fps": float,
-    "unit": float,
-    "up": str,
-    "floor": float,
-    "ground": str,
-    "contacts": _contacts,
-    "in_place": bool,
-    "frames": _frames,
-    "resample": float,
-    "contacts_as": str,
-}
+def _plain(name: str, value: Any) -> str | dict[str, bytes]:
+    """The value as the command line would have it. Contacts may also be arrays."""
+    if name == "contacts" and isinstance(value, Mapping):
+        return {part: np.asarray(down, dtype=bool).tobytes() for part, down in value.items()}
+    if name in ("character", "preset", "contacts"):
+        return str(absolute(value))
+    if name == "frames":
+        first, last = value
+        if not 0 <= first <= last:
+            raise ValueError("frames: expected the first and the last frame, counted from 0")
+        return f"{int(first)}..{int(last)}"
+    return str(bool(value) if name in ("in_place", "root_motion") else value)
 
 
 def merged(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
     """`earlier` with `later` laid over it, as values that pickle. None gives an option its default back."""
     changed = {name.replace(".", "_"): value for name, value in later.items()}
     kept = {name: value for name, value in earlier.items() if name not in changed}
-    return kept | {name: _FLAGS.get(name, str)(value) for name, value in changed.items() if value is not None}
+    return kept | {name: _plain(name, value) for name, value in changed.items() if value is not None}
 
 
 def choices(options: Mapping[str, Any]) -> dict[str, Any]:
-    settings = [(name, value) for name, value in options.items() if name not in _FLAGS]
-    return {name: options.get(name) for name in _FLAGS} | {"settings": settings}
+    arrays = options.get("contacts")
+    typed = [(name, value) for name, value in options.items() if isinstance(value, str)]
+    return {"options": typed, "contacts": None if isinstance(arrays, str) else arrays}

@@ -9,13 +9,14 @@ use crate::formats::disk::{read_file, relative_path, warn_if_outside};
 use crate::formats::error::{Problem, Result};
 use crate::formats::textures::Textures;
 use crate::formats::wrap::Wrap;
+use crate::warning::Warning;
 
 const PLAIN_GREY: Vec3 = Vec3::splat(0.6);
 
 pub(super) fn read(
     scene: &ufbx::Scene,
     folder: &Path,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> (Vec<Material>, Vec<Texture>) {
     let mut textures = Textures::default();
     let read = |material: &ufbx::Material| {

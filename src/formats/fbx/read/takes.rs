@@ -8,6 +8,7 @@ use crate::anim::{Clip, MorphTrack, Skeleton, Track};
 use crate::formats::error::Result;
 use crate::formats::fbx::source::{TAKE_RATE, TakeSource};
 use crate::formats::limits::{self, FRAME_RATES};
+use crate::warning::{Warning, WarningKind};
 
 const USUAL_RATE: f64 = 30.0;
 /// A frame within this share of a frame from a stepped key is on it.
@@ -16,13 +17,14 @@ const ON_KEY: f64 = 0.01;
 pub(super) fn read(
     scene: &ufbx::SceneRoot,
     skeleton: &Skeleton,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<Clip>, Vec<TakeSource>)> {
     let (mut spans, mut joint_frames) = (Vec::new(), 0);
     for take in &scene.anim_stacks {
         let name = &*take.element.name;
         let Some((start, end)) = keyed_span(take) else {
-            warnings.push(format!("the take \"{name}\" has no keys, and is left out"));
+            warnings
+                .push(WarningKind::LeftOut.warn(format!("the take \"{name}\" has no keys, and is left out")));
             continue;
         };
         let rate = frame_rate(scene, take);

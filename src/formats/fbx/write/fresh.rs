@@ -34,7 +34,7 @@ pub(in crate::formats) fn convert(
     let mut nodes = Nodes::add(&mut scene, &asset);
     let shapes = meshes::add_model(&mut scene, &mut nodes, &asset, details)?;
     let animated = nodes.animated();
-    for ((index, _), clip) in export.clips.iter().zip(&asset.clips) {
+    for clip in &asset.clips {
         let ticks = frame_ticks(0.0, rate_of(clip), clip.frame_count, TICKS_PER_SECOND);
         let take = Take::add(&mut scene, &animated, &asset.skeleton, clip, ticks);
         if rate_of(clip) != scene_rate || !is_usual(scene_rate) {

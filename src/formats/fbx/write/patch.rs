@@ -15,6 +15,7 @@ use crate::formats::encoded::{Encoded, Expected, Shaping};
 use crate::formats::error::{Problem, Result};
 use crate::formats::fbx::source::{Source, TakeSource};
 use crate::formats::fbx::space::Property;
+use crate::warning::{Warning, WarningKind};
 
 /// Keys this many ticks apart differ only by rounding. A frame has at least 100,000.
 const SAME_MOMENT: i64 = 1_000;
@@ -78,7 +79,7 @@ struct Patcher<'a> {
     asset: &'a Asset,
     nodes: &'a [Node<'a>],
     shaping: &'a Shaping,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl<'a> Patcher<'a> {
@@ -174,7 +175,10 @@ impl<'a> Patcher<'a> {
                 self.scene.remove(layer);
             }
         }
-        self.warnings.push(format!("the motion of the layers of \"{take}\" is baked into its first layer"));
+        self.warnings.push(
+            WarningKind::Lost
+                .warn(format!("the motion of the layers of \"{take}\" is baked into its first layer")),
+        );
     }
 
     /// Moves the keys of blend shapes, custom properties and the like to the take's new frames.

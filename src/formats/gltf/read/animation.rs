@@ -18,13 +18,14 @@ use crate::formats::gltf::keys::unit_rotation;
 use crate::formats::gltf::source::ClipSource;
 use crate::formats::gltf::{channels, marks};
 use crate::formats::limits;
+use crate::warning::{Warning, WarningKind};
 
 pub(super) fn read(
     json: &Value,
     accessors: &Accessors,
     hierarchy: &Hierarchy,
     likely: &[Clip],
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<Clip>, Vec<ClipSource>)> {
     // An export writes into these, so they must have the shape that it expects.
     typed::<IgnoredAny>(json, "animations")?;
@@ -47,7 +48,9 @@ pub(super) fn read(
             other_channels.extend(others);
         }
         if curves.is_empty() {
-            warnings.push(format!("the animation \"{name}\" moves no node, and is left out"));
+            warnings.push(
+                WarningKind::LeftOut.warn(format!("the animation \"{name}\" moves no node, and is left out")),
+            );
             continue;
         }
         let frames = frames::covering(&curves.iter().map(|curve| &curve.keys).collect::<Vec<_>>());
@@ -62,7 +65,9 @@ pub(super) fn read(
     let likely = if accessors.are_on_disk() { likely } else { &[] };
     for (name, group, curves, other_channels, frames) in unsampled {
         let marks = marks::read(&animations[group[0]]).unwrap_or_else(|why| {
-            warnings.push(format!("the contacts stored in \"{name}\" are ignored: {why}"));
+            warnings.push(
+                WarningKind::LeftOut.warn(format!("the contacts stored in \"{name}\" are ignored: {why}")),
+            );
             None
         });
         let mut clip =

@@ -13,12 +13,13 @@ use crate::formats::gltf::json::{as_index, items, lookup};
 use crate::formats::gltf::uri;
 use crate::formats::textures::Textures;
 use crate::formats::wrap::Wrap;
+use crate::warning::Warning;
 
 pub(super) fn read(
     json: &Value,
     accessors: &Accessors,
     folder: &Path,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> (Vec<Material>, Vec<Texture>) {
     let mut textures = Textures::default();
     let mut read = |material: &Value| {

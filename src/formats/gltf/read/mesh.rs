@@ -11,6 +11,7 @@ use crate::anim::{Influences, Mesh, MorphTarget, SkinJoint};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{as_index, items, lookup};
 use crate::formats::limits;
+use crate::warning::{Warning, WarningKind};
 
 const TRIANGLES: u64 = 4;
 const TRIANGLE_STRIP: u64 = 5;
@@ -20,7 +21,7 @@ pub(super) fn read(
     json: &Value,
     accessors: &Accessors,
     hierarchy: &Hierarchy,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Mesh>> {
     let shown = shown::mesh_nodes(json, hierarchy)?;
     shown::check_size(&shown, accessors, hierarchy)?;
@@ -41,7 +42,7 @@ pub(super) fn read(
                     meshes.push(mesh);
                 }
                 Err(Problem::Unsupported(why)) => {
-                    warnings.push(format!("part of {label} is not shown: {why}"))
+                    warnings.push(WarningKind::LeftOut.warn(format!("part of {label} is not shown: {why}")))
                 }
                 Err(problem) => return Err(problem.within(&label)),
             }

@@ -26,6 +26,7 @@ use crate::formats::disk::warn_if_outside;
 use crate::formats::error::Result;
 use crate::formats::wrap;
 use crate::math::UpAxis;
+use crate::warning::{Warning, WarningKind};
 
 const SUPPORTED_EXTENSIONS: [&str; 11] = [
     "EXT_meshopt_compression",
@@ -44,7 +45,8 @@ const SUPPORTED_EXTENSIONS: [&str; 11] = [
 /// A very large file shares those of its tracks that the `likely` clips have.
 pub(in crate::formats) fn read(bytes: &Bytes, folder: &Path, likely: &[Clip]) -> Result<(Asset, Source)> {
     let container::Unpacked { json, binary, is_binary } = container::unpack(bytes)?;
-    let mut warnings = Vec::from_iter(unsupported_extensions(&json));
+    let mut warnings =
+        Vec::from_iter(unsupported_extensions(&json).map(|names| WarningKind::LeftOut.warn(names)));
     let buffers = buffers::load(&json, binary, folder)?;
     warn_of_outside_files(&json, folder, &mut warnings);
     let accessors = Accessors::new(&json, &buffers)?;
@@ -67,7 +69,7 @@ pub(in crate::formats) fn read(bytes: &Bytes, folder: &Path, likely: &[Clip]) ->
     Ok((asset, Source { json, buffers, is_binary, folder: folder.to_owned(), nodes, clips: clip_sources }))
 }
 
-fn warn_of_outside_files(json: &Value, folder: &Path, warnings: &mut Vec<String>) {
+fn warn_of_outside_files(json: &Value, folder: &Path, warnings: &mut Vec<Warning>) {
     let addresses =
         items(&json["buffers"]).iter().chain(items(&json["images"])).filter_map(|item| item["uri"].as_str());
     for path in

@@ -21,21 +21,15 @@ use crate::math::Transform;
 ///
 /// Nothing is converted, so the asset should be in metres with Y up.
 pub fn encode_glb(asset: &Asset) -> Result<Vec<u8>, Problem> {
-    encode(asset, &Details::default(), &Shaping::default(), 0..)?.into_vec()
+    encode(asset, &Details::default(), &Shaping::default())?.into_vec()
 }
 
-/// `indices` are those that the clips have in their source.
-fn encode(
-    asset: &Asset,
-    details: &Details,
-    shaping: &Shaping,
-    indices: impl Iterator<Item = usize>,
-) -> Result<Bytes> {
+fn encode(asset: &Asset, details: &Details, shaping: &Shaping) -> Result<Bytes> {
     let json = json!({"asset": {"version": "2.0", "generator": "footlock"}, "scene": 0, "scenes": [{}]});
     let mut builder = Builder { json, bytes: Spool::default(), buffer: 0 };
     add_joints(&mut builder.json, &asset.skeleton);
     let holders = meshes::add_model(&mut builder, &asset.model, &asset.skeleton, details)?;
-    for (index, clip) in indices.zip(&asset.clips) {
+    for clip in &asset.clips {
         let mut animation =
             animation(&mut builder, clip, &asset.skeleton, &holders, shaping.contact_curves(clip));
         if let Some(contacts) = &clip.marks {
@@ -65,10 +59,7 @@ pub(in crate::formats) fn convert(
             .collect(),
         ..Expected::in_space(Affine3A::IDENTITY, asset.clips.len())
     };
-    Ok(Encoded::new(
-        encode(&asset, details, shaping, export.clips.iter().map(|(index, _)| *index))?,
-        expected,
-    ))
+    Ok(Encoded::new(encode(&asset, details, shaping)?, expected))
 }
 
 fn roots(skeleton: &Skeleton) -> Vec<usize> {

@@ -15,6 +15,7 @@ use crate::formats::gltf::keys::Frames;
 use crate::formats::gltf::source::{ClipSource, Source};
 use crate::formats::gltf::{channels, marks};
 use crate::math::Transform;
+use crate::warning::{Warning, WarningKind};
 
 pub(in crate::formats) fn patch(
     source: &Source,
@@ -44,10 +45,10 @@ pub(in crate::formats) fn patch(
         }
         let animation = &mut builder.json["animations"][clip.animations[0]];
         if solved.marks.as_ref().is_some_and(|contacts| !marks::write(animation, contacts)) {
-            warnings.push(format!(
+            warnings.push(WarningKind::Lost.warn(format!(
                 "the contacts of \"{}\" are not stored, since its extras are not an object",
                 solved.name
-            ));
+            )));
         }
     }
     drop_emptied_animations(&mut builder.json, source);
@@ -80,7 +81,7 @@ fn replace_tracks(
     (clip, original): (&ClipSource, &Clip),
     solved: &Clip,
     shaping: &Shaping,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Samplers {
     let is_retimed = shaping.retimes(original.frame_count, clip.frame_time, solved);
     let mut changes: Vec<(usize, Samples)> = Vec::new();
@@ -120,8 +121,12 @@ fn replace_tracks(
             clip,
             &Frames { start, step, count: solved.frame_count },
         ) {
-            warnings
-                .push(format!("a broken channel of \"{}\", which moves no node, is left out", solved.name));
+            warnings.push(
+                WarningKind::Lost.warn(format!(
+                    "a broken channel of \"{}\", which moves no node, is left out",
+                    solved.name
+                )),
+            );
         }
     }
     samplers

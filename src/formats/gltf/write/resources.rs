@@ -12,6 +12,7 @@ use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{append, items};
 use crate::formats::gltf::source::Source;
 use crate::formats::gltf::{container, uri};
+use crate::warning::{Warning, WarningKind};
 
 const BUFFER_TYPE: &str = "application/octet-stream";
 
@@ -34,7 +35,7 @@ pub(super) fn finish(
     source: &Source,
     path: &Path,
     is_binary: bool,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<(Bytes, Vec<Companion>)> {
     let mut places = Places {
         source,
@@ -54,7 +55,10 @@ pub(super) fn finish(
     }
     for index in 0..items(&source.json["images"]).len() {
         if let Err(problem) = place_image(&mut builder, &mut places, index, has_chunk) {
-            warnings.push(format!("images[{index}] is referred to as before, but not copied: {problem}"));
+            warnings.push(
+                WarningKind::Lost
+                    .warn(format!("images[{index}] is referred to as before, but not copied: {problem}")),
+            );
         }
     }
     let Builder { mut json, bytes, buffer } = builder;

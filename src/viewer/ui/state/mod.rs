@@ -30,6 +30,7 @@ use crate::project::{ClipEdits, Project, Tuning};
 use crate::settings::Parameter;
 use crate::terrain::TerrainChoice;
 use crate::viewer::scene::{Camera, Overlays};
+use crate::warning::Warning;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
@@ -98,7 +99,7 @@ pub(crate) struct State {
     /// The names of the steps that would be undone and redone.
     pub next_steps: [Option<String>; 2],
     /// What was amiss with the project when it was opened.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     pub desktop: Desktop,
 }
 

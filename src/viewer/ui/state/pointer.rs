@@ -4,7 +4,7 @@ use egui::Modifiers;
 use glam::{Vec2, Vec3};
 
 use super::selection::Selection;
-use crate::repair::AddedStep;
+use crate::footing::AddedStep;
 use crate::viewer::ui::axis::TimeAxis;
 use crate::viewer::ui::clock::Frames;
 use crate::viewer::ui::lane::{ContactRow, LaneId};

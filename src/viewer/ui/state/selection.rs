@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::repair::AddedStep;
+use crate::footing::AddedStep;
 use crate::viewer::ui::Shown;
 use crate::viewer::ui::lane::{ContactRow, LaneId};
 
@@ -72,7 +72,7 @@ impl Selection {
 
     pub fn step(&self, shown: &Shown) -> Option<AddedStep> {
         let (leg, frame) = self.step?;
-        let mut steps = shown.take().added_steps().iter().copied();
+        let mut steps = shown.take().footing.added_steps.iter().copied();
         steps.find(|step| step.leg == leg && (step.start..=step.end).contains(&frame))
     }
 }

@@ -7,9 +7,9 @@ use super::gutter::gutter_text;
 use super::lanes::regripped;
 use super::range::dragged_frames;
 use crate::bake::KneeNudge;
+use crate::footing::AddedStep;
 use crate::pipeline::words::frames;
-use crate::repair::{AddedStep, RepairStage};
-use crate::settings::Method;
+use crate::repair::{Fault, RepairStage};
 use crate::viewer::ui::axis::TimeAxis;
 use crate::viewer::ui::clock::Frames;
 use crate::viewer::ui::state::{Grip, Selection, StepDrag};
@@ -35,20 +35,19 @@ fn mark(ui: &Ui, row: Rect, span: Rangef, color: Color32, text: &str, is_selecte
 
 /// The spans that the result has had bridged, in order of time.
 fn glitches(shown: &Shown) -> Vec<Frames> {
-    let repairs = shown.take().repairs().iter().filter(|_| shown.panes[1].bake.method == Method::Offline);
-    let spans =
-        repairs.filter(|repair| repair.stage == RepairStage::Glitches).flat_map(|repair| &repair.frames);
+    let is_glitch = |fault: &&Fault| fault.repair.is_some_and(|repair| repair.stage == RepairStage::Glitches);
+    let spans = shown.panes[1].bake.repairs().filter(is_glitch).flat_map(|fault| &fault.frames);
     let mut spans: Vec<Frames> = spans.map(|&[first, last]| (first, last)).collect();
     spans.sort_unstable();
     spans
 }
 
 pub(super) fn has_cleanup(shown: &Shown) -> bool {
-    !shown.take().added_steps().is_empty() || !glitches(shown).is_empty()
+    !shown.take().footing.added_steps.is_empty() || !glitches(shown).is_empty()
 }
 
 fn step_at(x: f32, axis: &TimeAxis, shown: &Shown) -> Option<AddedStep> {
-    let mut steps = shown.take().added_steps().iter().copied();
+    let mut steps = shown.take().footing.added_steps.iter().copied();
     steps.rfind(|step| widened(axis.span(step.start, step.end)).contains(x))
 }
 
@@ -61,7 +60,7 @@ pub(super) fn cleanup(ui: &Ui, row: Rect, state: &mut State, shown: &Shown) {
         mark(ui, row, span, theme::TEXT, "bridged", false);
     }
     let (selected, dragged) = (state.selection.step(shown), state.timeline.step_drag.as_ref());
-    for steps in shown.take().added_steps().chunk_by(|a, b| a.leg == b.leg) {
+    for steps in shown.take().footing.added_steps.chunk_by(|a, b| a.leg == b.leg) {
         let foot = &shown.feet[steps[0].leg];
         let is_dragged = |step: &AddedStep| {
             dragged.is_some_and(|it| it.step.leg == step.leg && (it.room.0..=it.room.1).contains(&step.start))

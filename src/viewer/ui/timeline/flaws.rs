@@ -14,7 +14,7 @@ const MOST: usize = 400;
 
 pub(super) fn show(ui: &Ui, row: Rect, state: &mut State, shown: &Shown) {
     let (bake, axis) = (&shown.panes[1].bake, state.timeline.axis);
-    let color = if bake.flaws.is_empty() { theme::FAINT } else { flaws::color(bake) };
+    let color = if bake.report.flaws.is_empty() { theme::FAINT } else { flaws::color(bake) };
     gutter_text(ui, row, row.center().y, 0.0, "Flaws", color);
     let (length, rate) = (bake.tracks.timeline().len, bake.clip.frame_time / shown.take().clip.frame_time);
     // One that crosses a loop's seam goes on from the left.
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &Ui, row: Rect, state: &mut State, shown: &Shown) {
             span.expand(0.5 * (LEAST_WIDTH - span.span()).max(0.0))
         })
     };
-    let marks = bake.flaws.iter().flat_map(|flaw| spans(flaw).map(move |span| (flaw, span)));
+    let marks = bake.report.flaws.iter().flat_map(|flaw| spans(flaw).map(move |span| (flaw, span)));
     let marks: Vec<(&Flaw, Rangef)> =
         marks.filter(|(_, span)| span.intersects(row.x_range())).take(MOST).collect();
     for (_, span) in &marks {

@@ -8,12 +8,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Cause, Take, TakeChoices};
 use crate::anim::{Clip, JointTracks, Part};
+use crate::bake::{Take, TakeChoices};
 use crate::footing::{ByPart, Contacts, UnknownFoot};
 use crate::math::{Transform, horizontal, smoothstep, travelled};
+use crate::repair::{Fault, FaultKind};
 use crate::rig::Character;
-use crate::settings::{GameSettings, Looping, Settings};
+use crate::settings::{GameSettings, Hold, Looping, Settings};
 
 /// A loop is played for at least this many seconds.
 const LEAST_LOOP_TIME: f32 = 5.0;
@@ -27,14 +28,17 @@ const HEADING_PER_SHARE: f32 = 0.56;
 /// A root follows the pelvis without its sway, which this many seconds of smoothing take out.
 const ROOT_SMOOTHING: f32 = 0.3;
 
-/// The take of what the game shows of `clip`. Remedies and edits come before the game, and the root
+/// The take of `clip` or, under game conditions, of what the game shows of it. Remedies and edits come before the game, and the root
 /// scale after it.
-pub(super) fn take(
+pub fn take(
     character: Arc<Character>,
     clip: &Clip,
     settings: &Settings,
     options: &TakeChoices,
 ) -> Result<Take, UnknownFoot> {
+    if !settings.game.is_active() {
+        return Take::new(character, clip, settings, options);
+    }
     let (game, mut plain) = (settings.game, *settings);
     (plain.game, plain.motion.root_scale) = (GameSettings::default(), 1.0);
     // A game plays its clips as they are, and what it then does to them is not to be mended.
@@ -51,18 +55,18 @@ pub(super) fn take(
     let mut options = options.clone();
     (options.contacts, options.edits, options.range) = (None, Vec::new(), None);
     plain.hold.looping = Looping::Auto;
+    (options.clock, options.covers_heels) = (steps, own.footing.hold == Hold::Sole);
     let mut take = Take::new(character, &played, &plain, &options)?;
-    (take.steps, take.holds_soles) = (steps, own.holds_soles);
     // What the game did is no fault of the clip's, and would be misread as one.
-    take.causes.retain(|cause| cause.remedy().is_some_and(|remedy| remedy.key == "motion.root_scale"));
-    take.causes.push(Cause::GameConditions);
+    take.faults.retain(|fault| fault.kind == FaultKind::RootScale);
+    take.faults.push(Fault::new(FaultKind::GameConditions, 0.0));
     Ok(take)
 }
 
 /// A clip that travels, the contacts of whichever source had more weight, and the time
 /// that led up to each of its frames.
 fn play(own: &Take, other: Option<&Take>, game: &GameSettings) -> (Clip, Vec<f32>) {
-    let mut sources: Vec<Source> = [own].into_iter().chain(other).map(Source::new).collect();
+    let mut sources: Vec<Player> = [own].into_iter().chain(other).map(Player::new).collect();
     let gaits = match &sources[..] {
         [a, b] if game.match_phase => a.gait().zip(b.gait()),
         _ => None,
@@ -76,7 +80,7 @@ fn play(own: &Take, other: Option<&Take>, game: &GameSettings) -> (Clip, Vec<f32
     let duration: f32 = steps.iter().sum();
 
     let (mut time, mut place) = (0.0, sources[0].root_at(sources[0].frame));
-    let (mut poses, mut planted) = (Vec::new(), ByPart::from_fn(|_| vec![Vec::new(); own.planted.len()]));
+    let (mut poses, mut planted) = (Vec::new(), ByPart::from_fn(|_| vec![Vec::new(); own.tracks.legs.len()]));
     for &step in &steps {
         time += step;
         let fade = if game.cross_fade > 0.0 {
@@ -145,7 +149,7 @@ fn wandered(velocity: Vec3, share: f32, time: f32) -> Vec3 {
 
 /// Turns the whole character about the world's origin, then moves it.
 fn move_root(take: &Take, pose: &mut [Transform], turn: Quat, shift: Vec3) {
-    let Some(root) = take.root else { return };
+    let Some(root) = take.travel.root else { return };
     pose[root] = crate::rig::move_root(
         &take.character,
         root,
@@ -156,7 +160,9 @@ fn move_root(take: &Take, pose: &mut [Transform], turn: Quat, shift: Vec3) {
 
 /// Blending a value with itself rounds it, which would make an export rewrite the whole skeleton.
 fn keep_still_joints(clip: &mut Clip, own: &Take, other: Option<&Take>) {
-    for (joint, tracks) in own.clip.joints.iter().enumerate().filter(|&(joint, _)| Some(joint) != own.root) {
+    for (joint, tracks) in
+        own.clip.joints.iter().enumerate().filter(|&(joint, _)| Some(joint) != own.travel.root)
+    {
         if *tracks == JointTracks::constant(tracks.at(0))
             && other.is_none_or(|other| other.clip.joints[joint] == *tracks)
         {
@@ -175,14 +181,14 @@ struct Gait {
 }
 
 /// A clip with a playhead.
-struct Source<'a> {
+struct Player<'a> {
     take: &'a Take,
     /// Where the root is on each frame of a clip that does not loop.
     path: Vec<Vec3>,
     frame: f64,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Player<'a> {
     fn new(take: &'a Take) -> Self {
         let velocities = take.tracks.timeline().smooth(&take.tracks.pelvis_velocities(), ROOT_SMOOTHING);
         let path = travelled(velocities.into_iter().map(horizontal), take.tracks.frame_time);
@@ -190,7 +196,7 @@ impl<'a> Source<'a> {
     }
 
     fn gait(&self) -> Option<Gait> {
-        let landings = self.take.tracks.timeline().runs(self.take.planted.first()?);
+        let landings = self.take.tracks.timeline().runs(self.take.footing.planted[Part::Toe].first()?);
         let (period, &(landing, _)) = (self.take.tracks.cycle?.period, landings.first()?);
         let frames = period as f64 / landings.len() as f64;
         Some(Gait { landing: landing as f64, frames, seconds: frames as f32 * self.take.tracks.frame_time })
@@ -224,7 +230,7 @@ impl<'a> Source<'a> {
                 self.take,
                 &mut pose,
                 Quat::IDENTITY,
-                self.take.shift[frame as usize] + travel - self.root_at(place),
+                self.take.travel.shift[frame as usize] + travel - self.root_at(place),
             );
             pose
         };
@@ -240,6 +246,6 @@ impl<'a> Source<'a> {
     fn is_planted(&self, part: Part, leg: usize) -> bool {
         [(self.frame + 0.01).floor(), (self.frame - 0.01).ceil()]
             .iter()
-            .all(|&place| self.take.holds[part][leg][self.take.wrap(place).0 as usize] > 0.0)
+            .all(|&place| self.take.footing.holds[part][leg][self.take.wrap(place).0 as usize] > 0.0)
     }
 }

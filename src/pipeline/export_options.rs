@@ -1,42 +1,34 @@
-//! What `fix` is told about the files that it writes.
+//! What a fix is told about the files that it writes.
 
-use std::path::{Path, PathBuf};
-
-use super::options::parse_frames;
-use super::outcome::Result;
+use super::Pipeline;
+use super::error::Result;
+use super::parse::{parse_contacts_as, parse_frames};
 use crate::formats::{ContactsAs, ExportOptions};
-use crate::pipeline::Pipeline;
+use std::path::Path;
+use std::path::PathBuf;
 
-#[derive(clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Export")]
-pub(super) struct ExportFlags {
+pub(crate) struct ExportChoices {
     /// Write only these frames, counted from 0 and both included. The whole clip is still solved.
     #[arg(long, value_name = "A..B", value_parser = parse_frames)]
-    frames: Option<[usize; 2]>,
+    pub frames: Option<[usize; 2]>,
     /// Write the same motion at this many frames a second.
     #[arg(long, value_name = "FPS")]
-    resample: Option<f64>,
+    pub resample: Option<f64>,
     /// Take the travel out of a clip that has it.
     #[arg(long, conflicts_with = "root_motion")]
-    in_place: bool,
+    pub in_place: bool,
     /// Give a clip that plays in place the travel that its feet show.
     #[arg(long)]
-    root_motion: bool,
+    pub root_motion: bool,
     /// Also write the contacts for an engine: as curves in an FBX or glTF file, or as events in NAME.events.json.
     #[arg(long, value_name = "curves|events", value_parser = parse_contacts_as)]
-    contacts_as: Option<ContactsAs>,
+    pub contacts_as: Option<ContactsAs>,
 }
 
-fn parse_contacts_as(text: &str) -> Result<ContactsAs, &'static str> {
-    match text.trim().to_lowercase().as_str() {
-        "curves" => Ok(ContactsAs::Curves),
-        "events" => Ok(ContactsAs::Events),
-        _ => Err("expected curves or events"),
-    }
-}
-
-impl ExportFlags {
-    pub(super) fn apply(&self, pipeline: &mut Pipeline) -> Result<()> {
+impl ExportChoices {
+    pub(crate) fn apply(&self, pipeline: &mut Pipeline) -> Result<()> {
         if self.in_place || self.root_motion {
             pipeline.set_in_place(self.in_place)?;
         }
@@ -50,7 +42,7 @@ impl ExportFlags {
     }
 
     /// The file that is written beside `output`, if any.
-    pub(super) fn events_of(&self, output: &Path) -> Option<PathBuf> {
+    pub(crate) fn events_of(&self, output: &Path) -> Option<PathBuf> {
         (self.contacts_as == Some(ContactsAs::Events)).then(|| ContactsAs::events_path(output))
     }
 }

@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::anim::Clip;
-use crate::footing::{frames_of, leg_named};
+use crate::footing::{AddedStep, frames_of, leg_named};
 use crate::math::Timeline;
-use crate::repair::AddedStep;
 use crate::rig::Rig;
 
 /// Takes out the added steps of one foot that it overlaps, and may put one in their place.
