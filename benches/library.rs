@@ -9,7 +9,8 @@ use std::process::{Command, ExitCode, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use footlock::formats::{self, Export};
+use footlock::formats::Export;
+use footlock::internals::formats;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 

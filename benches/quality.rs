@@ -8,7 +8,7 @@ use std::sync::Arc;
 use footlock::anim::Clip;
 use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::formats::{self, Document};
-use footlock::math::mean;
+use footlock::internals::math::mean;
 use footlock::measure::{Figure, Report};
 use footlock::rig::Character;
 use footlock::settings::{Hold, Method, RigChoices, Settings};

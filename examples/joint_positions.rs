@@ -5,7 +5,7 @@
 
 use footlock::formats;
 use footlock::glam::{Affine3A, Vec3};
-use footlock::rig::detect;
+use footlock::internals::rig::detect;
 use footlock::settings::RigChoices;
 use serde_json::{Value, json};
 

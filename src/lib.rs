@@ -86,6 +86,6 @@ mod terrain;
 mod viewer;
 pub mod warning;
 
-pub use bake::Adapted;
+pub use bake::adapted::Adapted;
 #[cfg(feature = "files")]
 pub use pipeline::{Checked, Fixed, Options, Pipeline, PipelineError};

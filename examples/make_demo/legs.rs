@@ -1,7 +1,7 @@
 //! A planted foot rolls without sliding; a swinging leg follows joint angles from plant to plant.
 
 use footlock::glam::{Mat3, Quat, Vec3, Vec4};
-use footlock::math::smoothstep;
+use footlock::internals::math::smoothstep;
 
 use crate::curve::{Key, sample, sample_with_slopes};
 use crate::figure::{ANKLE_HEIGHT, BALL, HEEL_EDGE, SHIN, THIGH, TOES};

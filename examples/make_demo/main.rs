@@ -20,8 +20,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use footlock::anim::{Asset, Clip, Skeleton};
-use footlock::formats::{self, Export};
+use footlock::formats::Export;
 use footlock::glam::Quat;
+use footlock::internals::formats;
 use footlock::internals::mannequin;
 use footlock::math::UpAxis;
 use footlock::rig::Character;
@@ -42,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
     std::fs::create_dir_all(assets.join("demo_contacts"))?;
     std::fs::write(assets.join("demo.glb"), formats::encode_glb(&asset)?)?;
-    for clip in asset.clips.iter().filter(|clip| clip.name == footlock::demo::CARRY) {
+    for clip in asset.clips.iter().filter(|clip| clip.name == footlock::internals::demo::CARRY) {
         std::fs::write(
             assets.join("demo_chains.toml"),
             toml::to_string(&props::chains(&asset.skeleton, clip))?,

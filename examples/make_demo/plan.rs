@@ -7,8 +7,8 @@ use crate::curve::{Key, sample};
 use crate::figure::SIDES;
 use crate::gait::{Gait, RUN, WALK};
 use footlock::anim::{ContactMark, Part};
-use footlock::demo::CARRY;
 use footlock::glam::{Quat, Vec3};
+use footlock::internals::demo::CARRY;
 
 pub const FPS: f32 = 60.0;
 /// The length of one breath and one shift of weight, in frames.

@@ -29,7 +29,7 @@ pub fn spine_rotations(plan: &Plan, pelvis: &Pelvis, frame: f32) -> [Quat; 4] {
 
 /// The local rotations of the collar, upper arm, forearm and hand, on the `x` side of the body.
 pub fn arm_rotations(plan: &Plan, x: f32, frame: f32) -> [Quat; 4] {
-    if plan.name == footlock::demo::CARRY {
+    if plan.name == footlock::internals::demo::CARRY {
         // The forearms are level and the palms up, for a staff to rest on.
         let upper = turned(0.0, -12.0, 0.0) * turned(0.0, 0.0, -83.0 * x);
         return [turned(0.0, 0.0, -3.0 * x), upper, turned(-88.0 * x, -45.0, 0.0), turned(0.0, -50.0, 0.0)];

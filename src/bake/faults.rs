@@ -8,7 +8,12 @@ use crate::repair::{Fault, FaultKind, root_mismatch};
 use crate::settings::MotionSettings;
 
 /// Adds those of `staged` to the `faults` that the clean-up found.
-pub(super) fn add_remaining(faults: &mut Vec<Fault>, staged: &Staged, motion: &MotionSettings) {
+pub(super) fn add_remaining(
+    faults: &mut Vec<Fault>,
+    staged: &Staged,
+    came_noisy: bool,
+    motion: &MotionSettings,
+) {
     let (Staged { character, tracks, footing, .. }, scale) = (staged, staged.character.scale());
     if tracks.legs.is_empty() {
         return faults.push(Fault::new(FaultKind::NoLegs, 0.0));
@@ -52,7 +57,7 @@ pub(super) fn add_remaining(faults: &mut Vec<Fault>, staged: &Staged, motion: &M
         FaultKind::Slope,
         floor.slope.length().atan().to_degrees(),
     );
-    add(footing.labels.noisy, FaultKind::NoisyFeet, 0.0);
+    add(came_noisy, FaultKind::NoisyFeet, 0.0);
     let glides = glides::find(staged).into_iter().map(|(_, (start, len))| [start, start + len - 1]);
     faults.extend(Fault::at(FaultKind::Glide, 0.0, glides.collect()));
 }

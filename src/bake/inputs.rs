@@ -45,7 +45,7 @@ pub(super) fn of_leg(
             },
             tip_above_least,
             landing_offset: landings[frame].flatten().map_or(Vec3::ZERO, from_plan),
-never_steps: !footing.holds_soles(),
+            never_steps: !footing.holds_soles(),
         }
     };
     (0..timeline.len).map(input).collect()

@@ -35,14 +35,20 @@ pub(super) fn solve(
 
 /// For each leg and frame, the heights of its joints when it stands flat.
 pub(super) fn standing_heights(take: &Staged) -> Vec<Vec<Clearance>> {
-    let under = match &take.terrain {
-        Some(laid) => vec![laid.plane_heights.clone(); take.tracks.legs.len()],
-        None => Surfaces::heights_under(&take.character, &take.tracks, &take.footing),
+    let Staged { character, tracks, footing, .. } = take;
+    let (under, offsets) = match &take.terrain {
+        Some(laid) => (vec![laid.plane_heights.clone(); tracks.legs.len()], vec![0.0; tracks.legs.len()]),
+        None => (Surfaces::heights_under(character, tracks, footing), footing.ball_gaps(character, tracks)),
     };
-    let of_leg = |(heights, foot): (Vec<f32>, &Foot)| {
-        heights.into_iter().map(|height| Clearance::standing(foot, height)).collect()
+    let of_leg = |((heights, offset), foot): ((Vec<f32>, f32), &Foot)| {
+        // A toe that usually stands a little under the floor may stay there, but takes nothing else with it.
+        let standing = |height: f32| Clearance {
+            toe: height + offset + foot.toe_height,
+            ..Clearance::standing(foot, height + offset.max(0.0))
+        };
+        heights.into_iter().map(standing).collect()
     };
-    under.into_iter().zip(&take.character.feet).map(of_leg).collect()
+    under.into_iter().zip(offsets).zip(&character.feet).map(of_leg).collect()
 }
 
 fn article_runtime(take: &Staged, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {

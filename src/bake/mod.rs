@@ -4,13 +4,13 @@
 //! solved from the start, so seeking to a frame equals playing to it. The window, recordings, exports and
 //! commands all read these two.
 
-mod adapted;
+pub(crate) mod adapted;
 mod chains;
 mod choices;
 #[cfg(feature = "viewer")]
 mod draft;
 mod faults;
-mod footsteps;
+pub(crate) mod footsteps;
 mod glides;
 mod inputs;
 mod live;
@@ -26,9 +26,9 @@ mod terrain;
 mod travel;
 mod wishes;
 
-pub use adapted::Adapted;
+pub(crate) use adapted::Adapted;
 pub use choices::{KneeNudge, TakeChoices};
-pub use footsteps::Footstep;
+pub(crate) use footsteps::Footstep;
 pub use result::Bake;
 pub use staged::Staged;
 pub use take::Take;

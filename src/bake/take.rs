@@ -46,6 +46,7 @@ impl Take {
         let wishes = Arc::new(Wishes::new(character.rig(), clip, &source.tracks, choices));
         // Nothing may change outside a range, and a root cannot be rebuilt only inside one.
         let may_change = source.footing.hold == Hold::Sole && choices.range.is_none();
+        let came_noisy = source.footing.labels.noisy;
         let Cleanup { source, mended, mut faults } =
             Cleanup::run(&observer, source, &choices.steps, may_change);
 
@@ -54,7 +55,7 @@ impl Take {
         };
         let (source, mended) =
             rayon::join(|| stage(source, false), || mended.map(|mended| stage(mended, true)));
-        faults::add_remaining(&mut faults, mended.as_ref().unwrap_or(&source), &settings.motion);
+        faults::add_remaining(&mut faults, mended.as_ref().unwrap_or(&source), came_noisy, &settings.motion);
         Ok(Self { source, mended, faults })
     }
 

@@ -6,7 +6,7 @@ use super::Result;
 use super::console::notify;
 use crate::formats::inputs::Input;
 use crate::formats::{Format, FormatError, Problem};
-use crate::pipeline::{Options, Pipeline, PipelineError};
+use crate::pipeline::{Options, Pipeline};
 use crate::warning::Warning;
 
 impl Options {
@@ -24,7 +24,7 @@ impl Options {
 
     #[cfg(feature = "viewer")]
     pub(super) fn refuse_for_project(&self) -> Result<()> {
-        if *self == Self::default() { Ok(()) } else { Err(PipelineError::ProjectHasItsOwn.into()) }
+        if *self == Self::default() { Ok(()) } else { Err(crate::PipelineError::ProjectHasItsOwn.into()) }
     }
 
     /// Opens a file that must have legs and one clip, or one that is chosen, and gives that clip's index.

@@ -82,6 +82,7 @@ fn sole(sole: &SoleInput) -> Value {
     json!({
         "heel": part(&sole.heel), "toe": part(&sole.toe), "tip_above_least": sole.tip_above_least,
         "landing_offset": sole.landing_offset,
+    "never_steps": sole.never_steps,
     })
 }
 

@@ -1,3 +1,4 @@
+use crate::rig::LegPose;
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::{median, percentile};
@@ -5,6 +6,8 @@ use crate::rig::{Character, LegTracks, Sole};
 
 /// Footprints this near the floor say where it is, in metres for the reference leg.
 const NEAR_FLOOR: f32 = 0.06;
+/// The tip of a planted foot may droop this far under its ball, and still not be what it stands on.
+const TOE_DROOP: f32 = 0.015;
 /// A floor slopes only if its footprints rise by more than this,
 const LEAST_SLOPE_RISE: f32 = 0.06;
 /// by more than this for each metre,
@@ -47,7 +50,9 @@ impl Floor {
                 let poses = &track[start..(start + len).min(track.len())];
                 let height = median(poses.iter().map(|pose| sole.ball(pose).y.min(sole.tip(pose).y)));
                 prints.extend(height.map(|height| poses[poses.len() / 2].toe.with_y(height)));
-                balls.extend(timeline.frames_of((start, len)).map(|frame| sole.ball(&track[frame])));
+                balls.extend(
+                    timeline.frames_of((start, len)).map(|frame| under_toes(sole, &track[frame], scale)),
+                );
             }
         }
         // A clip that never lands says nothing of its floor, unless it dips under the file's zero.
@@ -106,4 +111,10 @@ impl Floor {
         }
         Self { height: middle.y, slope: spread.inverse() * rise, centre: middle.xz() }
     }
+}
+
+/// The ball, which is taken lower where the toes point down, as on pointe.
+fn under_toes(sole: &Sole, pose: &LegPose, scale: f32) -> Vec3 {
+    let ball = sole.ball(pose);
+    ball.with_y(ball.y.min(sole.tip(pose).y + TOE_DROOP * scale))
 }

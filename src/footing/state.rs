@@ -1,5 +1,6 @@
 //! What bears weight in one state of a clip, and where.
 
+use crate::rig::Sole;
 use std::sync::Arc;
 
 use glam::Affine3A;
@@ -139,6 +140,15 @@ impl Footing {
     /// For each frame, whether the heel or the toe of `leg` should be still.
     pub(crate) fn stands(&self, leg: usize) -> Vec<bool> {
         self.planted[Part::Heel][leg].iter().zip(&self.toes()[leg]).map(|(heel, toe)| heel | toe).collect()
+    }
+
+    /// For each leg, how far above the floor its planted ball usually is.
+    pub(crate) fn ball_gaps(&self, character: &Character, tracks: &LegTracks) -> Vec<f32> {
+        let of_leg = |(leg, sole): (usize, Sole)| {
+            let planted = tracks.legs[leg].iter().zip(&self.toes()[leg]).filter(|(_, is_down)| **is_down);
+            self.floor.usual_gap(planted.map(|(pose, _)| sole.ball(pose)), character.scale())
+        };
+        Sole::all(character).into_iter().enumerate().map(of_leg).collect()
     }
 
     /// Whether a person has marked `leg` as meant to slide on `frame`.

@@ -191,6 +191,7 @@ fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f3
 impl<'a> Heights<'a> {
     fn all(character: &Character, tracks: &LegTracks, footing: &'a Footing) -> Vec<Self> {
         let (scale, len, floor) = (character.scale(), tracks.timeline().len, footing.floor);
+        let ball_gaps = footing.ball_gaps(character, tracks);
         let of_leg = |(leg, sole): (usize, Sole)| {
             let (track, [heel, toe]) =
                 (&tracks.legs[leg], Part::SOLE.map(|part| &footing.planted[part][leg][..len]));
@@ -199,9 +200,9 @@ impl<'a> Heights<'a> {
             let (sole, offset) = if character.asset.model.own_meshes().is_empty() {
                 let flat: Vec<&LegPose> =
                     planted().filter(|&frame| heel[frame]).map(|frame| &track[frame]).collect();
-                let own = floor.usual_gap(planted().map(|frame| sole.ball(&track[frame])), scale);
+
                 let most = MOST_FOOT_OFFSET * scale;
-                (sole.refitted(&flat, floor.normal(), scale), own.clamp(-most, most))
+                (sole.refitted(&flat, floor.normal(), scale), ball_gaps[leg].clamp(-most, most))
             } else {
                 (sole, 0.0)
             };

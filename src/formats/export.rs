@@ -24,16 +24,6 @@ pub struct Exported {
 ///
 /// The result is read back and compared with the clips before it is renamed into place, so a
 /// failed or interrupted export leaves an existing file whole.
-pub fn export(
-    document: &Document,
-    export: &Export,
-    path: impl AsRef<Path>,
-    overwrite: bool,
-) -> Result<Exported, FormatError> {
-    export_with(document, export, &ExportOptions::default(), path, overwrite)
-}
-
-/// Like [`export`], with a choice of frames, of their rate, and of contacts for an engine.
 pub fn export_with(
     document: &Document,
     export: &Export,
@@ -74,7 +64,7 @@ pub fn export_with(
     Ok(Exported { largest_error, warnings })
 }
 
-/// What [`export`] would write to a file called `name`, and its warnings, without reading it back.
+/// What an export would write to a file called `name`, and its warnings, without reading it back.
 /// A `.gltf` that needs files beside it is refused.
 pub fn to_bytes(
     document: &Document,

@@ -22,6 +22,7 @@ impl Format {
     /// The file name extensions that [`open`](super::open) reads.
     pub const ALL_EXTENSIONS: &[&str] = &["bvh", "glb", "gltf", "vrm", "vrma", "fbx", "npy", "npz"];
     /// Those of the formats that hold nothing but scenes and animation, as NumPy's need not.
+    #[cfg(any(feature = "viewer", feature = "internals"))]
     pub const EXTENSIONS: [&str; 6] = ["bvh", "glb", "gltf", "vrm", "vrma", "fbx"];
 
     /// The extension that an export of the file at `path` has by default: its own, or `glb` for FBX.

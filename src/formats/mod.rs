@@ -1,7 +1,7 @@
 //! Reading and writing animation files.
 //!
 //! [`open`] gives a [`Document`]: the [`Asset`](crate::anim::Asset) that the rest of the crate works on, and what
-//! [`export`] needs to write the file again with only the solved tracks changed.
+//! an export needs to write the file again with only the solved tracks changed.
 
 mod bones;
 mod borrowed;
@@ -10,20 +10,20 @@ mod bytes;
 mod contact_curves;
 mod details;
 mod disk;
-mod document;
+pub(crate) mod document;
 mod encoded;
 mod error;
 mod euler;
-mod export;
+pub(crate) mod export;
 mod fbx;
-mod format;
-mod gltf;
+pub(crate) mod format;
+pub(crate) mod gltf;
 pub(crate) mod inputs;
-pub mod limits;
+pub(crate) mod limits;
 mod made;
 mod names;
 mod numpy;
-mod pending;
+pub(crate) mod pending;
 mod reach;
 mod shaping;
 mod sidecar;
@@ -33,14 +33,16 @@ mod verify;
 mod world_space;
 mod wrap;
 
-pub use document::{Document, ReadOptions, from_bytes, from_clips, open, open_with};
+pub use document::{Document, from_bytes, from_clips, open};
+pub(crate) use document::{ReadOptions, open_with};
 pub use encoded::Export;
 pub use error::{FormatError, Problem};
-pub use export::{Exported, export, export_with, to_bytes};
-pub use format::Format;
-pub use gltf::encode_glb;
+pub(crate) use export::export_with;
+pub use export::{Exported, to_bytes};
+pub(crate) use format::Format;
+
 pub(crate) use pending::PendingFile;
-pub use pending::write_whole;
+pub(crate) use pending::write_whole;
 #[cfg(feature = "viewer")]
 pub(crate) use pending::{folder_for, follow_links};
 pub use shaping::{ContactsAs, ExportOptions};

@@ -2,29 +2,11 @@
 
 use glam::{Quat, Vec3};
 
-use super::Clearance;
 use super::leg::turned;
+use super::{Clearance, LegTargets};
 use crate::math::{angle_between, shortest_arc};
 use crate::rig::{LegPose, SolvedLeg};
 use crate::settings::LegSettings;
-
-/// Where a solver wanted a foot's joints, in world space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct LegTargets {
-    /// For the ankle.
-    pub ankle: Vec3,
-    /// For the ball.
-    pub toe: Vec3,
-    /// For the tip.
-    pub toe_end: Vec3,
-}
-
-impl LegTargets {
-    /// Targets on `leg`'s own joints.
-    pub fn at(leg: &LegPose) -> Self {
-        Self { ankle: leg.ankle, toe: leg.toe, toe_end: leg.toe_end }
-    }
-}
 
 /// `distance`, eased so that it nears `limit` over the last `softening` and never passes it.
 fn soft_limit(distance: f32, limit: f32, softening: f32) -> f32 {

@@ -236,7 +236,8 @@ impl FlatLock {
         (*stance, roll) =
             lock.update(&SoleStep { leg, sole, input, plane_height, is_replanting, dt, scale, settings });
         let (contact, mut heel_weight) = (input.either(), lock.heel_weight());
-        let stepping = (settings.quick_steps && !input.never_steps).then(|| Stepping::among(&self.toes, index, lock.twist()));
+        let stepping = (settings.quick_steps && !input.never_steps)
+            .then(|| Stepping::among(&self.toes, index, lock.twist()));
         let ([mut arm, mut across], toe) = (stance.axes(leg), leg.toe + Vec3::Y * stance.rise);
         let (ankle, heading) = (toe + Vec3::from(arm), horizontal(across.into()));
         let ground_velocity = self.ground.velocity(pelvis_velocity, scale);

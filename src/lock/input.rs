@@ -55,8 +55,8 @@ pub struct SoleInput {
     pub tip_above_least: Option<f32>,
     /// Moves this or the coming plant from where the foot would land, in world space.
     pub landing_offset: Vec3,
-/// Whether it is dragged where it would take a quick step, as when only its toe is held.
-pub never_steps: bool,
+    /// Whether it is dragged where it would take a quick step, as when only its toe is held.
+    pub never_steps: bool,
 }
 
 impl SoleInput {
@@ -74,7 +74,9 @@ impl SoleInput {
         Self {
             heel,
             toe: PartInput { in_contact, time_to_contact, ..heel },
-            tip_above_least: room, landing_offset, never_steps: true,
+            tip_above_least: room,
+            landing_offset,
+            never_steps: true,
         }
     }
 

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::anatomy::{Anatomy, Arm, Pose, frame};
+use super::colors::{SHIRT, SKIN, TROUSERS};
 use super::sculpt::{Sculpt, Section, rings, smoothed};
-use super::{SHIRT, SKIN, TROUSERS};
 use crate::math::{shortest_arc, smoothstep};
 use crate::rig::{Foot, Leg};
 

@@ -4,6 +4,7 @@
 //! bind matrix then carries its part onto the real bone, so the file's rest pose need not stand.
 
 mod anatomy;
+mod colors;
 mod limbs;
 #[cfg(feature = "viewer")]
 mod prop;
@@ -22,13 +23,6 @@ use anatomy::{Anatomy, Pose, is_in_leg};
 #[cfg(feature = "viewer")]
 pub(crate) use prop::rod;
 use sculpt::Sculpt;
-
-/// Linear colours, clear of the feet's violet and teal and of sliding's red. The shoes stand out from a light floor and a dark one.
-const SKIN: Vec4 = Vec4::new(0.66, 0.56, 0.46, 1.0);
-const SHIRT: Vec4 = Vec4::new(0.13, 0.25, 0.52, 1.0);
-const TROUSERS: Vec4 = Vec4::new(0.085, 0.1, 0.14, 1.0);
-const SHOE: Vec4 = Vec4::new(0.66, 0.33, 0.05, 1.0);
-const SOLE: Vec4 = Vec4::new(0.05, 0.05, 0.06, 1.0);
 
 /// The file's own meshes or, where it has none, a mannequin.
 pub fn body(character: &Character) -> Arc<Model> {

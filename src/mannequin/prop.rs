@@ -3,8 +3,9 @@
 use glam::{Affine3A, Vec3, Vec4};
 
 use super::anatomy::{Pose, frame};
+use super::colors::SOLE;
+use super::finished;
 use super::sculpt::{Sculpt, rings};
-use super::{SOLE, finished};
 use crate::anim::Model;
 
 const WOOD: Vec4 = Vec4::new(0.42, 0.2, 0.07, 1.0);

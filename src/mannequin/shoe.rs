@@ -3,8 +3,8 @@
 use glam::{Affine3A, Vec3};
 
 use super::anatomy::{Pose, frame};
+use super::colors::{SHOE, SOLE};
 use super::sculpt::{Sculpt, Section, smoothed};
-use super::{SHOE, SOLE};
 use crate::math::smoothstep;
 use crate::rig::{Character, Foot, Leg};
 

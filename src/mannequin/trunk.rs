@@ -3,8 +3,8 @@
 use glam::{Affine3A, Vec3};
 
 use super::anatomy::{Anatomy, Pose};
+use super::colors::{SHIRT, SKIN, TROUSERS};
 use super::sculpt::{Sculpt, Section, rings, smoothed};
-use super::{SHIRT, SKIN, TROUSERS};
 use crate::math::{shortest_arc, smoothstep};
 
 /// Metres, from the chin up.

@@ -9,7 +9,7 @@ mod sliding;
 mod soles;
 #[cfg(feature = "files")]
 mod tempo;
-mod yardstick;
+pub(crate) mod yardstick;
 
 pub use figure::{Figure, Reading};
 pub use flaws::{Flaw, FlawKind, Verdict};
@@ -18,4 +18,4 @@ pub use sliding::ContactSlip;
 pub use soles::SoleSlip;
 #[cfg(feature = "files")]
 pub(crate) use tempo::Tempo;
-pub use yardstick::{Posed, Yardstick};
+pub(crate) use yardstick::{Posed, Yardstick};

@@ -75,8 +75,8 @@ impl Solved {
     }
 }
 
-/// All that a clip's take depends on, besides its file.
-type Inputs = (Tuning, TakeChoices, TerrainChoice);
+/// All that a clip's take depends on, besides its file. The last says whether stored contacts are ignored.
+type Inputs = (Tuning, TakeChoices, TerrainChoice, bool);
 
 fn differ_only_in_remedies(a: &Inputs, b: &Inputs) -> bool {
     let plain = |tuning: &Tuning| {
@@ -84,7 +84,7 @@ fn differ_only_in_remedies(a: &Inputs, b: &Inputs) -> bool {
         plain.0.retain(|key, _| !Tuning::is_remedy(key));
         plain
     };
-    plain(&a.0) == plain(&b.0) && (&a.1, &a.2) == (&b.1, &b.2)
+    plain(&a.0) == plain(&b.0) && (&a.1, &a.2, a.3) == (&b.1, &b.2, b.3)
 }
 
 impl Pipeline {
@@ -134,8 +134,12 @@ impl Pipeline {
             work.clip_mut(&source.file, &source.clips[clip].0).settings.0.insert(SPEED.to_owned(), 0.0);
             None
         });
-        let made_from =
-            (self.tuning(clip).only(shapes_take), self.take_choices(clip), self.terrain(clip).clone());
+        let made_from = (
+            self.tuning(clip).only(shapes_take),
+            self.take_choices(clip),
+            self.terrain(clip).clone(),
+            self.ignores_stored_contacts(clip),
+        );
         let same_clip =
             earlier.filter(|it| Arc::ptr_eq(&it.pipeline.source, &self.source) && it.clip == clip);
         let (prepared, original) = match same_clip.filter(|it| it.made_from == made_from) {

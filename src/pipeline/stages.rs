@@ -235,7 +235,7 @@ impl Pipeline {
         self.tuning(clip).settings(self.character().leg_length)
     }
 
-    fn ignores_stored_contacts(&self, clip: usize) -> bool {
+    pub(super) fn ignores_stored_contacts(&self, clip: usize) -> bool {
         self.edits(clip).is_some_and(|edits| edits.detect_contacts)
     }
 

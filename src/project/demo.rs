@@ -11,8 +11,8 @@ impl Project {
     pub fn demo() -> Self {
         let [clips, rough] = [bundled::CLIPS.path(), bundled::ROUGH.path()];
         let mut work = Work::default();
-        work.settings.0.insert(ROOT_SCALE.to_owned(), demo::ROOT_SCALE);
-        work.clip_mut(clips, demo::CARRY).chains = demo::chains(demo::CARRY);
+        work.settings.0.insert(ROOT_SCALE.to_owned(), demo::facts::ROOT_SCALE);
+        work.clip_mut(clips, demo::facts::CARRY).chains = demo::facts::chains(demo::facts::CARRY);
         // Its faults are its own.
         work.clip_mut(rough, bundled::ROUGH_CLIP).settings.0.insert(ROOT_SCALE.to_owned(), 1.0);
         let open = ClipPath { file: clips.into(), clip: None };
@@ -57,8 +57,10 @@ impl Work {
     /// The staff's chains name the mannequin's joints, so unless they were edited they come and go with it.
     pub fn fit_demo_chains(&mut self) {
         let has_own_body = self.character_of(bundled::CLIPS.path()).is_none();
-        let (chains, staff) =
-            (&mut self.clip_mut(bundled::CLIPS.path(), demo::CARRY).chains, demo::chains(demo::CARRY));
+        let (chains, staff) = (
+            &mut self.clip_mut(bundled::CLIPS.path(), demo::facts::CARRY).chains,
+            demo::facts::chains(demo::facts::CARRY),
+        );
         if has_own_body && is_default(chains) {
             *chains = staff;
         } else if !has_own_body && *chains == staff {

@@ -35,6 +35,8 @@ pub enum FaultKind {
     Height,
     /// The hips hang in one place while the feet come and go under them.
     Pinned,
+    /// The root was sound, but the user asked for it to be taken from the feet. It is no cause of sliding.
+    FromFeet,
     /// A foot shuffles where it should step. The longest, in metres.
     Shuffle,
     /// A foot slides too far for it to be an accident.

@@ -77,9 +77,10 @@ impl<'a> Path<'a> {
         let shake = faults
             .shakes
             .then(|| Fault::new(FaultKind::Shake, rms(&|frame| ground[frame].0 - steady[frame])));
-        let wanders = travel.is_none() && (faults.drifts || shake.is_none());
+        let wanders = travel.is_none() && faults.drifts;
         let wander = wanders.then(|| Fault::new(FaultKind::Wander, rms(&|frame| steady[frame])));
-        [travel, wander, shake].into_iter().flatten().collect()
+        let asked = (*faults == PathFaults::default()).then(|| Fault::new(FaultKind::FromFeet, 0.0));
+        [travel, wander, shake, asked].into_iter().flatten().collect()
     }
 
     pub fn faults(&self) -> PathFaults {

@@ -78,7 +78,7 @@ impl<'a> Rebuild<'a> {
         if from_feet || (settings.floor && may.height) {
             let height = Height::rebuild(work.plants(), from_feet, state.footing.labels.noisy);
             if height.is_gross || from_feet || known.is_some() {
-                work.raise(&height.rises, settings.floor_strength);
+                work.raise(&height.rises, settings.floor_strength, height.is_gross || !from_feet);
             }
         }
         (work.plan != Plan::default()).then_some(work)
@@ -128,10 +128,10 @@ impl<'a> Rebuild<'a> {
         self.plan.path = Some(faults);
     }
 
-    fn raise(&mut self, rises: &[f32], strength: f32) {
+    fn raise(&mut self, rises: &[f32], strength: f32, is_fault: bool) {
         let moved = self.apply(|frame, _| Affine3A::from_translation(Vec3::Y * (rises[frame] * strength)));
-        self.faults
-            .push(Fault::new(FaultKind::Height, height::range(rises)).repaired(RepairStage::Floor, moved));
+        let kind = if is_fault { FaultKind::Height } else { FaultKind::FromFeet };
+        self.faults.push(Fault::new(kind, height::range(rises)).repaired(RepairStage::Floor, moved));
         self.plan.height = true;
     }
 

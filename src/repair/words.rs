@@ -35,7 +35,14 @@ impl Fault {
             FaultKind::Dropout => bridged(["a run of frozen frames", "runs of frozen frames"]),
             FaultKind::Spike => bridged(["a spike in the root", "spikes in the root"]),
             FaultKind::Flip => bridged(["a joint that jumps or flips", "jumps or flips of a joint"]),
-            FaultKind::Swap => format!("Undid {}.", self.listed(["a swap of the legs", "swaps of the legs"])),
+            FaultKind::Swap => {
+                let longest = self.frames.iter().map(|[first, last]| last + 1 - first).max().unwrap_or(0);
+                let swaps = self.listed(["a swap of the legs", "swaps of the legs"]);
+                format!(
+                    "Undid {swaps}, that lasted {}{longest} frames.",
+                    if self.frames.len() > 1 { "up to " } else { "" }
+                )
+            }
             FaultKind::Teleport => {
                 let jumps = self.listed(["a jump of the whole body", "jumps of the whole body"]);
                 format!("Took out {jumps}. That moved it by up to {moved}.")
@@ -54,6 +61,9 @@ impl Fault {
             FaultKind::Travel => path(&format!("went {size:.2} times as far as the feet did")),
             FaultKind::Course => path("went another way than the feet did"),
             FaultKind::Shake => path("shook"),
+            FaultKind::FromFeet => {
+                format!("The root was rebuilt from the feet, as asked, and moved by up to {moved}.")
+            }
             FaultKind::Height => {
                 format!("The body's height was rebuilt from the planted feet, and changed by up to {moved}.")
             }
@@ -133,6 +143,7 @@ impl fmt::Display for Fault {
             FaultKind::TooSteep => write!(out, "At {size:.0}°, the ground is too steep for this stride."),
             FaultKind::GameConditions => write!(out, "Game conditions are on, to provoke sliding."),
             FaultKind::NoContacts => write!(out, "No contacts were found, so sliding cannot be judged."),
+            FaultKind::FromFeet => write!(out, "The root is to be taken from the feet."),
             FaultKind::NoLegs => write!(out, "No legs were found."),
         }
     }

@@ -2,28 +2,30 @@
 
 mod character;
 mod cycle;
-mod detect;
+pub(crate) mod detect;
 mod error;
 mod foot;
 pub(crate) mod humanoid;
 mod joints;
 mod legs;
-mod poser;
+pub(crate) mod poser;
 mod root;
-mod sole;
+pub(crate) mod sole;
 mod tracks;
 
 pub use character::Character;
 pub use cycle::Cycle;
-pub use detect::{Actor, Detected, actors, detect};
+pub use detect::Detected;
+pub(crate) use detect::{Actor, actors, detect};
 pub(crate) use detect::{Body, Side, find_joint, not_under, sided_words};
 pub use error::{Basis, RigError};
 pub use foot::Foot;
-pub use humanoid::{Arm, Humanoid};
+pub(crate) use humanoid::Humanoid;
 pub(crate) use joints::turned_locally;
 pub use legs::{Leg, Rig};
-pub use poser::{LegPose, Poser, SolvedLeg};
+pub use poser::LegPose;
+pub(crate) use poser::{Poser, SolvedLeg};
 pub(crate) use root::{move_root, root_motion};
-pub use sole::Sole;
+pub(crate) use sole::Sole;
 pub use tracks::LegTracks;
 pub(crate) use tracks::{STRETCH, stretches_of};

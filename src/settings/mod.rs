@@ -9,7 +9,7 @@ mod motion;
 mod params;
 mod preset;
 mod repair;
-mod rig;
+pub(crate) mod rig;
 mod solvers;
 
 pub use all::{SettingError, Settings};
@@ -23,5 +23,6 @@ pub use preset::Preset;
 #[cfg(feature = "files")]
 pub(crate) use preset::{SPEED, is_retired};
 pub use repair::{RepairSettings, RootRepair};
-pub use rig::{LegNames, REFERENCE_LEG, RigChoices};
+pub(crate) use rig::REFERENCE_LEG;
+pub use rig::{LegNames, RigChoices};
 pub use solvers::{GroundSettings, OfflineSettings, RuntimeSettings};

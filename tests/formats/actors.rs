@@ -6,7 +6,7 @@ use crate::support::rerig::Rerig;
 use crate::support::{exported, load, place, sliding_capture};
 use footlock::anim::{Asset, Part};
 use footlock::glam::{Affine3A, Quat, Vec3};
-use footlock::rig::actors;
+use footlock::internals::rig::actors;
 use footlock::{Pipeline, formats};
 use serde_json::{Value, json};
 

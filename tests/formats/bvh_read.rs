@@ -187,7 +187,7 @@ fn limits_are_met_exactly() {
 fn a_rate_or_milliseconds_in_place_of_the_frame_time_is_pointed_out() {
     for (written, rate) in [("30", "30"), ("29.97", "29.97"), ("33.333", "30"), ("8.33", "120")] {
         let asset = load("a.bvh", SMALL.replace("0.04", written)).asset;
-        assert_warns(&asset, &format!("; {rate} frames a second was probably meant"));
+        assert_warns(&asset, &format!("where {rate} frames a second was probably meant"));
     }
     assert_refused("a.bvh", SMALL.replace("0.04", "120"), "120 frames a second was probably meant");
     assert!(load("a.bvh", SMALL.replace("0.04", "0.5")).asset.warnings.is_empty());

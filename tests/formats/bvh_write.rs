@@ -1,8 +1,9 @@
 use std::f32::consts::FRAC_PI_2;
 
 use footlock::anim::Track;
-use footlock::formats::{self, Problem};
+use footlock::formats::Problem;
 use footlock::glam::{Quat, Vec3};
+use footlock::internals::formats;
 
 use crate::support::biped::{FRAMES, PLAIN, Style, bvh, walker};
 use crate::support::{export_of, exported, load, turned};

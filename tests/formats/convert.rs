@@ -4,8 +4,9 @@ use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use footlock::anim::{Asset, Track};
-use footlock::formats::{self, Export};
+use footlock::formats::Export;
 use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::internals::formats;
 
 use crate::gltf_meshes::{morphing, textured};
 use crate::support::biped::{FRAMES, PLAIN, Style, add, bvh, walker};

@@ -51,7 +51,7 @@ fn fps_settles_a_doubtful_frame_time_and_reaches_the_export() {
     let files = [("a.bvh", "30"), ("b.bvh", "120")]
         .map(|(name, time)| (name, walk.replace("0.0333333", time).into_bytes()));
     let folder = Folder::with(&files);
-    assert!(folder.run("info a.bvh", 0).1.contains("(--fps 30)"));
+    assert!(folder.run("info a.bvh", 0).1.contains("try --fps 30"));
     for (name, _) in files {
         let (_, warnings) = folder.run(&format!("fix {name} --fps 50 -o out.bvh --force"), 0);
         assert!(

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use footlock::anim::Part;
 use footlock::bake::{Bake, Take, TakeChoices};
+use footlock::internals::math::horizontal;
 use footlock::lock::FeetInput;
-use footlock::math::horizontal;
 use footlock::measure::Figure;
 use footlock::rig::Character;
 use footlock::settings::{Method, RigChoices, Settings};

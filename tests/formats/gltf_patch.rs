@@ -5,8 +5,9 @@ use crate::support::biped::{FRAMES, walker};
 use crate::support::gltf::{Glb, picture};
 use crate::support::{assert_near, export_of, exported, load, place, turned};
 use footlock::anim::{Clip, ContactMark, Part};
-use footlock::formats::{self, Document};
+use footlock::formats::Document;
 use footlock::glam::{Mat4, Quat, Vec3};
+use footlock::internals::formats;
 use serde_json::{Value, json};
 
 const KNEE: usize = 2;

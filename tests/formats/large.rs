@@ -1,8 +1,9 @@
 //! Files too large to be held in memory behave as small ones do.
 
 use footlock::anim::Clip;
-use footlock::formats::{self, Document};
+use footlock::formats::Document;
 use footlock::glam::Quat;
+use footlock::internals::formats;
 
 use crate::support::{export_of, turned};
 

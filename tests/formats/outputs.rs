@@ -7,7 +7,8 @@ use crate::support::biped::walker;
 use crate::support::gltf::Glb;
 use crate::support::{assert_warns, export_of};
 use footlock::anim::{ContactMark, Part};
-use footlock::formats::{self, Document};
+use footlock::formats::Document;
+use footlock::internals::formats;
 use serde_json::{Value, json};
 
 /// A path under `folder`, whose own folder is made.

@@ -53,7 +53,7 @@ fn a_contacts_file_names_its_parts() {
 }
 
 #[test]
-fn contacts_writes_toes_in_version_1_unless_asked_for_all_parts() {
+fn contacts_writes_toes_unless_asked_for_all_parts() {
     let folder = walks();
     let written = |line: &str| -> Value {
         folder.run(&format!("contacts walk.bvh --contacts parts.json -o out.json --force{line}"), 0);
@@ -61,9 +61,9 @@ fn contacts_writes_toes_in_version_1_unless_asked_for_all_parts() {
     };
     let (toes, all) = (written(""), written(" --parts all"));
     assert!(
-        toes["version"] == 1
+        toes["version"] == 2
             && toes["contacts"].as_array().unwrap().len() == 1
-            && toes["contacts"][0].get("part").is_none(),
+            && toes["contacts"][0]["part"] == "toe",
         "{toes}"
     );
     assert!(

@@ -8,8 +8,9 @@ use crate::support::gltf::Glb;
 use crate::support::{demo_walk_bvh, exported, guess, load};
 use footlock::anim::{Asset, Clip, Part};
 use footlock::bake::{Bake, Take, TakeChoices};
-use footlock::formats::{self, Document, Export};
+use footlock::formats::{Document, Export};
 use footlock::glam::Quat;
+use footlock::internals::formats;
 use footlock::measure::Figure;
 use footlock::rig::Character;
 use footlock::settings::{Method, RigChoices, Settings};
@@ -142,8 +143,9 @@ fn after_round_trip(document: &Document, index: usize, extension: &str) -> Optio
 fn swings_its_feet(document: &Document, clip: &Clip) -> bool {
     let character = character(document);
     let tracks = footlock::rig::LegTracks::new(&character, clip);
-    let apart =
-        |frame: usize| footlock::math::horizontal(tracks.legs[0][frame].ankle - tracks.legs[1][frame].ankle);
+    let apart = |frame: usize| {
+        footlock::internals::math::horizontal(tracks.legs[0][frame].ankle - tracks.legs[1][frame].ankle)
+    };
     (0..clip.frame_count).any(|frame| apart(frame).distance(apart(0)) > 0.5 * character.leg_length)
 }
 

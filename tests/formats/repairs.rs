@@ -43,14 +43,14 @@ fn checked(folder: &Folder, arguments: &str) -> Value {
 #[test]
 fn each_fault_of_a_root_is_named_and_gets_no_harmful_advice() {
     let faults = [
-        (WANDER, "root wanders: it drifts"),
+        (WANDER, "root wanders from the feet"),
         (SPIKES, "root spikes"),
         (SWIVEL, "root swivels"),
         (SHAKE, "root shakes"),
         (INCHES, "times as far as the feet"),
         (RISE, "height drifts"),
         (TILT, "tilted by 8°"),
-        (PINNED, "--root feet takes their travel"),
+        (PINNED, "hips are pinned"),
     ];
     for (mishap, words) in faults {
         let folder = folder_with(mishap);

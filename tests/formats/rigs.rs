@@ -3,8 +3,9 @@ use crate::support::gltf::Glb;
 use crate::support::guess;
 use footlock::anim::{Asset, Skeleton};
 use footlock::glam::{Quat, Vec3};
+use footlock::internals::rig::detect;
 use footlock::math::UpAxis;
-use footlock::rig::{Basis, detect};
+use footlock::rig::Basis;
 use footlock::settings::{LegNames, RigChoices};
 use serde_json::json;
 

@@ -7,8 +7,10 @@ use crate::support::gltf::Glb;
 use crate::support::numpy::npz;
 use crate::support::{assert_near, export_of, exported, exported_with, guess, load, place};
 use footlock::anim::{Clip, ContactMark, Part};
-use footlock::formats::{self, ContactsAs, Document, ExportOptions, ReadOptions};
+use footlock::formats::{ContactsAs, Document, ExportOptions};
 use footlock::glam::Vec3;
+use footlock::internals::formats;
+use footlock::internals::formats::ReadOptions;
 use serde_json::{Value, json};
 
 /// The walk, with its left foot down from frame 3 to 15, and its right sliding as intended.

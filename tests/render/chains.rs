@@ -7,8 +7,9 @@ use footlock::anim::{Joint, Skeleton};
 use footlock::bake::{Bake, Take, TakeChoices};
 use footlock::chain::{Aim, Chain, ChainError, ChainSet, Chains, Goal, Place, Placement};
 use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::internals::math::angle_between;
 use footlock::internals::scene::{Overlays, Stage, View};
-use footlock::math::{Transform, angle_between};
+use footlock::math::Transform;
 use footlock::settings::Method;
 
 /// An arm of 0.3 m and 0.25 m, stored in centimetres, with its elbow turned by `elbow`.
@@ -114,8 +115,9 @@ fn hand(bake: &Bake, name: &str, frame: usize) -> Vec3 {
 #[test]
 fn the_demos_hands_stay_on_each_staff_and_change_hold_on_a_spring() {
     let carry = bake("Carry", 1.25, Method::Offline);
-    let socket =
-        |set: usize, socket: usize| footlock::demo::chains("Carry").sets[set].sockets[socket].place.position;
+    let socket = |set: usize, socket: usize| {
+        footlock::internals::demo::chains("Carry").sets[set].sockets[socket].place.position
+    };
     for (frame, set, left) in [(40, 0, 0), (150, 1, 0), (220, 1, 2), (310, 1, 0), (390, 0, 0)] {
         assert!(hand(&carry, "LeftHand", frame).distance(socket(set, left)) < 1e-4, "frame {frame}");
         assert!(hand(&carry, "RightHand", frame).distance(socket(set, 1)) < 1e-4, "frame {frame}");
@@ -135,7 +137,7 @@ fn the_demos_hands_stay_on_each_staff_and_change_hold_on_a_spring() {
 
 #[test]
 fn a_span_can_free_a_hand_and_follows_a_retimed_clip() {
-    let (plain, mut chains) = (bake("Carry", 1.0, Method::None), footlock::demo::chains("Carry"));
+    let (plain, mut chains) = (bake("Carry", 1.0, Method::None), footlock::internals::demo::chains("Carry"));
     chains.spans[0].socket = None;
     chains.retime(1.0, 2.0);
     let choices = TakeChoices { chains, ..Default::default() };
@@ -162,7 +164,7 @@ fn the_demos_head_follows_the_camera() {
 fn an_update_allocates_nothing() {
     let take = bake("Carry", 1.0, Method::None).take.clone();
     let (mut chains, mut pose) = (
-        Chains::new(&footlock::demo::chains("Carry"), take.character.skeleton()).unwrap(),
+        Chains::new(&footlock::internals::demo::chains("Carry"), take.character.skeleton()).unwrap(),
         take.clip.pose(0),
     );
     chains.set_viewer(Some(Vec3::ONE));

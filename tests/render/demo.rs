@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use footlock::anim::{Clip, Model, Part};
 use footlock::bake::{Bake, Take, TakeChoices};
-use footlock::demo;
 use footlock::glam::Affine3A;
-use footlock::math::angle_between;
+use footlock::internals::demo;
+use footlock::internals::math::angle_between;
 use footlock::measure::Figure;
 use footlock::rig::Character;
 use footlock::settings::{Method, Settings};

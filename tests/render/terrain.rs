@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use footlock::anim::{Asset, Joint, Skeleton};
 use footlock::bake::Bake;
-use footlock::formats;
 use footlock::glam::Vec3;
 use footlock::ground::Ground;
+use footlock::internals::formats;
+use footlock::internals::rig::Sole;
 use footlock::internals::terrain::TerrainChoice;
 use footlock::math::Transform;
 use footlock::measure::Figure;
-use footlock::rig::Sole;
 use footlock::settings::{Method, Settings};
 
 use crate::demo::bake;

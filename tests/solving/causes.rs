@@ -12,7 +12,7 @@ use crate::subject::{OURS, Subject, figure};
 #[test]
 fn contacts_survive_sliding() {
     for clip in ["Walk", "Run", "TurnAndStop"] {
-        let truth = Subject::demo(clip).given(footlock::demo::true_contacts(clip).unwrap()).take();
+        let truth = Subject::demo(clip).given(footlock::internals::demo::true_contacts(clip).unwrap()).take();
         assert_eq!(truth.faults, []);
         for scale in [0.3, 0.75, 1.0, 1.25, 2.0] {
             let found = Subject::demo(clip).sliding(scale).take();

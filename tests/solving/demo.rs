@@ -9,7 +9,7 @@ use crate::rough::clean_clips;
 use crate::subject::Subject;
 use crate::truth::{Truth, points};
 use footlock::bake::Bake;
-use footlock::math::angle_between;
+use footlock::internals::math::angle_between;
 use footlock::measure::Verdict;
 use footlock::repair::RepairStage;
 use footlock::settings::Method;

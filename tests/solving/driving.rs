@@ -3,7 +3,7 @@
 use footlock::Pipeline;
 use footlock::glam::Vec3;
 use footlock::internals::drive::{Drive, Gait, Steering};
-use footlock::math::{horizontal, median};
+use footlock::internals::math::{horizontal, median};
 use footlock::measure::Figure;
 use footlock::settings::{Method, Settings};
 
@@ -23,7 +23,7 @@ const TURN_ON_THE_SPOT: [(usize, Steering); 3] =
 const DEMO: (&str, [&str; 3]) = ("assets/demo.glb", ["Idle", "Walk", "Run"]);
 
 fn start((file, gaits): (&str, [&str; 3]), ground: &str) -> (Drive, Settings) {
-    let mut pipeline = Pipeline::open(format!("{}/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let mut pipeline = Pipeline::open(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).unwrap();
     pipeline.set_text("hold.looping", "on").unwrap();
     let clips = gaits.map(|gait| pipeline.clip_names().iter().position(|name| *name == gait).unwrap());
     let gaits = clips.map(|clip| Gait::new(&pipeline, clip).unwrap());

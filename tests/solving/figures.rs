@@ -4,13 +4,16 @@ use crate::assert_under;
 use crate::subject::{Subject, figure, furthest_apart};
 use footlock::anim::Part;
 use footlock::footing::{ByPart, Footing};
-use footlock::math::{horizontal, mean};
-use footlock::measure::{Figure, Posed, Report};
+use footlock::internals::math::{horizontal, mean};
+use footlock::internals::measure::Posed;
+use footlock::measure::{Figure, Report};
 use footlock::progress::{Cancelled, Progress};
 use footlock::settings::Method;
 
 fn provoked_walk() -> Subject {
-    Subject::demo("Walk").given(footlock::demo::true_contacts("Walk").unwrap()).set("motion.root_scale", 1.25)
+    Subject::demo("Walk")
+        .given(footlock::internals::demo::true_contacts("Walk").unwrap())
+        .set("motion.root_scale", 1.25)
 }
 
 #[test]
@@ -107,7 +110,7 @@ fn a_cancelled_solve_stops() {
 fn true_labels_give_the_true_slide_and_the_poses_alone_give_nearly_that() {
     let take = Subject::demo("Walk").sliding(1.2).take();
     let (character, tracks) = (&*take.character, &take.tracks);
-    let marks = footlock::demo::true_contacts("Walk").unwrap();
+    let marks = footlock::internals::demo::true_contacts("Walk").unwrap();
     let contacts =
         ByPart::from_marks(&marks, character.rig(), take.clip.frame_time, take.clip.frame_count).unwrap();
     let slide = |footing: &Footing| {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use footlock::anim::Part;
 use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::internals::math::{horizontal, smoothstep};
 use footlock::lock::{FeetInput, FrameInput, LockError};
-use footlock::math::{horizontal, smoothstep};
 use footlock::rig::{Character, RigError};
 
 use crate::assert_under;

@@ -43,7 +43,7 @@ fn a_flipped_joint_is_bridged_and_listed() {
 
 #[test]
 fn legs_that_stay_swapped_are_changed_back() {
-    comes_back("swapped, at frame 34. That lasted up to 17 frames", 2.0, |clean| {
+    comes_back("a swap of the legs, at frame 34, that lasted 17 frames", 2.0, |clean| {
         with_legs_swapped(clean, 34..51)
     });
 }

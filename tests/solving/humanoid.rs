@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::people::{ArmNames, MIXAMO, person};
 use footlock::anim::{Asset, Joint, Skeleton};
 use footlock::glam::{Quat, Vec3};
+use footlock::internals::rig::Humanoid;
 use footlock::math::Transform;
-use footlock::rig::{Basis, Character, Humanoid};
+use footlock::rig::{Basis, Character};
 use footlock::settings::{BoneNames, Limb, RigChoices, Role};
 
 fn character(skeleton: Skeleton) -> Character {

@@ -64,3 +64,33 @@ fn a_circle_is_found_however_its_paths_are_spelt() {
         assert_eq!(circles(last), ["f: a uses b", "f: b uses c", "f: c uses a"], "{last}");
     }
 }
+
+/// The names that a module's own file makes public.
+fn public_names(code: &str) -> std::collections::BTreeSet<String> {
+    let mut names = std::collections::BTreeSet::new();
+    for item in code.split("\npub ").skip(1).filter(|item| !item.starts_with("mod ")) {
+        let named = match item.strip_prefix("use ") {
+            Some(paths) => paths.split(';').next().unwrap().rsplit("::").next().unwrap(),
+            None => item.split([' ', '(', '<', ':', ';']).nth(1).unwrap(),
+        };
+        names.extend(
+            named.split([',', '{', '}', ' ', '\n']).filter(|name| !name.is_empty()).map(str::to_owned),
+        );
+    }
+    names
+}
+
+#[test]
+fn the_manual_lists_exactly_what_is_public() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let read = |file: String| std::fs::read_to_string(root.join(file));
+    let (manual, library) = (read("docs/library.md".into()).unwrap(), read("src/lib.rs".into()).unwrap());
+    let modules = library.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'));
+    for module in modules.filter(|module| !["cli", "internals"].contains(module)) {
+        let code =
+            read(format!("src/{module}/mod.rs")).or_else(|_| read(format!("src/{module}.rs"))).unwrap();
+        let rows = manual.lines().filter_map(|row| row.strip_prefix(&format!("| `{module}` | ")));
+        let listed = rows.flat_map(|row| row.split(" |").next().unwrap().split(", "));
+        assert_eq!(public_names(&code), listed.map(|name| name.replace('`', "")).collect(), "{module}");
+    }
+}

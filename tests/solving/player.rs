@@ -5,9 +5,10 @@ use std::sync::Arc;
 use footlock::bake::Take;
 use footlock::glam::{Affine3A, Vec3};
 use footlock::ground::{Hit, Ray};
+use footlock::internals::rig::Poser;
 use footlock::lock::{FeetInput, FootLock, FootReport, FrameInput, SoleInput};
 use footlock::math::Transform;
-use footlock::rig::{LegPose, Poser};
+use footlock::rig::LegPose;
 
 use crate::subject::Subject;
 

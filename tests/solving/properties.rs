@@ -85,7 +85,7 @@ proptest! {
     fn the_runtime_toe_is_smooth_at_any_switch(seed: u64, scale in 0.6_f32..1.4) {
         // Contacts of random length, so that switches fall in mid-blend too.
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut marks = footlock::demo::true_contacts("TurnAndStop").unwrap();
+        let mut marks = footlock::internals::demo::true_contacts("TurnAndStop").unwrap();
         for mark in &mut marks {
             mark.start += random.f64() * (mark.end - mark.start);
             mark.end -= random.f64() * (mark.end - mark.start);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use footlock::anim::{Asset, Joint, Mesh, Model, Skeleton};
 use footlock::ground::Hit;
-use footlock::lock::{ContactInput, FeetInput, FootLock, FrameInput, PartInput, SoleInput};
+use footlock::lock::{FeetInput, FootLock, FrameInput, PartInput, SoleInput};
 use footlock::math::Transform;
 use footlock::rig::{Character, Foot, Leg, Rig};
 use serde_json::Value;
@@ -66,6 +66,7 @@ fn sole(it: &Value) -> SoleInput {
     };
     let mut sole = SoleInput::new(part(&it["heel"]), part(&it["toe"]));
     (sole.tip_above_least, sole.landing_offset) = (get(&it["tip_above_least"]), get(&it["landing_offset"]));
+    sole.never_steps = get(&it["never_steps"]);
     sole
 }
 
@@ -89,15 +90,8 @@ fn a_json_trace_replays_bit_for_bit() {
         assert!(frames.len() > 200 && frames[100]["pose"] != frames[100]["solved_pose"]);
         for frame in frames {
             let (mut pose, soles) = (each(&frame["pose"], transform), each(&frame["contacts"], sole));
-            let toes = soles.iter().map(|&SoleInput { toe, landing_offset, .. }| ContactInput {
-                in_contact: toe.in_contact,
-                time_to_contact: toe.time_to_contact,
-                landing_offset,
-            });
-            let toes: Vec<ContactInput> = toes.collect();
-            let feet =
-                if trace["holds"] == "sole" { FeetInput::Soles(&soles) } else { FeetInput::Toes(&toes) };
-            let mut input = FrameInput::new(get(&frame["world_from_model"]), feet, get(&frame["dt"]));
+            let mut input =
+                FrameInput::new(get(&frame["world_from_model"]), FeetInput::Soles(&soles), get(&frame["dt"]));
             (input.plane_height, input.withheld_travel) =
                 (get(&frame["plane_height"]), get(&frame["withheld_travel"]));
             let hits = each(&frame["rays"], |ray| {

@@ -7,8 +7,10 @@ use crate::people::{MIXAMO, add, person, skinned};
 use crate::subject::Subject;
 use footlock::anim::{Asset, Clip, JointTracks, Skeleton};
 use footlock::glam::{Affine3A, EulerRot, Quat, Vec3};
-use footlock::math::{Transform, angle_between};
-use footlock::retarget::{Person, retarget};
+use footlock::internals::math::angle_between;
+use footlock::internals::retarget::retarget;
+use footlock::math::Transform;
+use footlock::retarget::Person;
 use footlock::rig::Character;
 use footlock::settings::{Limb, RetargetSettings, RigChoices, Role};
 

@@ -10,7 +10,7 @@ use footlock::anim::Part;
 use footlock::bake::Bake;
 use footlock::footing::{ContactEdit, EditKind};
 use footlock::glam::{Affine3A, Quat, Vec3};
-use footlock::math::{horizontal, mean, smoothstep};
+use footlock::internals::math::{horizontal, mean, smoothstep};
 use footlock::measure::{Figure, FlawKind, Verdict};
 use footlock::repair::RepairStage;
 use footlock::settings::Method;

@@ -6,7 +6,7 @@ use crate::subject::{Subject, figure, furthest_apart};
 use footlock::anim::Part;
 use footlock::bake::Bake;
 use footlock::glam::Vec3;
-use footlock::math::{horizontal, mean};
+use footlock::internals::math::{horizontal, mean};
 use footlock::measure::{Figure, FlawKind, Verdict};
 use footlock::repair::RepairStage;
 use footlock::settings::Method;

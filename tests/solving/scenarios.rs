@@ -6,11 +6,12 @@ use footlock::anim::{Clip, ContactMark, Part};
 use footlock::footing::{ContactEdit, EditKind};
 use footlock::glam::{Affine3A, Quat, Vec2, Vec3};
 use footlock::internals::ik::{Clearance, Hinge, solve_article_leg};
+use footlock::internals::math::{angle_between, horizontal, smoothstep};
+use footlock::internals::rig::Poser;
 use footlock::lock::{ContactInput, FeetInput, FootLock, FrameInput, Reason};
-use footlock::math::{angle_between, horizontal, smoothstep};
 use footlock::measure::Figure;
 use footlock::repair::FaultKind;
-use footlock::rig::{LegPose, Poser};
+use footlock::rig::LegPose;
 use footlock::settings::{LegSettings, Method};
 
 fn throughout(subject: &Subject) -> Vec<ContactMark> {
@@ -133,7 +134,7 @@ fn high_heels_keep_their_pitch() {
     }
     let subject = subject
         .moved(|_, _| Affine3A::from_translation(Vec3::Y * 0.06))
-        .given(footlock::demo::true_contacts("Walk").unwrap());
+        .given(footlock::internals::demo::true_contacts("Walk").unwrap());
     let foot = subject.take().character.feet[0].clone();
     assert_under!((foot.ankle_height - 0.14).abs().max((foot.toe_height - 0.02).abs()), 0.006, foot);
     for method in [Method::Offline, Method::Runtime, Method::ArticleRuntime] {
@@ -144,7 +145,7 @@ fn high_heels_keep_their_pitch() {
             .filter(|(before, _)| before.sole_up.y > 0.9995 && before.toe.y < 0.025);
         let pitches: Vec<f32> = flat.map(|(_, after)| after.ankle.y - after.toe.y).collect();
         assert!(pitches.len() > 20);
-        assert_under!((footlock::math::median(pitches).unwrap() - 0.12).abs(), 0.01, method);
+        assert_under!((footlock::internals::math::median(pitches).unwrap() - 0.12).abs(), 0.01, method);
     }
 }
 
@@ -268,7 +269,7 @@ fn loops_play_ten_passes_with_no_hitch() {
 fn a_long_take_is_joined_without_slip() {
     // Slowed down, so that it spans several windows and has contacts that outlast their margins.
     let subject = Subject::demo("TurnAndStop");
-    let marks = footlock::demo::true_contacts("TurnAndStop").unwrap();
+    let marks = footlock::internals::demo::true_contacts("TurnAndStop").unwrap();
     for slower in [13.0, 25.0] {
         let clip = Clip { frame_time: subject.clip().frame_time * slower, ..subject.clip().clone() };
         assert!(clip.duration() > 60.0);

@@ -8,7 +8,7 @@ use footlock::anim::{Clip, ContactMark, Part};
 use footlock::bake::Bake;
 use footlock::footing::{ContactEdit, EditKind};
 use footlock::glam::{Affine3A, Quat, Vec2, Vec3};
-use footlock::math::{angle_between, horizontal, smoothstep};
+use footlock::internals::math::{angle_between, horizontal, smoothstep};
 use footlock::measure::{Figure, FlawKind, Verdict};
 use footlock::settings::Method;
 
@@ -68,7 +68,8 @@ fn a_flat_foot_does_not_spin_unless_only_toes_are_held() {
 
 #[test]
 fn contacts_that_name_only_toes_get_the_toe_lock() {
-    let subject = Subject::demo("Walk").sliding(1.25).given(footlock::demo::true_contacts("Walk").unwrap());
+    let subject =
+        Subject::demo("Walk").sliding(1.25).given(footlock::internals::demo::true_contacts("Walk").unwrap());
     assert!(!subject.take().footing.holds_soles());
     for method in OURS {
         assert_eq!(subject.bake(method).clip, subject.clone().set("hold.part", 1.0).bake(method).clip);

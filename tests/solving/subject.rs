@@ -26,7 +26,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(asset: &Asset, clip: &str) -> Self {
-        let rig = footlock::rig::detect(asset, &RigChoices::default()).unwrap().rig;
+        let rig = footlock::internals::rig::detect(asset, &RigChoices::default()).unwrap().rig;
         let clip = asset.clips.iter().find(|own| own.name == clip || clip.is_empty()).unwrap().clone();
         let asset = Asset { clips: vec![clip], ..asset.clone() };
         Self {

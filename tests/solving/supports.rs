@@ -5,7 +5,7 @@ use crate::subject::{Subject, standing};
 use footlock::anim::Part;
 use footlock::bake::Bake;
 use footlock::glam::{Affine3A, EulerRot, Quat, Vec3};
-use footlock::rig::Arm;
+use footlock::internals::rig::Arm;
 use footlock::settings::Method;
 
 fn place(subject: &Subject, joint: usize) -> Vec3 {

@@ -6,11 +6,11 @@ use footlock::anim::Part;
 use footlock::bake::{Bake, Take};
 use footlock::glam::{Vec2, Vec3, Vec3Swizzles};
 use footlock::ground::{Ground, Hit};
+use footlock::internals::rig::Sole;
 use footlock::internals::terrain::TerrainChoice;
 use footlock::lock::{FeetInput, FootLock};
 use footlock::measure::Figure;
 use footlock::repair::FaultKind;
-use footlock::rig::Sole;
 use footlock::settings::Method;
 
 use crate::assert_under;

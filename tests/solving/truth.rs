@@ -2,8 +2,8 @@
 
 use footlock::bake::Bake;
 use footlock::glam::Vec3;
-use footlock::math::{horizontal, mean};
-use footlock::rig::Sole;
+use footlock::internals::math::{horizontal, mean};
+use footlock::internals::rig::Sole;
 use footlock::settings::Method;
 
 use crate::subject::Subject;

@@ -7,7 +7,8 @@ use crate::files::drop_file;
 use crate::people::{MIXAMO, person, skinned};
 use footlock::Pipeline;
 use footlock::anim::Skeleton;
-use footlock::formats::{self, encode_glb};
+use footlock::formats;
+use footlock::internals::formats::encode_glb;
 use footlock::settings::Role;
 
 fn write_character(path: &Path, skeleton: Skeleton) -> PathBuf {

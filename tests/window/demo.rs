@@ -54,7 +54,9 @@ fn one_click_plays_the_demo_on_the_robot_and_a_project_keeps_that() {
 
     window.click("On a robot");
     window.click("Carry");
-    assert!(!is_on_robot(&window) && *window.result().take.chains() == footlock::demo::chains("Carry"));
+    assert!(
+        !is_on_robot(&window) && *window.result().take.chains() == footlock::internals::demo::chains("Carry")
+    );
 }
 
 #[test]

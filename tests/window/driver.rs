@@ -9,8 +9,9 @@ use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
 use footlock::anim::Part;
 use footlock::bake::Bake;
-use footlock::formats::{self, Export};
+use footlock::formats::Export;
 use footlock::internals::app::{App, Launch};
+use footlock::internals::formats;
 use footlock::measure::Figure;
 use footlock::settings::{Method, Settings};
 

@@ -113,7 +113,8 @@ fn a_flaw_is_listed_and_marked_and_a_click_goes_to_it() {
 fn an_old_project_holds_toes_until_it_is_upgraded_and_keeps_its_toe_contacts() {
     let folder = tempfile::tempdir().unwrap();
     write_take(&folder.path().join("walk.bvh"), "Walk", 1.25);
-    let toes = serde_json::to_string(&footlock::demo::true_contacts("Walk")).unwrap().replace(':', "=");
+    let toes =
+        serde_json::to_string(&footlock::internals::demo::true_contacts("Walk")).unwrap().replace(':', "=");
     for clip in [String::new(), format!("[sources.'walk.bvh'.clips.walk]\ncontacts = {toes}")] {
         let mut window = open_project(&folder, &format!("version = 1\nfiles = ['walk.bvh']\n{clip}"));
         let (old, contacts) = (window.result(), window.contacts());
@@ -167,7 +168,7 @@ fn stored_contacts_give_way_to_detection_for_every_part() {
     let folder = tempfile::tempdir().unwrap();
     let (mut pipeline, path) =
         (footlock::Pipeline::from_document(footlock::demo::open()).unwrap(), folder.path().join("a.glb"));
-    let toes = footlock::demo::true_contacts("Walk").unwrap();
+    let toes = footlock::internals::demo::true_contacts("Walk").unwrap();
     let one_toe: Vec<_> = toes.into_iter().filter(|it| it.foot == "left" && it.start > 0.0).take(1).collect();
     pipeline.choose_clip("Walk").unwrap().set_contacts(one_toe).unwrap().fix().unwrap().save(&path).unwrap();
     let mut window = Window::open(&[&path]);

@@ -1,5 +1,6 @@
 //! What every report is made from.
 
+use crate::repair::FaultKind;
 use std::path::Path;
 
 use super::limit::Limit;
@@ -94,7 +95,10 @@ impl Entry {
         faults.extend(asked.max_slip.and_then(|limit| checked.fault(limit)));
         faults.dedup();
         // Every cause is a matter of speeds, which mean nothing at an absurd frame time.
-        let causes = take.faults.iter().filter(|_| checked.why_unmeasurable().is_none());
+        let causes = take
+            .faults
+            .iter()
+            .filter(|it| it.kind != FaultKind::FromFeet && checked.why_unmeasurable().is_none());
         Ok(Self {
             file: pipeline.document().path.display().to_string(),
             name: pipeline.title_of(&take.clip.name),

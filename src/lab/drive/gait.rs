@@ -112,5 +112,7 @@ pub(super) fn with_heights(sole: SoleInput, [from, to]: [SoleInput; 2], share: f
         heel: part(sole.heel, from.heel, to.heel),
         toe: part(sole.toe, from.toe, to.toe),
         tip_above_least: mix(from.tip_above_least, to.tip_above_least),
-        landing_offset: Vec3::ZERO, ..sole }
+        landing_offset: Vec3::ZERO,
+        ..sole
+    }
 }

@@ -3,7 +3,6 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use super::Mapped;
 use super::by_name::{Names, Word};
 use super::by_shape::Shape;
 use super::chains::branch;
@@ -104,4 +103,16 @@ fn upper_body(roles: &mut Roles, body: &Body, legs: &[Leg; 2], pelvis: usize) {
             roles.offer(Role::on(side, Limb::Collar), basis, || collar);
         }
     }
+}
+
+/// The joint that has a role.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mapped {
+    /// Its index in the skeleton.
+    pub joint: usize,
+    /// How it was arrived at.
+    pub basis: Basis,
+    /// Why a person should check it, if they should.
+    pub doubt: Option<&'static str>,
 }

@@ -6,6 +6,8 @@ mod chains;
 mod guess;
 mod named_legs;
 
+pub use guess::Mapped;
+
 use std::collections::BTreeMap;
 
 use crate::settings::{BoneNames, Limb, Role};
@@ -214,16 +216,4 @@ impl Humanoid {
             }
         }
     }
-}
-
-/// The joint that has a role.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mapped {
-    /// Its index in the skeleton.
-    pub joint: usize,
-    /// How it was arrived at.
-    pub basis: Basis,
-    /// Why a person should check it, if they should.
-    pub doubt: Option<&'static str>,
 }

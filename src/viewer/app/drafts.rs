@@ -1,5 +1,6 @@
 //! While a long take is solved again, shows a draft of the result at the playhead.
 
+use super::pending::draft_of;
 use std::sync::Arc;
 
 use super::App;
@@ -7,18 +8,6 @@ use super::job::{self, Job};
 use crate::bake::Bake;
 use crate::project::Work;
 use crate::viewer::ui::Shown;
-
-#[derive(Default)]
-pub(super) struct Drafter {
-    /// What the latest draft is of, whether it is running or done.
-    work: Option<Work>,
-    job: Option<Job<Option<Shown>>>,
-}
-
-/// `shown` with a draft of `work` around `frame`, if that makes a difference.
-pub(super) fn draft(shown: &Shown, work: &Work, frame: usize) -> Option<Shown> {
-    Some(shown.with_draft(Arc::new(shown.solved.draft(work, frame)?)))
-}
 
 impl App {
     /// Readies a whole result to be shown. One that a dragged slider has already left behind keeps the draft
@@ -55,7 +44,7 @@ impl App {
         if drafter.job.is_none() && drafter.work.as_ref() != Some(&project.work) {
             let (work, frame) = (project.work.clone(), self.state.clock.frame());
             drafter.work = Some(work.clone());
-            drafter.job = Some(Job::start(&self.ctx, move |_| Ok(draft(&shown, &work, frame))));
+            drafter.job = Some(Job::start(&self.ctx, move |_| Ok(draft_of(&shown, &work, frame))));
         }
     }
 }

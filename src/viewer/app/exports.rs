@@ -1,5 +1,6 @@
 //! Exports what the result pane shows: of the open clip, or of every listed one.
 
+use super::pending::Report;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -12,17 +13,6 @@ use crate::pipeline::words::counted;
 use crate::progress::Progress;
 use crate::project::{Failure, Project, file_name};
 use crate::viewer::ui::{Activity, ExportChoices, Shown};
-
-/// What a job that writes files has to say.
-#[derive(Default)]
-pub(super) struct Report {
-    pub news: String,
-    pub warnings: Vec<String>,
-    /// Of files that were not written, while others may have been.
-    pub errors: Vec<String>,
-    /// By file and clip: its fingerprint, and where it went.
-    pub exported: Vec<((PathBuf, String), (u64, PathBuf))>,
-}
 
 impl Report {
     /// Writes the chosen clips of `pipeline`, and returns how far they are off when read back, in millimetres.

@@ -1,5 +1,6 @@
 //! Opening sources and projects, saving, and recovery.
 
+use super::pending::Found;
 use std::path::{Path, PathBuf};
 
 use super::App;
@@ -10,13 +11,6 @@ use crate::pipeline::Pipeline;
 use crate::project::{self, ClipPath, Failure, History, Project, Work, file_name};
 use crate::viewer::ui::{Action, Command, Dialog, Purpose, Shown, Tone};
 use crate::warning::WarningKind;
-
-/// What the user asked to open: the files, and the first that could be read.
-pub(super) struct Found {
-    asked: Vec<PathBuf>,
-    files: Vec<PathBuf>,
-    first: Pipeline,
-}
 
 /// Opening a source adds to the list, which loses nothing; these do not.
 pub(super) fn replaces_project(action: &Action) -> bool {

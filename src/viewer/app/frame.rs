@@ -1,6 +1,9 @@
-//! The window as the desktop sees it: its size, its scale, being closed, and losing its device.
+//! The window as the desktop sees it: its size, its scale, its frame rate, being closed, and losing its device.
 
+use crate::project::Failure;
 use egui::{Context, Vec2, ViewportCommand, vec2};
+use std::io::{Write, stderr, stdout};
+use std::time::Instant;
 
 use super::App;
 use crate::viewer::ui::{Action, Command, Dialog};
@@ -52,5 +55,44 @@ impl App {
         } else if self.look_changed_at.is_some() && self.store.remembers() {
             ctx.request_repaint_after_secs(SETTLING_SECONDS as f32);
         }
+    }
+}
+
+impl App {
+    /// Takes in the frame that `began` then. Once `--measure` has enough, prints its figures and closes.
+    pub(super) fn measure(&mut self, began: Instant) {
+        let submitting = std::mem::take(&mut self.canvas.draw_time);
+        let Some(meter) = &mut self.meter else { return };
+        if let Some(benchmark) = &mut self.benchmark {
+            if self.shown.is_some() {
+                benchmark.first_picture.get_or_insert(benchmark.began.elapsed());
+                self.state.clock.play();
+                self.ctx.request_repaint();
+            } else if self.state.is_up_to_date {
+                return self.end_benchmark(Err("nothing could be opened".into()));
+            }
+        }
+        if !self.state.clock.is_playing() || !self.state.is_up_to_date || self.library.is_busy() {
+            return meter.clear();
+        }
+        meter.record(began, [began.elapsed().saturating_sub(submitting), submitting]);
+        self.state.frame_rate = meter.summary();
+        if let Some((benchmark, shown)) =
+            self.benchmark.as_ref().zip(self.shown.as_ref()).filter(|_| meter.is_full())
+        {
+            self.end_benchmark(benchmark.summary(shown, &self.state.project.work));
+        }
+    }
+
+    fn end_benchmark(&mut self, summary: Result<String, Failure>) {
+        // A reader such as `head` may have seen enough.
+        _ = match summary {
+            Ok(summary) => {
+                writeln!(stdout(), "{}\n{summary}", self.state.frame_rate.as_deref().unwrap_or_default())
+            }
+            Err(error) => writeln!(stderr(), "error: {error}"),
+        };
+        self.benchmark = None;
+        self.carry_out(Action::Command(Command::Quit));
     }
 }

@@ -1,61 +1,22 @@
 //! Measures the window: its start, its frame rate, its own work on a frame, and its answer to a slider.
 
 use std::collections::VecDeque;
-use std::io::{Write, stderr, stdout};
+
 use std::time::{Duration, Instant};
 
-use super::{App, drafts};
+use super::pending::draft_of;
 use crate::anim::{ContactMark, Part};
 use crate::footing::{ContactEdit, EditKind};
 use crate::math::median;
 use crate::progress::Progress;
 use crate::project::{Failure, ROOT_SCALE, Work};
 use crate::settings::Method;
-use crate::viewer::ui::{Action, Command, Shown};
-
-impl App {
-    /// Takes in the frame that `began` then. Once `--measure` has enough, prints its figures and closes.
-    pub(super) fn measure(&mut self, began: Instant) {
-        let submitting = std::mem::take(&mut self.canvas.draw_time);
-        let Some(meter) = &mut self.meter else { return };
-        if let Some(benchmark) = &mut self.benchmark {
-            if self.shown.is_some() {
-                benchmark.first_picture.get_or_insert(benchmark.began.elapsed());
-                self.state.clock.play();
-                self.ctx.request_repaint();
-            } else if self.state.is_up_to_date {
-                return self.end_benchmark(Err("nothing could be opened".into()));
-            }
-        }
-        if !self.state.clock.is_playing() || !self.state.is_up_to_date || self.library.is_busy() {
-            return meter.clear();
-        }
-        meter.record(began, [began.elapsed().saturating_sub(submitting), submitting]);
-        self.state.frame_rate = meter.summary();
-        if let Some((benchmark, shown)) =
-            self.benchmark.as_ref().zip(self.shown.as_ref()).filter(|_| meter.is_full())
-        {
-            self.end_benchmark(benchmark.summary(shown, &self.state.project.work));
-        }
-    }
-
-    fn end_benchmark(&mut self, summary: Result<String, Failure>) {
-        // A reader such as `head` may have seen enough.
-        _ = match summary {
-            Ok(summary) => {
-                writeln!(stdout(), "{}\n{summary}", self.state.frame_rate.as_deref().unwrap_or_default())
-            }
-            Err(error) => writeln!(stderr(), "error: {error}"),
-        };
-        self.benchmark = None;
-        self.carry_out(Action::Command(Command::Quit));
-    }
-}
+use crate::viewer::ui::Shown;
 
 /// The figures that only `--measure` gives.
 pub(super) struct Benchmark {
-    began: Instant,
-    first_picture: Option<Duration>,
+    pub began: Instant,
+    pub first_picture: Option<Duration>,
 }
 
 impl Benchmark {
@@ -63,7 +24,7 @@ impl Benchmark {
         Self { began, first_picture: None }
     }
 
-    fn summary(&self, shown: &Shown, work: &Work) -> Result<String, Failure> {
+    pub fn summary(&self, shown: &Shown, work: &Work) -> Result<String, Failure> {
         let (start, seconds) =
             (self.first_picture.unwrap_or_default().as_millis(), shown.take().clip.duration());
         let mut lines = vec![format!("first picture after {start} ms")];
@@ -112,7 +73,7 @@ fn answer_times(shown: &Shown, work: &Work, change: Change) -> Result<[f32; 2], 
         let milliseconds = || began.elapsed().as_secs_f32() * 1000.0;
         let draft = || {
             let frame = shown.take().clip.frame_count / 2;
-            (earlier.wants_drafts().then(|| drafts::draft(shown, &work, frame)), milliseconds()).1
+            (earlier.wants_drafts().then(|| draft_of(shown, &work, frame)), milliseconds()).1
         };
         std::thread::scope(|scope| {
             let draft = scope.spawn(draft);
@@ -142,23 +103,23 @@ impl Meter {
         Self { capacity: capacity.max(2), frames: VecDeque::new() }
     }
 
-    fn record(&mut self, began: Instant, times: [Duration; 2]) {
+    pub fn record(&mut self, began: Instant, times: [Duration; 2]) {
         if self.is_full() {
             self.frames.pop_front();
         }
         self.frames.push_back((began, times));
     }
 
-    fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.frames.clear();
     }
 
-    fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         self.frames.len() == self.capacity
     }
 
     /// `None` until there are two frames.
-    fn summary(&self) -> Option<String> {
+    pub fn summary(&self) -> Option<String> {
         let elapsed = self.frames.back()?.0 - self.frames.front()?.0;
         let rate = (self.frames.len() - 1) as f32 / elapsed.as_secs_f32();
         let milliseconds =

@@ -2,12 +2,14 @@
 
 mod drafts;
 mod exports;
+mod fields;
 mod files;
 mod frame;
 mod job;
 mod library;
 mod meter;
 mod outputs;
+mod pending;
 mod solver;
 mod store;
 mod tuner;
@@ -22,65 +24,10 @@ use egui::{Context, Key, ViewportCommand};
 
 use crate::project::{History, Project, Work, file_name};
 use crate::viewer::ui::{self, Action, Activity, Canvas, Command, Dialog, Shown, State, Tone};
-use job::Job;
+pub use fields::{App, Launch};
 use meter::{Benchmark, Meter};
 pub use ui::Desktop;
 pub use window::{WindowError, run};
-
-/// What the window starts with.
-#[derive(Debug, Default)]
-pub struct Launch {
-    /// Files, folders or a project. With none, the demo.
-    pub paths: Vec<PathBuf>,
-    /// Where recent files and work to recover are kept. With none, nothing is.
-    pub state_folder: Option<PathBuf>,
-    /// Plays this many frames, prints what they cost, and closes.
-    pub measured_frames: Option<usize>,
-    /// What the desktop can do. [`run`] finds out.
-    pub desktop: Desktop,
-    /// When the program began, for measuring.
-    pub(crate) began: Option<Instant>,
-    /// Stands in for `paths`, with the command line's options applied.
-    pub(crate) project: Option<(Project, Option<PathBuf>)>,
-}
-
-/// The desktop app.
-pub struct App {
-    ctx: Context,
-    state: State,
-    shown: Option<Arc<Shown>>,
-    canvas: Canvas,
-    history: History<Work>,
-    /// The work as it was last opened or saved.
-    saved: Work,
-    /// The work as the recovery file has it.
-    kept: Work,
-    store: store::Store,
-    abandoned: Option<store::Recovery>,
-    solver: solver::Solver,
-    drafter: drafts::Drafter,
-    library: library::Library,
-    /// What was last dropped on the window, until it has been read.
-    dropped: Vec<PathBuf>,
-    opening: Option<Job<files::Found>>,
-    fetching: Option<Job<outputs::Fetched>>,
-    writing: Option<(Activity, Job<exports::Report>)>,
-    tuning: Option<Job<ui::TuneOutcome>>,
-    meter: Option<Meter>,
-    /// Set by `--measure`, until the figures are printed.
-    benchmark: Option<Benchmark>,
-    /// A relink is unsaved work too, though it is no undo step.
-    has_moved_files: bool,
-    may_close: bool,
-    had_focus: bool,
-    /// Why the graphics device was lost, once it has been.
-    device_loss: Arc<OnceLock<String>>,
-    look: store::Look,
-    /// When that last changed, if it is not stored yet.
-    look_changed_at: Option<f64>,
-    fitted_zoom: f32,
-    title: String,
-}
 
 impl App {
     /// Sets the app up in a window, or in a test harness, that draws with wgpu.
@@ -104,8 +51,8 @@ impl App {
             kept: Work::default(),
             abandoned: store.abandoned(),
             store,
-            solver: solver::Solver::default(),
-            drafter: drafts::Drafter::default(),
+            solver: pending::Solver::default(),
+            drafter: pending::Drafter::default(),
             library: library::Library::default(),
             dropped: Vec::new(),
             opening: None,

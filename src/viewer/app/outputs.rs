@@ -1,11 +1,12 @@
 //! What is done with the path that a file dialog ends on.
 
+use super::pending::Fetched;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::App;
-use super::exports::Report;
 use super::job::{self, Job};
+use super::pending::Report;
 use crate::anim::ContactMark;
 use crate::footing::ByPart;
 use crate::formats;
@@ -17,16 +18,6 @@ use crate::settings::{BoneChoices, Method, Preset, RigChoices};
 use crate::terrain::{self, Shape, TerrainChoice};
 use crate::viewer::record::{self, Film, Kind};
 use crate::viewer::ui::{Action, Activity, CHARACTER_TAB, Purpose, Shown, Tone};
-
-/// What a job has made ready to join the project.
-pub(super) enum Fetched {
-    /// With the clip that they are for.
-    Contacts(Vec<ContactMark>, Arc<Shown>),
-    /// With the open file on that body.
-    Body(PathBuf, Box<Pipeline>),
-    /// A drive that has been written there, its clip's name, and the file of the ground that it was on.
-    Drive(PathBuf, String, Option<PathBuf>),
-}
 
 impl App {
     pub(super) fn use_file(&mut self, purpose: Purpose, path: PathBuf) -> Result<(), Failure> {

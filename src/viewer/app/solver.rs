@@ -1,5 +1,6 @@
 //! Keeps the picture solved for the project as it changes, without ever waiting for it.
 
+use super::pending::Request;
 use std::sync::Arc;
 
 use super::job::{self, Job, PATIENCE};
@@ -10,47 +11,6 @@ use crate::pipeline::source::Stamp;
 use crate::project::{ClipPath, Pane, Project, Work, file_name};
 use crate::viewer::scene::Camera;
 use crate::viewer::ui::{Shown, Tone};
-
-/// The revision of a project that one solve is for.
-#[derive(Clone)]
-struct Request {
-    open: ClipPath,
-    work: Work,
-    panes: [Pane; 2],
-}
-
-impl Request {
-    fn is_for(&self, project: &Project) -> bool {
-        self.open == project.open && self.work == project.work && self.panes == project.view.panes
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Solver {
-    /// The latest, whether it is running, done, failed or cancelled.
-    request: Option<Request>,
-    job: Option<Job<Shown>>,
-    watcher: Option<Job<watch::Change>>,
-    /// A file that was read in order to open it, which need not be read again.
-    pub read_ahead: Option<Pipeline>,
-    /// The playhead and camera that a project was saved with, for its first result.
-    pub saved_view: Option<(usize, Option<Camera>)>,
-}
-
-impl Solver {
-    pub fn is_running(&self) -> bool {
-        self.job.is_some()
-    }
-
-    pub fn slow_share(&self) -> Option<f32> {
-        self.job.as_ref().and_then(Job::slow_share)
-    }
-
-    /// Has the project solved again even though it has not changed.
-    pub fn invalidate(&mut self) {
-        (self.request, self.job) = (None, None);
-    }
-}
 
 impl App {
     pub(super) fn start_solve(&mut self) {

@@ -1,7 +1,8 @@
 //! glTF documents put together by hand.
 
 use footlock::anim::Asset;
-use footlock::formats::{Document, encode_glb};
+use footlock::formats::Document;
+use footlock::internals::formats::encode_glb;
 use serde_json::{Value, json};
 
 pub const BYTE: u32 = 5120;

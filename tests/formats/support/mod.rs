@@ -5,10 +5,12 @@ pub mod numpy;
 pub mod rerig;
 
 use footlock::anim::{Asset, Clip, Track};
-use footlock::formats::{self, Document, Export, ExportOptions};
+use footlock::formats::{Document, Export, ExportOptions};
 use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::internals::formats;
+use footlock::internals::rig::detect;
 use footlock::math::Transform;
-use footlock::rig::{Detected, detect};
+use footlock::rig::Detected;
 use footlock::settings::RigChoices;
 use footlock::warning::Warning;
 

@@ -20,6 +20,7 @@ use crate::math::Transform;
 /// `asset` as a GLB file, with its skins, materials, clips and contact marks.
 ///
 /// Nothing is converted, so the asset should be in metres with Y up.
+#[cfg(feature = "internals")]
 pub fn encode_glb(asset: &Asset) -> Result<Vec<u8>, Problem> {
     encode(asset, &Details::default(), &Shaping::default())?.into_vec()
 }
