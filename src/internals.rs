@@ -64,7 +64,7 @@ pub mod bake {
 }
 #[cfg(feature = "files")]
 pub mod demo {
-    pub use crate::demo::facts::{CARRY, FILE_NAME, ROOT_SCALE, chains, true_contacts};
+    pub use crate::demo::facts::{CARRY, ROOT_SCALE, chains, true_contacts};
     pub use crate::demo::*;
 }
 #[cfg(feature = "files")]

@@ -31,6 +31,8 @@ pub enum WarningKind {
     Lost,
     /// A project or a contacts file says something that has no effect.
     Unused,
+    /// Contacts or edits were made for another motion, or seem to be.
+    OtherMotion,
     /// A project was made when only toes could be held.
     ToesOnly,
     /// A gait is taken far from its own speed.

@@ -164,6 +164,7 @@ impl Plan {
                 end: seconds(end),
                 intended: false,
                 part: Part::Toe,
+                ..Default::default()
             })
         };
         self.plants().into_iter().filter_map(mark).collect()

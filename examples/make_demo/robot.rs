@@ -92,8 +92,13 @@ pub fn asset() -> Asset {
         add_chain((&mut skeleton, &mut mesh), Some("spine_03"), side, &ARM);
         add_chain((&mut skeleton, &mut mesh), Some("pelvis"), side, &LEG);
     }
-    let material =
-        Material { name: "Robot".into(), base_color: Vec4::ONE, texture: None, alpha_cutoff: None };
+    let material = Material {
+        name: "Robot".into(),
+        base_color: Vec4::ONE,
+        texture: None,
+        alpha_cutoff: None,
+        wrap: Default::default(),
+    };
     let model = Model { meshes: vec![mesh], materials: vec![material], textures: Vec::new() };
     Asset {
         skeleton,

@@ -40,6 +40,26 @@ impl Part {
     }
 }
 
+/// Who made a contact. Only a person's overrules the solver.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Maker {
+    /// It is held however far that takes the foot.
+    #[default]
+    Person,
+    /// footlock found it.
+    Detector,
+    /// It was stored by a release that did not say.
+    Unknown,
+}
+
+impl Maker {
+    pub(crate) fn is_person(&self) -> bool {
+        *self == Self::Person
+    }
+}
+
 /// One stay of one part on the ground: seconds from the clip's first frame, both ends included.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ContactMark {
@@ -55,11 +75,17 @@ pub struct ContactMark {
     /// The toe, where a file does not say.
     #[serde(default)]
     pub part: Part,
+    /// A person, where a contacts file does not say.
+    #[serde(default, skip_serializing_if = "Maker::is_person")]
+    pub by: Maker,
+    /// Whether the motion that it is stored with is the fix that planted it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub planted: bool,
 }
 
 impl ContactMark {
     /// `part` of `foot` is planted from the first of `seconds` to the second.
     pub fn new(foot: impl Into<String>, part: Part, [start, end]: [f64; 2]) -> Self {
-        Self { foot: foot.into(), part, start, end, intended: false }
+        Self { foot: foot.into(), part, start, end, ..Self::default() }
     }
 }

@@ -109,17 +109,27 @@ pub struct Material {
     pub texture: Option<usize>,
     /// Alpha under this is not drawn; `None` is opaque.
     pub alpha_cutoff: Option<f32>,
+    /// Along U and V.
+    pub wrap: [Wrap; 2],
 }
 
-/// A decoded picture.
+/// A picture, as its file has it. Only drawing decodes it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
-    /// In pixels.
-    pub width: u32,
-    /// In pixels.
-    pub height: u32,
-    /// sRGB with alpha, four bytes a pixel, top row first.
-    pub rgba: Vec<u8>,
+    /// A PNG, JPEG or WebP file.
+    pub file: std::sync::Arc<[u8]>,
+}
+
+/// What a texture does past its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wrap {
+    /// It starts again.
+    #[default]
+    Repeat,
+    /// It goes back the way that it came.
+    Mirror,
+    /// Its edge goes on.
+    Clamp,
 }
 
 /// Everything that is drawn on a skeleton.

@@ -6,6 +6,8 @@
 mod asset;
 mod clip;
 #[cfg(feature = "files")]
+mod fingerprint;
+#[cfg(feature = "files")]
 mod growing;
 mod marks;
 mod mesh;
@@ -14,7 +16,9 @@ mod skeleton;
 pub use asset::{Asset, RigNames};
 pub use clip::{Clip, JointTracks, MorphTrack, Track};
 #[cfg(feature = "files")]
+pub(crate) use fingerprint::Fingerprint;
+#[cfg(feature = "files")]
 pub(crate) use growing::GrowingTracks;
-pub use marks::{ContactMark, Part};
-pub use mesh::{Influences, MAX_INFLUENCES, Material, Mesh, Model, MorphTarget, SkinJoint, Texture};
+pub use marks::{ContactMark, Maker, Part};
+pub use mesh::{Influences, MAX_INFLUENCES, Material, Mesh, Model, MorphTarget, SkinJoint, Texture, Wrap};
 pub use skeleton::{Joint, Skeleton};

@@ -2,6 +2,7 @@
 //!
 //! Contacts are cleanest on the source. Both changes make the feet slide a little, which would hide them.
 
+use crate::retarget::Namesakes;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -28,31 +29,49 @@ pub struct Adapted {
     contacts: Vec<ContactMark>,
     loops: bool,
     hold: Hold,
+    /// How many times sooner each moment comes than in the source.
+    #[cfg_attr(not(feature = "files"), expect(dead_code))]
+    pub(crate) cadence: f64,
 }
 
 impl Adapted {
     /// `take`, which is of the character `source`, on the character `target`.
     pub fn retargeted(take: &Take, source: &Person, target: &Person, settings: &RetargetSettings) -> Self {
-        let mut contacts = take.marks();
-        let legs = || std::iter::zip(&source.character().rig().legs, &target.character().rig().legs);
-        for mark in &mut contacts {
-            if let Some((_, counterpart)) = legs().find(|(leg, _)| leg.name == mark.foot) {
-                mark.foot.clone_from(&counterpart.name);
-            }
-        }
-        let clip = retarget_read(
+        let mut clip = retarget_read(
             source,
             (&take.clip, &own_tracks(take)),
             take.footing.floor.height,
             target,
             settings,
         );
+        let (source, target) = (source.character(), target.character());
+        if let Some(namesakes) = Namesakes::find(source, target) {
+            namesakes.fill_in(source, &take.clip, target, &mut clip);
+        }
+        Self::on(target, clip, take)
+    }
+
+    /// `take` on a creature of its own kind, if `target` is one.
+    pub fn on_its_kind(take: &Take, target: &Arc<Character>) -> Option<Self> {
+        let namesakes = Namesakes::find(&take.character, target)?;
+        Some(Self::on(target, namesakes.copy(&take.character, &take.clip, target), take))
+    }
+
+    fn on(target: &Arc<Character>, clip: Clip, take: &Take) -> Self {
+        let (mut contacts, legs) =
+            (take.marks(), || std::iter::zip(&take.character.rig().legs, &target.rig().legs));
+        for mark in &mut contacts {
+            if let Some((_, counterpart)) = legs().find(|(leg, _)| leg.name == mark.foot) {
+                mark.foot.clone_from(&counterpart.name);
+            }
+        }
         Self {
-            character: target.character().clone(),
+            character: target.clone(),
             clip,
             contacts,
             loops: take.loops(),
             hold: take.footing.hold,
+            cadence: 1.0,
         }
     }
 
@@ -88,6 +107,7 @@ impl Adapted {
             contacts,
             loops: take.loops(),
             hold: take.footing.hold,
+            cadence: warp.cadence.into(),
         }
     }
 

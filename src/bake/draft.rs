@@ -71,7 +71,8 @@ impl Bake {
         let mut settings = Settings { game: Default::default(), ..*settings };
         settings.repair = RepairSettings { steps: settings.repair.steps, ..settings.repair.switched_off() };
         settings.hold.looping = Looping::Off;
-        let choices = earlier_by(choices, first, part.frame_time);
+        let mut choices = earlier_by(choices, first, part.frame_time);
+        choices.covers_heels = self.take.footing.holds_soles();
         Take::new(Arc::clone(&self.take.character), part, &settings, &choices)
             .ok()
             .map(|take| Staged::clone(&take))

@@ -41,7 +41,10 @@ pub(super) fn find(take: &Staged) -> Vec<(usize, (usize, usize))> {
 /// slide is still counted.
 pub(super) fn let_go(take: &Staged) -> Cow<'_, Staged> {
     let (mut freed, timeline) = (Cow::Borrowed(take), take.tracks.timeline());
-    for (leg, stance) in if take.footing.is_detected { find(take) } else { Vec::new() } {
+    for (leg, stance) in find(take)
+        .into_iter()
+        .filter(|&(leg, stance)| !take.footing.is_by_person(leg, timeline.frames_of(stance)))
+    {
         let holds = &mut freed.to_mut().footing.holds;
         for frame in timeline.frames_of(stance) {
             Part::SOLE.iter().for_each(|&part| holds[part][leg][frame] = 0.0);

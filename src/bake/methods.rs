@@ -132,7 +132,7 @@ fn standing_reports(take: &Staged) -> Vec<Vec<FootReport>> {
 /// Holds the feet, and any hands and knees that are down.
 fn offline(take: &Staged, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
     let take = &*glides::let_go(take);
-    if stillness::is_already_still(take) {
+    if (take.wishes.is_finished && take.ground().is_none()) || stillness::is_already_still(take) {
         return Ok((take.clip.clone(), standing_reports(take)));
     }
     let moves_pelvis = Poser::new(&take.character).can_move_pelvis() && settings.offline.pelvis_weight > 0.0;

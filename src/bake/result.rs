@@ -1,3 +1,5 @@
+use crate::anim::ContactMark;
+use crate::math::horizontal;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -139,18 +141,33 @@ impl Bake {
     /// stays in place unless `motion.add_travel` is on.
     pub fn export_clip(&self) -> Clip {
         let (take, character) = (&self.take, &self.take.character);
-        let mut clip = Clip { marks: Some(take.marks()), ..self.clip.clone() };
+        let planted = match self.method {
+            Method::Offline => take.footing.holds_soles() && take.wishes.range.is_none(),
+            Method::None => take.wishes.is_finished,
+            _ => false,
+        };
+        let marks = take.marks().into_iter().map(|mark| ContactMark { planted, ..mark }).collect();
+        let mut clip = Clip { marks: Some(marks), ..self.clip.clone() };
         let Some(root) =
             take.travel.root.filter(|_| take.travel.exported.iter().any(|&shift| shift != Vec3::ZERO))
         else {
             return clip;
         };
+        // The fix may have lengthened or shortened the travel that is taken out.
+        let (last, change) = (clip.frame_count - 1, |frame: usize| {
+            horizontal(self.tracks.pelvis[frame] - take.tracks.pelvis[frame])
+        });
+        let loses_travel = take.travel.is_removed && !take.loops();
+        let gained = (change(last) - change(0)) * f32::from(loses_travel) / last.max(1) as f32;
         let moved = |frame: usize| {
             let parents = character.skeleton().lineage(root).skip(1);
             let model_from_parent = parents
                 .fold(Affine3A::IDENTITY, |below, joint| clip.joints[joint].at(frame).to_affine() * below);
-            let shift =
-                if frame < take.tracks.first_frame { Vec3::ZERO } else { take.travel.exported[frame] };
+            let shift = if frame < take.tracks.first_frame {
+                Vec3::ZERO
+            } else {
+                take.travel.exported[frame] - gained * frame as f32
+            };
             clip.joints[root].translation.at(frame)
                 + (character.world_from_model * model_from_parent).matrix3.inverse_or_zero() * shift
         };

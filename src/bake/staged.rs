@@ -67,7 +67,7 @@ impl Staged {
         if settings.motion.on_floor && character.chosen_floor.is_some() {
             footing.floor = Floor::level(0.0);
         }
-        travel.settle(&tracks, &footing, &settings.motion);
+        travel.settle(&tracks, &footing);
         let mut surfaces =
             Surfaces::for_holding(&character, &tracks, &footing, settings.hold.clearance, is_mended);
         for step in &footing.added_steps {

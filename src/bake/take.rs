@@ -1,5 +1,8 @@
 //! A clip as it came and as the clean-up left it, ready for any method.
 
+use crate::anim::Maker;
+use crate::footing::review::edits_between;
+use crate::footing::{ByPart, ContactEdit};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -40,12 +43,49 @@ impl Take {
         settings: &Settings,
         choices: &TakeChoices,
     ) -> Result<Self, UnknownFoot> {
+        let marks = choices.contacts.as_ref().or(clip.marks.as_ref()).map_or(&[][..], Vec::as_slice);
+        let is_detectors = marks.iter().any(|mark| mark.by == Maker::Detector && !mark.planted);
+        if !is_detectors || choices.covers_heels || marks.iter().all(|mark| mark.part.is_toe()) {
+            return Self::prepare(character, clip, settings, choices);
+        }
+        // What the detector made it can make again, with all that it knows. Only a person's changes are kept.
+        let Ok(given) = ByPart::from_marks(marks, character.rig(), clip.frame_time, clip.frame_count) else {
+            return Self::prepare(character, clip, settings, choices);
+        };
+        let bare = Clip { marks: None, ..clip.clone() };
+        let with_edits = |edits: Vec<ContactEdit>| {
+            Self::prepare(
+                character.clone(),
+                &bare,
+                settings,
+                &TakeChoices { contacts: None, edits, ..choices.clone() },
+            )
+        };
+        let plain = with_edits(Vec::new())?;
+        match edits_between(
+            &plain.footing.contacts,
+            &given,
+            choices.contacts.is_some(),
+            (character.rig(), clip.frame_time),
+        ) {
+            Some(edits) if edits.is_empty() && choices.edits.is_empty() => Ok(plain),
+            Some(edits) => with_edits([edits, choices.edits.clone()].concat()),
+            None => Self::prepare(character.clone(), clip, settings, choices),
+        }
+    }
+
+    fn prepare(
+        character: Arc<Character>,
+        clip: &Clip,
+        settings: &Settings,
+        choices: &TakeChoices,
+    ) -> Result<Self, UnknownFoot> {
         let given = (choices.contacts.as_ref(), choices.covers_heels);
         let observer = Observer::new(&character, clip, settings, given, &choices.edits)?;
         let source = observer.observe(clip.clone(), settings.hold.looping);
-        let wishes = Arc::new(Wishes::new(character.rig(), clip, &source.tracks, choices));
+        let wishes = Arc::new(Wishes::new(character.rig(), clip, &source.tracks, choices, settings));
         // Nothing may change outside a range, and a root cannot be rebuilt only inside one.
-        let may_change = source.footing.hold == Hold::Sole && choices.range.is_none();
+        let may_change = source.footing.hold == Hold::Sole && choices.range.is_none() && !wishes.is_finished;
         let came_noisy = source.footing.labels.noisy;
         let Cleanup { source, mended, mut faults } =
             Cleanup::run(&observer, source, &choices.steps, may_change);

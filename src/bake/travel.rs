@@ -20,6 +20,8 @@ pub(crate) struct Travel {
     /// The joint that carries the travel.
     pub root: Option<usize>,
     pub in_place: bool,
+    /// Whether an export has its own travel taken out.
+    pub is_removed: bool,
     /// Whether the user's root scale has changed it.
     pub is_provoked: bool,
     /// How fast the ground then seems to move: exactly what the root scale added, if it did.
@@ -51,15 +53,26 @@ impl Travel {
         let exported = if in_place && !motion.add_travel { vec![raise; shift.len()] } else { shift.clone() };
         let (is_provoked, ground_velocity) =
             (motion.root_scale != 1.0, (0..timeline.len).map(provoked).collect());
-        (Self { shift, exported, root, in_place, is_provoked, ground_velocity }, speed.unwrap_or(0.0))
+        (
+            Self {
+                shift,
+                exported,
+                root,
+                in_place,
+                is_removed: motion.remove_travel && !in_place,
+                is_provoked,
+                ground_velocity,
+            },
+            speed.unwrap_or(0.0),
+        )
     }
 
     /// Works out what depends on the clip's `tracks` and `footing` once they have the shift.
-    pub fn settle(&mut self, tracks: &LegTracks, footing: &Footing, motion: &MotionSettings) {
+    pub fn settle(&mut self, tracks: &LegTracks, footing: &Footing) {
         if !self.is_provoked {
             self.ground_velocity.clone_from(&footing.ground.velocity);
         }
-        if motion.remove_travel && !self.in_place {
+        if self.is_removed {
             let frames = tracks.timeline().len;
             let last = if tracks.cycle.is_some() { frames } else { (frames - 1).max(1) };
             let step =

@@ -1,5 +1,6 @@
 //! What a person has asked of a fix, in frames.
 
+use crate::settings::{RootRepair, Settings};
 use std::collections::BTreeMap;
 
 use super::TakeChoices;
@@ -24,6 +25,8 @@ pub(crate) struct Wishes {
     pub chains: ChainSet,
     /// The seconds before each frame, where a game's clock set them.
     pub clock: Vec<f32>,
+    /// Whether the clip is a fix already, and nothing has been asked that would move its feet.
+    pub is_finished: bool,
     timeline: Timeline,
     first_frame: usize,
     /// The last frame and the style of each span that has one, by part, leg and first frame.
@@ -33,7 +36,23 @@ pub(crate) struct Wishes {
 }
 
 impl Wishes {
-    pub fn new(rig: &Rig, clip: &Clip, tracks: &LegTracks, choices: &TakeChoices) -> Self {
+    pub fn new(
+        rig: &Rig,
+        clip: &Clip,
+        tracks: &LegTracks,
+        choices: &TakeChoices,
+        settings: &Settings,
+    ) -> Self {
+        let Settings { motion, repair, .. } = settings;
+        let is_asked = choices.contacts.is_some()
+            || !choices.edits.is_empty()
+            || motion.root_scale != 1.0
+            || motion.match_feet
+            || repair.root == RootRepair::Feet;
+        let is_fix = clip
+            .marks
+            .as_ref()
+            .is_some_and(|marks| !marks.is_empty() && marks.iter().all(|mark| mark.planted));
         let place = |foot: &str, start: f64, end: f64| {
             leg_named(rig, foot).zip(frames_of(start, end, clip.frame_time, clip.frame_count))
         };
@@ -45,6 +64,7 @@ impl Wishes {
             shares: range_shares(choices.range, tracks),
             chains: choices.chains.clone(),
             clock: choices.clock.clone(),
+            is_finished: is_fix && !is_asked,
             timeline: tracks.timeline(),
             first_frame: tracks.first_frame,
             styles: BTreeMap::new(),

@@ -14,6 +14,8 @@ use super::{Options, Result};
 use crate::formats::inputs::Input;
 use crate::progress::Progress;
 
+pub(super) const NO_MOTION: &str = "no file had any motion that footlock reads";
+
 // What every command that takes many files is told. A doc comment here would become its help.
 #[derive(clap::Args)]
 pub(super) struct Batch {
@@ -41,8 +43,9 @@ impl Batch {
         work: impl Fn(&Input) -> Result<String> + Sync,
         out: &mut dyn std::io::Write,
     ) -> Result<Outcome> {
-        let mut outcome = Outcome::Success;
+        let (mut outcome, mut is_all_skipped) = (Outcome::Success, true);
         self.run(inputs, work, |_, result| {
+            is_all_skipped &= result.as_ref().is_ok_and(String::is_empty);
             match result {
                 Ok(summary) => printing(|| write!(out, "{summary}"))?,
                 Err(error) => {
@@ -52,7 +55,7 @@ impl Batch {
             }
             Ok(())
         })?;
-        Ok(outcome)
+        if is_all_skipped { Err(NO_MOTION.into()) } else { Ok(outcome) }
     }
 
     /// Does `work` on each input, and hands the results to `report` in order, on this thread.
@@ -65,6 +68,7 @@ impl Batch {
         mut report: impl FnMut(&Input, T) -> Result<()>,
     ) -> Result<()> {
         self.start_threads()?;
+        self.options.refuse_shared_contacts(inputs)?;
         if let [input] = inputs {
             return report(input, work(input));
         }

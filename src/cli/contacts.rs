@@ -1,6 +1,5 @@
 //! `footlock contacts`.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -15,8 +14,8 @@ use crate::pipeline::Pipeline;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Parts {
-    #[default]
     Toe,
+    #[default]
     All,
 }
 
@@ -60,32 +59,21 @@ impl Contacts {
         self.batch.run_and_list(&inputs, |input| self.write_all_clips(input), out)
     }
 
-    /// Straight in the folder, where `--contacts` looks for it.
+    /// In a subfolder like the input's, where `--contacts` looks for it.
     fn output_of(&self, input: &Input, clip: Option<&str>) -> PathBuf {
         let mut name = input.path.file_stem().unwrap_or_default().to_owned();
         clip.into_iter().chain([self.format.as_str()]).for_each(|part| name.push(format!(".{part}")));
-        self.output.join(name)
+        self.output.join(input.relative.with_file_name(name))
     }
 
     fn write_all_clips(&self, input: &Input) -> Result<String> {
         let Some(pipeline) = self.batch.options.open_input(input)? else { return Ok(String::new()) };
         pipeline.require_motion()?;
-        outputs::make_folder(&self.output)?;
-        let (clips, mut taken) = (pipeline.clips(), HashSet::new());
-        let write = |&clip: &usize| {
-            let mut name = pipeline.clip_names()[clip]
-                .replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
-            while !taken.insert(name.to_lowercase()) {
-                name += &format!("_{clip}");
-            }
-            self.write(
-                &pipeline,
-                clip,
-                &input.path,
-                &self.output_of(input, (clips.len() > 1).then_some(&name)),
-            )
+        outputs::make_folder(&self.output_of(input, None).with_file_name(""))?;
+        let write = |(clip, name): (usize, Option<String>)| {
+            self.write(&pipeline, clip, &input.path, &self.output_of(input, name.as_deref()))
         };
-        clips.iter().map(write).collect()
+        pipeline.names_in_files().into_iter().map(write).collect()
     }
 
     /// Returns the line to tell the user.

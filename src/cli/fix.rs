@@ -25,7 +25,7 @@ pub(super) struct Fix {
     /// or with --character one file that takes all of their clips.
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The format of the files written into a folder; by default each input's own, and GLB for FBX.
+    /// The format of the files written into a folder; by default each input's own, or the character's.
     #[arg(long, value_parser = ["glb", "bvh", "fbx", "npz"])]
     format: Option<String>,
     /// none, runtime, offline, article-runtime or article-offline [default: offline, or a project's own].
@@ -48,7 +48,6 @@ impl Fix {
         if self.writes_folder() {
             if Format::of(&self.output).is_some() && !self.output.is_dir() {
                 if self.batch.options.character.is_some() {
-                    self.batch.options.joins_character = true;
                     return gather::run(&self.batch, inputs, &self.output, out);
                 }
                 return Err(format!(
@@ -58,7 +57,7 @@ impl Fix {
                 .into());
             }
             self.leave_out_earlier_results(&mut inputs);
-            let outputs = || inputs.iter().map(|input| (&input.path, self.output_of(input, true)));
+            let outputs = || inputs.iter().map(|input| (&input.path, self.output_of(input)));
             outputs::check_names_differ(outputs())?;
             outputs::check_names_differ(
                 outputs().filter_map(|(input, output)| Some((input, self.export.events_of(&output)?))),
@@ -72,13 +71,12 @@ impl Fix {
         outputs::is_folder(&self.paths, &self.output)
     }
 
-    /// A clip that `is_retargeted` goes into a copy of the character's file.
-    fn output_of(&self, input: &Input, is_retargeted: bool) -> PathBuf {
+    /// With a character, it is a copy of the character's file.
+    fn output_of(&self, input: &Input) -> PathBuf {
         if !self.writes_folder() {
             return self.output.clone();
         }
-        let character = self.batch.options.character.as_deref().filter(|_| is_retargeted);
-        let own = || character.map_or_else(|| Format::export_extension(&input.path), Format::own_extension);
+        let own = || Format::own_extension(self.batch.options.character.as_ref().unwrap_or(&input.path));
         let extension = self.format.clone().unwrap_or_else(own);
         self.output.join(&input.relative).with_extension(extension)
     }
@@ -96,11 +94,11 @@ impl Fix {
     fn guard_outputs(&self, inputs: &[Input]) -> Result<()> {
         let real = |path: &Path| path.canonicalize().ok();
         let sources: HashSet<PathBuf> = inputs.iter().filter_map(|input| real(&input.path)).collect();
-        for (input, is_retargeted) in inputs.iter().flat_map(|input| [(input, false), (input, true)]) {
-            let output = self.output_of(input, is_retargeted);
-            self.batch.options.guard(&output, Written::Animation, [&input.path])?;
+        for input in inputs {
+            let output = self.output_of(input);
+            self.batch.options.for_input(input).guard(&output, Written::Animation, [&input.path])?;
             if let Some(events) = self.export.events_of(&output) {
-                self.batch.options.guard(&events, Written::Report, [&input.path])?;
+                self.batch.options.for_input(input).guard(&events, Written::Report, [&input.path])?;
             }
             if real(&output).is_some_and(|it| sources.contains(&it))
                 && !inputs::is_same_file(&output, &input.path)
@@ -119,7 +117,7 @@ impl Fix {
     fn fix_file(&self, input: &Input) -> Result<String> {
         let Some(pipeline) = self.batch.options.open_input(input)? else { return Ok(String::new()) };
 
-        let (fixed, path) = (pipeline.fix()?, self.output_of(input, pipeline.source.cast.is_some()));
+        let (fixed, path) = (pipeline.fix()?, self.output_of(input));
         if let Some(folder) = path.parent().filter(|_| self.writes_folder()) {
             outputs::make_folder(folder)?;
         }

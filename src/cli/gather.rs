@@ -33,7 +33,7 @@ pub(super) fn run(
         let Some(pipeline) = batch.options.open_input(input)? else { return Ok(None) };
 
         let fixed = pipeline.fix()?;
-        Ok(fixed.gathered().map(|gathered| (gathered, summaries(&fixed))))
+        Ok(fixed.gathered()?.map(|gathered| (gathered, summaries(&fixed))))
     };
     let (mut all, mut summaries, mut failures) = (None::<Gathered>, String::new(), 0);
     batch.run(&inputs, fix, |_, result| {

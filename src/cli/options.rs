@@ -24,7 +24,11 @@ impl Options {
 
     #[cfg(feature = "viewer")]
     pub(super) fn refuse_for_project(&self) -> Result<()> {
-        if *self == Self::default() { Ok(()) } else { Err(crate::PipelineError::ProjectHasItsOwn.into()) }
+        if *self == Self::default() {
+            Ok(())
+        } else {
+            Err(crate::pipeline::PipelineError::ProjectHasItsOwn.into())
+        }
     }
 
     /// Opens a file that must have legs and one clip, or one that is chosen, and gives that clip's index.
@@ -39,6 +43,35 @@ impl Options {
     /// Opens one of several inputs. A file that was only found in a folder and has no animation, such
     /// as a prop, gives `None`.
     pub(super) fn open_input(&self, input: &Input) -> Result<Option<Pipeline>> {
+        self.for_input(input).open_found(input, false)
+    }
+
+    /// Like [`Self::open_input`], for a gate, which must not pass a file that it cannot read.
+    pub(super) fn open_gated(&self, input: &Input) -> Result<Option<Pipeline>> {
+        self.for_input(input).open_found(input, true)
+    }
+
+    /// These options with, in place of a folder of contacts, its subfolder that mirrors that of `input`, if it has one.
+    pub(super) fn for_input(&self, input: &Input) -> Self {
+        let mirrored =
+            self.contacts.as_ref().zip(input.relative.parent()).map(|(folder, sub)| folder.join(sub));
+        Self { contacts: mirrored.filter(|it| it.is_dir()).or(self.contacts.clone()), ..self.clone() }
+    }
+
+    /// Fails if two of `inputs` would take their contacts from one file of a folder.
+    pub(super) fn refuse_shared_contacts(&self, inputs: &[Input]) -> Result<()> {
+        let mut takers = std::collections::HashMap::new();
+        for input in inputs.iter().filter(|_| self.contacts.as_ref().is_some_and(|it| it.is_dir())) {
+            let file = self.for_input(input).contacts_of(&input.path).unwrap_or_default();
+            if let Some(other) = takers.insert(file.clone(), &input.path) {
+                let [one, other, file] = [other, &input.path, &file].map(|path| path.display());
+                return Err(format!("{one} and {other} would both take their contacts from {file}; give each its own, in subfolders like theirs").into());
+            }
+        }
+        Ok(())
+    }
+
+    fn open_found(&self, input: &Input, is_gate: bool) -> Result<Option<Pipeline>> {
         if !input.is_from_folder {
             return self.open_aloud(&input.path).map(Some);
         }
@@ -46,7 +79,7 @@ impl Options {
         let why = match self.read(&input.path) {
             Ok(document) if document.asset.clips.is_empty() => "there is no animation in it".to_owned(),
             // NumPy files hold all sorts of things.
-            Err(FormatError { problem: Problem::Unsupported(why), .. }) if is_array => why,
+            Err(FormatError { problem: Problem::Unsupported(why), .. }) if is_array && !is_gate => why,
             read => return Ok(Some(warn_of(&input.path, self.apply(read?)?))),
         };
         notify(format_args!("skipped: {}: {why}", input.path.display()));

@@ -1,12 +1,8 @@
 //! What is known of the demo besides its file.
 
-use super::bundled;
 #[cfg(feature = "internals")]
 use crate::anim::ContactMark;
 use crate::chain::ChainSet;
-
-/// The name that the demo goes by in place of a path.
-pub const FILE_NAME: &str = bundled::CLIPS.file_name;
 
 /// The root scale at which the demo is first shown, so that there is sliding to remove.
 pub const ROOT_SCALE: f32 = 1.25;

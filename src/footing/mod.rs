@@ -8,6 +8,7 @@ mod landing;
 mod model;
 mod observe;
 mod parts;
+pub(crate) mod review;
 mod spans;
 mod state;
 mod style;

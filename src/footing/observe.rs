@@ -92,7 +92,7 @@ impl<'a> Observer<'a> {
             Part::Hand | Part::Knee => contact.adaptive && hold.hands_and_knees,
         };
         let found = |part: Part| match is_found(part) {
-            true => Contacts::from_flags(&labels.flags(part, legs, tracks.frame_count())),
+            true => Contacts::detected(&labels.flags(part, legs, tracks.frame_count())),
             false => Contacts { legs: vec![Vec::new(); legs] },
         };
         self.given.clone().unwrap_or_else(|| ByPart::from_fn(found))
@@ -126,7 +126,7 @@ impl<'a> Observer<'a> {
             for (flags, is_step) in flags.iter_mut().zip(&is_step) {
                 flags.iter_mut().zip(is_step.iter().cycle()).for_each(|(flag, is_step)| *flag &= !is_step);
             }
-            contacts[part] = Contacts::from_flags(&flags);
+            contacts[part] = Contacts::detected(&flags);
         }
         let (contacts, mut added_steps) = (self.edited(contacts, clip), Vec::new());
         for (leg, is_step) in is_step.iter().enumerate() {

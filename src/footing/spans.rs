@@ -1,3 +1,4 @@
+use crate::anim::Maker;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,8 @@ pub struct Contact {
     pub intended: bool,
     /// It comes from an edit, not from detection or a file.
     pub edited: bool,
+    /// Who made it.
+    pub by: Maker,
     /// Where the user wants the toe, in metres along world X and Z from where it lands.
     pub landing: Option<Vec2>,
 }
@@ -106,6 +109,13 @@ impl Contacts {
         Self { legs: flags.iter().map(spans).collect() }
     }
 
+    /// The same, where the detector has set the flags.
+    pub(crate) fn detected(flags: &[Vec<bool>]) -> Self {
+        let mut contacts = Self::from_flags(flags);
+        contacts.legs.iter_mut().flatten().for_each(|contact| contact.by = Maker::Detector);
+        contacts
+    }
+
     /// `marks` at the nearest frames. Overlapping ones are joined.
     pub(super) fn from_marks<'a>(
         marks: impl Iterator<Item = &'a ContactMark>,
@@ -119,7 +129,13 @@ impl Contacts {
             let leg = leg_named(rig, &mark.foot)
                 .ok_or_else(|| UnknownFoot { foot: mark.foot.clone(), known: known() })?;
             if let Some((start, end)) = frames_of(mark.start, mark.end, frame_time, frame_count) {
-                legs[leg].push(Contact { start, end, intended: mark.intended, ..Contact::default() });
+                legs[leg].push(Contact {
+                    start,
+                    end,
+                    intended: mark.intended,
+                    by: mark.by,
+                    ..Contact::default()
+                });
             }
         }
         for contacts in &mut legs {
@@ -142,6 +158,8 @@ impl Contacts {
             end: seconds(contact.end),
             intended: contact.intended,
             part,
+            by: contact.by,
+            planted: false,
         };
         rig.legs
             .iter()
@@ -165,9 +183,15 @@ impl Contacts {
                 kept.extend((contact.start < start).then(|| Contact {
                     end: start - 1,
                     edited: true,
+                    by: Maker::Person,
                     ..contact
                 }));
-                kept.extend((contact.end > end).then(|| Contact { start: end + 1, edited: true, ..contact }));
+                kept.extend((contact.end > end).then(|| Contact {
+                    start: end + 1,
+                    edited: true,
+                    by: Maker::Person,
+                    ..contact
+                }));
             }
         }
         if edit.kind != EditKind::Free {
@@ -176,6 +200,7 @@ impl Contacts {
                 end,
                 intended: edit.kind == EditKind::Intended,
                 edited: true,
+                by: Maker::Person,
                 landing: edit.landing,
             });
             kept.sort_by_key(|contact| contact.start);

@@ -151,6 +151,16 @@ impl Footing {
         Sole::all(character).into_iter().enumerate().map(of_leg).collect()
     }
 
+    /// Whether a person has said that the sole of `leg` is down on any of `frames`.
+    pub(crate) fn is_by_person(&self, leg: usize, mut frames: impl Iterator<Item = usize>) -> bool {
+        frames.any(|frame| {
+            Part::SOLE
+                .iter()
+                .filter_map(|&part| self.contacts[part].at(leg, frame))
+                .any(|it| it.by.is_person())
+        })
+    }
+
     /// Whether a person has marked `leg` as meant to slide on `frame`.
     pub(crate) fn is_intended(&self, leg: usize, frame: usize) -> bool {
         Part::SOLE

@@ -1,5 +1,6 @@
 //! What each sole should rest on: the floor, or the step or rung that it stands on.
 
+use super::floor::Floor;
 use glam::Vec3;
 
 use super::Footing;
@@ -72,7 +73,7 @@ impl Surfaces {
         is_mended: bool,
     ) -> Self {
         if footing.hold == Hold::Toe {
-            return Self::as_animated(character, tracks);
+            return Self::as_animated(character, tracks, &footing.floor);
         }
         let (mut feet, timeline) = (Heights::all(character, tracks, footing), tracks.timeline());
         let waver = percentile(feet.iter().flat_map(|foot| foot.wavers(timeline)), 0.5).unwrap_or(0.0);
@@ -127,11 +128,18 @@ impl Surfaces {
     }
 
     /// Surfaces on which every part rests at the height that it was animated at.
-    fn as_animated(character: &Character, tracks: &LegTracks) -> Self {
-        let seat = Seat { above_least: [character.leg_length; 3], ..Seat::default() };
+    fn as_animated(character: &Character, tracks: &LegTracks, floor: &Floor) -> Self {
+        let (soles, room) = (Sole::all(character), character.leg_length);
+        let seats = |(track, sole): (&Vec<LegPose>, &Sole)| {
+            let tip = |pose: &LegPose| (sole.tip(pose).y - floor.height_at(pose.toe)).max(0.0);
+            track
+                .iter()
+                .map(|pose| Seat { above_least: [room, room, tip(pose)], ..Seat::default() })
+                .collect()
+        };
         Self {
-            seats: vec![vec![seat; tracks.frame_count()]; tracks.legs.len()],
-            soles: Sole::all(character),
+            seats: tracks.legs.iter().zip(&soles).map(seats).collect(),
+            soles,
             body_error: vec![0.0; tracks.frame_count()],
         }
     }

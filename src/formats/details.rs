@@ -1,9 +1,14 @@
 //! What a file says of its model that an [`Asset`](crate::anim::Asset) has no place for.
 
+use super::format::Format;
+use crate::anim::{Asset, Material, Wrap};
 use std::collections::HashMap;
 
 use crate::anim::{Mesh, Model};
 use crate::warning::{Warning, WarningKind};
+
+/// A warning lists no more clips than this.
+const MOST_NAMED: usize = 8;
 
 /// For an export in another format than the source's.
 #[derive(Clone, Debug, Default)]
@@ -11,7 +16,7 @@ pub(super) struct Details {
     /// The names of the morph targets of the meshes that each joint holds.
     shape_names: HashMap<usize, Vec<String>>,
     /// What only the source's own file holds, such as "vertex colours".
-    not_converted: Vec<&'static str>,
+    not_converted: Vec<String>,
 }
 
 impl Details {
@@ -19,7 +24,11 @@ impl Details {
     pub(super) fn new(shape_names: HashMap<usize, Vec<String>>, checked: &[(&'static str, bool)]) -> Self {
         Self {
             shape_names,
-            not_converted: checked.iter().filter(|(_, is_there)| *is_there).map(|(what, _)| *what).collect(),
+            not_converted: checked
+                .iter()
+                .filter(|(_, is_there)| *is_there)
+                .map(|(what, _)| (*what).to_owned())
+                .collect(),
         }
     }
 
@@ -29,10 +38,42 @@ impl Details {
         names.filter(|names| names.len() == mesh.morph_targets.len()).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn loss_warning(&self) -> Option<Warning> {
-        (!self.not_converted.is_empty()).then(|| {
-            WarningKind::Lost.warn(format!("not kept from the source: {}", self.not_converted.join(", ")))
-        })
+    /// Those of a file with no model, whose conversion loses these things.
+    pub(super) fn lacking(not_converted: Vec<String>) -> Self {
+        Self { not_converted, ..Self::default() }
+    }
+
+    /// Names all that a new file in `format` lacks of `asset`, whose `other_clips` are not written.
+    pub(super) fn loss_warning(
+        &self,
+        format: Option<Format>,
+        asset: &Asset,
+        other_clips: &[&str],
+    ) -> Option<Warning> {
+        let is_bones_only = matches!(format, Some(Format::Bvh | Format::Npz));
+        let is_mirrored =
+            |material: &Material| material.wrap.contains(&Wrap::Mirror) && material.texture.is_some();
+        let found = [
+            ("the mesh and its materials", is_bones_only && !asset.model.own_meshes().is_empty()),
+            (
+                "the motion of blend shapes",
+                is_bones_only && asset.clips.iter().any(|clip| !clip.morphs.is_empty()),
+            ),
+            (
+                "the mirroring of textures",
+                format == Some(Format::Fbx) && asset.model.materials.iter().any(is_mirrored),
+            ),
+        ];
+        let mut lost: Vec<String> =
+            found.iter().filter(|(_, is_lost)| *is_lost).map(|(what, _)| (*what).to_owned()).collect();
+        lost.extend(self.not_converted.iter().cloned());
+        lost.extend(match other_clips {
+            [] => None,
+            names if names.len() > MOST_NAMED => Some(format!("{} other clips", names.len())),
+            names => Some(format!("other clips ({})", names.join(", "))),
+        });
+        (!lost.is_empty())
+            .then(|| WarningKind::Lost.warn(format!("not kept from the source: {}", lost.join(", "))))
     }
 }
 

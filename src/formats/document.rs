@@ -5,7 +5,7 @@ use super::bytes::Bytes;
 use super::disk::{load_start, read_file};
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
-use super::{borrowed, bvh, fbx, gltf, limits, made, numpy, reach};
+use super::{bvh, fbx, gltf, limits, made, numpy, reach};
 use crate::anim::{Asset, Clip, Skeleton};
 use crate::math::UpAxis;
 use crate::settings::BoneNames;
@@ -48,19 +48,19 @@ impl Document {
         Self { path: self.path.clone(), asset, source: Arc::new(Source::Made) }
     }
 
-    /// This document's clips on the body of `character`, another file with the same skeleton.
-    ///
-    /// Joints are matched by name. Any that the clips lack stay at rest.
-    pub fn with_character(&self, character: &Self) -> Result<Self, FormatError> {
-        let model = borrowed::bind_model(&character.asset, &self.asset.skeleton)
-            .map_err(|problem| problem.in_file(&character.path))?;
-        let asset = Asset { model: Arc::new(model), ..Asset::clone(&self.asset) };
-        Ok(Self { asset: Arc::new(asset), ..self.clone() })
+    /// How long the clip at this index holds its first pose before its first frame, in seconds by its own rate.
+    pub(crate) fn lead(&self, index: usize) -> f64 {
+        let frames = match &*self.source {
+            Source::Gltf(source) => source.lead_frames(index),
+            Source::Fbx(source) => source.lead_frames(index),
+            _ => None,
+        };
+        frames.zip(self.asset.clips.get(index)).map_or(0.0, |(frames, clip)| frames * clip.frame_time)
     }
 
-    /// Whether `character` has this document's skeleton, with the same proportions, so that its clips play there as they are.
-    pub fn has_skeleton_of(&self, character: &Self) -> bool {
-        borrowed::is_same_skeleton(&character.asset, &self.asset.skeleton)
+    /// The part of that which is the clip's own. A take of an FBX file often only spans its scene's timeline.
+    pub(crate) fn held_start(&self, index: usize) -> f64 {
+        if matches!(&*self.source, Source::Gltf(_)) { self.lead(index) } else { 0.0 }
     }
 
     /// The file's own map of its bones, as a VRM has. Empty for any other.
@@ -97,11 +97,6 @@ impl Document {
     #[cfg(feature = "viewer")]
     pub(crate) fn is_rate_in_doubt(&self) -> bool {
         self.asset.warnings.iter().any(|warning| matches!(warning.kind, WarningKind::FrameRate(_)))
-    }
-
-    /// The extension that an export has by default: the file's own, or `glb` for FBX.
-    pub fn export_extension(&self) -> String {
-        Format::export_extension(&self.path)
     }
 }
 

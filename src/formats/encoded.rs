@@ -29,6 +29,8 @@ pub(super) struct Shaping {
     /// How many of the source's frames come before the first that is written.
     pub(super) skipped_frames: usize,
     pub(super) has_contact_curves: bool,
+    /// Whether a range was chosen, whose clock starts with its first frame.
+    pub(super) is_cut: bool,
 }
 
 impl Shaping {

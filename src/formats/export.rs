@@ -1,3 +1,4 @@
+use super::events;
 use std::path::Path;
 
 use super::details::Details;
@@ -6,7 +7,7 @@ use super::encoded::{Companion, Encoded, Export, Shaping};
 use super::error::{FormatError, Problem, Result};
 use super::format::Format;
 use super::pending::{PendingFile, write_whole};
-use super::shaping::{ContactsAs, ExportOptions, events_json};
+use super::shaping::{ContactsAs, ExportOptions, with_lead};
 use super::{bvh, fbx, gltf, numpy, verify};
 use crate::anim::Clip;
 use crate::warning::Warning;
@@ -35,12 +36,31 @@ pub fn export_with(
     let blame = |problem: Problem| problem.in_file(path);
     check_clips(document, export).map_err(blame)?;
 
-    let shaped = export.clips.iter().map(|(index, clip)| Ok((*index, options.shape(clip)?)));
-    let mut export = Export { clips: shaped.collect::<Result<_>>().map_err(blame)?, ..export.clone() };
-    let events = (options.contacts == Some(ContactsAs::Events)).then(|| events_json(&export.clips));
+    let is_cut = options.frames.is_some();
+    let (mut export, mut listed) = (export.clone(), Vec::new());
+    for (index, clip) in &mut export.clips {
+        // A file that is patched keeps its own clock. In a new one, a held start has to be frames.
+        let (is_patched, frame_count) = (is_patched(document, path), clip.frame_count);
+        if !is_patched && !is_cut {
+            *clip = with_lead(clip, document.held_start(*index)).map_err(blame)?;
+        }
+        let repeats_first =
+            options.loops.get(&clip.name).copied().filter(|_| clip.frame_count == frame_count);
+        *clip = options.shape(clip).map_err(blame)?;
+        let is_retimed =
+            |own: &Clip| (own.frame_count, own.frame_time) != (clip.frame_count, clip.frame_time);
+        let is_restarted =
+            Format::of(path) == Some(Format::Fbx) && document.asset.clips.get(*index).is_none_or(is_retimed);
+        let lead = if is_patched && !is_cut && !is_restarted { document.lead(*index) } else { 0.0 };
+        listed.extend(
+            (options.contacts == Some(ContactsAs::Events))
+                .then(|| events::of_clip(clip, lead, repeats_first)),
+        );
+    }
+    let events = (options.contacts == Some(ContactsAs::Events)).then(|| events::file(listed));
     add_other_takes(document, &mut export, path);
     let has_contact_curves = options.contacts == Some(ContactsAs::Curves);
-    let shaping = &Shaping { skipped_frames: options.first_frame(), has_contact_curves };
+    let shaping = &Shaping { skipped_frames: options.first_frame(), has_contact_curves, is_cut };
 
     let mut encoded = encode(document, &export, shaping, path).map_err(blame)?;
     let mut file = PendingFile::create(path, overwrite)?;
@@ -83,6 +103,19 @@ pub fn to_bytes(
         companions.is_empty().then_some((bytes.into_vec()?, warnings)).ok_or_else(needs_files)
     };
     in_memory().map_err(|problem| problem.in_file(path))
+}
+
+/// Whether an export to `path` is the source's own file with other keys.
+fn is_patched(document: &Document, path: &Path) -> bool {
+    match (Format::of(path), &*document.source) {
+        (Some(Format::Gltf | Format::Glb), Source::Gltf(_)) => true,
+        (Some(Format::Fbx), Source::Fbx(source)) => source.can_be_patched(),
+        (Some(Format::Bvh), Source::Bvh(_)) => true,
+        (Some(format @ (Format::Npy | Format::Npz)), Source::Numpy(source)) => {
+            source.is_zip() == (format == Format::Npz)
+        }
+        _ => false,
+    }
 }
 
 /// An FBX file that cannot be patched is made anew, and still keeps the takes that were not solved.
@@ -130,17 +163,15 @@ fn encode(document: &Document, export: &Export, shaping: &Shaping, path: &Path) 
             "only FBX and glTF hold contacts as curves; write them as events".into(),
         ));
     }
-    let as_new_scene = |convert: fn(_, _, &Details, _) -> Result<Encoded>| {
-        let details = match &*document.source {
-            Source::Gltf(source) => gltf::details(source),
-            Source::Fbx(source) => source.details.clone(),
-            _ => Details::default(),
-        };
-        let mut encoded = convert(asset, export, &details, shaping)?;
-        encoded.warnings.extend(details.loss_warning());
-        Ok(encoded)
+    let details = || match &*document.source {
+        Source::Gltf(source) => gltf::details(source),
+        Source::Fbx(source) => source.details.clone(),
+        Source::Numpy(source) => Details::lacking(source.unread()),
+        _ => Details::default(),
     };
-    match (format, &*document.source) {
+    let as_new_scene =
+        |convert: fn(_, _, &Details, _) -> Result<Encoded>| convert(asset, export, &details(), shaping);
+    let mut encoded = match (format, &*document.source) {
         (Some(Format::Bvh), Source::Bvh(source)) => {
             bvh::rewrite(source, asset, only_clip(export, "a BVH file")?)
         }
@@ -156,7 +187,7 @@ fn encode(document: &Document, export: &Export, shaping: &Shaping, path: &Path) 
             as_new_scene(gltf::convert)
         }
         (Some(Format::Fbx), Source::Fbx(source)) if source.can_be_patched() => {
-            fbx::patch(source, asset, &export.clips, shaping)
+            fbx::patch(source, asset, &export.clips, shaping, path)
         }
         (Some(Format::Fbx), _) => as_new_scene(fbx::convert),
         (Some(format @ (Format::Npy | Format::Npz)), Source::Numpy(source))
@@ -172,7 +203,14 @@ fn encode(document: &Document, export: &Export, shaping: &Shaping, path: &Path) 
              only from a source of that kind"
                 .into(),
         )),
+    }?;
+    if !is_patched(document, path) {
+        let is_written = |index: &usize| export.clips.iter().any(|(own, _)| own == index);
+        let others =
+            (0..asset.clips.len()).filter(|index| !is_written(index)).map(|index| &*asset.clips[index].name);
+        encoded.warnings.extend(details().loss_warning(format, asset, &others.collect::<Vec<_>>()));
     }
+    Ok(encoded)
 }
 
 fn only_clip<'a>(export: &'a Export, file: &str) -> Result<&'a Clip> {

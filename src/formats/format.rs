@@ -21,23 +21,12 @@ pub enum Format {
 impl Format {
     /// The file name extensions that [`open`](super::open) reads.
     pub const ALL_EXTENSIONS: &[&str] = &["bvh", "glb", "gltf", "vrm", "vrma", "fbx", "npy", "npz"];
-    /// Those of the formats that hold nothing but scenes and animation, as NumPy's need not.
-    #[cfg(any(feature = "viewer", feature = "internals"))]
-    pub const EXTENSIONS: [&str; 6] = ["bvh", "glb", "gltf", "vrm", "vrma", "fbx"];
 
-    /// The extension that an export of the file at `path` has by default: its own, or `glb` for FBX.
-    pub(crate) fn export_extension(path: &Path) -> String {
-        match (Self::of(path), path.extension()) {
-            (Some(Self::Bvh | Self::Gltf | Self::Glb | Self::Npy | Self::Npz), Some(extension)) => {
-                extension.to_string_lossy().into_owned()
-            }
-            _ => "glb".to_owned(),
-        }
-    }
-
-    /// The same, except that FBX stays FBX.
+    /// The extension that an export of the file at `path` has by default: its own, or `glb` if it has none.
     pub(crate) fn own_extension(path: &Path) -> String {
-        if Self::of(path) == Some(Self::Fbx) { "fbx".to_owned() } else { Self::export_extension(path) }
+        Self::of(path)
+            .and(path.extension())
+            .map_or("glb".to_owned(), |own| own.to_string_lossy().into_owned())
     }
 
     /// The format that the extension of `path` stands for, in either case.

@@ -29,8 +29,23 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Result<Vec<Input>, Box<dyn std::error
         let is_shown = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
         };
-        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
-            let file = entry?.into_path();
+        for entry in walkdir::WalkDir::new(path)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_shown)
+        {
+            let file = match entry {
+                Ok(entry) => entry.into_path(),
+                // What a link back up leads to is listed already.
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                // A broken link to an animation fails when it is read.
+                Err(error) => error
+                    .path()
+                    .filter(|path| path.is_symlink() && !path.exists())
+                    .map(Path::to_owned)
+                    .ok_or(error)?,
+            };
             if Format::of(&file).is_some() && !file.is_dir() {
                 inputs.push(Input {
                     relative: file.strip_prefix(path).map(Path::to_owned)?,

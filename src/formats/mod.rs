@@ -4,7 +4,7 @@
 //! an export needs to write the file again with only the solved tracks changed.
 
 mod bones;
-mod borrowed;
+
 mod bvh;
 mod bytes;
 mod contact_curves;
@@ -14,6 +14,7 @@ pub(crate) mod document;
 mod encoded;
 mod error;
 mod euler;
+mod events;
 pub(crate) mod export;
 mod fbx;
 pub(crate) mod format;
@@ -27,11 +28,10 @@ pub(crate) mod pending;
 mod reach;
 mod shaping;
 mod sidecar;
-mod textures;
+pub(crate) mod textures;
 pub(crate) mod unfinished;
 mod verify;
 mod world_space;
-mod wrap;
 
 pub use document::{Document, from_bytes, from_clips, open};
 pub(crate) use document::{ReadOptions, open_with};
@@ -45,6 +45,7 @@ pub(crate) use pending::PendingFile;
 pub(crate) use pending::write_whole;
 #[cfg(feature = "viewer")]
 pub(crate) use pending::{folder_for, follow_links};
+pub(crate) use shaping::with_lead;
 pub use shaping::{ContactsAs, ExportOptions};
 pub(crate) use sidecar::{csv_text, encode_csv};
 pub use sidecar::{read_contacts, read_preset, write_contacts};

@@ -1,27 +1,27 @@
 //! Which frames an export has, at what rate, and how it tells an engine of the contacts.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-
-use serde_json::json;
 
 use super::error::{Problem, Result};
 use super::{contact_curves, limits};
 use crate::anim::{Clip, ContactMark, JointTracks, MorphTrack, Track};
 
-/// The version of the events file.
-const EVENTS_VERSION: u32 = 1;
-
-/// How [`export_with`](super::export_with) shapes the clips. By default they are written as they are.
+/// How an export shapes the clips. By default they are written as they are.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ExportOptions {
-    /// The frames to keep, counted from 0. The last may lie past the clip's end.
+    /// The frames of the source to fix and write, counted from 0. The last may lie past the clip's end.
     pub frames: Option<RangeInclusive<usize>>,
     /// Samples the motion at this many frames a second. It lasts as long as before, to the nearest frame.
     pub frame_rate: Option<f64>,
     /// What an engine is told of the clips' marks.
     pub contacts: Option<ContactsAs>,
+    /// Whether the clips have only those frames already.
+    pub(crate) are_cut: bool,
+    /// The clips that loop, by name, and whether the last frame of each repeats its first.
+    pub(crate) loops: BTreeMap<String, bool>,
 }
 
 /// A form in which an engine can read contacts.
@@ -44,14 +44,19 @@ impl ContactsAs {
 
 impl ExportOptions {
     /// The first frame that is kept.
-    pub(super) fn first_frame(&self) -> usize {
+    pub(crate) fn first_frame(&self) -> usize {
         self.frames.as_ref().map_or(0, |frames| *frames.start())
+    }
+
+    /// The chosen frames of `clip`, at its own rate.
+    pub(crate) fn cut(&self, clip: &Clip) -> Result<Clip> {
+        Self { frames: self.frames.clone(), ..Self::default() }.shape(clip)
     }
 
     /// `clip` on its new frames.
     pub(super) fn shape(&self, clip: &Clip) -> Result<Clip> {
-        let (first, end) = (self.first_frame(), clip.frame_count - 1);
-        let last = self.frames.as_ref().map_or(end, |frames| end.min(*frames.end()));
+        let (frames, end) = (self.frames.as_ref().filter(|_| !self.are_cut), clip.frame_count - 1);
+        let (first, last) = frames.map_or((0, end), |frames| (*frames.start(), end.min(*frames.end())));
         if first > last {
             return Err(Problem::Invalid(format!(
                 "no frame of \"{}\" is in the range: it has frames 0 to {end}",
@@ -71,19 +76,6 @@ impl ExportOptions {
         // A loop closes only if the last pose is kept as it is.
         moments[frame_count - 1] = if frame_count > 1 { last } else { first } as f64;
 
-        let joint = |tracks: &JointTracks| JointTracks {
-            translation: resampled(&tracks.translation, &moments, glam::Vec3::lerp),
-            rotation: resampled(&tracks.rotation, &moments, glam::Quat::slerp),
-            scale: resampled(&tracks.scale, &moments, glam::Vec3::lerp),
-        };
-        let morph = |morph: &MorphTrack| MorphTrack {
-            node: morph.node,
-            weights: morph
-                .weights
-                .iter()
-                .map(|track| resampled(track, &moments, glam::FloatExt::lerp))
-                .collect(),
-        };
         let duration = (frame_count - 1) as f64 * frame_time;
         let mark = |mark: &ContactMark| {
             let frames = contact_curves::frames(mark, clip);
@@ -95,14 +87,8 @@ impl ExportOptions {
             })
         };
 
-        Ok(Clip {
-            name: clip.name.clone(),
-            frame_time,
-            frame_count,
-            joints: clip.joints.iter().map(joint).collect(),
-            morphs: clip.morphs.iter().map(morph).collect(),
-            marks: clip.marks.as_ref().map(|marks| marks.iter().filter_map(mark).collect()),
-        })
+        let marks = clip.marks.as_ref().map(|marks| marks.iter().filter_map(mark).collect());
+        Ok(Clip { frame_time, marks, ..at_moments(clip, &moments) })
     }
 }
 
@@ -123,20 +109,48 @@ fn resampled<T: Copy + PartialEq>(
     if track.is_constant() { track.clone() } else { Track::new(moments.iter().map(at).collect()) }
 }
 
-/// The text of an events file. A foot that is down on the first frame lands there.
-pub(super) fn events_json(clips: &[(usize, Clip)]) -> String {
-    let listed = |(_, clip): &(usize, Clip)| {
-        let mut events = Vec::new();
-        let curves = contact_curves::of(clip);
-        for frame in 0..clip.frame_count {
-            let has_changed = |is_down: &[bool]| is_down[frame] != (frame > 0 && is_down[frame - 1]);
-            events.extend(curves.iter().filter(|curve| has_changed(&curve.is_down)).map(|curve| {
-                let time = (frame as f64 * clip.frame_time * 1e6).round() / 1e6;
-                let event = if curve.is_down[frame] { "down" } else { "up" };
-                json!({"time": time, "frame": frame, "foot": curve.foot, "part": curve.part, "event": event})
-            }));
-        }
-        json!({"name": clip.name, "fps": clip.fps(), "frames": clip.frame_count, "events": events})
+/// A first key this few frames after zero is only a program's habit of counting from one.
+const LEAST_LEAD: f64 = 1.5;
+
+/// `clip`, after `lead` seconds of its first pose.
+pub(crate) fn with_lead(clip: &Clip, lead: f64) -> Result<Clip> {
+    if lead < LEAST_LEAD * clip.frame_time {
+        return Ok(clip.clone());
+    }
+    let held = (lead / clip.frame_time).round() as usize;
+    limits::FRAMES.check(held.saturating_add(clip.frame_count))?;
+    limits::JOINT_FRAMES.check((held + clip.frame_count) * clip.joints.len())?;
+    let moments: Vec<f64> =
+        (0..held + clip.frame_count).map(|frame| frame.saturating_sub(held) as f64).collect();
+    let later = |time: f64| time + held as f64 * clip.frame_time;
+    let mark = |mark: &ContactMark| ContactMark {
+        start: if mark.start > 0.0 { later(mark.start) } else { 0.0 },
+        end: later(mark.end),
+        ..mark.clone()
     };
-    format!("{:#}\n", json!({"version": EVENTS_VERSION, "clips": Vec::from_iter(clips.iter().map(listed))}))
+    Ok(Clip {
+        marks: clip.marks.as_ref().map(|marks| marks.iter().map(mark).collect()),
+        ..at_moments(clip, &moments)
+    })
+}
+
+/// `clip` with one frame for each of `moments`, which are frames that need not be whole, and with no marks.
+fn at_moments(clip: &Clip, moments: &[f64]) -> Clip {
+    let joint = |tracks: &JointTracks| JointTracks {
+        translation: resampled(&tracks.translation, moments, glam::Vec3::lerp),
+        rotation: resampled(&tracks.rotation, moments, glam::Quat::slerp),
+        scale: resampled(&tracks.scale, moments, glam::Vec3::lerp),
+    };
+    let morph = |morph: &MorphTrack| MorphTrack {
+        node: morph.node,
+        weights: morph.weights.iter().map(|track| resampled(track, moments, glam::FloatExt::lerp)).collect(),
+    };
+    Clip {
+        name: clip.name.clone(),
+        frame_time: clip.frame_time,
+        frame_count: moments.len(),
+        joints: clip.joints.iter().map(joint).collect(),
+        morphs: clip.morphs.iter().map(morph).collect(),
+        marks: None,
+    }
 }

@@ -54,7 +54,9 @@ fn parse_contacts(text: &str) -> Result<Vec<ContactMark>, Problem> {
             "these contacts are version {version}, from a newer footlock; this one reads up to version {CONTACTS_VERSION}"
         )));
     }
-    let ContactsFile { contacts, .. } = serde_json::from_str(text).map_err(invalid)?;
+    let ContactsFile { mut contacts, .. } = serde_json::from_str(text).map_err(invalid)?;
+    // That is known only beside the motion itself.
+    contacts.iter_mut().for_each(|mark| mark.planted = false);
     match contacts.iter().position(|mark| mark.start > mark.end || mark.end < 0.0) {
         Some(index) => Err(Problem::Invalid(format!(
             "contact {} runs from {} s to {} s; it must end after it starts, and after 0",
@@ -74,7 +76,7 @@ pub fn write_contacts(
 ) -> Result<(), FormatError> {
     let path = path.as_ref();
     let cells = |mark: &ContactMark| {
-        let ContactMark { foot, start, end, intended, part } = mark;
+        let ContactMark { foot, start, end, intended, part, .. } = mark;
         vec![csv_text(foot), start.to_string(), end.to_string(), intended.to_string(), part.name().to_owned()]
     };
     let bytes = if has_extension(path, "json") {

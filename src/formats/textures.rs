@@ -1,17 +1,16 @@
 //! The pictures that materials use.
 
+use image::{DynamicImage, ImageFormat, ImageReader};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Cursor;
-
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ImageEncoder, ImageReader};
 
 use super::error::{Problem, Result};
 use super::limits;
 use crate::anim::Texture;
 use crate::warning::{Warning, WarningKind};
 
-/// A file's textures, each decoded once however many materials use it.
+/// A file's textures, each kept once however many materials use it.
 #[derive(Default)]
 pub(super) struct Textures {
     list: Vec<Texture>,
@@ -31,7 +30,7 @@ impl Textures {
         if let Some(&known) = self.by_key.get(&key) {
             return known;
         }
-        let index = match load().and_then(|bytes| self.decode(&bytes)) {
+        let index = match load().and_then(|bytes| self.admit(bytes)) {
             Ok(texture) => {
                 self.list.push(texture);
                 Some(self.list.len() - 1)
@@ -52,24 +51,35 @@ impl Textures {
         self.list
     }
 
-    fn decode(&mut self, bytes: &[u8]) -> Result<Texture> {
-        let reader = || ImageReader::new(Cursor::new(bytes)).with_guessed_format();
-        let unreadable = |error: image::ImageError| Problem::Invalid(error.to_string());
-        let (width, height) = reader()?.into_dimensions().map_err(unreadable)?;
+    fn admit(&mut self, bytes: Vec<u8>) -> Result<Texture> {
+        let (width, height) = reader(&bytes)?.into_dimensions().map_err(unreadable)?;
         limits::TEXTURE_SIDE.check(width.max(height) as usize)?;
         let pixels = self.pixels + width as usize * height as usize;
         limits::TEXTURE_PIXELS.check(pixels)?;
         self.pixels = pixels;
-        let picture = reader()?.decode().map_err(unreadable)?.into_rgba8();
-        Ok(Texture { width: picture.width(), height: picture.height(), rgba: picture.into_raw() })
+        Ok(Texture { file: bytes.into() })
     }
 }
 
-pub(super) fn encode_png(texture: &Texture) -> Result<Vec<u8>> {
-    let mut png = Vec::new();
-    // Trying every filter on every row would take longer than all the rest of an export.
-    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up)
-        .write_image(&texture.rgba, texture.width, texture.height, image::ExtendedColorType::Rgba8)
-        .map_err(|error| Problem::Invalid(format!("a texture cannot be encoded: {error}")))?;
-    Ok(png)
+fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>> {
+    Ok(ImageReader::new(Cursor::new(bytes)).with_guessed_format()?)
+}
+
+fn unreadable(error: image::ImageError) -> Problem {
+    Problem::Invalid(error.to_string())
+}
+
+/// The pixels of `texture`.
+pub(crate) fn decode(texture: &Texture) -> Result<DynamicImage> {
+    reader(&texture.file)?.decode().map_err(unreadable)
+}
+
+/// `texture` as a file that every program reads: its own PNG or JPEG, or else a new PNG.
+pub(super) fn portable(texture: &Texture) -> Result<(Cow<'_, [u8]>, ImageFormat)> {
+    if let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(&texture.file) {
+        return Ok((Cow::Borrowed(&texture.file), format));
+    }
+    let mut png = Cursor::new(Vec::new());
+    decode(texture)?.write_to(&mut png, ImageFormat::Png).map_err(unreadable)?;
+    Ok((png.into_inner().into(), ImageFormat::Png))
 }

@@ -47,7 +47,7 @@ fn map<T: Copy + PartialEq>(track: &Track<T>, convert: impl Fn(T) -> T) -> Track
 }
 
 /// Resizes `model` for joints whose lengths have all been multiplied by `factor`.
-pub(super) fn scale_model(model: &mut Model, factor: f32) {
+fn scale_model(model: &mut Model, factor: f32) {
     for mesh in &mut model.meshes {
         let offsets = mesh.morph_targets.iter_mut().flat_map(|target| &mut target.positions);
         mesh.positions.iter_mut().chain(offsets).for_each(|position| *position *= factor);

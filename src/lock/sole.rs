@@ -264,6 +264,9 @@ impl SoleLock {
             };
             (report.heel_state, report.heel_anchor) = (state(&self.rises[0], input.heel.in_contact), heel);
             report.state = state(&self.rises[1], input.toe.in_contact);
+            if self.rises[0].source != Leader::Held && input.never_steps {
+                report.heel_state = LockState::Free;
+            }
             if self.rises[1].source != Leader::Held {
                 (report.state, report.anchor, report.weight) = (LockState::Free, None, 0.0);
             }

@@ -66,8 +66,13 @@ fn add_body(sculpt: &mut Sculpt, character: &Character, is_own: &[bool]) {
 }
 
 fn finished(sculpt: Sculpt) -> Model {
-    let material =
-        Material { name: "Mannequin".into(), base_color: Vec4::ONE, texture: None, alpha_cutoff: None };
+    let material = Material {
+        name: "Mannequin".into(),
+        base_color: Vec4::ONE,
+        texture: None,
+        alpha_cutoff: None,
+        wrap: Default::default(),
+    };
     Model { meshes: sculpt.finish().into_iter().collect(), materials: vec![material], textures: Vec::new() }
 }
 

@@ -34,7 +34,8 @@ impl Pipeline {
         {
             (adapted, settings.game.other_clip) = adapted.beside(other);
         }
-        let (settings, choices) = adapted.carried_into(&settings, self.choices_for(clip, adapted.clip()));
+        let (settings, choices) =
+            adapted.carried_into(&settings, self.choices_for(clip, adapted.clip(), adapted.cadence));
         let take = crate::game::take(adapted.character.clone(), adapted.clip(), &settings, &choices);
         Ok(Some(take.map_err(|problem| self.blame_contacts(problem))?))
     }
@@ -52,13 +53,17 @@ impl Pipeline {
         let character = self.source.performer().clone();
         let choices = TakeChoices { contacts: self.take_choices(clip).contacts, ..TakeChoices::default() };
         let settings = plain(settings).rescaled(character.leg_length);
-        Take::new(character, &self.motion(clip), &settings, &choices)
+        Take::new(character, &self.motion(clip)?, &settings, &choices)
             .map_err(|problem| self.blame_contacts(problem))
     }
 
     fn retargeted(&self, clip: usize, settings: &Settings) -> Result<Option<Adapted>> {
-        let Some([source, target]) = self.source.people() else { return Ok(None) };
-        Ok(Some(Adapted::retargeted(&self.source_take(clip, settings)?, source, target, &settings.retarget)))
+        let Some(cast) = self.source.recast() else { return Ok(None) };
+        let take = self.source_take(clip, settings)?;
+        Ok(match cast.people() {
+            Ok([source, target]) => Some(Adapted::retargeted(&take, source, target, &settings.retarget)),
+            Err(_) => Adapted::on_its_kind(&take, &cast.target.character),
+        })
     }
 
     /// The take whose speed is changed: on the chosen character, at its own speed.

@@ -1,5 +1,7 @@
 //! The two bodies of a retarget: whose motion it is, and who plays it.
 
+use crate::formats::Problem;
+use crate::retarget::Namesakes;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -68,6 +70,8 @@ pub(crate) struct Cast {
     pub target: Member,
     /// The target's file, which new clips are written into.
     pub document: Document,
+    /// Whether the target has the source's bones, and so can play its clips even if neither is a person.
+    pub are_of_a_kind: bool,
 }
 
 impl Cast {
@@ -78,9 +82,20 @@ impl Cast {
         body: &Document,
         bones: &BoneChoices,
     ) -> Result<Self> {
+        if body.asset.model.meshes.is_empty() {
+            return Err(Problem::Invalid("it has no mesh, so it is no character".into())
+                .in_file(&body.path)
+                .into());
+        }
         let source = Member::new(motion, rig, &bones.source)?;
         let target = Member::new(body, &RigChoices::default(), &bones.character)?.facing_as(&source);
-        Ok(Self { source, target, document: body.clone() })
+        let are_of_a_kind = Namesakes::find(&source.character, &target.character).is_some();
+        Ok(Self { source, target, document: body.clone(), are_of_a_kind })
+    }
+
+    /// Fails if the target cannot play the source's clips.
+    pub fn require_fit(&self) -> Result<()> {
+        if self.are_of_a_kind { Ok(()) } else { self.people().map(drop) }
     }
 
     /// The source and the target, or what one of them lacks.
@@ -91,7 +106,7 @@ impl Cast {
     /// What the window says while it shows the clip on its own skeleton, if it has to.
     #[cfg(feature = "viewer")]
     pub(super) fn refusal(&self) -> Option<String> {
-        [&self.source, &self.target].into_iter().find_map(|member| {
+        [&self.source, &self.target].into_iter().filter(|_| !self.are_of_a_kind).find_map(|member| {
             let (file, problem) = (crate::project::file_name(&member.file), member.person.as_ref().err()?);
             Some(format!(
                 "{file} cannot be retargeted: {problem}. If it is a person, pick its joints under Character."
@@ -101,12 +116,18 @@ impl Cast {
 
     /// For each body that has any, its doubtful roles and what to do about them.
     pub(super) fn doubts(&self) -> impl Iterator<Item = String> + '_ {
-        [&self.source, &self.target].into_iter().filter_map(|member| {
-            let roles: Vec<String> = member.humanoid.doubtful().map(|role| role.to_string()).collect();
-            let file = member.file.file_name().unwrap_or_default().to_string_lossy();
-            (!roles.is_empty()).then(|| {
-                format!("check the bone map of {file}, where these are only guessed: {}", roles.join(", "))
+        [&self.source, &self.target]
+            .into_iter()
+            .filter(|member| member.person.is_ok() || !self.are_of_a_kind)
+            .filter_map(|member| {
+                let roles: Vec<String> = member.humanoid.doubtful().map(|role| role.to_string()).collect();
+                let file = member.file.file_name().unwrap_or_default().to_string_lossy();
+                (!roles.is_empty()).then(|| {
+                    format!(
+                        "check the bone map of {file}, where these are only guessed: {}",
+                        roles.join(", ")
+                    )
+                })
             })
-        })
     }
 }

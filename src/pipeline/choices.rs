@@ -50,9 +50,23 @@ impl Pipeline {
         let (mut settings, scale) = (self.settings(), self.character().scale());
         let parameter = settings.parameter(key)?;
         change(&mut settings)?;
+        if parameter.group() == "speed" {
+            self.note_what_edits_count_in();
+        }
         self.work.retain_settings(|key| key != parameter.key);
         self.work.settings.set(&parameter, settings.get(parameter.key).unwrap_or(parameter.default), scale);
         Ok(self)
+    }
+
+    /// Edits that do not say so count in the clip's present speed, and must say so before that changes.
+    fn note_what_edits_count_in(&mut self) {
+        for clip in 0..self.source.clips.len() {
+            if self.edits(clip).is_some_and(|edits| edits.has_times() && edits.made_for.is_none()) {
+                let now = self
+                    .made_for(clip, self.warp(clip).ok().flatten().map_or(1.0, |warp| warp.cadence.into()));
+                self.work.clip_mut(&self.source.file, &self.source.clips[clip].0).bring_to(now);
+            }
+        }
     }
 
     /// Takes a preset's settings and, if it has any, its rig choices.
@@ -82,8 +96,7 @@ impl Pipeline {
         self.set(SPEED, metres_per_second)
     }
 
-    /// Plays the clips on the character in another file. If it has another skeleton they are retargeted,
-    /// and saving writes that file with the clips added.
+    /// Plays the clips on the character in another file. Saving then writes that file with the clips added.
     pub fn set_character(&mut self, file: impl AsRef<Path>) -> Result<&mut Self> {
         self.change_source(|edits| edits.character = Some(absolute(file.as_ref())))
     }
@@ -98,7 +111,7 @@ impl Pipeline {
         self.set("motion.remove_travel", is_in_place.into())?.set("motion.add_travel", (!is_in_place).into())
     }
 
-    /// Chooses which frames are saved, at what rate, and what an engine is told of the contacts.
+    /// Chooses which frames are checked, fixed and saved, at what rate they are saved, and what an engine is told of the contacts.
     pub fn set_export_options(&mut self, options: formats::ExportOptions) -> &mut Self {
         self.export_options = options;
         self
@@ -123,16 +136,40 @@ impl Pipeline {
     ///
     /// If they name only toes, only toes are held.
     pub fn set_contacts(&mut self, marks: Vec<ContactMark>) -> Result<&mut Self> {
-        self.give_contacts(marks, &self.document().path.clone())
+        self.give_contacts(self.only_clip()?, marks, &self.document().path.clone())
     }
 
     /// Like [`Self::set_contacts`], from a contacts file.
     pub fn read_contacts(&mut self, file: impl AsRef<Path>) -> Result<&mut Self> {
-        self.give_contacts(formats::read_contacts(&file)?, file.as_ref())
+        self.give_contacts(self.only_clip()?, formats::read_contacts(&file)?, file.as_ref())
     }
 
-    fn give_contacts(&mut self, marks: Vec<ContactMark>, blamed: &Path) -> Result<&mut Self> {
-        let (name, clip) = &self.source.clips[self.only_clip()?];
+    /// Gives each chosen clip its contacts: from `file` for a lone one, and from its NAME.CLIP.json for one of several.
+    pub(super) fn read_contacts_of_each(&mut self, file: &Path) -> Result<()> {
+        for (clip, name) in self.names_in_files() {
+            let file = name.map_or(file.to_owned(), |name| file.with_extension(format!("{name}.json")));
+            self.give_contacts(clip, formats::read_contacts(&file)?, &file)?;
+        }
+        Ok(())
+    }
+
+    /// Each chosen clip with, if there are several, a name of its own that any disk takes.
+    pub(crate) fn names_in_files(&self) -> Vec<(usize, Option<String>)> {
+        let (clips, mut taken) = (self.clips(), std::collections::HashSet::new());
+        let named = |&clip: &usize| {
+            let mut name = self.source.clips[clip]
+                .0
+                .replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+            while !taken.insert(name.to_lowercase()) {
+                name += &format!("_{clip}");
+            }
+            (clip, (clips.len() > 1).then_some(name))
+        };
+        clips.iter().map(named).collect()
+    }
+
+    fn give_contacts(&mut self, clip: usize, marks: Vec<ContactMark>, blamed: &Path) -> Result<&mut Self> {
+        let (name, clip) = &self.source.clips[clip];
         ByPart::from_marks(&marks, self.source.performer().rig(), clip.frame_time, clip.frame_count)
             .map_err(|problem| PipelineError::Contacts { file: blamed.to_owned(), problem })?;
         self.work.clip_mut(&self.source.file, name).contacts = Some(marks);

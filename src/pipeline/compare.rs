@@ -1,5 +1,6 @@
 //! One clip as each pane of a project shows it, reusing whatever has not changed.
 
+use crate::project::MadeFor;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -51,6 +52,8 @@ pub(crate) struct Solved {
     pub warp: Option<Warp>,
     /// Whether it is on another character or at another speed.
     pub is_adapted: bool,
+    /// What edits that are made on it count in.
+    pub made_for: MadeFor,
     made_from: Inputs,
 }
 
@@ -65,7 +68,7 @@ impl Solved {
     pub fn draft(&self, work: &Work, frame: usize) -> Option<Bake> {
         let SolvedPane { pane, bake, .. } = &self.panes[1];
         let [before, after] = [self.pipeline.clone(), self.pipeline.under(work)].map(|pipeline| {
-            let choices = pipeline.choices_for(self.clip, &bake.take.clip);
+            let choices = pipeline.choices_for(self.clip, &bake.take.clip, self.made_for.cadence);
             (pipeline.for_pane(pane).settings_of(self.clip), choices)
         });
         // Its own threads keep it from queuing behind the whole solve.
@@ -159,7 +162,7 @@ impl Pipeline {
         let earlier = earlier.map_or(&[][..], |it| &it.panes);
         let solver = PaneSolver { pipeline: &self, clip, prepared: &prepared, earlier, progress };
         // A clip on another character or at another speed is no longer the one that came.
-        let is_adapted = warp.is_some() || self.source.people().is_some();
+        let is_adapted = warp.is_some() || self.source.recast().is_some();
         let mut pane = |pane: &Pane| match &pane.file {
             _ if pane.shows_source && is_adapted => solver.source(pane),
             _ if pane.shows_source => solver.method(&Method::None.into()),
@@ -183,7 +186,19 @@ impl Pipeline {
         warnings.extend(
             broken_chains.map(|error| WarningKind::Unused.warn(format!("Chains are left out: {error}."))),
         );
-        Ok(Solved { pipeline: self, clip, prepared, original, panes, warnings, warp, is_adapted, made_from })
+        let made_for = self.made_for(clip, warp.map_or(1.0, |warp| warp.cadence.into()));
+        Ok(Solved {
+            made_for,
+            pipeline: self,
+            clip,
+            prepared,
+            original,
+            panes,
+            warnings,
+            warp,
+            is_adapted,
+            made_from,
+        })
     }
 }
 

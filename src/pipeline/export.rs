@@ -1,5 +1,6 @@
 //! The last stages: solving the chosen clips, and writing them.
 
+use crate::formats::ExportOptions;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -59,7 +60,13 @@ impl Pipeline {
     /// Writes `clip`, which is on this skeleton but not from this file, as a new file.
     #[cfg(feature = "viewer")]
     pub(crate) fn export_new_clip(&self, clip: Clip, path: &Path) -> Result<Exported> {
-        self.export(&self.document().with_only(clip.clone()), vec![(0, clip)], path, true)
+        self.export(
+            &self.document().with_only(clip.clone()),
+            vec![(0, clip)],
+            &self.export_options,
+            path,
+            true,
+        )
     }
 
     /// The one place where clips are written. Each comes with the index of the one of `document` that it replaces.
@@ -67,6 +74,7 @@ impl Pipeline {
         &self,
         document: &Document,
         clips: Vec<(usize, Clip)>,
+        options: &ExportOptions,
         path: &Path,
         overwrite: bool,
     ) -> Result<Exported> {
@@ -79,12 +87,7 @@ impl Pipeline {
         }
         self.source.require_fit()?;
         if let Some(cast) = &self.source.cast {
-            return Gathered::new(
-                cast,
-                &self.export_options,
-                clips.into_iter().map(|(_, clip)| clip).collect(),
-            )
-            .write(path, overwrite);
+            return Gathered::new(cast, options, document, clips)?.write(path, overwrite);
         }
         let character = self.character();
         let needs_body = document.asset.model.meshes.is_empty()
@@ -94,7 +97,7 @@ impl Pipeline {
             world_from_model: character.world_from_model,
             fallback_model: needs_body.then(|| mannequin::body(character)),
         };
-        Ok(formats::export_with(document, &export, &self.export_options, path, overwrite)?)
+        Ok(formats::export_with(document, &export, options, path, overwrite)?)
     }
 }
 
@@ -126,39 +129,48 @@ impl Fixed {
     }
 
     /// The clips, to be written with those of other files, if they are on another character.
-    pub(crate) fn gathered(&self) -> Option<Gathered> {
-        let cast = self.pipeline.source.cast.as_ref()?;
-        Some(Gathered::new(
-            cast,
-            &self.pipeline.export_options,
-            self.bakes.iter().map(Bake::export_clip).collect(),
-        ))
+    pub(crate) fn gathered(&self) -> Result<Option<Gathered>> {
+        let gather =
+            |cast| Gathered::new(cast, &self.export_options(), self.pipeline.document(), self.clips()?);
+        self.pipeline.source.cast.as_ref().map(gather).transpose()
     }
 
-    /// What [`Self::save`] would write in the source's own format, with the whole of each clip, and its warnings.
+    /// The chosen options, with what solving has done and found.
+    fn export_options(&self) -> ExportOptions {
+        let repeats_first = |bake: &Bake| {
+            Some((bake.clip.name.clone(), bake.take.tracks.cycle?.period < bake.clip.frame_count))
+        };
+        ExportOptions {
+            are_cut: true,
+            loops: self.bakes.iter().filter_map(repeats_first).collect(),
+            ..self.pipeline.export_options.clone()
+        }
+    }
+
+    /// What [`Self::save`] would write in the source's own format, at each clip's own rate, and its warnings.
     pub fn to_bytes(&self) -> Result<(Vec<u8>, Vec<Warning>)> {
         let (document, world_from_model) =
             (self.pipeline.document(), self.pipeline.character().world_from_model);
         Ok(formats::to_bytes(
             document,
-            &Export { clips: self.clips(), world_from_model, fallback_model: None },
+            &Export { clips: self.clips()?, world_from_model, fallback_model: None },
             &document.path,
         )?)
     }
 
     pub(crate) fn write(&self, path: &Path, overwrite: bool) -> Result<Exported> {
-        self.pipeline.export(self.pipeline.document(), self.clips(), path, overwrite)
+        self.pipeline.export(self.pipeline.document(), self.clips()?, &self.export_options(), path, overwrite)
     }
 
     /// Each solved clip with every actor's part in it, and its index in the file.
-    fn clips(&self) -> Vec<(usize, Clip)> {
+    fn clips(&self) -> Result<Vec<(usize, Clip)>> {
         let document = self.pipeline.document();
         let solved = self.pipeline.clips().into_iter().enumerate().map(|(place, index)| {
-            let mut whole = document.asset.clips[index].clone();
+            let mut whole = self.pipeline.cut(&document.asset.clips[index])?;
             for fixed in std::iter::once(self).chain(&self.others) {
                 fixed.pipeline.graft(fixed.bakes[place].export_clip(), &mut whole);
             }
-            (index, whole)
+            Ok((index, whole))
         });
         solved.collect()
     }

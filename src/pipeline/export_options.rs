@@ -10,7 +10,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Export")]
 pub(crate) struct ExportChoices {
-    /// Write only these frames, counted from 0 and both included. The whole clip is still solved.
+    /// Fix and write only these frames of the source, counted from 0 and both included.
     #[arg(long, value_name = "A..B", value_parser = parse_frames)]
     pub frames: Option<[usize; 2]>,
     /// Write the same motion at this many frames a second.
@@ -37,6 +37,7 @@ impl ExportChoices {
             frames,
             frame_rate: self.resample,
             contacts: self.contacts_as,
+            ..ExportOptions::default()
         });
         Ok(())
     }

@@ -16,6 +16,7 @@ mod export;
 pub(crate) mod export_options;
 mod frame_rate;
 pub(crate) mod gathered;
+mod motion;
 mod options;
 pub(crate) mod parse;
 pub(crate) mod source;

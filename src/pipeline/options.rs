@@ -59,7 +59,7 @@ pub struct Options {
     /// Whether the clip's end leads back into its start [default: auto].
     #[arg(long = "loop", value_name = "auto|on|off", value_parser = choice_of(LOOPING), hide_possible_values = true, ignore_case = true)]
     pub(crate) looping: Option<String>,
-    /// Contacts to use in place of detection. A folder holds one NAME.json for each input.
+    /// Contacts to use in place of detection. A folder holds what `contacts` writes into one.
     #[arg(long, value_name = "F.json|FOLDER")]
     pub(crate) contacts: Option<PathBuf>,
     /// What to walk on. Sizes may follow, as in stairs,riser=-0.17,tread=0.6 or slope,angle=10.
@@ -71,9 +71,7 @@ pub struct Options {
     /// Changes one setting; `footlock settings` lists them. May be repeated.
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
     pub(crate) set: Vec<(String, String)>,
-    /// Whether the clips go into the character's own file even if it has their skeleton.
-    #[arg(skip)]
-    pub(crate) joins_character: bool,
+
     /// With none, `offline` or a project's own. Each command declares this flag in its own words.
     #[arg(skip)]
     pub(crate) method: Option<Method>,
@@ -178,7 +176,10 @@ impl Options {
                 let why = "they are those of one character, so give the actor a name or an index".to_owned();
                 return Err(PipelineError::BadOption { name: "contacts".to_owned(), why });
             }
-            pipeline.read_contacts(contacts)?;
+            match self.contacts.as_ref().is_some_and(|given| given.is_dir()) {
+                true => pipeline.read_contacts_of_each(&contacts)?,
+                false => _ = pipeline.read_contacts(contacts)?,
+            }
         }
         Ok(pipeline)
     }
@@ -188,7 +189,7 @@ impl Options {
         let Preset { rig, bones, .. } = self.preset()?;
         let all_actors = self.takes_all_actors();
         edits.rig = RigChoices { actor: self.actor.clone().filter(|_| !all_actors), all_actors, ..rig };
-        (edits.bones, edits.fps, edits.joins_character) = (bones, self.fps, self.joins_character);
+        (edits.bones, edits.fps) = (bones, self.fps);
         edits.character = self.character.as_deref().map(project::absolute);
         Ok(())
     }

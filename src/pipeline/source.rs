@@ -10,7 +10,6 @@ use crate::anim::Clip;
 use crate::demo::bundled;
 use crate::formats::{self, Document, FormatError, ReadOptions};
 use crate::project::Work;
-use crate::retarget::Person;
 use crate::rig::{Actor, Character, actors};
 use crate::settings::{BoneChoices, RigChoices};
 
@@ -72,7 +71,7 @@ impl ReadFile {
 pub(crate) struct Source {
     /// What a project calls it.
     pub file: PathBuf,
-    /// The clips, in the mesh of a character that has their skeleton.
+    /// Its clips, at the frame rate that was chosen.
     pub document: Document,
     /// Who plays the clips: the file's own character, or the one that they are retargeted to.
     pub character: Arc<Character>,
@@ -80,7 +79,7 @@ pub(crate) struct Source {
     pub actors: Vec<Actor>,
     /// The index of the one whose motion is used.
     pub actor: usize,
-    /// Both bodies, where the chosen character has another skeleton than the clips.
+    /// Both bodies, where a character is chosen.
     pub cast: Option<Cast>,
     /// Never empty, and no two share a name: a file with no motion has its rest pose.
     pub clips: Vec<(String, Clip)>,
@@ -109,15 +108,14 @@ impl Source {
         if let Some(earlier) = earlier.filter(is_same) {
             return Ok(earlier.clone());
         }
-        let timed = frame_rate
+        let document = frame_rate
             .map_or_else(|| Ok(motion.document.clone()), |rate| motion.document.with_frame_rate(rate))?;
-        let joins = edits.is_some_and(|edits| edits.joins_character);
-        let (document, cast) = match &body {
-            Some(body) => dress(&timed, &body.document, &chosen, joins)?,
-            None => (timed, None),
-        };
+        let cast = body
+            .as_ref()
+            .map(|body| Cast::new(&document, &chosen.0, &body.document, &chosen.1))
+            .transpose()?;
         let character = match &cast {
-            Some(cast) if cast.people().is_ok() => cast.target.character.clone(),
+            Some(cast) if cast.require_fit().is_ok() => cast.target.character.clone(),
             Some(cast) => cast.source.character.clone(),
             None => Character::new(document.asset.clone(), &chosen.0)
                 .map_err(|problem| PipelineError::Rig { file: document.path.clone(), problem })?
@@ -148,15 +146,15 @@ impl Source {
         self.cast.as_ref().map_or(&self.character, |cast| &cast.source.character)
     }
 
-    /// The source and the target, if the clips are retargeted.
-    pub fn people(&self) -> Option<[&Person; 2]> {
-        self.cast.as_ref()?.people().ok()
+    /// The cast, if the clips play on its target.
+    pub fn recast(&self) -> Option<&Cast> {
+        self.cast.as_ref().filter(|cast| cast.require_fit().is_ok())
     }
 
     /// Fails if the clips cannot be put on the chosen character. Only the window goes on then, with the
     /// clips on their own skeleton, so that the bone map can be mended.
     pub fn require_fit(&self) -> Result<()> {
-        self.cast.as_ref().map_or(Ok(()), |cast| cast.people().map(drop))
+        self.cast.as_ref().map_or(Ok(()), Cast::require_fit)
     }
 
     /// What its own file holds, with no other body.
@@ -188,25 +186,6 @@ impl Source {
     /// The clip that best shows the file: a walk, if there is one.
     pub fn best_clip(&self) -> usize {
         (0..self.clips.len()).min_by_key(|&index| self.clips[index].1.showing_order()).unwrap_or(0)
-    }
-}
-
-/// The clips of `motion` in the mesh of `body` if that has their skeleton; else as they are, with a cast for retargeting.
-fn dress(
-    motion: &Document,
-    body: &Document,
-    (rig, bones): &(RigChoices, BoneChoices),
-    joins: bool,
-) -> Result<(Document, Option<Cast>)> {
-    if body.asset.model.meshes.is_empty() || (!joins && motion.has_skeleton_of(body)) {
-        return Ok((motion.with_character(body)?, None));
-    }
-    let cast = Cast::new(motion, rig, body, bones)?;
-    // Two creatures of one kind cannot be retargeted, but may be near enough alike to share a mesh.
-    let are_creatures = !joins && cast.source.person.is_err() && cast.target.person.is_err();
-    match are_creatures.then(|| motion.with_character(body)) {
-        Some(Ok(dressed)) => Ok((dressed, None)),
-        _ => Ok((motion.clone(), Some(cast))),
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::error::{PipelineError, Result};
 use super::source::{ReadFile, Source};
-use crate::anim::{Clip, Part};
-use crate::bake::{Bake, Take, TakeChoices};
+use crate::anim::Part;
+use crate::bake::{Bake, Take};
 use crate::footing::UnknownFoot;
 use crate::formats::{self, Document, ExportOptions};
 use crate::progress::{Cancelled, Progress};
@@ -205,7 +205,7 @@ impl Pipeline {
             Some(take) => take,
             None => crate::game::take(
                 self.character().clone(),
-                &self.motion(clip),
+                &self.motion(clip)?,
                 settings,
                 &self.take_choices(clip),
             )
@@ -233,34 +233,6 @@ impl Pipeline {
 
     pub(crate) fn settings_of(&self, clip: usize) -> Settings {
         self.tuning(clip).settings(self.character().leg_length)
-    }
-
-    pub(super) fn ignores_stored_contacts(&self, clip: usize) -> bool {
-        self.edits(clip).is_some_and(|edits| edits.detect_contacts)
-    }
-
-    /// The file's clip, with the contacts that it stores unless those are ignored.
-    pub(super) fn motion(&self, clip: usize) -> Clip {
-        let mut motion = self.source.clips[clip].1.clone();
-        let stored = motion.marks.take().filter(|_| !self.ignores_stored_contacts(clip));
-        let own = stored.map(|marks| marks.iter().filter_map(|mark| self.own_mark(mark)).collect::<Vec<_>>());
-        motion.marks = own.filter(|own| self.has_stored_contacts(own.len()));
-        motion
-    }
-
-    pub(crate) fn take_choices(&self, clip: usize) -> TakeChoices {
-        self.choices_for(clip, &self.source.clips[clip].1)
-    }
-
-    /// The edits of a clip that has become `motion`.
-    pub(super) fn choices_for(&self, clip: usize, motion: &Clip) -> TakeChoices {
-        let frame =
-            |seconds: f64| ((seconds / motion.frame_time).round() as usize).min(motion.frame_count - 1);
-
-        let ClipEdits { contacts, edits, steps, knees, chains, range, .. } =
-            self.edits(clip).cloned().unwrap_or_default();
-        let range = range.map(|[from, to]| [frame(from.min(to)), frame(from.max(to))]);
-        TakeChoices { contacts, edits, steps, knees, chains, range, ..TakeChoices::default() }
     }
 }
 

@@ -24,6 +24,7 @@ impl Pipeline {
         }
         let clips = &self.source.clips;
         for clip in self.clips() {
+            warnings.extend(self.doubts_of_contacts(clip));
             let warning = self.warp(clip).ok().flatten().and_then(|warp| warp.warning());
             warnings.extend(warning.map(|warning| WarningKind::Speed.warn(warning).about(&clips[clip].0)));
         }

@@ -65,6 +65,7 @@ impl Work {
     /// Drops entries that say nothing, so that equal work compares equal.
     pub fn prune(&mut self) {
         self.sources.retain(|_, source| {
+            source.clips.values_mut().filter(|clip| !clip.has_times()).for_each(|clip| clip.made_for = None);
             source.clips.retain(|_, clip| !is_default(clip));
             !is_default(source)
         });
@@ -82,6 +83,12 @@ impl Work {
     /// Moves everything that was said of the file at `old` to the one at `new`.
     pub fn relink(&mut self, old: &Path, new: &Path) {
         self.map_paths(&|path| if path == old { new.to_owned() } else { path.to_owned() });
+        // Whoever relinks a file means the edits for it.
+        self.sources
+            .get_mut(new)
+            .into_iter()
+            .flat_map(|source| source.clips.values_mut())
+            .for_each(|clip| clip.made_for = None);
         // A BVH clip has no name but its file's.
         if let Some(SourceEdits { clips, .. }) = self.sources.get_mut(new)
             && Format::of(old) == Some(Format::Bvh)

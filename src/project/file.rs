@@ -11,7 +11,7 @@ use crate::demo::bundled;
 use crate::formats::{FormatError, Problem};
 
 pub(crate) const EXTENSION: &str = "footlock";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 pub(crate) fn is_project(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn a_bad_project_names_its_fault() {
         for (text, cause) in [
-            ("version = 3\nfiles = 7", "newer footlock"),
+            ("version = 4\nfiles = 7", "newer footlock"),
             ("files = []", "version"),
             ("version = 1", "no files"),
             ("version = 1\nfiles = [\"a.bvh\"\nframe = 3", "line 3"),

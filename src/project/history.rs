@@ -32,6 +32,11 @@ impl<T: Clone + PartialEq> History<T> {
         }
     }
 
+    /// Applies a change that is not itself a step to the present state.
+    pub fn amend(&mut self, change: impl FnOnce(&mut T)) {
+        change(&mut self.present);
+    }
+
     /// Applies a change that is not itself a step to every state.
     pub fn change_all(&mut self, change: impl Fn(&mut T)) {
         let others = self.past.iter_mut().chain(&mut self.future).map(|(state, _)| state);

@@ -1,5 +1,6 @@
 //! What a project holds.
 
+use crate::anim::Fingerprint;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -80,9 +81,7 @@ pub(crate) struct SourceEdits {
     /// Corrections to the bone maps, where that character has another skeleton.
     #[serde(skip_serializing_if = "is_default")]
     pub bones: BoneChoices,
-    /// Whether the clips go into the character's own file even if it has their skeleton.
-    #[serde(skip)]
-    pub joins_character: bool,
+
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub clips: BTreeMap<String, ClipEdits>,
     /// What was chosen for the file's other characters, by name.
@@ -139,6 +138,8 @@ pub(crate) struct ClipEdits {
     pub knees: Vec<KneeNudge>,
     #[serde(skip_serializing_if = "is_default")]
     pub chains: ChainSet,
+    /// What the times above count in.
+    pub made_for: Option<MadeFor>,
 }
 
 /// What is compared, and how.
@@ -265,5 +266,53 @@ impl Project {
         }
         self.work.map_paths(map);
         self.exported_work.iter_mut().for_each(|work| work.map_paths(map));
+    }
+}
+
+/// The motion that a clip's edits were made on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MadeFor {
+    /// Of the clip as its file had it.
+    pub motion: Fingerprint,
+    /// How many times sooner than there each moment came, at the speed that the clip then had.
+    pub cadence: f64,
+}
+
+impl ClipEdits {
+    /// Whether any of it belongs to certain moments.
+    pub fn has_times(&self) -> bool {
+        let counts = [
+            self.edits.len(),
+            self.steps.len(),
+            self.knees.len(),
+            self.chains.swaps.len(),
+            self.chains.spans.len(),
+        ];
+        self.range.is_some() || self.contacts.is_some() || counts != [0; 5]
+    }
+
+    /// Moves the edits along with a clip that is trimmed to begin at `start`, and then played `rate` times as fast.
+    /// Given contacts stay, since they are always those of the source.
+    pub fn retime(&mut self, start: f64, rate: f64) {
+        let spans = (self.edits.iter_mut().map(|it| [&mut it.start, &mut it.end]))
+            .chain(self.steps.iter_mut().map(|it| [&mut it.start, &mut it.end]))
+            .chain(self.knees.iter_mut().map(|it| [&mut it.start, &mut it.end]));
+        spans
+            .flatten()
+            .chain(self.range.iter_mut().flatten())
+            .for_each(|time| *time = (*time - start) / rate);
+        self.chains.retime(start, rate);
+    }
+
+    /// Records that the times count in `now`, to which they are first moved.
+    pub fn bring_to(&mut self, now: MadeFor) {
+        self.retime(0.0, self.made_for.as_ref().map_or(1.0, |then| now.cadence / then.cadence));
+        self.made_for = Some(now);
+    }
+
+    /// Without what was said of the feet at certain moments.
+    pub fn without_footwork(self) -> Self {
+        Self { range: None, contacts: None, edits: Vec::new(), steps: Vec::new(), knees: Vec::new(), ..self }
     }
 }

@@ -7,6 +7,7 @@
 mod attach;
 mod error;
 mod limb;
+mod namesakes;
 mod neutral;
 mod orient;
 mod person;
@@ -18,5 +19,6 @@ mod transfer;
 mod turn;
 
 pub use error::RetargetError;
+pub(crate) use namesakes::Namesakes;
 pub use person::Person;
 pub(crate) use transfer::retarget_read;

@@ -15,7 +15,9 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use rapier3d::prelude::{Collider, ColliderBuilder, Ray};
 
-pub use choice::{Dimension, Shape, TerrainChoice};
+#[cfg(any(feature = "viewer", feature = "internals"))]
+pub use choice::Dimension;
+pub use choice::{Shape, TerrainChoice};
 #[cfg(feature = "viewer")]
 pub(crate) use write::write_beside;
 

@@ -32,7 +32,8 @@ pub(crate) fn write_beside(ground: &GroundMesh, clip_file: &Path) -> Result<Path
         model: Arc::new(Model { meshes: vec![mesh], ..Model::default() }),
         ..Asset::default()
     };
-    let bytes = formats::encode_glb(&asset).map_err(|problem| FormatError { path: path.clone(), problem })?;
+    let bytes =
+        formats::gltf::encode_glb(&asset).map_err(|problem| FormatError { path: path.clone(), problem })?;
     formats::write_whole(&path, &bytes, false)?;
     Ok(path)
 }

@@ -306,7 +306,7 @@ fn every_real_array_has_two_legs_and_is_written_back() {
         let document = formats::open(entry.unwrap().path()).unwrap();
         let found = guess(&document.asset);
         assert_eq!((found.rig.legs.len(), found.up, found.unit), (2, UpAxis::Y, 1.0), "{:?}", document.path);
-        for extension in [&document.export_extension(), "glb", "fbx", "bvh"] {
+        for extension in [document.path.extension().unwrap().to_str().unwrap(), "glb", "fbx", "bvh"] {
             exported(
                 &document,
                 bent(&document.asset.clips[0], found.rig.legs[0].knee),

@@ -71,13 +71,11 @@ fn a_folder_goes_into_one_file_or_one_each_and_no_clip_is_replaced() {
 #[test]
 fn the_same_names_on_another_shape_are_retargeted_and_never_torn() {
     let mut stranger = Asset { clips: Vec::new(), ..Asset::clone(&footlock::demo::open().asset) };
-    let clip = load("walk.bvh", demo_walk_bvh());
-    assert!(clip.has_skeleton_of(&Glb::of(&stranger).load()));
+
     let arm = footlock::rig::Character::new(stranger.clone().into(), &Default::default()).unwrap().arms()[0]
         .unwrap();
     stranger.skeleton.joints[arm.elbow].rest.translation *= 2.0;
     let character = Glb::of(&stranger);
-    assert!(clip.with_character(&character.load()).unwrap_err().to_string().contains("another shape"));
 
     let folder = folder_with(character);
     folder.run("fix in/walk.bvh --character hero.glb -o out.glb", 0);
@@ -179,4 +177,67 @@ fn the_speed_is_in_real_metres_on_any_character() {
     assert!(folder.run("check in/walk.bvh --speed 2.6", 0).1.contains("a gait looks natural"));
     assert!(folder.run("check in/walk.bvh --speed 30", 2).1.contains("can be taken to between"));
     assert!(folder.run("check in/walk.bvh --speed 0", 2).1.contains("above zero"));
+}
+
+#[test]
+fn a_character_whose_clips_key_every_offset_is_not_torn() {
+    let mut stranger = Asset::clone(&footlock::demo::open().asset);
+    let knee = stranger.skeleton.find("LeftLowerLeg").unwrap();
+    stranger.skeleton.joints[knee].rest.translation *= 1.1;
+    let keyed = |frame: usize| {
+        let mut pose = stranger.skeleton.rest_pose();
+        pose.iter_mut().for_each(|local| local.translation.x += 1e-5 * frame as f32);
+        pose
+    };
+    stranger.clips = vec![footlock::anim::Clip::from_poses("keyed", &[keyed(0), keyed(1)], 0.1)];
+    let (before, folder) = (Glb::of(&stranger), folder_with(Glb::of(&stranger)));
+    folder.run("fix in/walk.bvh --character hero.glb -o out.glb", 0);
+    let after = Glb::parse(&std::fs::read(folder.at("out.glb")).unwrap());
+    assert!(["nodes", "meshes", "skins"].iter().all(|key| after.json[key] == before.json[key]));
+    let written = after.load().asset;
+    assert_eq!(
+        written.clips[1].joints[written.skeleton.find("LeftLowerLeg").unwrap()].translation.at(9),
+        stranger.skeleton.joints[knee].rest.translation
+    );
+}
+
+#[test]
+fn a_character_with_the_clip_s_own_skeleton_keeps_its_other_clips_even_when_it_is_replaced() {
+    let demo = Glb::of(&footlock::demo::open().asset);
+    let folder = folder_with(demo.clone());
+    std::fs::write(folder.at("other.glb"), demo.bytes()).unwrap();
+    folder.run("fix in/stroll.bvh --character hero.glb -o hero.glb --force", 0);
+    assert_eq!(clip_names(&folder, "hero.glb"), ["Walk", "Run", "Idle", "TurnAndStop", "Carry", "stroll"]);
+    folder.run("fix other.glb --clip Run --character hero.glb -o out.glb", 0);
+    assert_eq!(clip_names(&folder, "out.glb")[5..], ["stroll", "Run 2"]);
+}
+
+#[test]
+fn bones_that_only_their_names_match_such_as_a_tail_keep_their_motion_on_a_person_and_on_a_creature() {
+    for is_person in [true, false] {
+        let mut body = crate::support::biped::walker();
+        crate::support::biped::add(&mut body.skeleton, "Tail", "Hips", [0.0, 0.0, -0.1]);
+        crate::support::biped::add(&mut body.skeleton, "TailTip", "Tail", [0.0, 0.0, -0.3]);
+        for joint in body.skeleton.joints[9..17].iter_mut().filter(|_| !is_person) {
+            (joint.name, joint.rest.translation) =
+                (format!("fin {}", joint.rest.translation), footlock::glam::Vec3::ZERO);
+        }
+        let rest = footlock::anim::Clip::at_rest("", &body.skeleton, 1, 1.0).joints;
+        body.clips[0].joints.extend_from_slice(&rest[17..]);
+        body.clips[0].joints[9..17].clone_from_slice(&rest[9..17]);
+        body.clips[0] =
+            crate::support::turned(&body.clips[0], 17, |frame| Quat::from_rotation_y(0.03 * frame as f32));
+        let take =
+            crate::support::biped::bvh(&body, crate::support::biped::PLAIN).replace("JOINT ", "JOINT rig:");
+        let hero = Glb::of(&Asset { clips: Vec::new(), ..body.clone() }).bytes();
+        let folder = Folder::with(&[("wag.bvh", take.into_bytes()), ("hero.glb", hero)]);
+        folder.run("fix wag.bvh --character hero.glb --method none -o out.glb", 0);
+        let tail = |asset: &Asset| place(asset, "TailTip", 25) - place(asset, "Tail", 25);
+        crate::support::assert_near(
+            tail(&formats::open(folder.at("out.glb")).unwrap().asset),
+            tail(&body),
+            0.01,
+        );
+        assert!(folder.run("fix wag.bvh --character wag.bvh -o no.glb", 2).1.contains("no mesh"));
+    }
 }

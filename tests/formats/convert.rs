@@ -1,7 +1,7 @@
-//! From one format to another, and from one file's body to another's clip.
+//! From one format to another.
 
+use crate::support::biped::shod;
 use std::f32::consts::FRAC_PI_2;
-use std::sync::Arc;
 
 use footlock::anim::{Asset, Track};
 use footlock::formats::Export;
@@ -9,9 +9,9 @@ use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::internals::formats;
 
 use crate::gltf_meshes::{morphing, textured};
-use crate::support::biped::{FRAMES, PLAIN, Style, add, bvh, walker};
+use crate::support::biped::{FRAMES, PLAIN, Style, bvh, walker};
 use crate::support::gltf::{Glb, picture};
-use crate::support::{assert_near, export_of, exported, load, place, posed, world_from_model};
+use crate::support::{assert_near, export_of, exported, load, place, posed};
 
 fn assert_wears_the_walker_s_shoe(asset: &Asset, world_from_model: Affine3A) {
     let truth = walker();
@@ -43,7 +43,7 @@ fn a_new_glb_holds_the_whole_asset() {
 #[test]
 fn a_z_up_bvh_in_centimetres_becomes_a_glb_in_metres_with_the_fallback_body() {
     let document = load("w.bvh", bvh(&walker(), Style { turn: Quat::from_rotation_x(FRAC_PI_2), ..PLAIN }));
-    let body = document.with_character(&Glb::of(&walker()).load()).unwrap().asset.model.clone();
+    let body = shod(&document).model;
     let export = Export {
         fallback_model: Some(body),
         ..export_of(&document, vec![(0, document.asset.clips[0].clone())])
@@ -69,36 +69,4 @@ fn a_bvh_holds_rest_rotations_scale_stretch_and_awkward_names() {
     assert_near(place(&reloaded, "left__foot_", 25), place(&asset, "left {foot}", 25), 1e-5);
     assert_eq!(reloaded.skeleton.joints.iter().filter(|joint| joint.name == "Head").count(), 1);
     assert!(reloaded.skeleton.joints[2].can_translate && !reloaded.skeleton.joints[1].can_translate);
-}
-
-#[test]
-fn a_clip_plays_on_another_file_s_character_across_units_and_namespaces() {
-    let clip = load("w.bvh", bvh(&walker(), PLAIN).replace("JOINT ", "JOINT mixamorig1:"));
-    let mut character = Asset { clips: Vec::new(), ..walker() };
-    // The clip lacks this joint, so its vertex must ride on the foot.
-    add(&mut character.skeleton, "Buckle", "LeftFoot", [0.0; 3]);
-    Arc::make_mut(&mut character.model).meshes[0].skin[0].joint = character.skeleton.joints.len() - 1;
-    let dressed = clip.with_character(&Glb::of(&character).load()).unwrap().asset;
-    crate::support::assert_sound(&dressed);
-    assert_wears_the_walker_s_shoe(&dressed, world_from_model(&dressed));
-}
-
-#[test]
-fn a_character_with_another_skeleton_is_refused() {
-    let clip = load("w.bvh", bvh(&walker(), PLAIN));
-    let (mut renamed, mut turned) = (walker(), walker());
-    renamed.skeleton.joints.iter_mut().for_each(|joint| joint.name += "X");
-    turned
-        .skeleton
-        .joints
-        .iter_mut()
-        .for_each(|joint| joint.rest.translation = Vec3::X * joint.rest.translation.length());
-    for (character, cause) in [
-        (Glb::of(&renamed).load(), "only 0 of its 17 bones"),
-        (Glb::of(&turned).load(), "other axes"),
-        (clip.clone(), "no mesh"),
-    ] {
-        let message = clip.with_character(&character).unwrap_err().to_string();
-        assert!(message.contains(cause), "{message}");
-    }
 }

@@ -76,10 +76,10 @@ fn a_folder_s_contacts_can_be_given_back_and_other_arrays_in_it_are_skipped() {
     assert!(listed.lines().count() == 3 && notes.contains("skipped: in/weights.npz"), "{listed}{notes}");
     assert!(folder.at("marks/b.walk.json").exists() && folder.at("marks/b.___Walk_2.json").exists());
     folder.run("contacts in/deep/a.bvh -o one.json", 0);
-    assert_eq!(folder.text("marks/a.json"), folder.text("one.json"));
+    assert_eq!(folder.text("marks/deep/a.json"), folder.text("one.json"));
     folder.run("check in --contacts marks --method none", 0);
     assert!(folder.run("contacts in -o all.json", 2).1.contains("need a folder"));
-    assert!(folder.run("contacts in in/deep -o twice", 2).1.contains("would both be written"));
+    assert!(folder.run("contacts in/deep in/deep/a.bvh -o twice", 2).1.contains("would both be written"));
 }
 
 #[test]

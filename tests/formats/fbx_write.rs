@@ -12,18 +12,18 @@ use crate::support::fbx::{binary, curve, records, scene, with};
 use crate::support::gltf::{Glb, picture};
 use crate::support::{assert_near, exported, exported_with, load, place, posed, turned};
 
-fn joint(document: &Document, name: &str) -> usize {
+pub fn joint(document: &Document, name: &str) -> usize {
     document.asset.skeleton.find(name).unwrap()
 }
 
-fn twisted(document: &Document, name: &str) -> Clip {
+pub fn twisted(document: &Document, name: &str) -> Clip {
     turned(&document.asset.clips[0], joint(document, name), |frame| {
         Quat::from_rotation_z(0.02 * frame as f32)
     })
 }
 
 /// Where ufbx, by itself, has a node at some time of the take called `take`.
-fn place_at(bytes: &[u8], take: &str, node: &str, seconds: f64) -> Vec3 {
+pub fn place_at(bytes: &[u8], take: &str, node: &str, seconds: f64) -> Vec3 {
     let scene = scene(bytes);
     let posed = ufbx::evaluate_scene(
         &scene,
@@ -37,7 +37,7 @@ fn place_at(bytes: &[u8], take: &str, node: &str, seconds: f64) -> Vec3 {
 }
 
 #[track_caller]
-fn assert_plays(bytes: &[u8], document: &Document, solved: &Clip, node: &str, start: f64) {
+pub fn assert_plays(bytes: &[u8], document: &Document, solved: &Clip, node: &str, start: f64) {
     let asset = Asset { clips: vec![solved.clone()], ..Asset::clone(&document.asset) };
     for frame in [0, 7, solved.frame_count - 1] {
         let found = place_at(bytes, &solved.name, node, start + frame as f64 * solved.frame_time);
@@ -166,7 +166,7 @@ fn a_new_take_joins_the_others_at_its_own_rate() {
 
 #[test]
 fn a_new_scene_has_the_skeleton_and_skin_in_centimetres_with_y_up() {
-    let z_up = load(
+    let mut z_up = load(
         "w.bvh",
         bvh(
             &walker(),
@@ -178,7 +178,9 @@ fn a_new_scene_has_the_skeleton_and_skin_in_centimetres_with_y_up() {
         ),
     );
     let (truth, glb) = (walker(), Glb::of(&walker()).load());
-    for document in [z_up.with_character(&glb).unwrap(), glb] {
+
+    z_up.asset = crate::support::biped::shod(&z_up).into();
+    for document in [z_up, glb] {
         let clip = &document.asset.clips[0];
         let bytes = exported(&document, clip.clone(), "a.fbx");
         assert_near(place_at(&bytes, &clip.name, "LeftToe", 0.4), 100.0 * place(&truth, "LeftToe", 12), 0.01);

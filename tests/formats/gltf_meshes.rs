@@ -153,7 +153,10 @@ fn webp_textures_and_texture_transforms_are_read() {
     let transform = json!({"KHR_texture_transform": {"offset": [0, 1], "rotation": std::f32::consts::FRAC_PI_2, "scale": [0.5, 0.5]}});
     glb.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] = transform;
     let model = &glb.load().asset.model;
-    assert_eq!((model.materials[0].texture, &model.textures[0].rgba[..4]), (Some(0), &[9, 8, 7, 255][..]));
+    let converted = Glb::of(&glb.load().asset).load().asset.model.textures[0].file.clone();
+    let pixels =
+        image::load_from_memory_with_format(&converted, image::ImageFormat::Png).unwrap().into_rgba8();
+    assert_eq!((model.materials[0].texture, pixels[(0, 0)].0), (Some(0), [9, 8, 7, 255]));
     assert!(model.meshes[0].uvs[1].abs_diff_eq(Vec2::new(0.0, 0.5), 1e-6));
 }
 

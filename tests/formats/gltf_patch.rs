@@ -48,6 +48,7 @@ fn everything_but_the_solved_channels_stays_as_it_was() {
         end: 0.5,
         intended: true,
         part: Part::Toe,
+        ..Default::default()
     }]);
     let solved = Clip { marks: marks.clone(), ..bent(&bent(&document.asset.clips[0], KNEE), HEEL) };
     let after = Glb::parse(&exported(&document, solved, "out.glb"));

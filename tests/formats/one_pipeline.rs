@@ -64,8 +64,16 @@ fn a_clip_with_nothing_to_hold_is_left_alone() {
 #[test]
 fn each_mistake_has_its_own_error_and_changes_nothing() {
     let (mut pipeline, cancelled) = (demo(), Progress::default());
-    let paw =
-        || vec![ContactMark { foot: "paw".into(), start: 0.0, end: 0.1, intended: false, part: Part::Toe }];
+    let paw = || {
+        vec![ContactMark {
+            foot: "paw".into(),
+            start: 0.0,
+            end: 0.1,
+            intended: false,
+            part: Part::Toe,
+            ..Default::default()
+        }]
+    };
     let absurd = RigChoices { unit: Some(0.0), ..RigChoices::default() };
     cancelled.cancel();
     assert!(matches!(Pipeline::open("gone.bvh"), Err(PipelineError::Format(_))));

@@ -27,7 +27,14 @@ fn a_name_that_a_spreadsheet_would_run_stays_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.csv");
     let cell_of = |foot: &str| {
-        let mark = ContactMark { foot: foot.into(), start: 0.0, end: 1.0, intended: false, part: Part::Toe };
+        let mark = ContactMark {
+            foot: foot.into(),
+            start: 0.0,
+            end: 1.0,
+            intended: false,
+            part: Part::Toe,
+            ..Default::default()
+        };
         formats::write_contacts(&[mark], &path, true).unwrap();
         csv::Reader::from_path(&path).unwrap().records().next().unwrap().unwrap()[0].to_owned()
     };

@@ -53,13 +53,13 @@ fn a_contacts_file_names_its_parts() {
 }
 
 #[test]
-fn contacts_writes_toes_unless_asked_for_all_parts() {
+fn contacts_writes_all_parts_unless_asked_for_toes() {
     let folder = walks();
     let written = |line: &str| -> Value {
         folder.run(&format!("contacts walk.bvh --contacts parts.json -o out.json --force{line}"), 0);
         serde_json::from_str(&folder.text("out.json")).unwrap()
     };
-    let (toes, all) = (written(""), written(" --parts all"));
+    let (toes, all) = (written(" --parts toe"), written(""));
     assert!(
         toes["version"] == 2
             && toes["contacts"].as_array().unwrap().len() == 1
@@ -112,7 +112,7 @@ fn a_version_1_project_holds_toes_as_it_did_and_a_version_2_one_the_sole() {
     assert!(toes != soles && fixed("v1.footlock", "") == toes && fixed("v2.footlock", "") == soles);
     assert!(fixed("v1.footlock", " --hold sole") == soles);
     // So does a version 1 contacts file.
-    folder.run("contacts fast.bvh -o toes.json", 0);
+    folder.run("contacts fast.bvh --parts toe -o toes.json", 0);
     assert!(
         fixed("fast.bvh", " --contacts toes.json") == fixed("fast.bvh", " --contacts toes.json --hold toe")
     );

@@ -21,6 +21,7 @@ fn marked(document: &Document) -> Vec<(usize, Clip)> {
         end,
         intended,
         part: Part::Toe,
+        ..Default::default()
     };
     let marks = Some(vec![mark("left", 0.1, 0.5, false), mark("right", 0.8, 0.9, true)]);
     vec![(0, Clip { marks, ..document.asset.clips[0].clone() })]
@@ -155,10 +156,11 @@ fn events_go_beside_the_export_and_what_cannot_be_done_writes_nothing() {
     let events: Value =
         serde_json::from_slice(&std::fs::read(folder.path().join("a.events.json")).unwrap()).unwrap();
     let wanted = json!([
-        {"time": 0.0, "frame": 0, "foot": "left", "part": "toe", "event": "down"},
+
         {"time": 0.333333, "frame": 10, "foot": "left", "part": "toe", "event": "up"},
     ]);
     assert_eq!((&events["version"], &events["clips"][0]["events"]), (&json!(1), &wanted));
+    assert_eq!(events["clips"][0]["down_at_start"], json!([{"foot": "left", "part": "toe"}]));
     for (refusal, cause) in [
         (
             save("a.glb", &|options| options.contacts = Some(ContactsAs::Events)),

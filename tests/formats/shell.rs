@@ -120,9 +120,9 @@ fn no_output_replaces_an_input_of_another_kind() {
     folder.run("tune a.bvh --trials 2 --preset p.toml -o p.toml --force", 0);
 }
 
-/// Starts `line`, presses Ctrl+C once it `is_under_way`, and gives its standard error.
+/// Starts `line`, sends it `signal` once it `is_under_way`, and gives its standard error.
 #[cfg(unix)]
-fn interrupt(folder: &Folder, line: &str, is_under_way: impl Fn() -> bool) -> String {
+fn interrupt(folder: &Folder, signal: i32, line: &str, is_under_way: impl Fn() -> bool) -> String {
     use std::process::{Command, Stdio};
     let mut child = folder.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     while !is_under_way() {
@@ -130,16 +130,20 @@ fn interrupt(folder: &Folder, line: &str, is_under_way: impl Fn() -> bool) -> St
         std::thread::sleep(std::time::Duration::from_millis(2));
     }
     assert!(
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
     );
     let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130), "{line}");
+    assert_eq!(output.status.code(), Some(128 + signal), "{line}");
     String::from_utf8(output.stderr).unwrap()
 }
 
 #[test]
 #[cfg(unix)]
-fn ctrl_c_leaves_only_whole_files_and_lists_them() {
+fn ctrl_c_or_a_request_to_stop_leaves_only_whole_files_and_lists_them() {
     const INPUTS: usize = 400;
     let (walk, names): (_, Vec<_>) =
         (demo_walk_bvh(), (0..INPUTS).map(|index| format!("in/{index}.bvh")).collect());
@@ -149,7 +153,7 @@ fn ctrl_c_leaves_only_whole_files_and_lists_them() {
         entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
     };
 
-    let error = interrupt(&folder, "fix in -o out --jobs 2", || files_in("out").len() > 3);
+    let error = interrupt(&folder, 2, "fix in -o out --jobs 2", || files_in("out").len() > 3);
     let written = files_in("out");
     assert!(
         written.len() < INPUTS && error.contains(&format!("files written: {}\n", written.len())),
@@ -162,6 +166,10 @@ fn ctrl_c_leaves_only_whole_files_and_lists_them() {
 
     std::fs::create_dir(folder.at("tuned")).unwrap();
     let line = "tune in/0.bvh --trials 100000 -o tuned/p.toml --csv tuned/t.csv";
-    assert!(interrupt(&folder, line, || files_in("tuned").len() == 2).contains("files written: 0"));
-    assert_eq!(files_in("tuned"), [""; 0]);
+    for signal in [2, 15] {
+        assert!(
+            interrupt(&folder, signal, line, || files_in("tuned").len() == 2).contains("files written: 0")
+        );
+        assert_eq!(files_in("tuned"), [""; 0]);
+    }
 }

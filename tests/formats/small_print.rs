@@ -7,7 +7,7 @@ use crate::support::fbx::{binary, curve, scene, with};
 use crate::support::gltf::Glb;
 use crate::support::{assert_near, assert_warns, exported, exported_with, load, place, turned};
 use footlock::anim::{Asset, Clip, ContactMark, Part, Track};
-use footlock::glam::{Quat, Vec2, Vec3};
+use footlock::glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
 const KNEE: usize = 2;
@@ -127,6 +127,7 @@ fn keys_that_start_late_stay_late_and_marks_count_from_the_first_frame() {
         end: 0.5,
         intended: false,
         part: Part::Toe,
+        ..Default::default()
     }]);
     let mut after = Glb::parse(&exported(
         &document,
@@ -300,19 +301,17 @@ fn each_thing_that_a_glb_loses_of_an_fbx_is_named() {
 }
 
 #[test]
-fn a_clamped_or_mirrored_texture_looks_so_when_it_is_drawn_repeating() {
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::from_fn(4, 1, |x, _| [x as u8, 0, 0, 255].into())
-        .write_to(&mut png, image::ImageFormat::Png)
-        .unwrap();
-    for (mode, wanted) in [(10497, [2, 1, 0]), (33071, [0, 1, 3]), (33648, [1, 1, 3])] {
-        let mut glb = textured(png.get_ref());
-        let uvs = glb.floats(&[-0.375, 0.5, 0.375, 0.5, 1.125, 0.5], "VEC2");
-        glb.primitive()["attributes"]["TEXCOORD_0"] = uvs.into();
+fn a_clamped_or_mirrored_texture_stays_so_in_a_new_file_or_is_named() {
+    use footlock::anim::Wrap;
+    for (mode, wanted) in [(10497, Wrap::Repeat), (33071, Wrap::Clamp), (33648, Wrap::Mirror)] {
+        let mut glb = textured(&crate::support::gltf::picture(2, [1, 2, 3, 255], "png"));
         glb.json["textures"][0]["sampler"] = glb.push("samplers", json!({"wrapS": mode})).into();
-        let model = glb.load().asset.model.clone();
-        let texture = &model.textures[model.materials[0].texture.unwrap()];
-        let red = |uv: &Vec2| texture.rgba[4 * (uv.x.rem_euclid(1.0) * texture.width as f32) as usize];
-        assert_eq!(Vec::from_iter(model.meshes[0].uvs.iter().map(red)), wanted, "{mode}");
+        assert_eq!(Glb::of(&glb.load().asset).load().asset.model.materials[0].wrap, [wanted, Wrap::Repeat]);
+        let (fbx, warnings) = exported_with(&glb.load(), Vec::new(), "a.fbx", |_| {});
+        let is_kept = load("a.fbx", fbx).asset.model.materials[0].wrap[0] == wanted;
+        assert_eq!(
+            (is_kept, warnings.concat().contains("mirroring")),
+            (wanted != Wrap::Mirror, wanted == Wrap::Mirror)
+        );
     }
 }

@@ -28,7 +28,13 @@ pub fn block() -> Model {
         }
     }
     let base_color = Vec4::new(0.8, 0.02, 0.02, 1.0);
-    let material = Material { name: "red".into(), base_color, texture: None, alpha_cutoff: None };
+    let material = Material {
+        name: "red".into(),
+        base_color,
+        texture: None,
+        alpha_cutoff: None,
+        wrap: Default::default(),
+    };
     Model { meshes: vec![mesh], materials: vec![material], textures: Vec::new() }
 }
 

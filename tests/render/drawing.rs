@@ -59,7 +59,12 @@ fn morph_weights_move_vertices() {
 fn a_texture_colours_a_mesh_and_cuts_holes_in_it() {
     let mut model = block();
     let rows = [[0, 0, 255, 255], [0, 0, 255, 255], [255, 0, 0, 0], [255, 0, 0, 0]];
-    model.textures.push(Texture { width: 1, height: 4, rgba: rows.concat() });
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::from_raw(1, 4, rows.concat())
+        .unwrap()
+        .write_to(&mut png, image::ImageFormat::Png)
+        .unwrap();
+    model.textures.push(Texture { file: png.into_inner().into() });
     let material = &mut model.materials[0];
     (material.base_color, material.texture, material.alpha_cutoff) = (Vec4::ONE, Some(0), Some(0.5));
     let picture = Picture::take("texture", &frame_of(model, &[Vec3::ZERO]), Quality::Low);

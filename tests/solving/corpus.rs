@@ -18,6 +18,7 @@ fn a_generated_walk_comes_out_planted() {
         end: f64::from(end) * dt,
         intended: false,
         part: Part::Toe,
+        ..Default::default()
     });
     let judged = subject.with_clip(fixed.export_clip()).given(marks.to_vec()).bake(Method::None);
     assert_under!(figure(&judged, Figure::Slide) / judged.take.character.scale(), 2.0);

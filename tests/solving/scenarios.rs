@@ -22,6 +22,7 @@ fn throughout(subject: &Subject) -> Vec<ContactMark> {
             end: subject.clip().duration(),
             intended: false,
             part: Part::Toe,
+            ..Default::default()
         })
         .to_vec()
 }

@@ -68,3 +68,31 @@ fn a_typed_speed_changes_the_open_clip_alone() {
     window.click("Run");
     assert!(window.result().take.speed > 2.0 && !window.shows("stride ×"));
 }
+
+#[test]
+fn an_edit_moves_with_the_speed_and_is_set_aside_when_its_file_holds_another_motion() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = crate::driver::write_take(&folder.path().join("take.bvh"), "Walk", 1.2);
+    let mut window = Window::open(&[&path]);
+    let slides = |window: &Window| -> Vec<f32> {
+        let take = window.result().take.clone();
+        let contacts =
+            take.footing.contacts[footlock::anim::Part::Toe].legs[0].iter().filter(|it| it.intended);
+        contacts.map(|it| it.start as f32 / take.clip.frame_count as f32).collect()
+    };
+    let (start, _) = window.contacts()[2];
+    window.click_at(window.on("Left toe contacts", start as f32 + 10.0));
+    window.key(egui::Key::I);
+    let (before, frames) = (slides(&window), window.result().clip.frame_count);
+    window.enter("Wanted speed", "2.2");
+    assert!(window.result().clip.frame_count + 20 < frames && (slides(&window)[0] - before[0]).abs() < 0.01);
+    window.undo();
+    assert_eq!(slides(&window), before);
+
+    crate::driver::write_take(&path, "TurnAndStop", 1.2);
+    window.wait_until(|window| window.has_said("Undo brings back"));
+    window.settle();
+    assert!(slides(&window).is_empty());
+    window.undo();
+    assert_eq!(slides(&window).len(), 1);
+}

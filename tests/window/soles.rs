@@ -150,7 +150,7 @@ fn a_choice_is_saved_as_its_word_and_looping_belongs_to_one_clip() {
     assert_eq!((hold.part, hold.looping), (Hold::Toe, Looping::Auto));
     window.command_on("save project as", &folder.path().join("a.footlock"));
     let text = std::fs::read_to_string(folder.path().join("a.footlock")).unwrap();
-    assert!(text.contains("version = 2") && text.contains(r#""hold.part" = "toe""#), "{text}");
+    assert!(text.contains("version = 3") && text.contains(r#""hold.part" = "toe""#), "{text}");
 }
 
 #[test]

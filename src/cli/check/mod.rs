@@ -59,17 +59,18 @@ impl Check {
             self.batch.options.guard(report, Written::Report, inputs.iter().map(|input| &input.path))?;
         }
         let mut reports = self.reports(out)?;
-        let mut outcome = Outcome::Success;
+        let (mut outcome, mut is_all_skipped) = (Outcome::Success, true);
         self.batch.run(
             &inputs,
             |input| self.check_file(input),
             |input, result| {
+                is_all_skipped &= result.as_ref().is_ok_and(Vec::is_empty);
                 outcome = outcome.max(record(&mut reports, input, result)?);
                 Ok(())
             },
         )?;
         reports.into_iter().try_for_each(Output::finish)?;
-        Ok(outcome)
+        if is_all_skipped { Err(super::batch::NO_MOTION.into()) } else { Ok(outcome) }
     }
 
     /// Files come first, so that one that cannot be written stops the run before it starts.
@@ -90,7 +91,11 @@ impl Check {
     }
 
     fn check_file(&self, input: &Input) -> Result<Vec<Entry>> {
-        let Some(pipeline) = self.batch.options.open_input(input)? else { return Ok(Vec::new()) };
+        let (options, is_gate) = (&self.batch.options, !self.max.is_empty() || self.max_slip.is_some());
+        let Some(pipeline) = (if is_gate { options.open_gated(input) } else { options.open_input(input) })?
+        else {
+            return Ok(Vec::new());
+        };
         pipeline.require_motion()?;
         // Clip by clip, so that no more takes are held than there are threads.
         let others = pipeline.other_actors()?;

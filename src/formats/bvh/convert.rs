@@ -17,7 +17,6 @@ use crate::formats::encoded::{Counterpart, Encoded, Expected};
 use crate::formats::error::Result;
 use crate::formats::names::unique_name;
 use crate::math::Transform;
-use crate::warning::WarningKind;
 
 /// A joint that strays from its offset by less than this many metres needs no position channels.
 const STILL: f32 = 1e-5;
@@ -57,11 +56,7 @@ pub(in crate::formats) fn convert(asset: &Asset, clip: &Clip, unit: f32) -> Resu
         .filter(|(bone, _)| bone.joint < asset.skeleton.joints.len())
         .map(counterpart)
         .collect();
-    let mut encoded = Encoded::new(out.finish()?, Expected::in_source_space(joints, vec![0]));
-    if !asset.model.meshes.is_empty() {
-        encoded.warnings.push(WarningKind::Lost.warn("BVH holds the bones and their motion, but no mesh"));
-    }
-    Ok(encoded)
+    Ok(Encoded::new(out.finish()?, Expected::in_source_space(joints, vec![0])))
 }
 
 /// Most readers take only one root, so several get a still one above them.

@@ -6,6 +6,9 @@ use crate::formats::details::Details;
 /// A take's property that gives its frame rate, where that is not the scene's.
 pub(super) const TAKE_RATE: &str = "footlock_frame_rate";
 
+/// What takes 24, 30 and 60 frames a second to the rates of video.
+pub(super) const VIDEO_SLOWING: f64 = 1000.0 / 1001.0;
+
 /// What an export needs to know of the file that was read.
 #[derive(Debug)]
 pub(in crate::formats) struct Source {
@@ -21,6 +24,8 @@ pub(in crate::formats) struct Source {
     pub(in crate::formats) details: Details,
     /// The files that its textures are in.
     pub(in crate::formats) pictures: Vec<PathBuf>,
+    /// Where the relative paths of those start.
+    pub(super) folder: PathBuf,
 }
 
 #[derive(Debug)]
@@ -29,11 +34,21 @@ pub(super) struct TakeSource {
     pub(super) stack: usize,
     /// The time of the clip's first frame, in seconds.
     pub(super) start: f64,
+    /// The seconds from the take's start until then.
+    pub(super) lead: f64,
+    /// The joints that its curves turn past their limits.
+    pub(super) clamped: Vec<usize>,
+    /// The places among the file's `AnimationLayer` records of those that it plays.
+    pub(super) layers: Vec<usize>,
     /// Seconds between frames, by the file's own clock.
     pub(super) frame_time: f64,
 }
 
 impl Source {
+    /// How many frames after its take's start the clip at this index starts.
+    pub(in crate::formats) fn lead_frames(&self, index: usize) -> Option<f64> {
+        self.takes.get(index).map(|take| take.lead / take.frame_time)
+    }
     pub(in crate::formats) fn can_be_patched(&self) -> bool {
         self.bytes.is_some()
     }

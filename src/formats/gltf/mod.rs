@@ -19,5 +19,6 @@ pub(super) use details::details;
 
 pub(super) use read::{bone_names, read};
 pub(super) use source::Source;
+#[cfg(any(feature = "viewer", feature = "internals"))]
 pub use write::encode_glb;
 pub(super) use write::{convert, patch};

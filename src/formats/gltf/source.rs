@@ -24,6 +24,11 @@ pub(in crate::formats) struct Source {
 }
 
 impl Source {
+    /// How many frames after time zero the clip at this index starts.
+    pub(in crate::formats) fn lead_frames(&self, index: usize) -> Option<f64> {
+        self.clips.get(index).map(|clip| clip.start / clip.frame_time)
+    }
+
     /// The files that its images are in.
     pub(in crate::formats) fn pictures(&self) -> Vec<PathBuf> {
         let addresses = items(&self.json["images"]).iter().filter_map(|image| image["uri"].as_str());

@@ -1,12 +1,11 @@
 //! While a long take is solved again, shows a draft of the result at the playhead.
 
-use super::pending::draft_of;
+use super::pending::{Drafter, draft_of};
 use std::sync::Arc;
 
 use super::App;
 use super::job::{self, Job};
 use crate::bake::Bake;
-use crate::project::Work;
 use crate::viewer::ui::Shown;
 
 impl App {

@@ -31,12 +31,19 @@ impl Report {
             )
         };
         let clips: Vec<_> = pipeline.clips().into_iter().map(listed).collect();
-        let (frames, frame_rate) =
-            (choices.frames.map(|[first, last]| first..=last), choices.frame_rate.map(f64::from));
+        // The dialog counts the frames that are shown, and a range those of the source.
+        let warp = pipeline.only_clip().ok().and_then(|clip| pipeline.warp(clip).ok().flatten());
+        let in_source =
+            |frame: usize| (frame as f32 * warp.map_or(1.0, |warp| warp.cadence)).round() as usize;
+        let (frames, frame_rate) = (
+            choices.frames.map(|[first, last]| in_source(first)..=in_source(last)),
+            choices.frame_rate.map(f64::from),
+        );
         pipeline.set_export_options(formats::ExportOptions {
             frames,
             frame_rate,
             contacts: choices.contacts,
+            ..Default::default()
         });
         choices.in_place.map(|is_in_place| pipeline.set_in_place(is_in_place)).transpose()?;
         let exported = pipeline.fix_watched(progress)?.write(path, choices.replaces)?;

@@ -4,6 +4,7 @@ mod drafts;
 mod exports;
 mod fields;
 mod files;
+mod follow;
 mod frame;
 mod job;
 mod library;
@@ -16,16 +17,16 @@ mod tuner;
 mod watch;
 mod window;
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Key, ViewportCommand};
 
 use crate::project::{History, Project, Work, file_name};
-use crate::viewer::ui::{self, Action, Activity, Canvas, Command, Dialog, Shown, State, Tone};
+use crate::viewer::ui::{self, Action, Activity, Canvas, Command, Dialog, State, Tone};
 pub use fields::{App, Launch};
 use meter::{Benchmark, Meter};
+#[cfg(feature = "internals")]
 pub use ui::Desktop;
 pub use window::{WindowError, run};
 
@@ -231,7 +232,8 @@ impl App {
         self.finish_outputs();
         self.drive_solver();
         self.drive_tuner();
-        let opening = self.opening.as_ref().and_then(Job::slow_share).map(|share| (Activity::Opening, share));
+        let opening =
+            self.opening.as_ref().and_then(job::Job::slow_share).map(|share| (Activity::Opening, share));
         let solving = self.solver.slow_share().map(|share| (Activity::Solving, share));
         let writing = self.writing.as_ref().map(|(activity, job)| (*activity, job.share()));
         self.state.activities = opening.into_iter().chain(solving).chain(writing).collect();
@@ -282,6 +284,7 @@ impl eframe::App for App {
         self.state.project.work.prune();
         self.start_solve();
         if !ctx.input(|input| input.pointer.any_down()) {
+            self.follow_motion();
             self.commit();
             self.library.update(&ctx, &mut self.state, self.shown.as_deref());
         }

@@ -214,11 +214,9 @@ impl App {
             Some(Fetched::Contacts(marks, shown)) => self.give_contacts(marks, &shown)?,
             Some(Fetched::Body(body, pipeline)) => {
                 self.state.project.set_character(&pipeline.source.file, Some(body));
-                if pipeline.source.cast.is_some() {
-                    let view = &mut self.state.project.view;
-                    (view.arrangement, view.panes[0]) = (Arrangement::Split, Pane::source());
-                    self.state.tab = CHARACTER_TAB;
-                }
+                let view = &mut self.state.project.view;
+                (view.arrangement, view.panes[0]) = (Arrangement::Split, Pane::source());
+                self.state.tab = CHARACTER_TAB;
                 self.solver.read_ahead = Some(*pipeline);
             }
             Some(Fetched::Drive(path, name, ground)) => {

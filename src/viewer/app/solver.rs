@@ -8,8 +8,7 @@ use super::{App, watch};
 use crate::demo::bundled;
 use crate::pipeline::Pipeline;
 use crate::pipeline::source::Stamp;
-use crate::project::{ClipPath, Pane, Project, Work, file_name};
-use crate::viewer::scene::Camera;
+use crate::project::file_name;
 use crate::viewer::ui::{Shown, Tone};
 
 impl App {

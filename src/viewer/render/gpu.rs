@@ -101,10 +101,13 @@ impl Gpu {
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }
 
-    pub(super) fn linear_sampler(&self, address_mode: wgpu::AddressMode) -> wgpu::Sampler {
+    pub(super) fn linear_sampler(
+        &self,
+        [address_mode_u, address_mode_v]: [wgpu::AddressMode; 2],
+    ) -> wgpu::Sampler {
         self.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: address_mode,
-            address_mode_v: address_mode,
+            address_mode_u,
+            address_mode_v,
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()

@@ -101,7 +101,7 @@ impl Ground {
         let blur_shader = shader!(gpu, "blur");
         let blur = Pipeline::covering(&blur_shader, &blur_groups, ("blur", Paint::Replace));
         let blur = Pipeline { constants: terrain.constants, ..blur }.build(gpu);
-        let sampler = gpu.linear_sampler(wgpu::AddressMode::ClampToEdge);
+        let sampler = gpu.linear_sampler([wgpu::AddressMode::ClampToEdge; 2]);
         Self {
             gather: (
                 gather.build(gpu),

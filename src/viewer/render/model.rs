@@ -1,5 +1,6 @@
 //! Meshes and textures on the GPU.
 
+use crate::anim::Wrap;
 use std::collections::HashSet;
 use std::sync::{Arc, Weak};
 
@@ -86,16 +87,23 @@ pub(super) struct GpuModel {
 
 impl GpuModel {
     pub fn new(gpu: &Gpu, layouts: &Layouts, model: &Model) -> Self {
-        let sampler = gpu.linear_sampler(wgpu::AddressMode::Repeat);
-        let bind = |texture| {
-            gpu.bind(&layouts.sampled, [TextureView(&upload_texture(gpu, texture)), Sampler(&sampler)])
+        let bind = |view: &wgpu::TextureView, wrap: [Wrap; 2]| {
+            let sampler = gpu.linear_sampler(wrap.map(|wrap| match wrap {
+                Wrap::Repeat => wgpu::AddressMode::Repeat,
+                Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+                Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+            }));
+            gpu.bind(&layouts.sampled, [TextureView(view), Sampler(&sampler)])
         };
-        let blank = Texture { width: 1, height: 1, rgba: vec![255; 4] };
-        let (white, textures) = (bind(&blank), model.textures.iter().map(bind).collect::<Vec<_>>());
+        let white = bind(&upload_texture(gpu, None), Default::default());
+        let views: Vec<_> = model.textures.iter().map(|texture| upload_texture(gpu, Some(texture))).collect();
+        let textured =
+            |material: &crate::anim::Material| Some(bind(views.get(material.texture?)?, material.wrap));
+        let textures: Vec<_> = model.materials.iter().map(textured).collect();
         let all_edges: HashSet<_> = model.meshes.iter().flat_map(edges).collect();
         let upload = |mesh: &Mesh| {
             let material = mesh.material.and_then(|index| model.materials.get(index));
-            let texture = material.and_then(|material| textures.get(material.texture?));
+            let texture = mesh.material.and_then(|index| textures.get(index)?.as_ref());
             let cut_out = material.is_some_and(|material| material.alpha_cutoff.is_some());
             let fits = gpu.can_hold::<Skin>(mesh.positions.len()) && gpu.can_hold::<u32>(mesh.indices.len());
             (fits && !mesh.indices.is_empty()).then(|| GpuMesh {
@@ -193,17 +201,22 @@ fn reach(mesh: &Mesh) -> Vec<Option<Bounds>> {
     led.into_iter().map(Bounds::around).collect()
 }
 
-/// Uploads `texture` with all its smaller levels, from the largest that the device can hold.
-fn upload_texture(gpu: &Gpu, texture: &Texture) -> wgpu::TextureView {
-    let picture = image::RgbaImage::from_raw(texture.width, texture.height, texture.rgba.clone())
-        .unwrap_or_else(|| image::RgbaImage::from_pixel(1, 1, image::Rgba([255; 4])));
+/// Textures are drawn at no more than this many pixels a side, which bounds the memory that they take.
+const LARGEST_DRAWN: u32 = 2048;
+
+/// Uploads `texture` with all its smaller levels. One that is missing or broken is white.
+fn upload_texture(gpu: &Gpu, texture: Option<&Texture>) -> wgpu::TextureView {
+    let side = LARGEST_DRAWN.min(gpu.largest_side());
+    let picture = match texture.and_then(|texture| crate::formats::textures::decode(texture).ok()) {
+        Some(large) if large.width().max(large.height()) > side => large.thumbnail(side, side).into_rgba8(),
+        Some(picture) => picture.into_rgba8(),
+        None => image::RgbaImage::from_pixel(1, 1, image::Rgba([255; 4])),
+    };
     let halve = |level: &image::DynamicImage| {
         let size = UVec2::new(level.width(), level.height());
         (size.max_element() > 1).then(|| level.thumbnail_exact((size.x / 2).max(1), (size.y / 2).max(1)))
     };
-    let levels: Vec<_> = std::iter::successors(Some(picture.into()), halve)
-        .filter(|level| level.width().max(level.height()) <= gpu.largest_side())
-        .collect();
+    let levels: Vec<_> = std::iter::successors(Some(picture.into()), halve).collect();
     let size = UVec2::new(levels[0].width(), levels[0].height());
     let descriptor = wgpu::TextureDescriptor {
         mip_level_count: levels.len() as u32,

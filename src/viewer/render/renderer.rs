@@ -35,7 +35,7 @@ impl Renderer {
             marks: Marks::new(gpu, &layouts, quality.samples()),
             edge_filter: Pipeline::covering(&shader!(gpu, "edges"), &groups, ("smooth_edges", Paint::Blend))
                 .build(gpu),
-            edge_sampler: gpu.linear_sampler(wgpu::AddressMode::ClampToEdge),
+            edge_sampler: gpu.linear_sampler([wgpu::AddressMode::ClampToEdge; 2]),
             ground,
             layouts,
         }

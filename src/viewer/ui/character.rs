@@ -29,12 +29,11 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
             state.actions.push(Action::Chosen(Purpose::Character, bundled::ROBOT.path().into()));
         }
     });
-    let Some(cast) = &shown.source().cast else {
-        if body.is_some() {
-            ui.weak("It has this clip's skeleton, so the motion plays on it as it is.");
-        }
+    let Some(cast) = &shown.source().cast else { return };
+    if cast.are_of_a_kind && cast.people().is_err() {
+        ui.weak("It has this clip's bones, so each follows its namesake.");
         return;
-    };
+    }
     if cast.people().is_ok() {
         widgets::section(ui, "Fit", true, |ui| {
             for parameter in shown.parameters.iter().filter(|parameter| parameter.group() == "retarget") {

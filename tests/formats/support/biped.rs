@@ -136,3 +136,19 @@ pub fn bvh(asset: &Asset, style: Style) -> String {
     }
     text
 }
+
+/// What was read of the walker's BVH, with the walker's shoe in that file's own space.
+pub fn shod(document: &footlock::formats::Document) -> Asset {
+    let (truth, mut asset) = (walker(), Asset::clone(&document.asset));
+    let (model_from_world, mut shoe) =
+        (super::world_from_model(&asset).inverse(), truth.model.meshes[0].clone());
+    let (own, true_pose) = (super::posed(&asset, 0), super::posed(&truth, 0));
+    for bound in &mut shoe.skin {
+        let joint = asset.skeleton.find(&truth.skeleton.joints[bound.joint].name).unwrap();
+        let joint_from_mesh =
+            own[joint].inverse() * model_from_world * true_pose[bound.joint] * bound.joint_from_mesh;
+        *bound = SkinJoint { joint, joint_from_mesh };
+    }
+    asset.model = Arc::new(Model { meshes: vec![shoe], ..Model::default() });
+    asset
+}

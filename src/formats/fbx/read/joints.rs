@@ -2,15 +2,52 @@
 
 use glam::{Quat, Vec3};
 
-use super::source::space;
 use super::values::{rotation, transform, vector};
 use crate::anim::{JointTracks, Track};
 use crate::formats::error::{Problem, Result};
+use crate::formats::fbx::space::NodeSpace;
 use crate::formats::fbx::space::Property;
 use crate::math::Transform;
 
-pub(super) fn tracks(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -> Result<JointTracks> {
-    let evaluated = |time: f64| transform(&ufbx::evaluate_transform(&take.anim, node, time));
+/// The tracks of `node`, as Autodesk's reader plays the `anim` of `take`, and whether its limits had a say in them.
+pub(super) fn tracks(
+    take: &ufbx::AnimStack,
+    anim: &ufbx::Anim,
+    (node, space): (&ufbx::Node, &NodeSpace),
+    times: &[f64],
+) -> Result<(JointTracks, bool)> {
+    let mut tracks = unlimited_tracks(take, anim, (node, space), times)?;
+    let Some([least, most]) = space.limits else { return Ok((tracks, false)) };
+    let angles = |&time: &f64| {
+        let ufbx::Vec4 { x, y, z, .. } =
+            ufbx::evaluate_prop(anim, &node.element, Property::Rotation.name(), time).value_vec4;
+        vector(ufbx::Vec3 { x, y, z })
+    };
+    let angles: Vec<Vec3> = times.iter().map(angles).collect();
+    let is_clamped = angles.iter().any(|&angles| space.exceeds_limits(angles));
+    if is_clamped {
+        let turn = |degrees: Vec3| {
+            let [x, y, z] = degrees.as_dvec3().to_array();
+            space.pre_rotation
+                * rotation(ufbx::euler_to_quat(ufbx::Vec3 { x, y, z }, node.rotation_order))
+                * space.post_rotation.inverse()
+        };
+        // Only the difference is applied, which keeps whatever else the reader has put into the rotation.
+        let limited = |(frame, &angles): (usize, &Vec3)| {
+            tracks.rotation.at(frame) * turn(angles).inverse() * turn(angles.max(least).min(most))
+        };
+        tracks.rotation = Track::new(angles.iter().enumerate().map(limited).collect());
+    }
+    Ok((tracks, is_clamped))
+}
+
+fn unlimited_tracks(
+    take: &ufbx::AnimStack,
+    anim: &ufbx::Anim,
+    (node, space): (&ufbx::Node, &NodeSpace),
+    times: &[f64],
+) -> Result<JointTracks> {
+    let evaluated = |time: f64| transform(&ufbx::evaluate_transform(anim, node, time));
     let agrees = |tracks: &JointTracks| {
         let frame = times.len() / 2;
         let is_near = |wanted: Transform| {
@@ -22,7 +59,7 @@ pub(super) fn tracks(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -
         let locals: Option<Vec<_>> = times.iter().map(|&time| evaluated(time)).collect();
         locals.map(|locals| JointTracks::from_transforms(&locals))
     };
-    plain_tracks(take, node, times).filter(agrees).or_else(in_full).ok_or_else(|| {
+    plain_tracks(anim, node, space, times).filter(agrees).or_else(in_full).ok_or_else(|| {
         Problem::Invalid(format!(
             "take \"{}\": the motion of \"{}\" is not finite",
             take.element.name, node.element.name
@@ -32,8 +69,13 @@ pub(super) fn tracks(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -
 
 /// Most nodes have no pivots, and their curves are simply their transform. Reading those is much quicker
 /// than having ufbx look up every property on every frame.
-fn plain_tracks(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -> Option<JointTracks> {
-    let (layer, space) = (take.layers.iter().next().filter(|_| take.layers.len() == 1)?, space(node));
+fn plain_tracks(
+    anim: &ufbx::Anim,
+    node: &ufbx::Node,
+    space: &NodeSpace,
+    times: &[f64],
+) -> Option<JointTracks> {
+    let layer = anim.layers.iter().next().filter(|_| anim.layers.len() == 1)?;
     let is_plain = |curves: &ufbx::AnimProp| {
         let name = &*curves.prop_name;
         name.starts_with("Lcl ") || !(name.contains("Rotation") || name.contains("Scaling"))

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec4, Vec3};
 
+use crate::anim::Wrap;
 use crate::anim::{Material, Texture};
 use crate::formats::disk::{read_file, relative_path, warn_if_outside};
 use crate::formats::error::{Problem, Result};
 use crate::formats::textures::Textures;
-use crate::formats::wrap::Wrap;
 use crate::warning::Warning;
 
 const PLAIN_GREY: Vec3 = Vec3::splat(0.6);
@@ -34,12 +34,19 @@ pub(super) fn read(
         let own = Some(DVec4::new(x, y, z, w).as_vec4().truncate())
             .filter(|color| base.has_value && color.is_finite());
         // In FBX a texture replaces the colour, where in glTF it multiplies it.
-        let color = if texture.is_some() { Vec3::ONE } else { own.unwrap_or(PLAIN_GREY) };
+        let color =
+            if texture.is_some() { Vec3::ONE } else { own.filter(|_| file.is_none()).unwrap_or(PLAIN_GREY) };
+        let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+        let wrap = base
+            .texture
+            .as_ref()
+            .map_or(Default::default(), |texture| [texture.wrap_u, texture.wrap_v].map(wrap));
         Material {
             name,
             base_color: color.clamp(Vec3::ZERO, Vec3::ONE).extend(1.0),
             texture,
             alpha_cutoff: None,
+            wrap,
         }
     };
     let materials = (&scene.materials).into_iter().map(read).collect();
@@ -63,14 +70,4 @@ fn picture_path(texture: &ufbx::Texture, folder: &Path) -> Result<PathBuf> {
     places
         .find(|path| path.is_file())
         .ok_or_else(|| Problem::Invalid(format!("\"{name}\" is not beside the file")))
-}
-
-/// What each material's texture does past its edges.
-pub(super) fn wraps(scene: &ufbx::Scene) -> Vec<[Wrap; 2]> {
-    let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
-    let of_material = |material: &ufbx::Material| {
-        let texture = material.pbr.base_color.texture.as_ref();
-        texture.map_or([Wrap::Repeat; 2], |texture| [texture.wrap_u, texture.wrap_v].map(wrap))
-    };
-    (&scene.materials).into_iter().map(of_material).collect()
 }

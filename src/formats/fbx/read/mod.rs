@@ -15,7 +15,7 @@ use values::{joint_of, transform};
 use super::source::Source;
 use crate::anim::{Asset, Joint, Model, Skeleton};
 use crate::formats::error::{Problem, Result};
-use crate::formats::{limits, wrap};
+use crate::formats::limits;
 use crate::math::UpAxis;
 
 /// Compressed arrays grow when read, but a sound file never by this much.
@@ -36,11 +36,11 @@ pub(in crate::formats) fn read(bytes: Vec<u8>, folder: &Path) -> Result<(Asset, 
     let (clips, take_sources) = takes::read(&scene, &skeleton, &mut warnings)?;
     let meshes = mesh::read(&scene)?;
     let (materials, textures) = material::read(&scene, folder, &mut warnings);
-    let mut model = Model { meshes, materials, textures };
-    wrap::bake(&mut model, &material::wraps(&scene), &mut warnings);
+    let model = Model { meshes, materials, textures };
     let kind = &scene.metadata;
     let source = Source {
         pictures: material::pictures(&scene, folder),
+        folder: folder.to_owned(),
         bytes: (!kind.ascii && !kind.big_endian && kind.version >= FIRST_PATCHED_VERSION).then_some(bytes),
         ticks_per_second: kind.ktime_second as f64,
         scene_rate: takes::scene_rate(&scene),

@@ -34,7 +34,18 @@ pub(super) fn space(node: &ufbx::Node) -> NodeSpace {
     let order = Some(node.rotation_order as usize)
         .filter(|&order| node.use_rotation_space && order < ROTATION_ORDERS.len());
     let scaled = node.scale_helper.as_deref().unwrap_or(node);
+    let is_on = |name: &str| ufbx::find_prop(&node.element.props, name).is_some_and(|it| it.value_int != 0);
+    let limit = |name: &str, none: f32| {
+        Vec3::select(
+            ["X", "Y", "Z"].map(|axis| is_on(&format!("{name}{axis}"))).into(),
+            place(name),
+            Vec3::splat(none),
+        )
+    };
+    let limits =
+        is_on("RotationActive").then(|| [limit("RotationMin", f32::MIN), limit("RotationMax", f32::MAX)]);
     NodeSpace {
+        limits: limits.filter(|limits| *limits != [Vec3::MIN, Vec3::MAX]),
         rotation_order: order.unwrap_or(0),
         pre_rotation: turn("PreRotation"),
         post_rotation: turn("PostRotation"),

@@ -1,5 +1,9 @@
 //! Takes as clips.
 
+use super::source::space;
+use crate::formats::error::Problem;
+use crate::formats::fbx::source::VIDEO_SLOWING;
+use crate::formats::fbx::space::NodeSpace;
 use rayon::prelude::*;
 
 use super::values::joint_of;
@@ -20,6 +24,7 @@ pub(super) fn read(
     warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<Clip>, Vec<TakeSource>)> {
     let (mut spans, mut joint_frames) = (Vec::new(), 0);
+    let spaces: Vec<NodeSpace> = (&scene.nodes).into_iter().map(space).collect();
     for take in &scene.anim_stacks {
         let name = &*take.element.name;
         let Some((start, end)) = keyed_span(take) else {
@@ -38,15 +43,40 @@ pub(super) fn read(
     for (take, start, rate, frame_count) in spans {
         let times = frame_times(take, start, rate, frame_count);
         let stack = take.element.typed_id as usize;
-        sources.push(TakeSource { stack, start, frame_time: 1.0 / rate });
+        let layers: Vec<u32> = played_layers(take).map(|layer| layer.element.typed_id).collect();
+        let options = ufbx::AnimOpts { layer_ids: ufbx::ListOpt::Ref(&layers), ..Default::default() };
+        let unmuted =
+            (layers.len() < take.layers.len()).then(|| ufbx::create_anim(scene, options)).transpose();
+        let unmuted = unmuted.map_err(|error| {
+            Problem::Invalid(format!("its layers cannot be played: {}", error.description))
+        })?;
         // Only the scene's root can be shared between threads.
-        let tracks = |node: usize| joints::tracks(&scene.anim_stacks[stack], &scene.nodes[node], &times);
+        let tracks = |node: usize| {
+            let take = &scene.anim_stacks[stack];
+            joints::tracks(
+                take,
+                unmuted.as_deref().unwrap_or(&take.anim),
+                (&scene.nodes[node], &spaces[node]),
+                &times,
+            )
+        };
+        let (joints, are_clamped): (Vec<_>, Vec<bool>) =
+            (0..scene.nodes.len()).into_par_iter().map(tracks).collect::<Result<_>>()?;
+        sources.push(TakeSource {
+            stack,
+            start,
+            lead: (start - take.time_begin).max(0.0),
+            frame_time: 1.0 / rate,
+            clamped: (0..joints.len()).filter(|&joint| are_clamped[joint]).collect(),
+            layers: layers.iter().map(|&layer| layer as usize).collect(),
+        });
+        let anim = unmuted.as_deref().unwrap_or(&take.anim);
         clips.push(Clip {
             name: take.element.name.to_string(),
             frame_time: 1.0 / rate,
             frame_count,
-            joints: (0..scene.nodes.len()).into_par_iter().map(tracks).collect::<Result<_>>()?,
-            morphs: scene.nodes.iter().filter_map(|node| morph_track(take, node, &times)).collect(),
+            joints,
+            morphs: scene.nodes.iter().filter_map(|node| morph_track(anim, node, &times)).collect(),
             marks: None,
         });
     }
@@ -71,7 +101,7 @@ fn frame_times(take: &ufbx::AnimStack, start: f64, rate: f64, count: usize) -> V
 }
 
 fn curves(take: &ufbx::AnimStack) -> impl Iterator<Item = &[ufbx::Keyframe]> {
-    let values = take.layers.iter().flat_map(|layer| layer.anim_values.iter());
+    let values = played_layers(take).flat_map(|layer| layer.anim_values.iter());
     values
         .flat_map(|value| value.curves.iter().flatten())
         .map(|curve| &*curve.keyframes)
@@ -92,7 +122,13 @@ fn keyed_span(take: &ufbx::AnimStack) -> Option<(f64, f64)> {
 }
 
 pub(super) fn scene_rate(scene: &ufbx::Scene) -> f64 {
-    Some(scene.settings.frames_per_second).filter(|rate| FRAME_RATES.contains(rate)).unwrap_or(USUAL_RATE)
+    use ufbx::TimeMode::{E5994Fps, FilmFullFrame, NtscDropFrame, NtscFullFrame};
+    let stated = scene.settings.frames_per_second;
+    let is_video =
+        matches!(scene.settings.time_mode, NtscDropFrame | NtscFullFrame | FilmFullFrame | E5994Fps);
+    Some(if is_video { stated.round() * VIDEO_SLOWING } else { stated })
+        .filter(|rate| FRAME_RATES.contains(rate))
+        .unwrap_or(USUAL_RATE)
 }
 
 /// The take's own rate or the scene's, unless the keys are even and denser, as with capture saved in a 24 Hz scene.
@@ -110,11 +146,19 @@ fn frame_rate(scene: &ufbx::Scene, take: &ufbx::AnimStack) -> f64 {
     keyed.filter(|&rate| rate > 1.2 * declared && FRAME_RATES.contains(&rate)).unwrap_or(declared)
 }
 
-fn morph_track(take: &ufbx::AnimStack, node: &ufbx::Node, times: &[f64]) -> Option<MorphTrack> {
+fn morph_track(anim: &ufbx::Anim, node: &ufbx::Node, times: &[f64]) -> Option<MorphTrack> {
     let track = |(channel, _): (&ufbx::BlendChannel, _)| {
-        let weights = times.iter().map(|&time| ufbx::evaluate_blend_weight(&take.anim, channel, time) as f32);
+        let weights = times.iter().map(|&time| ufbx::evaluate_blend_weight(anim, channel, time) as f32);
         Track::new(weights.map(|weight| if weight.is_finite() { weight } else { 0.0 }).collect())
     };
     let weights: Vec<_> = mesh::blend_shapes(node.mesh.as_ref()?).map(track).collect();
     (!weights.is_empty()).then(|| MorphTrack { node: joint_of(node), weights })
+}
+
+/// Autodesk's reader skips a layer that is muted, where ufbx would play it.
+fn played_layers(take: &ufbx::AnimStack) -> impl Iterator<Item = &ufbx::AnimLayer> {
+    let is_played = |layer: &&ufbx::AnimLayer| {
+        ufbx::find_prop(&layer.element.props, "Mute").is_none_or(|it| it.value_int == 0)
+    };
+    take.layers.iter().map(|layer| -> &ufbx::AnimLayer { layer }).filter(is_played)
 }

@@ -2,11 +2,15 @@
 
 use super::record::Record;
 use crate::anim::Clip;
+use crate::formats::fbx::source::VIDEO_SLOWING;
 
 /// In a file of version 7.4.
 pub(super) const TICKS_PER_SECOND: f64 = 46_186_158_000.0;
-/// The values of `TimeMode` that stand for whole rates.
-const TIME_MODES: [(i32, f64); 10] = [
+/// The values of `TimeMode` that stand for usual rates.
+const TIME_MODES: [(i32, f64); 13] = [
+    (9, 30.0 * VIDEO_SLOWING),
+    (13, 24.0 * VIDEO_SLOWING),
+    (17, 60.0 * VIDEO_SLOWING),
     (1, 120.0),
     (2, 100.0),
     (3, 60.0),
@@ -19,14 +23,17 @@ const TIME_MODES: [(i32, f64); 10] = [
     (16, 72.0),
 ];
 const CUSTOM_TIME_MODE: i32 = 14;
-/// A whole rate stands in for one that drifts from it by less than this many frames over the clip.
+/// A usual or whole rate stands in for one that drifts from it by less than this many frames over the clip.
 const UNSEEN_DRIFT: f64 = 0.05;
 
 /// The clip's rate, without the rounding of a frame time such as 0.033333.
 pub(super) fn rate_of(clip: &Clip) -> f64 {
-    let whole = clip.fps().round();
-    let drift = (whole * clip.frame_time - 1.0).abs() * clip.frame_count as f64;
-    if drift < UNSEEN_DRIFT { whole } else { clip.fps() }
+    let drift = |rate: &f64| (rate * clip.frame_time - 1.0).abs() * clip.frame_count as f64;
+    let known = TIME_MODES.iter().map(|&(_, rate)| rate).chain([clip.fps().round()]);
+    known
+        .min_by(|a, b| drift(a).total_cmp(&drift(b)))
+        .filter(|rate| drift(rate) < UNSEEN_DRIFT)
+        .unwrap_or(clip.fps())
 }
 
 /// Programs round a scene's custom rate, or ignore it.

@@ -8,6 +8,7 @@ mod materials;
 mod meshes;
 mod nodes;
 mod patch;
+mod pictures;
 mod record;
 mod scene;
 mod skin;

@@ -1,6 +1,9 @@
 //! Puts solved curves into the binary file that they came from, and changes nothing else.
 
+use super::pictures;
+use super::record::Record;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -26,6 +29,7 @@ pub(in crate::formats) fn patch(
     asset: &Asset,
     clips: &[(usize, Clip)],
     shaping: &Shaping,
+    path: &Path,
 ) -> Result<Encoded> {
     let scene = Scene::new(File::parse(source.bytes.as_deref().unwrap_or_default())?);
     let (models, stacks) = (scene.all("Model"), scene.all("AnimationStack"));
@@ -39,11 +43,18 @@ pub(in crate::formats) fn patch(
         .zip(&source.models)
         .map(|(id, (joint, space))| Node { id, joint: *joint, space })
         .collect();
-    let mut patcher = Patcher { scene, source, asset, nodes: &nodes, shaping, warnings: Vec::new() };
+    let layers = scene.all("AnimationLayer");
+    let mut patcher = Patcher { scene, source, asset, nodes: &nodes, layers, shaping, warnings: Vec::new() };
+    // The keys that stay must keep their frames, so a take's own rate is never rounded.
+    let rate_for = |index: usize, clip: &Clip| match source.takes.get(index) {
+        Some(own) if own.frame_time == clip.frame_time => (1e9 / own.frame_time).round() / 1e9,
+        _ => rate_of(clip),
+    };
+    let solved_takes: BTreeSet<usize> = clips.iter().map(|(index, _)| *index).collect();
     let (mut written, mut take_count) = (Vec::new(), source.takes.len());
     // One rate can serve the whole scene only if no other take counts on the old one.
-    let is_whole_scene = (0..source.takes.len()).all(|own| clips.iter().any(|(index, _)| *index == own));
-    let new_rate = clips.first().map(|(_, clip)| rate_of(clip)).filter(|&rate| {
+    let is_whole_scene = (0..source.takes.len()).all(|own| solved_takes.contains(&own));
+    let new_rate = clips.first().map(|(index, clip)| rate_for(*index, clip)).filter(|&rate| {
         let is_new = source.takes.iter().all(|take| (take.frame_time * rate - 1.0).abs() > 1e-9);
         is_new && is_whole_scene
     });
@@ -51,26 +62,33 @@ pub(in crate::formats) fn patch(
         set_scene_rate(patcher.scene.file.root.child_mut("GlobalSettings"), rate);
     }
     for (index, solved) in clips {
+        let rate = rate_for(*index, solved);
         let (take, has_own_rate) = match source.takes.get(*index) {
             Some(own) => {
                 written.push(*index);
-                let take = patcher.replace(stacks[own.stack], own, &asset.clips[*index], solved);
+                let take = patcher.replace(stacks[own.stack], own, [&asset.clips[*index], solved], rate);
                 (take, solved.frame_time != own.frame_time || new_rate.is_some())
             }
             None => {
                 written.push(take_count);
                 take_count += 1;
-                let ticks = frame_ticks(0.0, rate_of(solved), solved.frame_count, source.ticks_per_second);
-                (Take::add(&mut patcher.scene, &nodes, &asset.skeleton, solved, ticks), false)
+                let ticks = frame_ticks(0.0, rate, solved.frame_count, source.ticks_per_second);
+                let take = Take::add(&mut patcher.scene, &nodes, &asset.skeleton, solved, ticks);
+                if take_count == source.takes.len() + 1 {
+                    take.activate(&mut patcher.scene, &solved.name);
+                }
+                (take, false)
             }
         };
-        if has_own_rate || rate_of(solved) != source.scene_rate {
-            take.state_rate(&mut patcher.scene, rate_of(solved));
+        if has_own_rate || (rate / source.scene_rate - 1.0).abs() > 1e-9 {
+            take.state_rate(&mut patcher.scene, rate);
         }
         take.add_contact_curves(&mut patcher.scene, &nodes, &asset.skeleton, shaping.contact_curves(solved));
     }
+    patcher.lift_limits(&stacks, clips);
+    let companions = pictures::take_along(&mut patcher.scene, source, path)?;
     let encoded = Encoded::new(patcher.scene.encode()?, Expected::unchanged(&asset.skeleton, written));
-    Ok(Encoded { warnings: patcher.warnings, ..encoded })
+    Ok(Encoded { warnings: patcher.warnings, companions, ..encoded })
 }
 
 struct Patcher<'a> {
@@ -78,18 +96,90 @@ struct Patcher<'a> {
     source: &'a Source,
     asset: &'a Asset,
     nodes: &'a [Node<'a>],
+    /// In the file's order.
+    layers: Vec<Id>,
     shaping: &'a Shaping,
     warnings: Vec<Warning>,
 }
 
 impl<'a> Patcher<'a> {
-    fn replace(&mut self, stack: Id, own: &TakeSource, original: &Clip, solved: &Clip) -> Take {
-        let layers: Vec<Id> = self.scene.members(stack, "AnimationLayer").map(|link| link.other).collect();
+    /// A muted layer is no part of the motion, and stays as it is.
+    fn played_layers(&self, own: &TakeSource) -> Vec<Id> {
+        own.layers.iter().filter_map(|&layer| self.layers.get(layer).copied()).collect()
+    }
+
+    /// Switches off each limit that Autodesk's reader would apply to the keys of `clips`. A take that was held within
+    /// such a limit gets keys for what it played.
+    fn lift_limits(&mut self, stacks: &[Id], clips: &[(usize, Clip)]) {
+        for node in self.nodes.iter().filter(|node| node.space.limits.is_some()) {
+            let is_rewritten = |(index, solved): &&(usize, Clip)| {
+                self.asset.clips.get(*index).is_none_or(|own| {
+                    !own.joints[node.joint].rotation.same_as(&solved.joints[node.joint].rotation)
+                })
+            };
+            let exceeds = |(_, clip): &(usize, Clip)| {
+                let angles = node.space.values(
+                    Property::Rotation,
+                    node.joint,
+                    &clip.joints,
+                    clip.frame_count,
+                    Vec3::ZERO,
+                );
+                angles.into_iter().any(|angles| node.space.exceeds_limits(angles))
+            };
+            if !clips.iter().filter(is_rewritten).any(exceeds) {
+                continue;
+            }
+            let rewritten: BTreeSet<usize> =
+                clips.iter().filter(is_rewritten).map(|(index, _)| *index).collect();
+            for name in ["MinX", "MinY", "MinZ", "MaxX", "MaxY", "MaxZ"] {
+                self.scene
+                    .object_mut(node.id)
+                    .set_property(Record::property(&format!("Rotation{name}"), "bool", "", "").int(0));
+            }
+            let takes = self.source.takes.iter().zip(&self.asset.clips).enumerate();
+            for (_, (own, clip)) in takes
+                .filter(|(index, (own, _))| own.clamped.contains(&node.joint) && !rewritten.contains(index))
+            {
+                let (layers, ticks) = (
+                    self.played_layers(own),
+                    frame_ticks(
+                        own.start,
+                        1.0 / own.frame_time,
+                        clip.frame_count,
+                        self.source.ticks_per_second,
+                    ),
+                );
+                let Some(&layer) = layers.first() else { continue };
+                // Unless baking its layers has replaced them already.
+                if curve_nodes(&self.scene, &layers, node.id, Property::Rotation.name()).is_empty()
+                    && clips.iter().any(|(_, it)| it.name == clip.name)
+                {
+                    continue;
+                }
+                let take = Take { stack: stacks[own.stack], layer, ticks };
+                Take::remove_curves(&mut self.scene, &layers, node.id, Property::Rotation.name());
+                take.animate_axes(
+                    &mut self.scene,
+                    node.id,
+                    Property::Rotation,
+                    &take.keys(node, Property::Rotation, clip, Vec3::ZERO, Style::LINEAR),
+                );
+            }
+            let name = &self.asset.skeleton.joints[node.joint].name;
+            self.warnings.push(WarningKind::Lost.warn(format!(
+                "the limits of \"{name}\" are switched off, since the new motion goes past them"
+            )));
+        }
+    }
+
+    fn replace(&mut self, stack: Id, own: &TakeSource, [original, solved]: [&Clip; 2], rate: f64) -> Take {
+        let layers = self.played_layers(own);
         let is_retimed = self.shaping.retimes(original.frame_count, own.frame_time, solved);
         let take = Take {
             stack,
             layer: layers.first().copied().unwrap_or_else(|| add_layer(&mut self.scene, stack)),
-            ticks: frame_ticks(own.start, rate_of(solved), solved.frame_count, self.source.ticks_per_second),
+            ticks: frame_ticks(own.start, rate, solved.frame_count, self.source.ticks_per_second),
         };
         let mut changed = changed_properties(self.nodes, &solved.joints, &original.joints);
         let is_layered = layers.len() > 1 && (is_retimed || !changed.is_empty());

@@ -28,6 +28,8 @@ pub(super) struct Scene<'a> {
     /// As in the source, whatever is added or removed.
     members: HashMap<Id, Vec<Link>>,
     owners: HashMap<Id, Vec<Link>>,
+    /// By layer and by what they drive, since a node has some in every take.
+    drivers: HashMap<(Id, Id), Vec<Link>>,
     removed: HashSet<Id>,
     /// The kinds of object that have been added or removed.
     recounted: BTreeSet<&'a [u8]>,
@@ -51,8 +53,41 @@ impl<'a> Scene<'a> {
             members.entry(owner).or_default().push(link(member));
             owners.entry(member).or_default().push(link(owner));
         }
-        let (removed, recounted) = Default::default();
-        Self { file, objects, connections, index_of, members, owners, removed, recounted, last_id: FIRST_ID }
+        let (removed, recounted, drivers) = Default::default();
+        let mut scene = Self {
+            file,
+            objects,
+            connections,
+            index_of,
+            members,
+            owners,
+            drivers,
+            removed,
+            recounted,
+            last_id: FIRST_ID,
+        };
+        let mut drivers = HashMap::<_, Vec<_>>::new();
+        for layer in scene.all("AnimationLayer") {
+            for node in scene.members(layer, "AnimationCurveNode") {
+                for driven in scene.owners[&node.other].iter().filter(|link| !link.property.is_empty()) {
+                    drivers
+                        .entry((layer, driven.other))
+                        .or_default()
+                        .push(Link { other: node.other, property: driven.property.clone() });
+                }
+            }
+        }
+        scene.drivers = drivers;
+        scene
+    }
+
+    /// The source's curve nodes in `layer` that drive a property of `owner`, and that are still there.
+    pub(super) fn drivers(&self, layer: Id, owner: Id) -> impl Iterator<Item = &Link> {
+        self.drivers
+            .get(&(layer, owner))
+            .into_iter()
+            .flatten()
+            .filter(|link| !self.removed.contains(&link.other))
     }
 
     /// The objects whose records are called `kind`, in the file's order.

@@ -59,6 +59,24 @@ impl Take {
         take
     }
 
+    /// Makes it the take that a program shows when it opens the file.
+    pub(super) fn activate(&self, scene: &mut Scene, name: &str) {
+        let (root, name) = (&mut scene.file.root, plain_name(name));
+        *root.child_mut("Takes").child_mut("Current") = Record::new("Current").text(&name);
+        for document in root
+            .children
+            .iter_mut()
+            .filter(|it| it.is("Documents"))
+            .flat_map(|it| &mut it.children)
+            .filter(|it| it.is("Document"))
+        {
+            document.set_property(Record::property("ActiveAnimStackName", "KString", "", "").text(&name));
+        }
+        let settings = root.child_mut("GlobalSettings");
+        settings.set_property(time_property("TimeSpanStart", self.ticks[0]));
+        settings.set_property(time_property("TimeSpanStop", self.ticks[self.ticks.len() - 1]));
+    }
+
     /// Makes the take start and stop with its frames.
     pub(super) fn state_span(&self, scene: &mut Scene) {
         let (first, last) = (self.ticks[0], self.ticks[self.ticks.len() - 1]);
@@ -93,18 +111,30 @@ impl Take {
         near: Vec3,
         style: Style,
     ) -> [Vec<Key>; 3] {
+        if property == Property::Rotation
+            && !style.is_stepped()
+            && !clip.joints[node.joint].rotation.is_constant()
+        {
+            let tick = |frame: f64| {
+                let [before, after] = [frame.floor(), frame.ceil()].map(|frame| self.ticks[frame as usize]);
+                before + ((after - before) as f64 * frame.fract()) as i64
+            };
+            let keys = node.space.angle_keys(&clip.joints[node.joint], clip.frame_count, near);
+            return [0, 1, 2].map(|axis| {
+                thinned(
+                    keys.iter()
+                        .map(|&(frame, angles)| Key { tick: tick(frame), value: angles[axis], style })
+                        .collect(),
+                )
+            });
+        }
         let values = node.space.values(property, node.joint, &clip.joints, clip.frame_count, near);
         [0, 1, 2].map(|axis| self.on_frames(values.iter().map(|value| value[axis]), style))
     }
 
     /// A key on every frame, or on just the first and last for a value that never changes.
     pub(super) fn on_frames(&self, values: impl Iterator<Item = f32>, style: Style) -> Vec<Key> {
-        let mut keys: Vec<Key> =
-            self.ticks.iter().zip(values).map(|(&tick, value)| Key { tick, value, style }).collect();
-        if keys.len() > 2 && keys.iter().all(|key| key.value == keys[0].value) {
-            keys.drain(1..keys.len() - 1);
-        }
-        keys
+        thinned(self.ticks.iter().zip(values).map(|(&tick, value)| Key { tick, value, style }).collect())
     }
 
     pub(super) fn animate_axes(&self, scene: &mut Scene, node: Id, property: Property, keys: &[Vec<Key>; 3]) {
@@ -179,9 +209,14 @@ pub(super) fn changed_properties<'n, 's>(
 
 /// The source's `AnimationCurveNode` objects in `layers` that drive one property.
 pub(super) fn curve_nodes(scene: &Scene, layers: &[Id], owner: Id, property: &str) -> Vec<Id> {
-    let nodes =
-        scene.members(owner, "AnimationCurveNode").filter(|link| link.property == property.as_bytes());
-    let is_in_layers =
-        |&node: &Id| scene.owners(node, "AnimationLayer").any(|link| layers.contains(&link.other));
-    nodes.map(|link| link.other).filter(is_in_layers).collect()
+    let links = layers.iter().flat_map(|&layer| scene.drivers(layer, owner));
+    links.filter(|link| link.property == property.as_bytes()).map(|link| link.other).collect()
+}
+
+/// `keys`, or just the first and the last if they all have one value.
+fn thinned(mut keys: Vec<Key>) -> Vec<Key> {
+    if keys.len() > 2 && keys.iter().all(|key| key.value == keys[0].value) {
+        keys.drain(1..keys.len() - 1);
+    }
+    keys
 }

@@ -1,5 +1,7 @@
 //! Animations as clips.
 
+use crate::formats::gltf::json::as_index;
+use crate::math::median;
 use std::collections::HashSet;
 
 use glam::{Quat, Vec3};
@@ -20,6 +22,9 @@ use crate::formats::gltf::{channels, marks};
 use crate::formats::limits;
 use crate::warning::{Warning, WarningKind};
 
+/// Animations whose lengths differ by less than this share may be parts of one motion.
+const SAME_LENGTH: f32 = 0.05;
+
 pub(super) fn read(
     json: &Value,
     accessors: &Accessors,
@@ -30,7 +35,7 @@ pub(super) fn read(
     // An export writes into these, so they must have the shape that it expects.
     typed::<IgnoredAny>(json, "animations")?;
     let animations = items(&json["animations"]);
-    let (groups, joints) = (groups(animations), hierarchy.skeleton.joints.len());
+    let (groups, joints) = (groups(json), hierarchy.skeleton.joints.len());
     // Keys are counted before any is read, and frames before any is sampled.
     let keys = groups.iter().map(|group| most_keys(animations, group, accessors));
     limits::JOINT_FRAMES.check(keys.fold(0, usize::saturating_add).saturating_mul(joints))?;
@@ -64,18 +69,18 @@ pub(super) fn read(
     let (mut clips, mut sources) = (Vec::new(), Vec::new());
     let likely = if accessors.are_on_disk() { likely } else { &[] };
     for (name, group, curves, other_channels, frames) in unsampled {
-        let marks = marks::read(&animations[group[0]]).unwrap_or_else(|why| {
-            warnings.push(
-                WarningKind::LeftOut.warn(format!("the contacts stored in \"{name}\" are ignored: {why}")),
-            );
-            None
-        });
-        let mut clip =
-            Clip { name, frame_time: frames.step, frame_count: frames.count, marks, ..at_rest.clone() };
+        let mut clip = Clip { name, frame_time: frames.step, frame_count: frames.count, ..at_rest.clone() };
         for curve in &curves {
             apply(curve, &curve.sample(&frames, accessors)?, &mut clip)?;
             share_rotation(&mut clip.joints[curve.joint].rotation, likely);
         }
+        clip.marks = marks::read(&animations[group[0]], &hierarchy.skeleton, &clip).unwrap_or_else(|why| {
+            warnings.push(
+                WarningKind::LeftOut
+                    .warn(format!("the contacts stored in \"{}\" are ignored: {why}", clip.name)),
+            );
+            None
+        });
         clips.push(clip);
         let moving = curves.iter().filter(|curve| curve.keys.moves);
         let moving = moving
@@ -100,7 +105,8 @@ fn most_keys(animations: &[Value], group: &[usize], accessors: &Accessors) -> us
 
 /// The animations that make up each clip. Old exporters split one motion into an animation for
 /// each joint, and those are put together again.
-fn groups(animations: &[Value]) -> Vec<Vec<usize>> {
+fn groups(json: &Value) -> Vec<Vec<usize>> {
+    let animations = items(&json["animations"]);
     let nodes = |animation: &Value| -> HashSet<_> {
         items(&animation["channels"])
             .iter()
@@ -113,11 +119,28 @@ fn groups(animations: &[Value]) -> Vec<Vec<usize>> {
     let per_joint = leading(&|animation| nodes(animation).len() == 1);
     // A leg takes three joints, so named one-joint animations are merged only in numbers.
     let parts = unnamed.max(if per_joint > 12 { per_joint } else { 0 });
-    let mut seen = HashSet::new();
-    let are_disjoint = animations[..parts].iter().flat_map(nodes).all(|node| seen.insert(node));
-    let merged = if are_disjoint { parts } else { 0 };
-    let whole = (merged..animations.len()).map(|index| vec![index]);
-    (merged > 0).then(|| (0..merged).collect()).into_iter().chain(whole).collect()
+    let end = |index: usize| {
+        let end = |sampler: &Value| json["accessors"][as_index(&sampler["input"])?]["max"][0].as_f64();
+        items(&animations[index]["samplers"]).iter().filter_map(end).reduce(f64::max).map(|end| end as f32)
+    };
+    // The parts of one motion end together, though a lone joint may come to rest early. A door is no part of a walk.
+    let weighed = |index: usize| std::iter::repeat_n(end(index), nodes(&animations[index]).len()).flatten();
+    let (usual, least) =
+        (median((0..parts).flat_map(weighed)), if per_joint >= parts { 0.0 } else { 1.0 - SAME_LENGTH });
+    let fits = |&index: &usize| {
+        usual
+            .zip(end(index))
+            .is_none_or(|(usual, end)| (least * usual..=(1.0 + SAME_LENGTH) * usual).contains(&end))
+    };
+    let (mut merged, mut seen) = (Vec::from_iter((0..parts).filter(fits)), HashSet::new());
+    if !merged.iter().flat_map(|&index| nodes(&animations[index])).all(|node| seen.insert(node)) {
+        merged.clear();
+    }
+    let whole = (0..animations.len()).filter(|index| merged.binary_search(index).is_err());
+    let mut groups: Vec<Vec<usize>> = whole.map(|index| vec![index]).collect();
+    groups.extend((!merged.is_empty()).then_some(merged));
+    groups.sort_unstable();
+    groups
 }
 
 /// Ten morph weights take the memory of one joint.

@@ -7,12 +7,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::accessor::Accessors;
+use crate::anim::Wrap;
 use crate::anim::{Material, Texture};
 use crate::formats::error::{Problem, Result};
 use crate::formats::gltf::json::{as_index, items, lookup};
 use crate::formats::gltf::uri;
 use crate::formats::textures::Textures;
-use crate::formats::wrap::Wrap;
 use crate::warning::Warning;
 
 pub(super) fn read(
@@ -43,30 +43,25 @@ pub(super) fn read(
             base_color: Vec4::deserialize(factor).unwrap_or(Vec4::ONE).clamp(Vec4::ZERO, Vec4::ONE),
             texture,
             alpha_cutoff,
+            wrap: wrap_of(json, material),
         }
     };
     let materials = items(&json["materials"]).iter().map(&mut read).collect();
     (materials, textures.into_list())
 }
 
-/// What each material's texture does past its edges.
-pub(super) fn wraps(json: &Value) -> Vec<[Wrap; 2]> {
+/// What a material's texture does past its edges.
+fn wrap_of(json: &Value, material: &Value) -> [Wrap; 2] {
     let wrap = |mode: &Value| match mode {
         _ if *mode == gltf::json::texture::CLAMP_TO_EDGE => Wrap::Clamp,
         _ if *mode == gltf::json::texture::MIRRORED_REPEAT => Wrap::Mirror,
         _ => Wrap::Repeat,
     };
-    let sampler = |material| {
-        Some(
-            &json["samplers"]
-                [as_index(&json["textures"][as_index(&color_of(material).1["index"])?]["sampler"])?],
-        )
-    };
-    let of_material = |material| {
-        sampler(material)
-            .map_or([Wrap::Repeat; 2], |sampler| ["wrapS", "wrapT"].map(|axis| wrap(&sampler[axis])))
-    };
-    items(&json["materials"]).iter().map(of_material).collect()
+    let texture = as_index(&color_of(material).1["index"]);
+    let sampler = texture.and_then(|texture| as_index(&json["textures"][texture]["sampler"]));
+    sampler.map_or(Default::default(), |sampler| {
+        ["wrapS", "wrapT"].map(|axis| wrap(&json["samplers"][sampler][axis]))
+    })
 }
 
 /// The JSON of the base colour's factor, and of the reference to its texture.

@@ -24,7 +24,6 @@ use crate::anim::{Asset, Clip, Model};
 use crate::formats::bytes::Bytes;
 use crate::formats::disk::warn_if_outside;
 use crate::formats::error::Result;
-use crate::formats::wrap;
 use crate::math::UpAxis;
 use crate::warning::{Warning, WarningKind};
 
@@ -54,8 +53,7 @@ pub(in crate::formats) fn read(bytes: &Bytes, folder: &Path, likely: &[Clip]) ->
     let (clips, clip_sources) = animation::read(&json, &accessors, &hierarchy, likely, &mut warnings)?;
     let meshes = mesh::read(&json, &accessors, &hierarchy, &mut warnings)?;
     let (materials, textures) = material::read(&json, &accessors, folder, &mut warnings);
-    let mut model = Model { meshes, materials, textures };
-    wrap::bake(&mut model, &material::wraps(&json), &mut warnings);
+    let model = Model { meshes, materials, textures };
     let asset = Asset {
         declared_rig: vrm::humanoid(&json, |node| hierarchy.name(node)),
         skeleton: hierarchy.skeleton,

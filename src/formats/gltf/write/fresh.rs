@@ -11,7 +11,7 @@ use crate::formats::bytes::{Bytes, Spool};
 use crate::formats::contact_curves::ContactCurve;
 use crate::formats::details::Details;
 use crate::formats::encoded::{Counterpart, Encoded, Expected, Export, Shaping};
-use crate::formats::error::{Problem, Result};
+use crate::formats::error::Result;
 use crate::formats::gltf::json::append;
 use crate::formats::gltf::{container, marks};
 use crate::formats::world_space::exported_asset;
@@ -20,8 +20,8 @@ use crate::math::Transform;
 /// `asset` as a GLB file, with its skins, materials, clips and contact marks.
 ///
 /// Nothing is converted, so the asset should be in metres with Y up.
-#[cfg(feature = "internals")]
-pub fn encode_glb(asset: &Asset) -> Result<Vec<u8>, Problem> {
+#[cfg(any(feature = "viewer", feature = "internals"))]
+pub fn encode_glb(asset: &Asset) -> Result<Vec<u8>> {
     encode(asset, &Details::default(), &Shaping::default())?.into_vec()
 }
 
@@ -33,9 +33,7 @@ fn encode(asset: &Asset, details: &Details, shaping: &Shaping) -> Result<Bytes> 
     for clip in &asset.clips {
         let mut animation =
             animation(&mut builder, clip, &asset.skeleton, &holders, shaping.contact_curves(clip));
-        if let Some(contacts) = &clip.marks {
-            marks::write(&mut animation, contacts);
-        }
+        marks::write(&mut animation, &asset.skeleton, clip);
         append(&mut builder.json, "animations", animation);
     }
     if builder.bytes.len() > 0 {

@@ -1,16 +1,17 @@
 //! A model as meshes, skins and materials.
 
+use crate::formats::gltf::details::ROUGHNESS;
 use bytemuck::cast_slice;
 use glam::{Affine3A, Mat4, Vec3};
 use gltf::json::accessor::{ComponentType, Type};
 use serde_json::{Value, json};
 
 use super::binary::{Builder, INDICES, VERTICES};
-use crate::anim::{MAX_INFLUENCES, Material, Mesh, Model, Skeleton, SkinJoint, Texture};
+use crate::anim::{MAX_INFLUENCES, Material, Mesh, Model, Skeleton, SkinJoint, Wrap};
 use crate::formats::details::{Details, objects};
 use crate::formats::error::Result;
 use crate::formats::gltf::json::append;
-use crate::formats::textures::encode_png;
+use crate::formats::textures::portable;
 
 /// A node whose morph weights follow the tracks of `joint`.
 pub(super) struct MorphHolder {
@@ -26,10 +27,13 @@ pub(super) fn add_model(
     details: &Details,
 ) -> Result<Vec<MorphHolder>> {
     for texture in &model.textures {
-        add_texture(builder, texture)?;
+        let (file, format) = portable(texture)?;
+        let view = builder.view(&file, None);
+        append(&mut builder.json, "images", json!({"bufferView": view, "mimeType": format.to_mime_type()}));
     }
     for material in &model.materials {
-        append(&mut builder.json, "materials", material_json(material));
+        let texture = material.texture.map(|image| add_texture(&mut builder.json, image, material.wrap));
+        append(&mut builder.json, "materials", material_json(material, texture));
     }
     let mut holders = Vec::new();
     let mut skins: Vec<&[SkinJoint]> = Vec::new();
@@ -146,10 +150,10 @@ fn primitive(builder: &mut Builder, mesh: &Mesh) -> Value {
     primitive
 }
 
-fn material_json(material: &Material) -> Value {
+fn material_json(material: &Material, texture: Option<usize>) -> Value {
     let mut surface =
-        json!({"baseColorFactor": material.base_color, "metallicFactor": 0, "roughnessFactor": 0.8});
-    if let Some(texture) = material.texture {
+        json!({"baseColorFactor": material.base_color, "metallicFactor": 0, "roughnessFactor": ROUGHNESS});
+    if let Some(texture) = texture {
         surface["baseColorTexture"] = json!({"index": texture});
     }
     let mut json = json!({"name": material.name, "pbrMetallicRoughness": surface});
@@ -160,9 +164,12 @@ fn material_json(material: &Material) -> Value {
     json
 }
 
-fn add_texture(builder: &mut Builder, texture: &Texture) -> Result<()> {
-    let view = builder.view(&encode_png(texture)?, None);
-    let image = append(&mut builder.json, "images", json!({"bufferView": view, "mimeType": "image/png"}));
-    append(&mut builder.json, "textures", json!({"source": image}));
-    Ok(())
+fn add_texture(json: &mut Value, image: usize, wrap: [Wrap; 2]) -> usize {
+    let [across, down] = wrap.map(|wrap| match wrap {
+        Wrap::Repeat => gltf::json::texture::REPEAT,
+        Wrap::Mirror => gltf::json::texture::MIRRORED_REPEAT,
+        Wrap::Clamp => gltf::json::texture::CLAMP_TO_EDGE,
+    });
+    let sampler = append(json, "samplers", json!({"wrapS": across, "wrapT": down}));
+    append(json, "textures", json!({"source": image, "sampler": sampler}))
 }

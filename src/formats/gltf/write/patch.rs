@@ -44,7 +44,7 @@ pub(in crate::formats) fn patch(
             set_channel(&mut builder.json["animations"], clip, node, samples.path, sampler);
         }
         let animation = &mut builder.json["animations"][clip.animations[0]];
-        if solved.marks.as_ref().is_some_and(|contacts| !marks::write(animation, contacts)) {
+        if !marks::write(animation, &asset.skeleton, solved) {
             warnings.push(WarningKind::Lost.warn(format!(
                 "the contacts of \"{}\" are not stored, since its extras are not an object",
                 solved.name
@@ -105,7 +105,7 @@ fn replace_tracks(
             builder.json["animations"][animation]["samplers"] = json!([]);
         }
     }
-    let mut samplers = Samplers::new(solved, clip.start);
+    let mut samplers = Samplers::new(solved, if shaping.is_cut { 0.0 } else { clip.start });
     for (joint, mut samples) in changes {
         samples.is_stepped = clip.is_stepped(joint, samples.path);
         let (node, sampler) = (source.nodes[joint], samplers.write(builder, &samples));
