@@ -1,5 +1,6 @@
 //! Stances that slide too far for legs to absorb. Holding one would drag the whole body off its path.
 
+use crate::footing::{ContactEdit, EditKind};
 use std::borrow::Cow;
 
 use glam::Vec3;
@@ -55,4 +56,38 @@ pub(super) fn let_go(take: &Staged) -> Cow<'_, Staged> {
         }
     }
     freed
+}
+
+/// Those stances in which the foot goes along with the body, so that a wrong root would explain them.
+pub(super) fn with_the_body(take: &Staged) -> Vec<(usize, (usize, usize))> {
+    let (timeline, mut glides) = (take.tracks.timeline(), find(take));
+    glides.retain(|&(leg, (start, len))| {
+        let moved = |point: &dyn Fn(usize) -> Vec3| {
+            horizontal(
+                take.tracks.continued((start + len - 1) as isize, point)
+                    - take.tracks.continued(start as isize, point),
+            )
+        };
+        let (slid, carried) =
+            (moved(&|frame| take.tracks.legs[leg][frame].toe), moved(&|frame| take.tracks.pelvis[frame]));
+        !take.in_place()
+            && slid.distance(carried) < 0.5 * slid.length()
+            && !take.footing.is_by_person(leg, timeline.frames_of((start, len)))
+    });
+    glides
+}
+
+/// The edits that mark `glides` as meant.
+pub(super) fn as_meant(take: &Staged, glides: &[(usize, (usize, usize))]) -> Vec<ContactEdit> {
+    let edits = |&(leg, (start, len)): &(usize, (usize, usize))| {
+        let (name, period) = (&take.character.rig().legs[leg].name, take.tracks.timeline().len);
+        let spans = [[start, start + len - 1]]
+            .into_iter()
+            .chain((start + len > period).then(|| [0, start + len - 1 - period]));
+        let seconds = spans.map(|span| span.map(|frame| frame as f64 * take.clip.frame_time));
+        seconds.flat_map(move |seconds| {
+            Part::SOLE.map(|part| ContactEdit::new(name, part, seconds, EditKind::Intended))
+        })
+    };
+    glides.iter().flat_map(edits).collect()
 }

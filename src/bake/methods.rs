@@ -1,5 +1,6 @@
 //! Runs each method over a take.
 
+use crate::repair::repeats;
 use glam::Vec3;
 
 use super::play::{Solved, play_legs};
@@ -132,7 +133,10 @@ fn standing_reports(take: &Staged) -> Vec<Vec<FootReport>> {
 /// Holds the feet, and any hands and knees that are down.
 fn offline(take: &Staged, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
     let take = &*glides::let_go(take);
-    if (take.wishes.is_finished && take.ground().is_none()) || stillness::is_already_still(take) {
+    if (take.wishes.is_finished && take.ground().is_none())
+        || stillness::is_already_still(take)
+        || take.wishes.shares.iter().all(|&share| share == 0.0)
+    {
         return Ok((take.clip.clone(), standing_reports(take)));
     }
     let moves_pelvis = Poser::new(&take.character).can_move_pelvis() && settings.offline.pelvis_weight > 0.0;
@@ -141,6 +145,7 @@ fn offline(take: &Staged, settings: &Settings, progress: &Progress) -> Result<So
         None => direct(take, settings, progress)?,
     };
     supports::hold(take, &mut clip);
+    repeats::hold_again(&take.clip, &mut clip);
     Ok((clip, reports))
 }
 

@@ -9,9 +9,11 @@ mod chains;
 mod choices;
 #[cfg(feature = "viewer")]
 mod draft;
+mod ends;
 mod faults;
 pub(crate) mod footsteps;
 mod glides;
+mod guard;
 mod inputs;
 mod live;
 mod methods;

@@ -1,5 +1,9 @@
+use super::guard;
+use super::stillness;
 use crate::anim::ContactMark;
 use crate::math::horizontal;
+use crate::measure::Yardstick;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -37,6 +41,8 @@ pub struct Bake {
     pub locks: Vec<Vec<FootReport>>,
     /// What is measured of the solved poses.
     pub report: Report,
+    /// The first and last frame of each stretch that was left to slide, since planting it would have broken the pose.
+    pub held_back: Vec<[usize; 2]>,
     /// For each of the take's chains and each frame, what it did; or why they were all left out.
     pub chains: Result<Vec<Vec<ChainReport>>, ChainError>,
 }
@@ -50,18 +56,37 @@ impl Bake {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let (take, source) = (take.staged_for(method).clone(), take);
-        let mut solved = methods::solve(&take, method, settings, progress)?;
-        let (chains, tracks, report) = if method == Method::None {
-            (Ok(Vec::new()), take.tracks.clone(), take.report())
+        let to_solve = if method == Method::Offline {
+            stillness::narrowed(&take, &source)
         } else {
+            Cow::Borrowed(&*take)
+        };
+        let (mut solved, mut held_back) =
+            (methods::solve(&to_solve, method, settings, progress)?, Vec::new());
+        let (chains, tracks, report) = if method == Method::None {
+            (Ok(Vec::new()), take.tracks.clone(), source.report())
+        } else {
+            let measure = |solved: &Solved| {
+                let tracks = take.tracks_of(&take.character, &solved.0);
+                (measure_fix((&take, &source), method, solved, &tracks), tracks)
+            };
+            let mut measured = None;
+            if method == Method::Offline {
+                (measured, held_back) =
+                    guard::keep_from_harm(&to_solve, &mut solved, settings, progress, measure)?;
+                if measured.as_ref().is_some_and(|(report, _)| guard::is_worse(&take, &source, report)) {
+                    solved = methods::solve(&take, Method::None, settings, progress)?;
+                    (measured, held_back) = (None, vec![[0, take.clip.frame_count - 1]]);
+                }
+            }
             retouch::apply(&take, &mut solved);
             let chains = chains::apply(&take, &mut solved.0, progress)?;
-            let tracks = take.tracks_of(&take.character, &solved.0);
-            let report = measure_fix(&take, method, &solved, &tracks);
+            let is_touched_up = take.wishes.has_touch_ups() || !take.wishes.chains.chains.is_empty();
+            let (report, tracks) = measured.filter(|_| !is_touched_up).unwrap_or_else(|| measure(&solved));
             (chains, tracks, report)
         };
         let (clip, locks) = solved;
-        Ok(Self { take, source, method, settings: *settings, clip, tracks, locks, report, chains })
+        Ok(Self { take, source, method, settings: *settings, clip, tracks, locks, report, held_back, chains })
     }
 
     /// The faults that were repaired on the way to this result.
@@ -177,15 +202,23 @@ impl Bake {
 }
 
 /// What a fix promises must be what its file then measures, and a bare skeleton's soles are measured on its frames.
-fn measure_fix(take: &Staged, method: Method, (clip, locks): &Solved, tracks: &LegTracks) -> Report {
+fn measure_fix(
+    (take, source): (&Staged, &Staged),
+    method: Method,
+    (clip, locks): &Solved,
+    tracks: &LegTracks,
+) -> Report {
     let reopened = take.terrain.is_none().then(|| take.character.remeasured_on(clip)).flatten();
     let reread = reopened.as_ref().map(|character| take.tracks_of(character, clip));
     let (character, tracks) =
         (reopened.as_ref().unwrap_or(&take.character), reread.as_ref().unwrap_or(tracks));
     let locks = if matches!(method, Method::Runtime | Method::ArticleRuntime) { &locks[..] } else { &[] };
+    // Chains move arms as far as a person asks.
+    let is_changed_on_purpose = take.is_changed_on_purpose() || !take.wishes.chains.chains.is_empty();
+    let as_it_came = if take.terrain.is_some() { &take.clip } else { &source.clip };
     Report::of_fix(
-        &take.yardstick(),
-        Posed { character, tracks, footing: &Footing::of_poses(character, tracks) },
+        &Yardstick { as_it_came, is_changed_on_purpose, ..take.yardstick() },
+        Posed { character, clip, tracks, footing: &Footing::of_poses(character, clip, tracks) },
         locks,
     )
 }

@@ -33,6 +33,8 @@ pub struct Staged {
     pub(crate) travel: Travel,
     pub(crate) wishes: Arc<Wishes>,
     pub(crate) terrain: Option<Laid>,
+    /// Whether a person has still to choose between two readings of it.
+    pub(crate) has_question: bool,
 }
 
 /// How a clip lies on uneven ground.
@@ -73,7 +75,18 @@ impl Staged {
         for step in &footing.added_steps {
             surfaces.lift(step.leg, step.frames(tracks.timeline()), settings.repair.step_height);
         }
-        Self { character, clip, tracks, footing, speed, surfaces, travel, wishes, terrain: None }
+        Self {
+            character,
+            clip,
+            tracks,
+            footing,
+            speed,
+            surfaces,
+            travel,
+            wishes,
+            terrain: None,
+            has_question: false,
+        }
     }
 
     /// Whether its feet walk while its body stays.
@@ -136,15 +149,42 @@ impl Staged {
         self.wishes.clock.get(frame).map_or(self.tracks.frame_time, |step| step.max(self.tracks.frame_time))
     }
 
+    /// Whether the user has asked for something that its legs must make up for, however far that moves them.
+    pub(super) fn is_changed_on_purpose(&self) -> bool {
+        self.travel.is_provoked || self.terrain.is_some() || self.wishes.is_adapted
+    }
+
+    /// Whether it is the clip of `source` as it came, with nothing asked of it but to plant its soles.
+    pub(super) fn is_plain(&self, source: &Self) -> bool {
+        let mut contacts = self.footing.contacts.iter().flat_map(|(_, part)| part.legs.iter().flatten());
+        std::ptr::eq(self, source)
+            && self.footing.is_detected
+            && !self.is_changed_on_purpose()
+            && !contacts.any(|it| it.edited)
+    }
+
     /// What it and its fixes are judged against.
     pub fn yardstick(&self) -> Yardstick<'_> {
-        let input = Posed { character: &self.character, tracks: &self.tracks, footing: &self.footing };
-        Yardstick { input, ground: self.ground(), ground_velocity: &self.travel.ground_velocity }
+        let input = Posed {
+            character: &self.character,
+            clip: &self.clip,
+            tracks: &self.tracks,
+            footing: &self.footing,
+        };
+        Yardstick {
+            input,
+            as_it_came: &self.clip,
+            is_changed_on_purpose: self.is_changed_on_purpose(),
+            has_question: self.has_question,
+            ground: self.ground(),
+            ground_velocity: &self.travel.ground_velocity,
+        }
     }
 
     /// What is measured of it as it is.
     pub fn report(&self) -> Report {
-        let (yardstick, footing) = (self.yardstick(), Footing::of_poses(&self.character, &self.tracks));
+        let (yardstick, footing) =
+            (self.yardstick(), Footing::of_poses(&self.character, &self.clip, &self.tracks));
         Report::of_input(&yardstick, Posed { footing: &footing, ..yardstick.input })
     }
 

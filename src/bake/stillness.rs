@@ -1,6 +1,11 @@
-//! Takes that need no fix, and so are handed back exactly as they came.
+//! Takes, and stretches of them, that need no fix and so are handed back exactly as they came.
 
+use super::Take;
+use super::wishes::{RANGE_FADE, Wishes};
+use crate::math::smoothstep;
+use crate::measure::{Figure, FlawKind, GOOD_SLIDE, Report};
 use glam::Vec3;
+use std::borrow::Cow;
 
 use super::Staged;
 use crate::anim::Part;
@@ -39,4 +44,35 @@ pub(super) fn is_already_still(take: &Staged) -> bool {
         && (0..take.tracks.legs.len()).all(|leg| {
             stays(leg, 1) && (take.footing.contacts[Part::Heel].legs[leg].is_empty() || stays(leg, 0))
         })
+}
+
+/// A clip that hardly slides as it is, such as a finished one or a fix, is solved only around what is still wrong with it.
+pub(super) fn narrowed<'a>(take: &'a Staged, source: &Take) -> Cow<'a, Staged> {
+    let (timeline, scale) = (take.tracks.timeline(), take.character.scale());
+    let has_supports = [Part::Knee, Part::Hand].iter().any(|&part| take.footing.contacts[part].count() > 0);
+    let is_open = take.is_plain(source)
+        && !has_supports
+        && take.footing.holds_soles()
+        && take.footing.added_steps.is_empty();
+    let is_planted =
+        |report: &Report| report.get(Figure::SoleSlide).is_some_and(|slide| slide < 0.5 * GOOD_SLIDE * scale);
+    let Some(report) = is_open.then(|| source.report()).filter(is_planted) else {
+        return Cow::Borrowed(take);
+    };
+    let slips = report
+        .sole_slips
+        .iter()
+        .filter(|it| it.slip > 0.6 * FlawKind::Slip.limit(scale))
+        .map(|it| (it.start, it.end));
+    let sinkings = report.flaws.iter().filter(|it| it.kind == FlawKind::Sinking).map(|it| (it.start, it.end));
+    let mut is_wrong = vec![false; timeline.len];
+    slips
+        .chain(sinkings)
+        .flat_map(|(start, end)| timeline.frames_of((start, end + 1 - start)))
+        .for_each(|frame| is_wrong[frame] = true);
+    let (away, mut wishes) = (timeline.seconds_from(&is_wrong), Wishes::clone(&take.wishes));
+    for (frame, share) in wishes.shares.iter_mut().enumerate() {
+        *share *= smoothstep(2.0 * RANGE_FADE, RANGE_FADE, away[frame % timeline.len].min(1.0));
+    }
+    Cow::Owned(Staged { wishes: wishes.into(), ..take.clone() })
 }

@@ -1,10 +1,15 @@
 //! A clip as it came and as the clean-up left it, ready for any method.
 
+use super::glides;
 use crate::anim::Maker;
 use crate::footing::review::edits_between;
 use crate::footing::{ByPart, ContactEdit};
+use crate::measure::Report;
+use crate::repair::{Question, QuestionKind};
+use crate::settings::{Answer, AnswerSettings};
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 use super::choices::TakeChoices;
 use super::staged::Staged;
@@ -25,6 +30,9 @@ pub struct Take {
     mended: Option<Arc<Staged>>,
     /// Why it slides and what else is amiss, with what the clean-up does about it.
     pub faults: Vec<Fault>,
+    /// What only a person can decide of it. `Settings::answer` has the answers.
+    pub questions: Vec<Question>,
+    report: OnceLock<Report>,
 }
 
 impl Deref for Take {
@@ -83,20 +91,60 @@ impl Take {
         let given = (choices.contacts.as_ref(), choices.covers_heels);
         let observer = Observer::new(&character, clip, settings, given, &choices.edits)?;
         let source = observer.observe(clip.clone(), settings.hold.looping);
-        let wishes = Arc::new(Wishes::new(character.rig(), clip, &source.tracks, choices, settings));
+        let wishes = Arc::new(Wishes::new(&character, clip, &source.tracks, choices, settings));
         // Nothing may change outside a range, and a root cannot be rebuilt only inside one.
         let may_change = source.footing.hold == Hold::Sole && choices.range.is_none() && !wishes.is_finished;
         let came_noisy = source.footing.labels.noisy;
-        let Cleanup { source, mended, mut faults } =
-            Cleanup::run(&observer, source, &choices.steps, may_change);
+        let Cleanup { source, mended, mut faults, mut questions } =
+            Cleanup::run(&observer, source, &choices.steps, [may_change, !wishes.has_pins]);
 
         let stage = |observed, is_mended| {
-            Arc::new(Staged::new(character.clone(), observed, is_mended, wishes.clone(), settings))
+            Staged::new(character.clone(), observed, is_mended, wishes.clone(), settings)
         };
-        let (source, mended) =
+        let (mut source, mut mended) =
             rayon::join(|| stage(source, false), || mended.map(|mended| stage(mended, true)));
-        faults::add_remaining(&mut faults, mended.as_ref().unwrap_or(&source), came_noisy, &settings.motion);
-        Ok(Self { source, mended, faults })
+        let staged = mended.as_ref().unwrap_or(&source);
+        let rides = glides::with_the_body(staged);
+        if settings.answer.glide == Answer::Keep && !rides.is_empty() {
+            let edits = [glides::as_meant(staged, &rides), choices.edits.clone()].concat();
+            let answer = AnswerSettings { glide: Answer::Open, ..settings.answer };
+            return Self::prepare(
+                character.clone(),
+                clip,
+                &Settings { answer, ..*settings },
+                &TakeChoices { edits, ..choices.clone() },
+            );
+        }
+        let frames = rides
+            .iter()
+            .map(|(_, (start, len))| [*start, start + len - 1])
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        questions.extend(
+            frames
+                .filter(|_| settings.answer.glide == Answer::Open)
+                .map(|frames| Question::new(QuestionKind::Glide, frames)),
+        );
+        faults::add_remaining(&mut faults, staged, came_noisy, &settings.motion);
+        [&mut source]
+            .into_iter()
+            .chain(&mut mended)
+            .for_each(|staged| staged.has_question = !questions.is_empty());
+        Ok(Self {
+            source: source.into(),
+            mended: mended.map(Arc::new),
+            faults,
+            questions,
+            report: OnceLock::new(),
+        })
+    }
+
+    /// What is measured of the clip as it came.
+    pub fn report(&self) -> Report {
+        // Not `get_or_init`: measuring is parallel, and a thread that waited here could be handed this same work.
+        self.report.get().cloned().unwrap_or_else(|| {
+            let report = self.source.report();
+            self.report.get_or_init(|| report).clone()
+        })
     }
 
     /// The state of the clip that `method` solves.
@@ -113,6 +161,6 @@ impl Take {
         let (source, mended, mut faults) = (lay(self.source), self.mended.map(lay), self.faults);
         faults.retain(|fault| !matches!(fault.kind, FaultKind::OffFloor | FaultKind::Slope));
         faults.extend(terrain::steepness(&source));
-        Self { source, mended, faults }
+        Self { source, mended, faults, questions: self.questions, report: OnceLock::new() }
     }
 }

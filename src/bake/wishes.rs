@@ -1,5 +1,8 @@
 //! What a person has asked of a fix, in frames.
 
+use super::ends;
+use crate::rig::Character;
+use crate::settings::Ends;
 use crate::settings::{RootRepair, Settings};
 use std::collections::BTreeMap;
 
@@ -8,13 +11,13 @@ use crate::anim::{Clip, Part};
 use crate::chain::ChainSet;
 use crate::footing::{Contact, ContactStyle, EditKind, Footing, frames_of, leg_named};
 use crate::math::{Timeline, smoothstep};
-use crate::rig::{LegTracks, Rig};
+use crate::rig::LegTracks;
 
 /// A knee's nudge comes and goes over this many seconds, inside its range.
 const NUDGE_FADE: f32 = 0.25;
 
 /// A fix limited to a range fades in and out over this many seconds, inside the range.
-const RANGE_FADE: f32 = 0.3;
+pub(super) const RANGE_FADE: f32 = 0.3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Wishes {
@@ -27,6 +30,10 @@ pub(crate) struct Wishes {
     pub clock: Vec<f32>,
     /// Whether the clip is a fix already, and nothing has been asked that would move its feet.
     pub is_finished: bool,
+    /// Whether it has been put on another character, taken to another speed or played as in a game.
+    pub is_adapted: bool,
+    /// Whether its first or its last pose has to stay.
+    pub has_pins: bool,
     timeline: Timeline,
     first_frame: usize,
     /// The last frame and the style of each span that has one, by part, leg and first frame.
@@ -37,12 +44,17 @@ pub(crate) struct Wishes {
 
 impl Wishes {
     pub fn new(
-        rig: &Rig,
+        character: &Character,
         clip: &Clip,
         tracks: &LegTracks,
         choices: &TakeChoices,
         settings: &Settings,
     ) -> Self {
+        let (rig, is_adapted) = (character.rig(), choices.covers_heels);
+        let pins = match settings.hold.ends {
+            Ends::Auto if !is_adapted && settings.motion.root_scale == 1.0 => ends::shared(character, clip),
+            ends => [ends == Ends::Pinned; 2],
+        };
         let Settings { motion, repair, .. } = settings;
         let is_asked = choices.contacts.is_some()
             || !choices.edits.is_empty()
@@ -61,7 +73,9 @@ impl Wishes {
         });
         let mut wishes = Self {
             range: choices.range,
-            shares: range_shares(choices.range, tracks),
+            shares: pinned(range_shares(choices.range, tracks), pins, tracks),
+            is_adapted,
+            has_pins: pins.contains(&true),
             chains: choices.chains.clone(),
             clock: choices.clock.clone(),
             is_finished: is_fix && !is_asked,
@@ -156,4 +170,19 @@ fn range_shares(range: Option<[usize; 2]>, tracks: &LegTracks) -> Vec<f32> {
         rising * falling
     };
     (0..frames).map(share).collect()
+}
+
+/// `shares`, faded to nothing at each end that `pins` has. A loop's ends are one.
+fn pinned(mut shares: Vec<f32>, pins: [bool; 2], tracks: &LegTracks) -> Vec<f32> {
+    let (last, pins) = (
+        shares.len() - 1,
+        pins.map(|is_pinned| is_pinned || (tracks.cycle.is_some() && pins.contains(&true))),
+    );
+    let fade = (RANGE_FADE / tracks.frame_time).min(0.25 * last as f32).max(1.0);
+    for (frame, share) in shares.iter_mut().enumerate() {
+        for (_, away) in pins.iter().zip([frame, last - frame]).filter(|(is_pinned, _)| **is_pinned) {
+            *share *= smoothstep(0.0, fade, away as f32);
+        }
+    }
+    shares
 }

@@ -1,5 +1,6 @@
 //! `footlock fix`.
 
+use super::summary::Tally;
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -64,7 +65,10 @@ impl Fix {
             )?;
         }
         self.guard_outputs(&inputs)?;
-        self.batch.run_and_list(&inputs, |input| self.fix_file(input), out)
+        let tally = Tally::default();
+        let outcome = self.batch.run_and_list(&inputs, |input| self.fix_file(input, &tally), out)?;
+        tally.finish(&self.batch.options.leave_alone, out)?;
+        Ok(outcome)
     }
 
     fn writes_folder(&self) -> bool {
@@ -114,7 +118,7 @@ impl Fix {
     }
 
     /// Returns what to tell the user.
-    fn fix_file(&self, input: &Input) -> Result<String> {
+    fn fix_file(&self, input: &Input, tally: &Tally) -> Result<String> {
         let Some(pipeline) = self.batch.options.open_input(input)? else { return Ok(String::new()) };
 
         let (fixed, path) = (pipeline.fix()?, self.output_of(input));
@@ -123,6 +127,7 @@ impl Fix {
         }
         let (summaries, written) = rayon::join(|| summaries(&fixed), || fixed.write(&path, self.batch.force));
         print_warnings(&path, &written?.warnings);
+        tally.add(&path, &fixed);
         if inputs::is_same_file(&path, &input.path) {
             notify(format_args!("warning: {}: the source was replaced by its fix", path.display()));
         }

@@ -1,5 +1,6 @@
 //! `footlock fix` of several files onto one character, into one file.
 
+use super::summary::Tally;
 use std::io::Write;
 use std::path::Path;
 
@@ -29,10 +30,12 @@ pub(super) fn run(
     if inputs.iter().any(|input| is_same_file(&input.path, output)) {
         return Err(format!("{}: this input would be replaced; choose another name", output.display()).into());
     }
+    let tally = Tally::default();
     let fix = |input: &Input| -> Result<Option<(Gathered, String)>> {
         let Some(pipeline) = batch.options.open_input(input)? else { return Ok(None) };
 
         let fixed = pipeline.fix()?;
+        tally.add(&input.path, &fixed);
         Ok(fixed.gathered()?.map(|gathered| (gathered, summaries(&fixed))))
     };
     let (mut all, mut summaries, mut failures) = (None::<Gathered>, String::new(), 0);
@@ -64,5 +67,6 @@ pub(super) fn run(
         &all.ok_or("there is no clip to put on the character")?.write(output, batch.force)?.warnings,
     );
     write!(out, "{}\n{summaries}", one_line(path))?;
+    tally.finish(&batch.options.leave_alone, out)?;
     Ok(Outcome::Success)
 }

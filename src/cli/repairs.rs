@@ -1,5 +1,6 @@
 //! What the clean-up changed in a fix, and the options that would have left it alone.
 
+use crate::repair::Question;
 use std::fmt;
 
 use crate::bake::Bake;
@@ -57,4 +58,16 @@ pub(super) fn with_remedy(fault: &Fault, settings: &Settings) -> String {
         Some(Remedy { label, key, .. }) => format!("{fault} {label}: --set {key}=on"),
         None => fault.to_string(),
     }
+}
+
+/// The flag that gives this answer.
+pub(super) fn flag_of(question: &Question, answer: &str) -> String {
+    format!("--set {}={answer}", question.kind.setting())
+}
+
+/// `question`, with each answer and its flag.
+pub(super) fn with_answers(question: &Question) -> String {
+    let answers =
+        question.kind.answers().map(|(word, meaning)| format!("{meaning}: {}", flag_of(question, word)));
+    format!("{question} {}", answers.join(". "))
 }

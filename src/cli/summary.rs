@@ -1,19 +1,83 @@
 //! What `fix` says of each clip.
 
+use super::console::notify;
 use super::console::one_line;
+use super::repairs::with_answers;
 use super::repairs::{Made, unmet_wish};
 use crate::anim::Part;
 use crate::bake::Bake;
+use crate::measure::Verdict;
 use crate::measure::{Figure, Report};
 use crate::pipeline::Fixed;
 use crate::pipeline::words::counted;
 use crate::settings::Method;
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 /// How many of the flaws that remain are listed.
 const WORST_FLAWS: usize = 3;
 
+/// How many of the clips that changed most are listed.
+const MOST_CHANGED: usize = 10;
+
 pub(super) fn summaries(fixed: &Fixed) -> String {
     fixed.titled_bakes().map(|(title, bake)| summary(&title, bake)).collect()
+}
+
+/// What a run of `fix` has done to each clip, from any thread.
+#[derive(Default)]
+pub(super) struct Tally(Mutex<Vec<Tallied>>);
+
+struct Tallied {
+    file: String,
+    clip: String,
+    pose_change: Option<f32>,
+    verdict: Verdict,
+}
+
+impl Tally {
+    pub(super) fn add(&self, file: &Path, fixed: &Fixed) {
+        let tallied = fixed.titled_bakes().map(|(clip, bake)| Tallied {
+            file: file.display().to_string(),
+            clip,
+            pose_change: bake.report.get(Figure::PoseChange),
+            verdict: bake.report.verdict,
+        });
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(tallied);
+    }
+
+    /// Ends a fix of many clips with where to look, and names any of `left_alone` that was never met.
+    pub(super) fn finish(self, left_alone: &[String], out: &mut dyn Write) -> std::io::Result<()> {
+        let mut clips = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        for name in
+            left_alone.iter().filter(|name| !clips.iter().any(|it| it.clip.eq_ignore_ascii_case(name)))
+        {
+            notify(format_args!("warning: --leave-alone {name}: no clip has that name"));
+        }
+        if clips.len() < 2 {
+            return Ok(());
+        }
+        let count = |verdict: Verdict| {
+            let count = clips.iter().filter(|it| it.verdict == verdict).count();
+            (count > 0).then(|| format!("{count} {}", verdict.name()))
+        };
+        let counts = [Verdict::Good, Verdict::Flawed, Verdict::Poor, Verdict::Unmeasured]
+            .into_iter()
+            .filter_map(count);
+        writeln!(out, "\n{} clips: {}.", clips.len(), Vec::from_iter(counts).join(", "))?;
+        let change = |it: &Tallied| it.pose_change.unwrap_or(0.0);
+        clips.retain(|it| change(it) >= 0.05);
+        clips.sort_by(|a, b| {
+            change(b).total_cmp(&change(a)).then((&a.file, &a.clip).cmp(&(&b.file, &b.clip)))
+        });
+        for (rank, it) in clips.iter().take(MOST_CHANGED).enumerate() {
+            let title = if rank == 0 { "Changed most, by pose_change:\n" } else { "" };
+            let name = one_line(format_args!("{}: {}", it.file, it.clip));
+            writeln!(out, "{title}{:>8.1} cm  {:<12}{name}", change(it), it.verdict.name())?;
+        }
+        Ok(())
+    }
 }
 
 /// A line that names the clip and leads with its soles, and then the details.
@@ -23,6 +87,9 @@ fn summary(title: &str, bake: &Bake) -> String {
     lines.extend(supports(bake));
     lines.extend(Made::in_bake(bake).iter().map(|made| format!("repair: {made}")));
     lines.extend(unmet_wish(bake).map(str::to_owned));
+    lines.extend(bake.describe_restraint());
+    lines
+        .extend(bake.source.questions.iter().map(|question| format!("question: {}", with_answers(question))));
     lines.extend(
         bake.report.flaws.iter().take(WORST_FLAWS).map(|flaw| format!("flaw: {}", bake.describe_flaw(flaw))),
     );
@@ -46,7 +113,12 @@ fn soles(before: &Report, bake: &Bake) -> String {
         return format!("its sliding could not be measured: {}", bake.why_unmeasured());
     }
     let [slide, slip] = [Figure::SoleSlide, Figure::SoleSlip].map(|figure| change(before, bake, figure));
-    format!("{slide}, {slip}, {} -> {}", before.verdict.name(), bake.report.verdict.name())
+    let moved = bake
+        .report
+        .get(Figure::PoseChange)
+        .map(|moved| format!("pose_change {moved:.1} cm, "))
+        .unwrap_or_default();
+    format!("{slide}, {slip}, {moved}{} -> {}", before.verdict.name(), bake.report.verdict.name())
 }
 
 fn toes(before: &Report, bake: &Bake) -> String {

@@ -99,7 +99,13 @@ fn describe(demo: &Project, out: &mut dyn Write) -> Result<()> {
             None => format!("{} not measured", figure.key()),
         };
         let [slide, slip] = [Figure::SoleSlide, Figure::SoleSlip].map(figure);
-        writeln!(out, "  {:<14}{slide}   {slip}   {}", pane.label, pane.bake.report.verdict.name())?;
+        let moved = pane
+            .bake
+            .report
+            .get(Figure::PoseChange)
+            .map(|_| figure(Figure::PoseChange) + "   ")
+            .unwrap_or_default();
+        writeln!(out, "  {:<14}{slide}   {slip}   {moved}{}", pane.label, pane.bake.report.verdict.name())?;
     }
     Ok(writeln!(out, "\nTo see it: footlock render -o demo.gif")?)
 }

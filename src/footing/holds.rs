@@ -12,8 +12,10 @@ pub(super) fn of(contacts: &[Contact], curves: Option<&PartCurves>, frames: usiz
     for contact in contacts.iter().filter(|contact| !contact.intended) {
         let (own, curves) = (&mut holds[contact.start..=contact.end], curves.filter(|_| !contact.edited));
         for (frame, hold) in (contact.start..).zip(&mut *own) {
-            let firmness = curves.map_or(1.0, |curves| curves.firmness(frame % curves.down.len()));
-            *hold = LIGHTEST_HOLD.powf(1.0 - firmness);
+            *hold = curves.map_or(1.0, |curves| {
+                let frame = frame % curves.down.len();
+                LIGHTEST_HOLD.powf(1.0 - curves.firmness(frame)) * curves.margin[frame].powi(2).max(1e-4)
+            });
         }
         fill_dips(own);
     }

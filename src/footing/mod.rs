@@ -1,5 +1,6 @@
 //! What bears weight and where: contacts, the user's corrections to them, one floor and one motion of the ground.
 
+pub(crate) use model::RUNNING_SPEED;
 mod article;
 mod floor;
 mod ground;

@@ -1,5 +1,6 @@
 //! What bears weight in one state of a clip, and where.
 
+use crate::anim::Clip;
 use crate::rig::Sole;
 use std::sync::Arc;
 
@@ -70,9 +71,9 @@ impl Footing {
     }
 
     /// What the poses alone show. No solver, file or slider has a say in it, so it is what a result is measured by.
-    pub fn of_poses(character: &Character, tracks: &LegTracks) -> Self {
-        // A body on its knees need not stand on its toes.
-        let (touches, defaults) = (Touches::of_legs(character, tracks), ContactSettings::default());
+    pub fn of_poses(character: &Character, clip: &Clip, tracks: &LegTracks) -> Self {
+        // A body on its hands and knees need not stand on its toes.
+        let (touches, defaults) = (Touches::new(character, clip, tracks), ContactSettings::default());
         let (speed, height) = (defaults.speed * touches.scale, defaults.height * touches.scale);
         let flags =
             model::bearing(&touches, tracks, &ContactSettings { speed, height, threshold: SURE, ..defaults });

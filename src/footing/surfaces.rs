@@ -26,7 +26,7 @@ const CLEARING_TIME: f32 = 0.08;
 /// That speed is taken over about this many seconds, so that noise does not flick the foot up.
 const CLEARING_SMOOTHING: f32 = 0.03;
 /// A foot is never pushed up further than this: what goes so deep is not on this floor.
-const DEEPEST: f32 = 0.2;
+const DEEPEST: f32 = 0.12;
 /// A stance shorter than this many seconds is only a touch.
 const BRIEF_STANCE: f32 = 0.2;
 /// The body's error in height is taken over about this many seconds.
@@ -39,6 +39,8 @@ pub(crate) struct Seat {
     pub above_rest: [f32; 2],
     /// How far the heel, the ball and the tip are above the least height that they may have.
     pub above_least: [f32; 3],
+    /// How far that least height is above the floor, on a step.
+    pub step: f32,
     /// How fully a flat sole should be level here, from 0 to 1.
     pub levelling: f32,
 }
@@ -59,6 +61,8 @@ struct Heights<'a> {
     gaps: Vec<[f32; 3]>,
     sole: Sole,
     is_floor_level: bool,
+    /// A stance that is nearer the floor than this is on it.
+    riser: f32,
     down: [&'a [bool]; 2],
 }
 
@@ -170,7 +174,7 @@ impl Surfaces {
 
 /// For each leg and each frame that it stands on: zero for the floor, else the height of its step.
 fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f32>>> {
-    let steps: Vec<Vec<Option<f32>>> = feet.iter().map(|foot| foot.own_levels(timeline, scale)).collect();
+    let steps: Vec<Vec<Option<f32>>> = feet.iter().map(|foot| foot.own_levels(timeline)).collect();
     let around: Vec<_> =
         steps.iter().map(|steps| [timeline.last_known(steps), timeline.next_known(steps)]).collect();
     let of_leg = |(leg, foot): (usize, &Heights)| {
@@ -180,7 +184,9 @@ fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f3
                 around.iter().enumerate().filter(|&(other, _)| other != leg).flat_map(|(_, around)| around);
             let mut neighbours =
                 others.flat_map(|levels| timeline.frames_of(stance).filter_map(|frame| levels[frame]));
-            let Some(own) = levels[stance.0].filter(|level| (-DEEPEST * scale..0.0).contains(level)) else {
+            let Some(own) =
+                levels[stance.0].filter(|level| (-DEEPEST / LEAST_RISER * foot.riser..0.0).contains(level))
+            else {
                 continue;
             };
             // A body goes down to lower ground with more than one foot, and only touches a step on its way
@@ -206,8 +212,13 @@ impl<'a> Heights<'a> {
             let planted = || (0..len).filter(|&frame| toe[frame]);
             // With no mesh to show the sole, the way that this foot usually stands defines it.
             let (sole, offset) = if character.asset.model.own_meshes().is_empty() {
-                let flat: Vec<&LegPose> =
-                    planted().filter(|&frame| heel[frame]).map(|frame| &track[frame]).collect();
+                let sure = |frame: usize| {
+                    footing.holds[Part::Heel][leg][frame].min(footing.holds[Part::Toe][leg][frame])
+                };
+                let flat: Vec<_> = planted()
+                    .filter(|&frame| heel[frame])
+                    .map(|frame| (&track[frame], sure(frame)))
+                    .collect();
 
                 let most = MOST_FOOT_OFFSET * scale;
                 (sole.refitted(&flat, floor.normal(), scale), ball_gaps[leg].clamp(-most, most))
@@ -220,10 +231,23 @@ impl<'a> Heights<'a> {
                 gaps: gaps.collect(),
                 sole,
                 is_floor_level: floor.slope == glam::Vec2::ZERO,
+                riser: LEAST_RISER * scale,
                 down: [heel, toe],
             }
         };
-        Sole::all(character).into_iter().enumerate().map(of_leg).collect()
+        let mut feet: Vec<Self> = Sole::all(character).into_iter().enumerate().map(of_leg).collect();
+        // Where most footprints are off the floor, it is only one place on uneven ground, and draws nothing to it.
+        let stances: Vec<f32> = feet
+            .iter()
+            .flat_map(|foot| foot.stance_heights(tracks.timeline()))
+            .map(|(_, height)| height)
+            .collect();
+        if 2 * stances.iter().filter(|height| height.abs() > LEAST_RISER * scale).count()
+            > stances.len().max(4)
+        {
+            feet.iter_mut().for_each(|foot| foot.riser = MOST_FOOT_OFFSET * scale);
+        }
+        feet
     }
 
     /// Where toes point down further than they can be bent up, the foot stands on their tip, not on its ball.
@@ -242,24 +266,31 @@ impl<'a> Heights<'a> {
     /// How far the height ranges in the middle half of each of the ball's contacts.
     fn wavers(&self, timeline: Timeline) -> Vec<f32> {
         let range = |(start, len): (usize, usize)| {
-            let heights =
-                (start + len / 4..start + len - len / 4).map(|frame| self.gaps[frame % timeline.len][1]);
-            heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min)
+            let middle = start + (len - 1) / 4..start + len - (len - 1) / 4;
+            let heights = middle.clone().map(|frame| self.gaps[frame % timeline.len][1]);
+            let range = heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min);
+            // A brief contact has less time to waver in.
+            range * (BRIEF_STANCE / (middle.len() as f32 * timeline.frame_time)).max(1.0)
         };
         timeline.runs(self.down[1]).into_iter().filter(|&(_, len)| len > 1).map(range).collect()
     }
 
-    /// For each frame that it stands on, the height of that stance: zero unless it is clearly off the floor.
-    fn own_levels(&self, timeline: Timeline, scale: f32) -> Vec<Option<f32>> {
+    /// Each stance, and the height of what is down in it.
+    fn stance_heights(&self, timeline: Timeline) -> Vec<((usize, usize), f32)> {
         let lowest_down = |frame: usize| {
             let down = (0..2).filter(|&part| self.down[part][frame]);
             down.map(|part| self.gaps[frame][part]).fold(f32::MAX, f32::min)
         };
+        let height = |stance| (stance, median(timeline.frames_of(stance).map(lowest_down)).unwrap_or(0.0));
+        timeline.runs(&self.stands()).into_iter().map(height).collect()
+    }
+
+    /// For each frame that it stands on, the height of that stance: zero unless it is clearly off the floor.
+    fn own_levels(&self, timeline: Timeline) -> Vec<Option<f32>> {
         let mut levels = vec![None; timeline.len];
-        for stance in timeline.runs(&self.stands()) {
-            let level = median(timeline.frames_of(stance).map(lowest_down))
-                .filter(|level| level.abs() > LEAST_RISER * scale);
-            timeline.frames_of(stance).for_each(|frame| levels[frame] = Some(level.unwrap_or(0.0)));
+        for (stance, height) in self.stance_heights(timeline) {
+            let level = if height.abs() > self.riser { height } else { 0.0 };
+            timeline.frames_of(stance).for_each(|frame| levels[frame] = Some(level));
         }
         levels
     }
@@ -280,10 +311,15 @@ impl<'a> Heights<'a> {
             timeline.next_known(&rests)
         });
         let (coming, past) = (timeline.next_known(levels), timeline.last_known(levels));
+        // A foot that is deep in the floor as the clip starts or ends is on its way from or to lower ground.
+        let is_deep = |frame: usize| self.gaps[frame][..2].iter().any(|gap| *gap < -DEEPEST * scale);
+        let [comes_up, goes_down] = [0, timeline.len - 1].map(|frame| !timeline.cyclic && is_deep(frame));
         let seat = |frame: usize| {
             // A foot that never lands says nothing of any floor.
             let between = match (coming[frame], past[frame]) {
                 (None, None) => f32::MIN,
+                (None, _) if goes_down => f32::MIN,
+                (_, None) if comes_up => f32::MIN,
                 (coming, past) => coming.unwrap_or(0.0).min(past.unwrap_or(0.0)).min(0.0),
             };
             let (gaps, least) = (self.gaps[frame], levels[frame].unwrap_or(between));
@@ -291,6 +327,7 @@ impl<'a> Heights<'a> {
             Seat {
                 above_rest: [above_rest(0), above_rest(1)],
                 above_least: (Vec3::from(gaps) - least).min(Vec3::splat(scale)).into(),
+                step: least.max(0.0),
                 levelling: measured * f32::from(self.is_floor_level && least == 0.0),
             }
         };

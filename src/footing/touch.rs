@@ -65,7 +65,13 @@ impl Touches {
             for (leg, arm) in
                 character.arms().into_iter().enumerate().filter_map(|(leg, arm)| Some((leg, arm?)))
             {
-                let wrist = |frame: usize| character.place_of(arm.wrist, clip, frame.max(tracks.first_frame));
+                // From the hip, since the legs may have been given travel that the clip lacks.
+                let hip = character.rig().legs[leg].hip;
+                let wrist = |frame: usize| {
+                    let [wrist, own_hip] = [arm.wrist, hip]
+                        .map(|joint| character.place_of(joint, clip, frame.max(tracks.first_frame)));
+                    wrist - own_hip + tracks.legs[leg][frame].hip
+                };
                 touches.add_if_low((Part::Hand, leg), WRIST_RADIUS, &lowest, wrist);
             }
         }

@@ -1,5 +1,6 @@
 //! Transforms and small geometric helpers.
 
+pub(crate) use stats::midmean;
 mod axis;
 pub(crate) mod band;
 pub(crate) mod curves;

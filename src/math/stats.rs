@@ -32,3 +32,16 @@ pub fn mean(values: impl IntoIterator<Item = f32>) -> Option<f32> {
         values.into_iter().fold((0.0, 0_usize), |(sum, count), value| (sum + f64::from(value), count + 1));
     (count > 0).then(|| (sum / count as f64) as f32)
 }
+
+/// The weighted mean of the middle half of `values`. Unlike a median, it moves only a little when a weight does.
+pub(crate) fn midmean(values: impl IntoIterator<Item = (f32, f32)>) -> Option<f32> {
+    let mut values: Vec<(f32, f32)> = values.into_iter().collect();
+    values.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (total, mut below, mut sum) = (values.iter().map(|it| it.1).sum::<f32>(), 0.0, 0.0);
+    for (value, weight) in values {
+        let inside = |place: f32| place.clamp(0.25 * total, 0.75 * total);
+        sum += value * (inside(below + weight) - inside(below));
+        below += weight;
+    }
+    (total > 0.0).then(|| 2.0 * sum / total)
+}

@@ -13,7 +13,7 @@ use crate::rig::{LegPose, LegTracks};
 
 /// The size of the second difference of `values` over 1/30 s, on each frame that has one.
 pub(super) fn kinks<T: Curve>(timeline: Timeline, values: &[T]) -> impl Iterator<Item = (usize, f32)> {
-    let lag = timeline.frames(1.0 / 30.0).max(1);
+    let lag = timeline.frames(crate::repair::proof::LAG).max(1);
     let frames = if timeline.cyclic { 0..timeline.len } else { lag..timeline.len.saturating_sub(lag) };
     frames.map(move |frame| {
         let (before, after) = (timeline.step(frame, -(lag as isize)), timeline.step(frame, lag as isize));

@@ -41,6 +41,8 @@ figures! {
     SoleSlide  = "sole_slide", "Sole slide", "cm/s";
     /// The furthest that any heel or toe gets from where it took weight, found from the poses alone.
     SoleSlip = "sole_slip", "Sole slip", "cm";
+    /// The furthest that any joint of a fix is from where its file had it, repairs included.
+    PoseChange = "pose_change", "Pose change", "cm";
     /// The 99th percentile depth of the sole under the surface that its footprints show.
     SoleSink = "sole_sink", "Sole sink", "cm";
     /// The furthest that any planted toe gets from where it landed.

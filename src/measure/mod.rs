@@ -1,5 +1,8 @@
 //! How much a clip slides, and how much a fix changed it. Everything is measured on final poses.
 
+pub(crate) use flaws::GOOD_SLIDE;
+mod body;
+mod change;
 mod damage;
 mod figure;
 mod flaws;

@@ -1,8 +1,12 @@
 //! All that is measured of one clip, or of its fix.
 
+use super::body;
+use super::change::Change;
 use super::damage::{self, Damage};
+use super::figure::Summary;
 use super::figure::{Figure, Reading};
-use super::flaws::{self, Flaw, Verdict};
+use super::flaws::{Finder, FlawKind};
+use super::flaws::{Flaw, Verdict};
 use super::sliding::{self, ContactSlip};
 use super::soles::{SoleSlip, SoleSurvey};
 use super::yardstick::{Posed, Yardstick};
@@ -50,16 +54,47 @@ impl Report {
         let ((mut readings, contacts, damage), survey) =
             rayon::join(of_toes, || SoleSurvey::new(yardstick, posed));
         readings.extend(&survey.readings);
+        let mut finder = Finder::new(yardstick, &survey, damage.as_ref());
+        body::add_flaws(&mut finder, yardstick, posed);
+        if locks.is_some() {
+            readings.extend(add_change(&mut finder, yardstick, posed));
+        }
         readings.sort_by_key(|reading| reading.figure as usize);
-        let flaws = flaws::flaws(yardstick, &survey, damage.as_ref());
-        let mut report =
-            Self { readings, contacts, sole_slips: survey.slips, flaws, verdict: Verdict::Unmeasured };
-        report.verdict = Verdict::of(report.get(Figure::SoleSlide), &report.flaws, posed.character.scale());
-        report
+        let flaws = finder.worst_first();
+        Self {
+            readings,
+            contacts,
+            verdict: Verdict::of(&survey, &flaws, yardstick),
+            sole_slips: survey.slips,
+            flaws,
+        }
     }
 
     /// The value of `figure`, in its own unit.
     pub fn get(&self, figure: Figure) -> Option<f32> {
         self.readings.iter().find(|reading| reading.figure == figure).map(|reading| reading.value)
     }
+}
+
+/// Adds the flaws that come of moving joints, and gives the furthest that one is from the file as it came.
+fn add_change(finder: &mut Finder, yardstick: &Yardstick, posed: Posed) -> Option<Reading> {
+    let between = |clips| Change::between(posed.character, clips, posed.tracks.first_frame);
+    let (came, cleaned) = (yardstick.as_it_came, yardstick.input.clip);
+    let planting = between([cleaned, posed.clip]);
+    finder.add_frames(FlawKind::FootPop, None, planting.pops.iter().copied().enumerate());
+    let (whole, mut unexplained) = match std::ptr::eq(came, cleaned) {
+        true => (planting.moved.clone(), planting.moved),
+        false => {
+            let (whole, repairs) = (between([came, posed.clip]).moved, between([came, cleaned]).moved);
+            // A small repair does not excuse a large change.
+            let small = 0.7 * FlawKind::LargeChange.limit(posed.character.scale());
+            let own =
+                |frame: usize| planting.moved[frame].max(whole[frame] * f32::from(repairs[frame] < small));
+            let unexplained = (0..whole.len()).map(own).collect();
+            (whole, unexplained)
+        }
+    };
+    unexplained.retain(|_| !yardstick.is_changed_on_purpose);
+    finder.add_frames(FlawKind::LargeChange, None, unexplained.into_iter().enumerate());
+    Reading::of(Figure::PoseChange, Summary::Percentile(1.0), whole.into_iter().enumerate())
 }

@@ -79,7 +79,7 @@ fn heights(yardstick: &Yardstick, floor: &Floor, track: &[LegPose], sole: Sole) 
 /// The figures, and every contact, worst first.
 pub(super) fn measure(
     yardstick: &Yardstick,
-    Posed { character, tracks, footing }: Posed,
+    Posed { character, tracks, footing, .. }: Posed,
 ) -> (Vec<Reading>, Vec<ContactSlip>) {
     let contacts = slips(yardstick, tracks);
     let slips = || contacts.iter().map(|contact| (contact.start, contact.slip));

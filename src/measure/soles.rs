@@ -1,5 +1,6 @@
 //! The whole foot's figures. They come from the poses alone: no solver, file or slider has a say in what counts.
 
+use crate::footing::Seat;
 use glam::Vec3;
 
 use super::figure::Summary::{Mean, Percentile};
@@ -9,6 +10,9 @@ use crate::anim::Part;
 use crate::footing::Surfaces;
 use crate::math::horizontal;
 use crate::rig::Sole;
+
+/// A sole that has no mesh may be this far from where it is guessed, in cm for the reference leg.
+const GUESSED_SOLE: f32 = 2.5;
 
 /// How far one heel or toe slides in one contact.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,14 +35,15 @@ pub(crate) struct SoleSurvey {
     pub readings: Vec<Reading>,
     /// Worst first.
     pub slips: Vec<SoleSlip>,
-    /// For each leg and frame of the timeline, how deep the sole is in its surface, in cm.
-    pub depths: Vec<Vec<f32>>,
+    /// For each leg and frame of the timeline, how deep the sole is in the floor, in cm. What rests on a guess is left
+    /// out: where a step is, or a sole that has no mesh.
+    pub sure_depths: Vec<Vec<f32>>,
 }
 
 impl SoleSurvey {
     /// Slides that a person has marked as meant are left out.
     pub fn new(yardstick: &Yardstick, posed: Posed) -> Self {
-        let (Posed { character, tracks, footing }, timeline) = (posed, posed.tracks.timeline());
+        let (Posed { character, tracks, footing, .. }, timeline) = (posed, posed.tracks.timeline());
         let surfaces = Surfaces::for_measuring(character, tracks, footing);
         let (mut slips, mut speeds) = (Vec::new(), Vec::new());
         for (leg, part) in (0..tracks.legs.len()).flat_map(|leg| Part::SOLE.map(|part| (leg, part))) {
@@ -69,13 +74,28 @@ impl SoleSurvey {
             Reading::of(Figure::SoleSlip, Percentile(1.0), slips.iter().map(|it| (it.start, it.slip))),
             Reading::of(Figure::SoleSink, Percentile(0.99), motion),
         ];
-        Self { readings: readings.into_iter().flatten().collect(), slips, depths }
+        let is_guessed = character.asset.model.own_meshes().is_empty();
+        let sure = |seat: &Seat| {
+            let [heel, ball, tip] = seat.above_least.map(|above| -CM * (above + seat.step));
+            if is_guessed {
+                heel.max(ball) - GUESSED_SOLE * character.scale()
+            } else {
+                heel.max(ball).max(tip)
+            }
+        };
+        let sure_depths = match yardstick.ground.is_some() || depths.is_empty() {
+            true => depths.clone(),
+            false => {
+                surfaces.seats.iter().map(|seats| seats[..timeline.len].iter().map(sure).collect()).collect()
+            }
+        };
+        Self { readings: readings.into_iter().flatten().collect(), slips, sure_depths }
     }
 }
 
 fn depths(
     yardstick: &Yardstick,
-    Posed { character, tracks, footing }: Posed,
+    Posed { character, tracks, footing, .. }: Posed,
     surfaces: &Surfaces,
 ) -> Vec<Vec<f32>> {
     let len = tracks.timeline().len;

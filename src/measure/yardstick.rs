@@ -1,5 +1,6 @@
 //! What measuring is handed.
 
+use crate::anim::Clip;
 use glam::Vec3;
 
 use crate::footing::{Floor, Footing};
@@ -13,6 +14,8 @@ pub(super) const CM: f32 = 100.0;
 pub struct Posed<'a> {
     /// Whose feet they are.
     pub character: &'a Character,
+    /// The whole body, in the file's own space.
+    pub clip: &'a Clip,
     /// The legs on each frame.
     pub tracks: &'a LegTracks,
     /// From [`Footing::of_poses`], unless the truth is known.
@@ -24,6 +27,12 @@ pub struct Posed<'a> {
 pub struct Yardstick<'a> {
     /// The clip before any fix, with the contacts that a fix holds.
     pub input: Posed<'a>,
+    /// That clip as its file had it, before any repair.
+    pub as_it_came: &'a Clip,
+    /// Whether the user has asked for something that moves the body far, such as another ground or root scale.
+    pub is_changed_on_purpose: bool,
+    /// Whether a person has still to choose between two readings of it.
+    pub has_question: bool,
     /// Uneven ground, which takes the floor's place.
     pub ground: Option<&'a (dyn Ground + 'static)>,
     /// How fast the input's ground seems to move on each frame: what provoking added, where the

@@ -65,6 +65,9 @@ pub struct Options {
     /// What to walk on. Sizes may follow, as in stairs,riser=-0.17,tread=0.6 or slope,angle=10.
     #[arg(long, value_name = "flat|slope|stairs|rough|MESH")]
     pub(crate) ground: Option<TerrainChoice>,
+    /// Writes the clip of this name as it is, while the others are fixed. May be repeated.
+    #[arg(long, value_name = "CLIP")]
+    pub(crate) leave_alone: Vec<String>,
     /// Settings and rig choices from a file.
     #[arg(long, value_name = "F.toml")]
     pub(crate) preset: Option<PathBuf>,
@@ -110,6 +113,7 @@ impl Options {
                 "loop" => self.looping = text.clone(),
                 "contacts" => self.contacts = Some(value.into()),
                 "ground" => self.ground = parsed(value)?,
+                "leave_alone" => self.leave_alone.push(value.to_owned()),
                 "preset" => self.preset = Some(value.into()),
                 "frames" => export.frames = Some(parse_frames(value)?),
                 "resample" => export.resample = parsed(value)?,
@@ -212,6 +216,19 @@ impl Options {
         }
         if let Some(scale) = self.root_scale {
             pipeline.set(ROOT_SCALE, scale)?;
+        }
+        for (name, _) in pipeline
+            .source
+            .clips
+            .iter()
+            .filter(|(name, _)| self.leave_alone.iter().any(|it| it.eq_ignore_ascii_case(name)))
+        {
+            pipeline
+                .work
+                .clip_mut(&pipeline.source.file, name)
+                .settings
+                .0
+                .insert("hold.leave_alone".to_owned(), 1.0);
         }
         let game = pipeline.settings().game;
         if game.uses_other_clip() {

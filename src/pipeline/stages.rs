@@ -246,5 +246,10 @@ pub(crate) fn solve(
 ) -> Result<Bake, Cancelled> {
     let has_contacts = Part::ALL.iter().any(|&part| take.footing.contacts[part].count() > 0);
     let has_work = has_contacts || take.ground().is_some() || !take.wishes.chains.chains.is_empty();
-    Bake::new(take, if has_work { method } else { Method::None }, settings, progress)
+    Bake::new(
+        take,
+        if has_work && !settings.hold.leave_alone { method } else { Method::None },
+        settings,
+        progress,
+    )
 }

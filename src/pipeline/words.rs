@@ -3,6 +3,8 @@
 use crate::anim::Part;
 use crate::bake::Bake;
 use crate::measure::Flaw;
+use crate::measure::Verdict;
+use crate::settings::Method;
 
 impl Bake {
     /// Why it has no figure for the sliding of its soles.
@@ -19,6 +21,26 @@ impl Bake {
         }
     }
 
+    /// What was left unfixed on purpose, in a sentence, if anything was.
+    pub(crate) fn describe_restraint(&self) -> Option<String> {
+        let stretches: Vec<String> =
+            self.held_back.iter().take(3).map(|&[start, end]| frames(start, end)).collect();
+        let more = if self.held_back.len() > stretches.len() { " and later" } else { "" };
+        let held_back = (!stretches.is_empty()).then(|| {
+            format!(
+                "The fix was held back in {}{more}, where it would have broken the pose.",
+                stretches.join(", ")
+            )
+        });
+        let is_pinned = self.method == Method::Offline
+            && self.take.wishes.has_pins
+            && self.report.verdict != Verdict::Good;
+        let pinned =
+            is_pinned.then(|| "A first or last pose is pinned, so the fix fades out there.".to_owned());
+        let alone = self.settings.hold.leave_alone.then(|| "It was left alone, as asked.".to_owned());
+        [alone, held_back, pinned].into_iter().flatten().reduce(|all, next| all + " " + &next)
+    }
+
     /// The name of the leg that has `flaw`, unless it takes two.
     pub(crate) fn foot_of(&self, flaw: &Flaw) -> Option<&str> {
         flaw.leg.map(|leg| self.take.character.rig().legs[leg].name.as_str())
@@ -26,7 +48,8 @@ impl Bake {
 
     /// Such as "Slip, 4.2 cm: left, frames 10 to 40".
     pub(crate) fn describe_flaw(&self, flaw: &Flaw) -> String {
-        format!("{flaw}: {}, {}", self.foot_of(flaw).unwrap_or("both legs"), frames(flaw.start, flaw.end))
+        let side = self.foot_of(flaw).map(|foot| format!("{foot}, ")).unwrap_or_default();
+        format!("{flaw}: {side}{}", frames(flaw.start, flaw.end))
     }
 }
 

@@ -42,12 +42,14 @@ impl Pane {
 impl Tuning {
     /// Whether the setting with `key` mends a fault of the clip itself, and so must not reach the original.
     pub fn is_remedy(key: &str) -> bool {
-        matches!(Self::group_of(key), "motion" | "repair") && key != ROOT_SCALE
+        matches!(Self::group_of(key), "motion" | "repair" | "answer") && key != ROOT_SCALE
     }
 
     /// What suits the clip that it was chosen for, and would harm its neighbours.
     pub fn is_for_one_clip(key: &str) -> bool {
-        Self::is_remedy(key) || [super::tuning::LOOPING, crate::settings::SPEED].contains(&key)
+        Self::is_remedy(key)
+            || [super::tuning::LOOPING, crate::settings::SPEED, "hold.ends", "hold.leave_alone"]
+                .contains(&key)
     }
 
     /// The value on legs `scale` times the reference, if it has been changed.

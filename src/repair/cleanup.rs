@@ -1,13 +1,18 @@
 //! The order of the clean-up's stages. The clip is observed again as it gets cleaner.
 
 use super::fault::{Fault, FaultKind};
+use super::question::{Question, QuestionKind};
+use super::repeats::Repeats;
+use super::root::Evidence;
 use super::root::Rebuild;
+use super::seams;
 use super::stage::RepairStage;
 use super::step_edits::{self, StepEdit};
-use super::{dropouts, glitches, height, jitter, steps, swaps, teleports};
+use super::{glitches, height, jitter, steps, swaps};
 use crate::anim::{Clip, Part};
 use crate::footing::{AddedStep, Observed, Observer};
 use crate::rig::{Character, LegTracks};
+use crate::settings::Answer;
 use crate::settings::{Looping, RepairSettings, RootRepair};
 
 type Filter = fn(&Character, &Clip, &LegTracks, &RepairSettings) -> Option<(Clip, Vec<Fault>)>;
@@ -19,18 +24,24 @@ pub(crate) struct Cleanup {
     /// That copy, if more than contacts had to change.
     pub mended: Option<Observed>,
     pub faults: Vec<Fault>,
+    pub questions: Vec<Question>,
 }
 
 impl Cleanup {
-    /// Where it `may_change` nothing, the faults are still found.
-    pub fn run(observer: &Observer, source: Observed, step_edits: &[StepEdit], may_change: bool) -> Self {
+    /// The faults are found even where it `may_change` nothing, or nothing that would move the clip's ends.
+    pub fn run(
+        observer: &Observer,
+        source: Observed,
+        step_edits: &[StepEdit],
+        [may_change, may_move_ends]: [bool; 2],
+    ) -> Self {
         let (character, settings) = (observer.character, &observer.settings.repair);
-        let mut cleanup = Self { source, mended: None, faults: Vec::new() };
+        let mut cleanup = Self { source, mended: None, faults: Vec::new(), questions: Vec::new() };
         if cleanup.source.clip.frame_count < 5 || *settings == settings.switched_off() {
             return cleanup;
         }
         cleanup.filter(observer);
-        cleanup.rebuild_root(observer);
+        cleanup.rebuild_root(observer, may_move_ends);
         if !may_change {
             cleanup.faults.iter_mut().for_each(|fault| fault.repair = None);
             return Self { mended: None, ..cleanup };
@@ -57,11 +68,27 @@ impl Cleanup {
 
     fn filter(&mut self, observer: &Observer) {
         let settings = &observer.settings.repair;
+        let (repeats, answer) = (Repeats::of(&self.source.clip), observer.settings.answer.repeats);
+        if repeats.are_usual() && answer != Answer::Mend {
+            let frames = [repeats.0[0].start, repeats.0[repeats.0.len() - 1].end - 1];
+            // Each of its steps would look like a glitch, and all of them like jitter.
+            return self.questions.extend(
+                (answer == Answer::Open && !repeats.are_even())
+                    .then(|| Question::new(QuestionKind::Repeats, frames)),
+            );
+        }
+        let state = (observer.character, &self.source.clip, &self.source.tracks);
+        if let Some((clip, faults)) =
+            settings.glitches.then(|| repeats.mend(state, settings, repeats.are_usual())).flatten()
+        {
+            self.mended = Some(self.observe(observer, clip));
+            self.faults.extend(faults);
+        }
         let filters: [(bool, Filter); 5] = [
-            (settings.glitches, dropouts::mend),
             (settings.glitches, swaps::mend),
             (settings.glitches, glitches::mend),
-            (settings.glitches, teleports::mend),
+            (settings.glitches, seams::bring_back),
+            (settings.glitches, seams::close),
             (settings.jitter, jitter::filter),
         ];
         for (_, filter) in filters.into_iter().filter(|&(is_on, _)| is_on) {
@@ -74,7 +101,7 @@ impl Cleanup {
         }
     }
 
-    fn rebuild_root(&mut self, observer: &Observer) {
+    fn rebuild_root(&mut self, observer: &Observer, may_move_ends: bool) {
         let (character, settings) = (observer.character, &observer.settings.repair);
         if settings.root != RootRepair::Feet {
             let is_pinned = height::is_pinned(&self.source.tracks, character.scale());
@@ -83,8 +110,13 @@ impl Cleanup {
             self.mended = Some(self.observe(observer, unpinned.state.clip));
             self.faults.extend(unpinned.faults);
         }
-        let Some(first) = Rebuild::of_root(character, self.now(), settings, None) else { return };
-        if settings.root == RootRepair::Keep {
+        let Some(first) = Rebuild::of_root(character, self.now(), observer.settings, None) else { return };
+        self.questions.extend(&first.questions);
+        if first.evidence == Evidence::default() {
+            return;
+        }
+        let is_asked = settings.root == RootRepair::Feet || observer.settings.answer != Default::default();
+        if settings.root == RootRepair::Keep || !(may_move_ends || is_asked) {
             return self.faults.extend(first.faults.into_iter().map(|fault| Fault { repair: None, ..fault }));
         }
         let (mut mended, mut faults) = (self.observe(observer, first.state.clip), first.faults);
@@ -96,7 +128,8 @@ impl Cleanup {
                 clip,
                 tracks,
             };
-            if let Some(second) = Rebuild::of_root(character, &rough, settings, Some(first.plan)) {
+            if let Some(second) = Rebuild::of_root(character, &rough, observer.settings, Some(first.evidence))
+            {
                 (mended, faults) = (self.observe(observer, second.state.clip), second.faults);
             }
         }

@@ -15,6 +15,10 @@ pub enum FaultKind {
     Spike,
     /// A joint jumps or flips for a few frames. The metres that this takes a foot.
     Flip,
+    /// A bone spins about its own axis for a few frames, and moves nothing.
+    Twist,
+    /// The pose jumps and stays, as where two clips were joined. The furthest, in metres.
+    Seam,
     /// The whole body jumps, and stays. The furthest, in metres.
     Teleport,
     /// Joints shake from frame to frame. The feet's RMS, in metres.
@@ -73,6 +77,8 @@ pub struct Fault {
     pub frames: Vec<[usize; 2]>,
     /// What the clean-up did about it, if anything.
     pub repair: Option<Repair>,
+    /// Whether the clean-up would have mended it, had it been allowed to.
+    pub(crate) is_gross: bool,
 }
 
 /// What the clean-up did about a fault.
@@ -97,24 +103,24 @@ pub(crate) struct Remedy {
 impl Fault {
     /// A fault of the whole clip.
     pub(crate) fn new(kind: FaultKind, size: f32) -> Self {
-        Self { kind, size, frames: Vec::new(), repair: None }
+        Self { kind, size, frames: Vec::new(), repair: None, is_gross: false }
     }
 
     /// A fault at these `frames`, if there are any.
     pub(crate) fn at(kind: FaultKind, size: f32, mut frames: Vec<[usize; 2]>) -> Option<Self> {
         frames.sort_unstable();
-        (!frames.is_empty()).then_some(Self { kind, size, frames, repair: None })
+        (!frames.is_empty()).then_some(Self { kind, size, frames, repair: None, is_gross: false })
     }
 
     pub(super) fn repaired(self, stage: RepairStage, moved: f32) -> Self {
-        Self { repair: Some(Repair { stage, moved }), ..self }
+        Self { repair: Some(Repair { stage, moved }), is_gross: true, ..self }
     }
 
     /// The setting that removes it, where the clean-up has not and there is one.
     #[cfg_attr(not(feature = "files"), expect(dead_code))]
     pub(crate) fn remedy(&self) -> Option<Remedy> {
         let (label, key, value) = match self.kind {
-            _ if self.repair.is_some() => return None,
+            _ if self.is_gross => return None,
             FaultKind::InPlace => ("Add travel", "motion.add_travel", 1.0),
             FaultKind::RootScale => ("Reset the root scale", "motion.root_scale", 1.0),
             FaultKind::Travel | FaultKind::Course | FaultKind::Wander => {

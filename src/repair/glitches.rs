@@ -1,129 +1,96 @@
-//! Finds the few frames that no body could do, and bridges them.
+//! Finds the few frames that no body could do, and mends what is broken in them.
 
+use super::proof::VISIBLE_JUMP;
 use std::ops::Range;
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::plants::may_be_raw;
-use super::{Fault, FaultKind, RepairStage};
+use super::bridge::{Glitch, bridge, bridged, joined};
+use super::fault::{Fault, FaultKind};
+use super::proof::{CALM_SHARE, LEVER, least_jump};
+use super::stage::RepairStage;
 use crate::anim::{Clip, Track};
 use crate::math::percentile;
 use crate::rig::{Character, LegPose, LegTracks};
 use crate::settings::{RepairSettings, RootRepair};
 
-/// A glitch lasts no longer than this many seconds, or three frames.
-const LONGEST: f32 = 0.1;
-/// It jumps in and out by more than this, in metres for the reference leg,
-const LEAST_JUMP: f32 = 0.04;
-/// and than this acceleration would give, in m/s².
-const MOST_ACCELERATION: f32 = 45.0;
-/// A joint that flips jumps by more than this many radians,
-const LEAST_FLIP: f32 = 0.7;
-/// and than this acceleration would give, in radians a second squared.
-const MOST_ANGULAR_ACCELERATION: f32 = 600.0;
-/// Bridged, its sharpest kink is under this share of what it was. A real impact keeps more.
-const KINK_LEFT: f32 = 0.33;
-/// And the motion is mostly that much smoother for this many seconds on either side. In a tumble it is not.
-const CALM_TIME: f32 = 0.15;
-/// In a clip that is not raw capture, a joint must flip by this many radians.
-const PLAIN_FLIP: f32 = 2.4;
+/// A glitch lasts no longer than this many seconds, or three frames. A tumble may last twice that.
+pub(super) const LONGEST: f32 = 0.1;
+/// A joint tumbles if it gets this many radians from where it should be.
+const TUMBLE: f32 = 1.5;
 
-/// The cubic through two values before `gap` and two after it, on `frame` of a clip of `frames`.
-fn bridge(values: impl Fn(usize) -> Vec4, gap: &Range<usize>, frame: usize, frames: Range<usize>) -> Vec4 {
-    // Knots that were close together would swing a long bridge far out on their noise.
-    let apart = gap.len().div_ceil(2);
-    let before = (gap.start - 1).saturating_sub(apart).max(frames.start);
-    let knots = [before, gap.start - 1, gap.end, (gap.end + apart).min(frames.end - 1)];
-    let from = |knot: usize, to: usize| to as f32 - knot as f32;
-    let share = |knot: usize| -> f32 {
-        knots
-            .iter()
-            .filter(|&&other| other != knot)
-            .map(|&other| from(other, frame) / from(other, knot))
-            .product()
-    };
-    knots.iter().map(|&knot| values(knot) * share(knot)).sum()
-}
-
-/// Each run of frames on which `values` jump out by more than `least_jump`, and then back.
-fn find(values: &[Vec4], first: usize, frame_time: f32, least_jump: f32) -> Vec<Range<usize>> {
-    let [longest, calm] =
-        [LONGEST, CALM_TIME].map(|seconds| ((seconds / frame_time).round() as usize).max(3));
+/// Each run of frames on which `values` jump out by more than `least`, and then back. Each value is asked for
+/// with a frame that it should be near, since a rotation has two signs.
+fn find(
+    values: impl Fn(usize, usize) -> Vec4,
+    frames: Range<usize>,
+    frame_time: f32,
+    least: f32,
+    tumble: f32,
+) -> Vec<Range<usize>> {
+    let longest = ((LONGEST / frame_time).round() as usize).max(3);
     let kink = |at: &dyn Fn(usize) -> Vec4, frame: usize| at(frame - 1) - 2.0 * at(frame) + at(frame + 1);
-    let raw = |frame: usize| values[frame];
-    let (mut glitches, mut start) = (Vec::new(), first + 2);
-    while start + 2 < values.len() {
-        let jump_in = kink(&raw, start - 1);
-        let share_left = |gap: &Range<usize>| {
-            let bridged = |frame: usize| {
-                if gap.contains(&frame) {
-                    bridge(raw, gap, frame, first..values.len())
-                } else {
-                    values[frame]
-                }
+    let (mut glitches, mut start) = (Vec::new(), frames.start + 2);
+    while start + 2 < frames.end {
+        let raw = |frame: usize| values(frame, start - 1);
+        let jump_in = raw(start - 2) - 2.0 * raw(start - 1) + raw(start);
+        let is_glitch = |gap: &Range<usize>| {
+            let mended = |frame: usize| {
+                if gap.contains(&frame) { bridge(raw, gap, frame, frames.clone()) } else { raw(frame) }
             };
+            let comes_back =
+                gap.len() <= longest && kink(&raw, gap.end).dot(jump_in.normalize()) > 0.5 * least;
             let sharpest = |at: &dyn Fn(usize) -> Vec4| {
                 (gap.start - 1..=gap.end).map(|frame| kink(at, frame).length()).fold(0.0, f32::max)
             };
-            let around = ((gap.start - 1).saturating_sub(calm).max(first + 1)..gap.start - 1)
-                .chain(gap.end + 1..(gap.end + 1 + calm).min(values.len() - 1));
-            let usual = percentile(around.map(|frame| kink(&raw, frame).length()), 0.7).unwrap_or(0.0);
-            sharpest(&bridged).max(usual) / sharpest(&raw)
+            let around = ((gap.start - 1).saturating_sub(longest).max(frames.start + 1)..gap.start - 1)
+                .chain(gap.end + 1..(gap.end + 1 + longest).min(frames.end - 1));
+            let usual = || percentile(around.map(|frame| kink(&raw, frame).length()), 0.7).unwrap_or(0.0);
+            let tumbles = || {
+                gap.clone().any(|frame| raw(frame).distance(mended(frame)) > tumble)
+                    && kink(&raw, gap.end).length() > least
+            };
+            (comes_back || tumbles())
+                && sharpest(&mended).max(usual())
+                    < CALM_SHARE * sharpest(&raw).min(jump_in.length() / CALM_SHARE)
         };
-        let ends =
-            (start + 1..=(start + longest).min(values.len() - 2)).filter(|_| jump_in.length() > least_jump);
-        let mut gaps = ends
-            .filter(|&end| kink(&raw, end).dot(jump_in.normalize()) > 0.5 * least_jump)
-            .map(|end| start..end);
-        let gap = gaps.find(|gap| share_left(gap) < KINK_LEFT);
+        let last = if jump_in.length_squared() > least * least {
+            (start + 2 * longest).min(frames.end - 2)
+        } else {
+            0
+        };
+        let gap = (start + 1..=last).map(|end| start..end).find(is_glitch);
         start = gap.as_ref().map_or(start, |gap| gap.end) + 1;
         glitches.extend(gap);
     }
     glitches
 }
 
-/// `rotations`, each on the side of the one before it. Half a turn has no nearer side, so the way back from a
-/// flip goes by the last rotation before that.
-fn across_flips(rotations: &[Quat]) -> Vec<Vec4> {
-    let (mut values, mut before_flip) = (Vec::<Vec4>::with_capacity(rotations.len()), None::<Vec4>);
-    for value in rotations.iter().map(|&rotation| Vec4::from(rotation)) {
-        let mut near = values.last().copied().unwrap_or(value);
-        if near.dot(value).abs() < 0.5 {
-            let came_from = before_flip.replace(near);
-            near = came_from.filter(|from| from.dot(value).abs() > 0.5).unwrap_or(near);
-        }
-        values.push(if near.dot(value) < 0.0 { -value } else { value });
-    }
-    values
-}
-
-/// The frames of each glitch, and the joints that take part in it.
-pub(super) type Glitch = (Range<usize>, Vec<usize>);
-
 struct Search<'a> {
     character: &'a Character,
     tracks: &'a LegTracks,
-    strength: f32,
+    /// In metres for the reference leg.
+    least: f32,
 }
 
 impl Search<'_> {
-    fn find(&self, values: &[Vec4], least_jump: f32, most_acceleration: f32) -> Vec<Range<usize>> {
-        let dt = self.tracks.frame_time;
-        let least_jump = least_jump.max(most_acceleration * dt * dt) / self.strength;
-        find(values, self.tracks.first_frame, dt, least_jump)
+    fn frames(&self) -> Range<usize> {
+        self.tracks.first_frame..self.tracks.frame_count()
     }
 
     fn of_path(&self, place: impl Fn(usize) -> Vec3) -> Vec<Range<usize>> {
-        let scale = self.character.scale();
-        let values: Vec<Vec4> =
-            (0..self.tracks.frame_count()).map(|frame| (place(frame) / scale).extend(0.0)).collect();
-        self.find(&values, LEAST_JUMP, MOST_ACCELERATION)
+        let least = self.least * self.character.scale();
+        find(|frame, _| place(frame).extend(0.0), self.frames(), self.tracks.frame_time, least, f32::MAX)
     }
 
     fn of_rotation(&self, track: &Track<Quat>) -> Vec<Range<usize>> {
-        let least = if may_be_raw(self.tracks) { LEAST_FLIP } else { PLAIN_FLIP };
+        let values = track.values();
+        let near = |frame: usize, other: usize| {
+            Vec4::from(values[frame]) * values[frame].dot(values[other]).signum()
+        };
         // A quaternion moves half as far as it turns.
-        self.find(&across_flips(track.values()), 0.5 * least, 0.5 * MOST_ANGULAR_ACCELERATION)
+        let frames = if track.is_constant() { 0..0 } else { self.frames() };
+        find(near, frames, self.tracks.frame_time, 0.5 * self.least / LEVER, 0.5 * TUMBLE)
     }
 
     /// A leg may jump as a whole while none of its joints turns far.
@@ -137,122 +104,202 @@ impl Search<'_> {
                 .collect(),
         )
     }
-}
 
-/// `gaps` in order, with those that overlap or leave no clean frames between them made one.
-fn joined(mut gaps: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    gaps.sort_by_key(|gap| gap.start);
-    gaps.dedup_by(|next, kept| {
-        let touches = next.start < kept.end + 2;
-        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
-        touches
-    });
-    gaps
-}
-
-/// A clip's glitches, and their frames by kind.
-#[derive(Default)]
-struct Found {
-    glitches: Vec<Glitch>,
-    spikes: Vec<Range<usize>>,
-    flips: Vec<Range<usize>>,
-    swaps: Vec<Range<usize>>,
-}
-
-impl Found {
-    /// `carriers` are the pelvis and the joints above it.
-    fn add_spikes(&mut self, search: &Search, carriers: &[usize]) {
-        self.spikes = search.of_path(|frame| search.tracks.pelvis[frame]);
-        self.glitches.extend(self.spikes.iter().map(|gap| (gap.clone(), carriers.to_vec())));
-    }
-
-    fn add_flips(&mut self, search: &Search, clip: &Clip, joint: usize) {
-        for gap in search.of_rotation(&clip.joints[joint].rotation) {
-            self.flips.push(gap.clone());
-            self.glitches.push((gap, vec![joint]));
+    /// Every glitch with its kind. `carriers` are the pelvis and the joints above it.
+    fn all(&self, clip: &Clip, carriers: &[usize], mends_root: bool) -> Vec<(FaultKind, Glitch)> {
+        let Self { character, tracks, .. } = *self;
+        let mut found = Vec::new();
+        let spikes = if mends_root { self.of_path(|frame| tracks.pelvis[frame]) } else { Vec::new() };
+        found.extend(spikes.into_iter().map(|gap| (FaultKind::Spike, (gap, carriers.to_vec()))));
+        for (joint, own) in
+            clip.joints.iter().enumerate().filter(|&(joint, _)| character.skeleton().joints[joint].is_bone)
+        {
+            found.extend(
+                self.of_rotation(&own.rotation).into_iter().map(|gap| (FaultKind::Flip, (gap, vec![joint]))),
+            );
         }
-    }
-
-    /// Adds the legs that jump whole, or change places.
-    fn add_legs(&mut self, search: &Search, carriers: &[usize]) {
-        let Search { character, tracks, .. } = *search;
         // Legs that go round with a pelvis that flips have no glitch of their own.
         let is_carried = |gap: &Range<usize>| {
-            let mut flips = self.glitches[self.spikes.len()..].iter();
-            flips.any(|(flip, joints)| carriers.contains(&joints[0]) && flip.contains(&gap.start))
+            found.iter().any(|(kind, (flip, joints))| {
+                *kind == FaultKind::Flip && carriers.contains(&joints[0]) && flip.contains(&gap.start)
+            })
         };
-        let own = |leg: usize| search.of_leg(leg).into_iter().filter(|gap| !is_carried(gap)).collect();
+        let own = |leg: usize| self.of_leg(leg).into_iter().filter(|gap| !is_carried(gap)).collect();
         let of_legs: Vec<Vec<Range<usize>>> = (0..tracks.legs.len()).map(own).collect();
         for gap in joined(of_legs.concat()) {
             let is_swap = is_swap(tracks, &gap);
-            if !is_swap && !may_be_raw(tracks) {
-                continue;
-            }
             let jumps = |leg: &usize| is_swap || of_legs[*leg].iter().any(|own| gap.contains(&own.start));
-            let legs: Vec<usize> = (0..tracks.legs.len()).filter(jumps).collect();
-            let in_legs = |joint: &usize| legs.iter().any(|&leg| character.is_in_leg(*joint, leg));
-            let kind = if is_swap { &mut self.swaps } else { &mut self.flips };
-            kind.push(gap.clone());
-            self.glitches.push((gap, (0..character.skeleton().joints.len()).filter(in_legs).collect()));
+            let in_legs = |&joint: &usize| {
+                (0..tracks.legs.len()).filter(jumps).any(|leg| character.is_in_leg(joint, leg))
+            };
+            let joints = (0..clip.joints.len()).filter(in_legs).collect();
+            found.push((if is_swap { FaultKind::Swap } else { FaultKind::Flip }, (gap, joints)));
         }
-        self.flips.retain(|flip| !self.swaps.iter().any(|swap| swap.contains(&flip.start)));
-        self.flips = joined(std::mem::take(&mut self.flips));
-    }
-
-    /// Joints may jump together and leave the leg where it was. Bridging only some of them would make a
-    /// glitch, which shows in the legs that were `tried` with every bridge.
-    fn drop_harmful(&mut self, tracks: &LegTracks, tried: &LegTracks) {
-        let mut worse = joined(self.glitches.iter().map(|(gap, _)| gap.clone()).collect());
-        worse.retain(|gap| sharpest_kink(tried, gap) > sharpest_kink(tracks, gap) + 1e-4);
-        let is_kept = |gap: &Range<usize>| !worse.iter().any(|worse| worse.contains(&gap.start));
-        self.glitches.retain(|(gap, _)| is_kept(gap));
-        [&mut self.spikes, &mut self.flips, &mut self.swaps]
-            .into_iter()
-            .for_each(|gaps| gaps.retain(is_kept));
-    }
-
-    fn repairs(&self, tracks: &LegTracks, tried: &LegTracks) -> Vec<Fault> {
-        let moved = |frame: usize| {
-            let legs = tracks.legs.iter().zip(&tried.legs);
-            legs.map(move |(was, now)| was[frame].toe_end.distance(now[frame].toe_end))
-        };
-        let listing = |(kind, gaps): (FaultKind, &Vec<Range<usize>>)| {
-            let furthest = gaps.iter().cloned().flatten().flat_map(moved).fold(0.0, f32::max);
-            let frames = gaps.iter().map(|gap| [gap.start, gap.end - 1]).collect();
-            Some(Fault::at(kind, furthest, frames)?.repaired(RepairStage::Glitches, furthest))
-        };
-        let kinds = [
-            (FaultKind::Spike, &self.spikes),
-            (FaultKind::Swap, &self.swaps),
-            (FaultKind::Flip, &self.flips),
-        ];
-        kinds.into_iter().filter_map(listing).collect()
+        found
     }
 }
 
-/// `clip` with its glitches bridged, if it has any, and what they were.
-pub(crate) fn mend(
+/// Every joint's place on each of `frames`.
+fn places(character: &Character, clip: &Clip, frames: Range<usize>) -> Vec<Vec<Vec3>> {
+    let world = |frame| character.skeleton().world_pose(&clip.pose(frame), character.world_from_model);
+    frames.map(|frame| world(frame).iter().map(|it| it.translation.into()).collect()).collect()
+}
+
+/// How far a mend of `gap` moves each joint, unless it does harm: each must end up with a smoother path, and
+/// move no further than its own kinks show that it was off, give or take `slack` metres.
+pub(super) fn harmless_moves(
+    character: &Character,
+    clips: [&Clip; 2],
+    gap: &Range<usize>,
+    slack: f32,
+) -> Option<Vec<f32>> {
+    let around = gap.start.saturating_sub(2)..clips[0].frame_count.min(gap.end + 2);
+    let [was, now] = clips.map(|clip| places(character, clip, around.clone()));
+    let unseen = 0.5 * least_jump(0.0, 1.0) * character.scale();
+    let moved = |joint: usize| {
+        let kink = |it: &[Vec<Vec3>]| (it[0][joint] - 2.0 * it[1][joint] + it[2][joint]).length();
+        let [old, new] = [&was, &now].map(|poses| poses.windows(3).map(kink).fold(0.0, f32::max));
+        let moved =
+            was.iter().zip(&now).map(|(was, now)| was[joint].distance(now[joint])).fold(0.0, f32::max);
+        (new < old + unseen && moved < (old - new).max(0.0) / CALM_SHARE + unseen + slack).then_some(moved)
+    };
+    (0..clips[0].joints.len()).map(moved).collect()
+}
+
+/// How far bridging `gap` moves a joint, if that is harmless and the joint has gone out of its way and back. A
+/// keyed snap is as sudden, but goes straight to its next pose.
+fn proven_move(character: &Character, clips: [&Clip; 2], gap: &Range<usize>) -> Option<f32> {
+    let moves = harmless_moves(character, clips, gap, 0.0)?;
+    let (joint, moved) = moves.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let path = places(character, clips[0], gap.start - 1..gap.end + 1);
+    let length: f32 = path.windows(2).map(|it| it[0][joint].distance(it[1][joint])).sum();
+    let detour = length - path[0][joint].distance(path[path.len() - 1][joint]);
+    (detour + 1e-3 > moved).then_some(moved)
+}
+
+/// Takes out only what `joint` has flipped about its own bone in `gap`, so that no joint moves. False if it has no such axis.
+fn untwist(
+    character: &Character,
+    clip: &mut Clip,
+    (gap, joint): (&Range<usize>, usize),
+    frames: Range<usize>,
+) -> bool {
+    let children: Vec<usize> = character.skeleton().children(joint).collect();
+    let offset = |child: usize| clip.joints[child].translation.at(gap.start);
+    let longest =
+        children.iter().map(|&child| offset(child)).max_by(|a, b| a.length().total_cmp(&b.length()));
+    let Some(axis) = longest.and_then(Vec3::try_normalize) else { return false };
+    let is_on_axis = |&child: &usize| {
+        offset(child).reject_from_normalized(axis).length() < 0.05 * longest.unwrap_or_default().length()
+    };
+    let is_free = |&child: &usize| {
+        character.skeleton().joints[child].is_named || character.skeleton().children(child).next().is_none()
+    };
+    if !children.iter().all(|child| is_on_axis(child) && is_free(child)) {
+        return false;
+    }
+    let own = clip.joints[joint].rotation.clone();
+    let near = |frame: usize| Vec4::from(own.at(frame)) * own.at(frame).dot(own.at(gap.start - 1)).signum();
+    let twist = |frame: usize| {
+        let to_bridged =
+            own.at(frame).conjugate() * Quat::from_vec4(bridge(near, gap, frame, frames.clone()));
+        Quat::from_vec4(
+            to_bridged.xyz().project_onto_normalized(axis).extend(to_bridged.w).normalize_or(Vec4::W),
+        )
+    };
+    if !gap.clone().any(|frame| twist(frame).w.abs() < (0.25 * TUMBLE).cos()) {
+        return false;
+    }
+    let mut turn = |joint: usize, change: &dyn Fn(Quat, Quat) -> Quat| {
+        let mut rotations: Vec<Quat> =
+            (0..frames.end).map(|frame| clip.joints[joint].rotation.at(frame)).collect();
+        gap.clone().for_each(|frame| rotations[frame] = change(rotations[frame], twist(frame)));
+        clip.joints[joint].rotation = Track::new(rotations);
+    };
+    turn(joint, &|own, twist| own * twist);
+    for &child in children.iter().filter(|&&child| character.skeleton().joints[child].is_named) {
+        turn(child, &|own, twist| twist.conjugate() * own);
+    }
+    true
+}
+
+/// The glitches of one moment.
+struct Moment {
+    frames: Range<usize>,
+    glitches: Vec<(FaultKind, Glitch)>,
+    /// How far bridging them moves a joint, if that is proven right.
+    moved: Option<f32>,
+}
+
+fn moments(character: &Character, clip: &Clip, tracks: &LegTracks, settings: &RepairSettings) -> Vec<Moment> {
+    let Some(pelvis) = character.rig().pelvis else { return Vec::new() };
+    let search = Search { character, tracks, least: least_jump(tracks.frame_time, settings.glitch_strength) };
+    let carriers: Vec<usize> = character.skeleton().lineage(pelvis).collect();
+    let mut found = search.all(clip, &carriers, settings.root != RootRepair::Keep);
+    found.sort_by_key(|(_, (gap, _))| gap.start);
+    let glitches: Vec<Glitch> = found.iter().map(|(_, glitch)| glitch.clone()).collect();
+    let Some(tried) = (!found.is_empty()).then(|| bridged(clip, tracks.first_frame, &glitches)) else {
+        return Vec::new();
+    };
+    let moment = |frames: Range<usize>| {
+        let [first, end] =
+            [frames.start, frames.end].map(|frame| glitches.partition_point(|(gap, _)| gap.start < frame));
+        Moment {
+            glitches: found[first..end].to_vec(),
+            moved: proven_move(character, [clip, &tried], &frames),
+            frames,
+        }
+    };
+    joined(glitches.iter().map(|(gap, _)| gap.clone()).collect()).into_iter().map(moment).collect()
+}
+
+/// The frames of each glitch of `clip`, and how many metres it takes a joint from its path.
+pub(crate) fn sizes(character: &Character, clip: &Clip, tracks: &LegTracks) -> Vec<(Range<usize>, f32)> {
+    let found = moments(character, clip, tracks, &RepairSettings::default());
+    found.into_iter().filter_map(|moment| Some((moment.frames, moment.moved?))).collect()
+}
+
+/// `clip` with its glitches mended, if it has any, and what they were.
+pub(super) fn mend(
     character: &Character,
     clip: &Clip,
     tracks: &LegTracks,
     settings: &RepairSettings,
 ) -> Option<(Clip, Vec<Fault>)> {
-    let (search, mut found) =
-        (Search { character, tracks, strength: settings.glitch_strength }, Found::default());
-    let carriers: Vec<usize> = character.skeleton().lineage(character.rig().pelvis?).collect();
-    if settings.root != RootRepair::Keep {
-        found.add_spikes(&search, &carriers);
+    let (mut kept, mut twisted, mut made) = (Vec::new(), Vec::new(), Vec::new());
+    for Moment { frames, mut glitches, moved } in moments(character, clip, tracks, settings) {
+        // Hands and heads are left as they are, unless the glitch shows in the whole figure.
+        let shows = moved.is_some_and(|moved| moved > VISIBLE_JUMP * character.scale());
+        glitches.retain(|(_, (_, joints))| shows || joints.iter().any(|&joint| character.moves_a_leg(joint)));
+        let has = |kind: &FaultKind| glitches.iter().any(|(own, _)| own == kind);
+        let kind = [FaultKind::Swap, FaultKind::Spike, FaultKind::Flip].into_iter().find(has);
+        let glitches = glitches.into_iter().map(|(_, glitch)| glitch);
+        match kind.zip(moved) {
+            Some((kind, moved)) => {
+                kept.extend(glitches);
+                made.push((kind, frames, moved));
+            }
+            None => twisted.extend(
+                glitches.filter(|(_, joints)| joints.len() == 1).map(|(gap, joints)| (joints[0], gap)),
+            ),
+        }
     }
-    for joint in (0..clip.joints.len()).filter(|&joint| settings.whole_body || character.moves_a_leg(joint)) {
-        found.add_flips(&search, clip, joint);
+    let mut mended = (kept.len() + twisted.len() > 0).then(|| bridged(clip, tracks.first_frame, &kept))?;
+    twisted.sort_by_key(|(joint, _)| *joint);
+    for (joint, gap) in twisted {
+        let is_untwisted =
+            untwist(character, &mut mended, (&gap, joint), tracks.first_frame..clip.frame_count);
+        made.extend(is_untwisted.then_some((FaultKind::Twist, gap, 0.0)));
     }
-    found.add_legs(&search, &carriers);
-
-    let first = tracks.first_frame;
-    let mended = |found: &Found| (!found.glitches.is_empty()).then(|| bridged(clip, first, &found.glitches));
-    let tried = LegTracks::read(character, &mended(&found)?, first, |_| Vec3::ZERO);
-    found.drop_harmful(tracks, &tried);
-    Some((mended(&found)?, found.repairs(tracks, &tried)))
+    let listing = |kind: FaultKind| {
+        let own = made.iter().filter(|made| made.0 == kind);
+        let furthest = own.clone().map(|made| made.2).fold(0.0, f32::max);
+        let frames =
+            joined(own.map(|made| made.1.clone()).collect()).into_iter().map(|gap| [gap.start, gap.end - 1]);
+        Some(Fault::at(kind, furthest, frames.collect())?.repaired(RepairStage::Glitches, furthest))
+    };
+    let kinds = [FaultKind::Spike, FaultKind::Swap, FaultKind::Flip, FaultKind::Twist];
+    (!made.is_empty()).then(|| (mended, kinds.into_iter().filter_map(listing).collect()))
 }
 
 /// Whether, in `gap`, each of two knees and ankles points more as the other leg's should.
@@ -270,49 +317,4 @@ fn is_swap(tracks: &LegTracks, gap: &Range<usize>) -> bool {
         ))
     };
     miss(left, right) + miss(right, left) < 0.5 * (miss(left, left) + miss(right, right))
-}
-
-/// The sharpest kink of a knee, an ankle or a toe in and around `gap`, in metres.
-fn sharpest_kink(tracks: &LegTracks, gap: &Range<usize>) -> f32 {
-    let points = |pose: &LegPose| [pose.knee, pose.ankle, pose.toe];
-    let kinks = |poses: &[LegPose]| {
-        let [before, now, after] = [0, 1, 2].map(|at| points(&poses[at]));
-        [0, 1, 2].map(|point| (before[point] - 2.0 * now[point] + after[point]).length())
-    };
-    let legs = tracks.legs.iter().map(|track| &track[gap.start - 2..gap.end + 2]);
-    legs.flat_map(|poses| poses.windows(3)).flat_map(kinks).fold(0.0, f32::max)
-}
-
-pub(super) fn bridged(clip: &Clip, first: usize, glitches: &[Glitch]) -> Clip {
-    let (frames, mut clip) = (first..clip.frame_count, clip.clone());
-    for (joint, tracks) in clip.joints.iter_mut().enumerate() {
-        let gaps = joined(
-            glitches
-                .iter()
-                .filter(|(_, joints)| joints.contains(&joint))
-                .map(|(gap, _)| gap.clone())
-                .collect(),
-        );
-        if gaps.is_empty() {
-            continue;
-        }
-        let (mut rotations, mut translations) =
-            (tracks.rotation.values().to_vec(), tracks.translation.values().to_vec());
-        for (gap, frame) in gaps.iter().flat_map(|gap| gap.clone().map(move |frame| (gap, frame))) {
-            if let Some(rotation) = rotations.get_mut(frame) {
-                let before = tracks.rotation.at(gap.start - 1);
-                let near = |frame: usize| {
-                    Vec4::from(tracks.rotation.at(frame)) * before.dot(tracks.rotation.at(frame)).signum()
-                };
-                *rotation = Quat::from_vec4(bridge(near, gap, frame, frames.clone())).normalize();
-            }
-            if let Some(translation) = translations.get_mut(frame) {
-                *translation =
-                    bridge(|frame| tracks.translation.at(frame).extend(0.0), gap, frame, frames.clone())
-                        .truncate();
-            }
-        }
-        (tracks.rotation, tracks.translation) = (Track::new(rotations), Track::new(translations));
-    }
-    clip
 }

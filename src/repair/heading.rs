@@ -1,5 +1,10 @@
 //! The root's heading, rebuilt so that planted feet do not swing round.
 
+use super::path::LEAST_STRIDE_SPEED;
+use super::path::past;
+use crate::math::smoothstep;
+use crate::math::yaw_between;
+use crate::rig::LegPose;
 use glam::Vec3;
 
 use super::path::{CLOSELY, COASTING_WEIGHT};
@@ -11,16 +16,12 @@ use crate::math::{horizontal, median};
 
 /// The planted feet's turn is taken over about this many seconds, which leaves out their own noise.
 const TURN_SMOOTHING: f32 = 0.12;
-/// A root swivels if they typically turn faster than this, in radians a second,
-const GROSS_SWIVEL: f32 = 0.33;
-/// and share this much of the hips' turn.
-const SHARED_TURN: f32 = 0.25;
-/// It drifts if they turn steadily at a rate between these, in radians a second. Any faster is a spin that is meant,
+/// Planting absorbs the first of these turns in a second, in radians, and cannot absorb the second.
+const GROSS_SWIVEL: [f32; 2] = [0.28, 0.35];
+/// A heading drifts at a rate between these, in radians a second. Any faster is a spin that is meant,
 const DRIFT_RATES: std::ops::Range<f32> = 0.04..0.3;
 /// as is a swivel wider than this many radians.
 const WIDEST_SWIVEL: f32 = 0.7;
-/// A drift counts once it adds up to this many radians.
-const GROSS_DRIFT: f32 = 0.35;
 /// Apart from that drift, the heading keeps to the root's own over this many seconds.
 const LEASH: f32 = 2.0;
 
@@ -44,25 +45,77 @@ fn planted_turns(plants: Plants) -> Vec<(Vec3, f32)> {
     (0..plants.timeline().len).map(of_frame).collect()
 }
 
-/// What to turn the root by on each frame and on one more, in radians, if its heading is grossly wrong.
-pub(super) fn rebuild(plants: Plants) -> Option<Vec<f32>> {
-    let (timeline, turns) = (plants.timeline(), planted_turns(plants));
+/// How fast the line between two planted feet turns, in Y, and how sure that is. One foot may pivot, but two
+/// cannot go round each other.
+fn orbits(plants: Plants) -> Vec<(Vec3, f32)> {
+    let tracks = plants.tracks;
+    let velocities: Vec<_> = (0..2)
+        .flat_map(|leg| plants.sole(leg))
+        .map(|touch| tracks.velocities(|frame| touch.points[frame]))
+        .collect();
+    let of_frame = |frame: usize| {
+        let [left, right] = [0, 1].map(|leg| {
+            let parts = plants.sole(leg).into_iter().zip(&velocities[2 * leg..]);
+            let parts = parts.map(|(touch, velocities)| {
+                (plants.step_hold(touch, frame), touch.points[frame], velocities[frame])
+            });
+            parts.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
+        });
+        let apart = horizontal(left.1 - right.1);
+        (
+            Vec3::Y * apart.cross(left.2 - right.2).y / apart.length_squared().max(1e-4),
+            left.0.min(right.0).sqrt(),
+        )
+    };
+    (0..plants.timeline().len).map(of_frame).collect()
+}
+
+/// What to turn the root by on each frame and on one more, in radians, and the evidence for that unless it is `known`.
+pub(super) fn rebuild(plants: Plants, known: Option<f32>) -> Option<(Vec<f32>, f32)> {
+    let timeline = plants.timeline();
+    let orbits = (plants.tracks.legs.len() >= 2 && known != Some(0.0)).then(|| orbits(plants))?;
     let (steady, hips) = (
-        steadied(timeline, &turns, TURN_SMOOTHING),
+        steadied(timeline, &orbits, TURN_SMOOTHING),
         timeline.smooth(&plants.tracks.hip_yaw_rates(), TURN_SMOOTHING),
     );
-    let usual = median(steady.iter().zip(&turns).filter(|(_, turn)| turn.1 > 0.5).map(|(rate, _)| rate.y))?;
-    let is_steady = sure_mean(&turns, |frame| f32::from(steady[frame].y * usual > 0.0)) > 0.85;
-    let adds_up = !timeline.cyclic && usual.abs() * timeline.len as f32 * timeline.frame_time > GROSS_DRIFT;
-    let drift = if is_steady && adds_up && DRIFT_RATES.contains(&usual.abs()) { usual } else { 0.0 };
-    // The median leaves out the brief pivots that a sound clip has.
-    let typical = median(
-        steady.iter().zip(&turns).filter(|(_, turn)| turn.1 > 0.5).map(|(rate, _)| (rate.y - drift).abs()),
-    )?;
-    let shared = sure_mean(&turns, |frame| steady[frame].y * hips[frame])
-        / sure_mean(&turns, |frame| hips[frame].powi(2)).max(1e-6);
-    let swivels = typical > GROSS_SWIVEL && shared > SHARED_TURN;
-    if !swivels && drift == 0.0 {
+    let sure = || steady.iter().zip(&orbits).filter(|(_, orbit)| orbit.1 > 0.3).map(|(rate, _)| rate.y);
+    let (usual, seconds) = (median(sure())?, timeline.len as f32 * timeline.frame_time);
+    let is_steady = sure_mean(&orbits, |frame| f32::from(steady[frame].y * usual > 0.0)) > 0.85;
+    let drift = if is_steady && !timeline.cyclic && DRIFT_RATES.contains(&usual.abs()) { usual } else { 0.0 };
+    // A root that is to blame turns the hips along with that line, and each foot too.
+    let mean = |value: &dyn Fn(usize) -> f32| sure_mean(&orbits, value);
+    let likeness = |other: &[f32]| {
+        mean(&|frame| steady[frame].y * other[frame])
+            / (mean(&|frame| other[frame].powi(2)) * mean(&|frame| steady[frame].y.powi(2))).sqrt().max(1e-6)
+    };
+    let spin = |frame: usize| {
+        let turn = |track: &Vec<LegPose>| {
+            yaw_between(track[frame].sole_forward, track[timeline.step(frame, 1)].sole_forward)
+        };
+        plants.tracks.legs.iter().map(turn).sum::<f32>()
+    };
+    let spins: Vec<_> =
+        orbits.iter().enumerate().map(|(frame, orbit)| (Vec3::Y * spin(frame), orbit.1)).collect();
+    let spins: Vec<f32> = steadied(timeline, &spins, TURN_SMOOTHING).iter().map(|it| it.y).collect();
+    let (shared, spun) = (likeness(&hips), likeness(&spins));
+    let gross = |rate: f32| smoothstep(GROSS_SWIVEL[0], GROSS_SWIVEL[1], rate);
+    let swivel = gross(median(sure().map(|rate| (rate - drift).abs()))?);
+    let witnessed = sure().count() as f32 * timeline.frame_time;
+    // On the spot, a dancer twists on both feet.
+    let strides = past(plants.footing.ground.stride_speed / (LEAST_STRIDE_SPEED * plants.scale()));
+    let drifts =
+        gross(0.5 * drift.abs() * seconds) * smoothstep(0.0, 0.15, shared) * smoothstep(0.8, 1.6, witnessed);
+    let is_blamed =
+        smoothstep(0.3, 0.5, shared).max(smoothstep(0.4, 0.6, spun) * smoothstep(1.2, 1.6, witnessed));
+    let proof = drifts.max(swivel * is_blamed * strides * smoothstep(0.3, 0.6, witnessed));
+    if std::env::var("EV").is_ok() {
+        eprintln!(
+            "heading typ {:.2} shared {shared:.2} spun {spun:.2} drift {drift:.2} secs {:.2} proof {proof:.2}",
+            median(sure().map(|rate| (rate - drift).abs()))?,
+            sure().count() as f32 * timeline.frame_time
+        );
+    }
+    if known.unwrap_or(proof) == 0.0 {
         return None;
     }
     let mut curves = Curves::new(
@@ -71,12 +124,17 @@ pub(super) fn rebuild(plants: Plants) -> Option<Vec<f32>> {
         timeline.frame_time,
         &[Smoothness([LEASH.recip(), COASTING_WEIGHT, CLOSELY])],
     );
-    for (frame, &(turn, sure)) in turns.iter().enumerate().filter(|_| swivels) {
+    for (frame, (turn, sure)) in
+        planted_turns(plants).into_iter().enumerate().filter(|_| swivel > 0.0 || drift == 0.0)
+    {
         curves.ask_rate(frame, 0, drift - turn.y, sure);
     }
     let swivel: Vec<[f32; 1]> = curves.solve();
     let yaw = |frame: usize| {
         swivel[timeline.step(0, frame as isize)][0] - drift * frame as f32 * timeline.frame_time
     };
-    swivel.iter().all(|[angle]| angle.abs() < WIDEST_SWIVEL).then(|| (0..=timeline.len).map(yaw).collect())
+    swivel
+        .iter()
+        .all(|[angle]| angle.abs() < WIDEST_SWIVEL)
+        .then(|| ((0..=timeline.len).map(yaw).collect(), proof))
 }

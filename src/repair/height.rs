@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::path::{CLOSELY, COASTING_WEIGHT, LOOSELY, shakes};
+use super::path::{CLOSELY, COASTING_WEIGHT, LOOSELY, past, shake};
 use super::plants::{Footprint, Plants};
 use crate::footing::{LEAST_RISER, steadied, sure_mean};
 use crate::math::curves::Curves;
@@ -38,21 +38,31 @@ const BALLISTIC_WEIGHT: f32 = 0.3;
 
 /// What to add to the root's height.
 pub(super) struct Height {
-    /// For each frame, and one more.
-    pub rises: Vec<f32>,
-    /// Whether the root's own height is grossly wrong.
-    pub is_gross: bool,
+    /// For each frame and one more: what takes out its drift,
+    pub steady: Vec<f32>,
+    /// and what takes out its shake.
+    pub shakes: Vec<f32>,
+    /// How far each of those is proven, from 0 to 1.
+    pub proof: [f32; 2],
+    /// The frames on which the body stands at a height that may be right or wrong.
+    pub doubt: Option<[usize; 2]>,
 }
 
 impl Height {
-    /// With `from_feet`, the root's own rise and fall count for nothing. `is_noisy` is the contact model's view.
-    pub fn rebuild(plants: Plants, from_feet: bool, is_noisy: bool) -> Self {
+    /// With `from_feet`, the root's own rise and fall count for nothing. With `one_floor`, nothing is a step.
+    pub fn rebuild(plants: Plants, [from_feet, one_floor, path_shakes]: [bool; 3]) -> Self {
         let (timeline, scale, prints) = (plants.timeline(), plants.scale(), plants.footprints());
         let upward = |velocity: Vec3| Vec3::Y * velocity.y;
         let root: Vec<Vec3> = plants.tracks.pelvis_velocities().into_iter().map(upward).collect();
         let ground: Vec<_> =
             plants.footing.ground.samples.iter().map(|&(velocity, sure)| (upward(velocity), sure)).collect();
-        let shakes = shakes(plants, &root, &ground);
+        // A runner's toes bounce too, but a tracker that shakes does so in plan as well.
+        let shake = if path_shakes || from_feet || plants.footing.labels.noisy {
+            shake(plants, &root, &ground)
+        } else {
+            0.0
+        };
+        let shakes = shake > 0.0;
         let mut curves = still_feet(plants, &root, &ground, shakes, from_feet);
 
         let planted = steadied(timeline, &ground, DRIFT_SMOOTHING);
@@ -66,30 +76,87 @@ impl Height {
         };
         let own: Vec<f32> = prints.iter().map(|print| height(print, &|_| 0.0)).collect();
         let still: Vec<f32> = prints.iter().map(|print| height(print, &|frame| -drift[frame].y)).collect();
-        let levels = levels(plants, &prints, &still, floor_of(&own, scale));
-        for (print, level) in prints.iter().zip(&levels) {
+        // Footprints that still climb once their own rise is taken out are on a ramp.
+        let ramp = |print: &Footprint| {
+            let floor = &plants.footing.floor;
+            floor.height_at(print.frames[print.frames.len() / 2].1) - floor.height_at(prints[0].frames[0].1)
+        };
+        let mut ramps: Vec<f32> = prints.iter().map(ramp).collect();
+        let level: Vec<f32> = still.iter().zip(&ramps).map(|(still, ramp)| still - ramp).collect();
+        let is_ramp = range(&level) < range(&still) && !one_floor;
+        ramps.iter_mut().for_each(|ramp| *ramp *= f32::from(is_ramp));
+        let mut levels =
+            levels(plants, &prints, if is_ramp { &level } else { &still }, floor_of(&own, plants));
+        let elsewhere = prints
+            .iter()
+            .zip(&levels)
+            .filter(|(_, level)| **level != levels[0])
+            .flat_map(|(print, _)| &print.frames);
+        let elsewhere = elsewhere
+            .clone()
+            .map(|it| it.0)
+            .min()
+            .zip(elsewhere.map(|it| it.0).max())
+            .map(<[usize; 2]>::from);
+        if let Some(&first) = levels.first().filter(|_| one_floor) {
+            levels.fill(first);
+        }
+        for ((print, level), ramp) in prints.iter().zip(&levels).zip(&ramps) {
             for &(frame, point, hold) in &print.frames {
-                curves.ask_value(frame, 0, level - point.y, hold.sqrt() / LEVELLING_TIME);
+                curves.ask_value(frame, 0, level + ramp - point.y, hold.sqrt() / LEVELLING_TIME);
             }
         }
-        let is_one_floor = levels.iter().all(|&level| level == levels[0]);
-        if let Some(lowest_level) = levels.iter().copied().reduce(f32::min) {
+        if let Some(lowest_level) =
+            levels.iter().zip(&ramps).map(|(level, ramp)| level + ramp).reduce(f32::min)
+        {
             keep_above(lowest_level, plants, &mut curves);
         }
         let rises: Vec<[f32; 1]> = curves.solve();
         let rises: Vec<f32> =
             (0..=timeline.len).map(|frame| rises[timeline.step(0, frame as isize)][0]).collect();
 
-        let steady = timeline.smooth(&rises, DRIFT_SMOOTHING);
+        let mut steady = timeline.smooth(&rises[..timeline.len], DRIFT_SMOOTHING);
+        steady.push(steady[timeline.step(0, timeline.len as isize)]);
         let rate = |frame: usize| (steady[frame] - steady[timeline.step(frame, 1)]) / timeline.frame_time;
-        let is_drift = sure_mean(&ground, |frame| rate(frame) * planted[frame].y)
-            > PLANTED_SHARE * sure_mean(&ground, |frame| rate(frame).powi(2));
+        let own_rise = sure_mean(&ground, |frame| rate(frame) * planted[frame].y)
+            / sure_mean(&ground, |frame| rate(frame).powi(2)).max(1e-9);
         // Planted feet always seem to rise or sink a little. It is the root's fault only if that adds up to
         // one floor being met at several heights, or never lets up.
         let is_steady = usual_rate.abs() > STEADY_DRIFT * scale;
-        let range = if is_steady { range(&steady) } else { range_on_first_level(&prints, &levels, plants) };
-        let wavers = range > GROSS_RANGE * scale && (is_drift || (is_noisy && is_one_floor));
-        Self { rises, is_gross: shakes || wavers }
+        let range = if is_steady || is_ramp {
+            range(&steady)
+        } else {
+            range_on_first_level(&prints, &levels, plants)
+        };
+        // Each foot of a tracked body scatters, so there the floor itself has to speak.
+        let is_tracked = plants.footing.labels.noisy || shakes;
+        let rises_planted = past(own_rise / PLANTED_SHARE)
+            .max(f32::from(is_tracked && elsewhere.is_none() && range < 4.0 * GROSS_RANGE * scale));
+        // Clean feet meet the floor at other heights on pointe, on a mat or on a rung, and planting absorbs twice as much there.
+        let gross = GROSS_RANGE * scale * if is_tracked || is_steady { 1.0 } else { 2.0 };
+        let (is_gross, witness) = (past(range / gross), plants.witness());
+        let whole = [plants.tracks.first_frame, timeline.len - 1];
+        let is_lifted = range > 2.0 * GROSS_RANGE * scale && rises_planted > 0.0 && witness == 0.0;
+        let doubt = elsewhere
+            .filter(|_| is_tracked)
+            .or(is_lifted.then_some(whole))
+            .filter(|[first, last]| !timeline.cyclic && last - first > timeline.frames(FLIGHT.end / 2.0));
+        if std::env::var("EV").is_ok() {
+            eprintln!(
+                "height shake {shake:.2} range {range:.2} own {own_rise:.2} steady {usual_rate:.3} tracked {is_tracked} else {elsewhere:?} ramp {is_ramp} wit {witness}"
+            );
+        }
+        let drift = if from_feet || (one_floor && doubt.is_some()) {
+            1.0
+        } else {
+            is_gross * rises_planted * witness
+        };
+        Self {
+            shakes: rises.iter().zip(&steady).map(|(rise, steady)| rise - steady).collect(),
+            steady,
+            proof: [drift, drift.max(shake)],
+            doubt,
+        }
     }
 }
 
@@ -97,9 +164,7 @@ impl Height {
 fn keep_above(floor: f32, plants: Plants, curves: &mut Curves) {
     let tried: Vec<[f32; 1]> = curves.clone().solve();
     for (frame, [rise]) in tried.into_iter().enumerate() {
-        let lowest =
-            plants.footing.touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min);
-        let least = floor - DEEPEST_FOOT * plants.scale() - lowest;
+        let least = floor - DEEPEST_FOOT * plants.scale() - plants.lowest(frame);
         if rise < least {
             curves.ask_value(frame, 0, least, 2.0 / LEVELLING_TIME);
         }
@@ -138,10 +203,7 @@ pub(super) fn unpinned(plants: Plants) -> Option<Vec<f32>> {
     if range(&pelvis[tracks.first_frame..]) > PINNED * plants.scale() || tracks.cycle.is_some() {
         return None;
     }
-    let lowest = |frame: usize| {
-        plants.footing.touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min)
-    };
-    let standing: Vec<f32> = (0..pelvis.len()).map(|frame| lowest(0) - lowest(frame)).collect();
+    let standing: Vec<f32> = (0..pelvis.len()).map(|frame| plants.lowest(0) - plants.lowest(frame)).collect();
     let mut rises = plants.timeline().smooth(&standing, 0.5 * CLOSELY);
     let (push, mut in_flight) = (plants.timeline().frames(FLIGHT.start).max(1), false);
     for frame in push + 1..rises.len() {
@@ -176,9 +238,16 @@ fn still_feet(
         let has_both_ends = timeline.cyclic || (flight.0 > 0 && flight.0 + flight.1 < timeline.len);
         // A root that already falls has the pelvis's own swing about the centre of mass, which is kept.
         let falls = mean(frames.clone().map(acceleration)).is_some_and(|fall| fall < -0.7 * GRAVITY);
+        // A body that barely leaves the floor has missed a contact, and is in no jump as high as that time would make it.
+        let apex = GRAVITY * (flight.1 as f32 * timeline.frame_time).powi(2) / 8.0;
+        let clears = frames.clone().any(|frame| {
+            plants.lowest(frame) - plants.lowest(flight.0) + DEEPEST_FOOT * plants.scale() > 0.25 * apex
+        });
         if has_both_ends
+            && clears
             && FLIGHT.contains(&(flight.1 as f32 * timeline.frame_time))
-            && (shakes || (from_feet && !falls))
+            && from_feet
+            && (shakes || !falls)
         {
             frames.for_each(|frame| is_ballistic[frame] = true);
         }
@@ -203,16 +272,13 @@ fn still_feet(
     curves
 }
 
-/// The file's zero if the footprints lie about it, else the height of the first.
-fn floor_of(heights: &[f32], scale: f32) -> f32 {
-    let margin = 0.5 * GROSS_RANGE * scale;
-    let is_about_zero =
-        heights.iter().any(|&height| height < margin) && heights.iter().any(|&height| height > -margin);
-    heights
-        .first()
-        .copied()
-        .filter(|first| !is_about_zero || first.abs() > 2.0 * LEAST_RISER * scale)
-        .unwrap_or(0.0)
+/// The height of the first footprint, unless the floor that most of them show is near it.
+fn floor_of(heights: &[f32], plants: Plants) -> f32 {
+    let floor = &plants.footing.floor;
+    let is_near = |first: &f32| {
+        floor.slope == glam::Vec2::ZERO && (first - floor.height).abs() < 2.0 * LEAST_RISER * plants.scale()
+    };
+    heights.first().copied().filter(|first| !is_near(first)).unwrap_or(floor.height)
 }
 
 /// The level of each footprint, from its `heights` once drift is out. The first is on the `floor`.

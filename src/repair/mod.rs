@@ -1,20 +1,24 @@
 //! Mends rough capture before it is solved, and says what was amiss.
 
+mod bridge;
 mod cleanup;
-mod dropouts;
 mod fault;
-mod glitches;
+pub(crate) mod glitches;
 mod heading;
 mod height;
 mod jitter;
 mod path;
 mod plants;
+pub(crate) mod proof;
+mod question;
+pub(crate) mod repeats;
 mod root;
+pub(crate) mod seams;
 mod stage;
 mod step_edits;
 mod steps;
 mod swaps;
-mod teleports;
+
 mod tilt;
 mod words;
 
@@ -23,6 +27,7 @@ pub(crate) use cleanup::Cleanup;
 pub(crate) use fault::Remedy;
 pub use fault::{Fault, FaultKind, Repair};
 pub(crate) use path::root_mismatch;
+pub use question::{Question, QuestionKind};
 pub use stage::RepairStage;
 pub use step_edits::StepEdit;
 pub(crate) use steps::rides;

@@ -1,5 +1,6 @@
 //! The root's path over the floor, rebuilt so that planted parts stay still.
 
+use crate::math::smoothstep;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::plants::Plants;
@@ -15,7 +16,7 @@ const MOST_STRIDE_FACTOR: f32 = 1.45;
 /// and can aim it this many radians off.
 const MOST_STRIDE_ANGLE: f32 = 0.4;
 /// Feet slower than this RMS, in m/s for the reference leg, show no stride.
-const LEAST_STRIDE_SPEED: f32 = 0.25;
+pub(super) const LEAST_STRIDE_SPEED: f32 = 0.25;
 /// So they absorb an error of up to this share of their own speed.
 const ABSORBED_SHARE: f32 = 0.35;
 /// A root drifts if the rest of its error carries a planted foot this far, in metres for the reference leg.
@@ -42,6 +43,8 @@ pub(super) struct PathFaults {
     pub travel: Option<f32>,
     pub drifts: bool,
     pub shakes: bool,
+    /// How far the worst of those is proven, from 0 to 1.
+    pub proof: f32,
 }
 
 /// The velocities in plan of the root, and of the ground that the planted parts show.
@@ -63,6 +66,12 @@ impl<'a> Path<'a> {
         Self { plants, root, ground, factor, stride_speed }
     }
 
+    /// How far the root's speed is off, where 1 is what legs can absorb. On their knees they can do less.
+    fn stride_error(&self) -> f32 {
+        self.factor.length().ln().abs()
+            / (MOST_STRIDE_FACTOR.ln() * (1.0 - 0.6 * self.plants.kneeling_share()))
+    }
+
     /// Each of `faults` by its name and size.
     pub fn named(&self, faults: &PathFaults) -> Vec<Fault> {
         let (timeline, ground) = (self.plants.timeline(), &self.ground);
@@ -70,7 +79,7 @@ impl<'a> Path<'a> {
         let rms = |velocity: &dyn Fn(usize) -> Vec3| {
             sure_mean(ground, |frame| velocity(frame).length_squared()).sqrt()
         };
-        let travel = faults.travel.map(|ratio| match is_stride_off(ratio) {
+        let travel = faults.travel.map(|ratio| match past(self.stride_error()) > 0.0 {
             true => Fault::new(FaultKind::Travel, ratio),
             false => Fault::new(FaultKind::Course, self.factor.to_angle().abs().to_degrees()),
         });
@@ -83,10 +92,13 @@ impl<'a> Path<'a> {
         [travel, wander, shake, asked].into_iter().flatten().collect()
     }
 
-    pub fn faults(&self) -> PathFaults {
-        let (timeline, scale) = (self.plants.timeline(), self.plants.scale());
-        let is_off = is_stride_off(self.factor.length()) || self.factor.to_angle().abs() > MOST_STRIDE_ANGLE;
-        let travel = (is_off && self.stride_speed > LEAST_STRIDE_SPEED * scale).then(|| self.factor.length());
+    /// Where a glide `is_drift`, that needs no proof.
+    pub fn faults(&self, is_drift: bool) -> PathFaults {
+        let (timeline, scale, witness) = (self.plants.timeline(), self.plants.scale(), self.plants.witness());
+        let off = self.stride_error().max(self.factor.to_angle().abs() / MOST_STRIDE_ANGLE);
+        let strides = witness * past(self.stride_speed / (LEAST_STRIDE_SPEED * scale));
+        let travel_proof = past(off) * strides;
+        let travel = (travel_proof > 0.0).then(|| self.factor.length());
         let outline = self.outline(&PathFaults { travel, ..PathFaults::default() });
         let root: Vec<Vec3> = self.root.iter().zip(&outline).map(|(root, outline)| root + outline).collect();
         let ground: Vec<_> = self
@@ -109,8 +121,29 @@ impl<'a> Path<'a> {
                 [Vec3::min, Vec3::max].map(|pick| places.iter().copied().fold(Vec3::ZERO, pick));
             most.distance(least)
         };
-        let drifts = self.plants.footprints().iter().any(|print| carried(print) > GROSS_DRIFT * scale);
-        PathFaults { travel, drifts, shakes: shakes(self.plants, &root, &ground) }
+        let furthest = self.plants.footprints().iter().map(carried).fold(0.0, f32::max) / scale;
+        // A lunge is over in a moment, and a skateboard is quick. A tracker drifts all the time, and under a body
+        // that takes no steps to show its pace, slowly.
+        let lasts = sure_mean(&ground, |frame| smoothstep(0.02, 0.06, unabsorbed(frame).length() / scale));
+        let is_slow = 1.0
+            - past(
+                sure_mean(&ground, |frame| steady_ground[frame].length())
+                    / (2.0 * LEAST_STRIDE_SPEED * scale),
+            );
+        let drift_proof = past(furthest / GROSS_DRIFT)
+            * if is_drift { 1.0 } else { smoothstep(0.25, 0.4, lasts) * strides.max(is_slow) };
+        let shake_proof = shake(self.plants, &root, &ground);
+        if std::env::var("EV").is_ok() {
+            eprintln!(
+                "path off {off:.2} strides {strides:.2} far {furthest:.2} lasts {lasts:.2} slow {is_slow:.2} shake {shake_proof:.2}"
+            );
+        }
+        PathFaults {
+            travel,
+            drifts: drift_proof > 0.0,
+            shakes: shake_proof > 0.0,
+            proof: travel_proof.max(drift_proof).max(shake_proof),
+        }
     }
 
     /// The velocity that takes out the steady part of `faults`, and so also serves where nothing is down.
@@ -151,8 +184,8 @@ impl<'a> Path<'a> {
     }
 }
 
-/// Whether planted parts shake along with the `root`.
-pub(super) fn shakes(plants: Plants, root: &[Vec3], ground: &[(Vec3, f32)]) -> bool {
+/// The evidence that planted parts shake along with the `root`, from 0 to 1.
+pub(super) fn shake(plants: Plants, root: &[Vec3], ground: &[(Vec3, f32)]) -> f32 {
     let (steady_root, steady_ground) =
         (plants.timeline().smooth(root, SHAKE_TIME), steadied(plants.timeline(), ground, SHAKE_TIME));
     // One jolt, such as a start from a T-pose, is no shake.
@@ -161,13 +194,14 @@ pub(super) fn shakes(plants: Plants, root: &[Vec3], ground: &[(Vec3, f32)]) -> b
     let shake = |frame: usize| (root[frame] - steady_root[frame]).clamp_length_max(most);
     let of_ground = |frame: usize| (ground[frame].0 - steady_ground[frame]).clamp_length_max(most);
     let shared = sure_mean(ground, |frame| shake(frame).dot(of_ground(frame)));
-    shared > SHARED_SHAKE * sure_mean(ground, |frame| shake(frame).length_squared())
-        && shared > (GROSS_SHAKE * plants.scale()).powi(2)
-}
-
-/// Whether a root that goes `ratio` times as far as the feet is more than legs can absorb.
-fn is_stride_off(ratio: f32) -> bool {
-    ratio.ln().abs() > MOST_STRIDE_FACTOR.ln()
+    let own = sure_mean(ground, |frame| shake(frame).length_squared()).max(1e-9);
+    // One push to and fro is a move. A shake turns round again and again.
+    let turns = (1..root.len())
+        .filter(|&frame| ground[frame].1 > 0.0 && shake(frame).dot(shake(frame - 1)) < 0.0)
+        .count();
+    past(shared / (SHARED_SHAKE * own))
+        * past(shared.max(0.0).sqrt() / (GROSS_SHAKE * plants.scale()))
+        * smoothstep(4.0, 8.0, turns as f32)
 }
 
 /// The main way in which the root disagrees with the feet, however slightly. `root_scale` is the user's.
@@ -198,4 +232,9 @@ pub(crate) fn root_mismatch(tracks: &LegTracks, footing: &Footing, root_scale: f
         (wander > 1.5 * tolerance * stride_speed.max(scale) && !is_provoked)
             .then(|| Fault::new(FaultKind::Wander, wander))
     }
+}
+
+/// Fades in as a value passes its limit, where `ratio` is the one over the other.
+pub(super) fn past(ratio: f32) -> f32 {
+    smoothstep(0.9, 1.2, ratio)
 }

@@ -37,6 +37,11 @@ impl Plants<'_> {
         step_hold(self.timeline(), &self.footing.holds[touch.part][touch.leg], frame)
     }
 
+    /// The height of the lowest part on `frame`.
+    pub(super) fn lowest(&self, frame: usize) -> f32 {
+        self.footing.touches.all.iter().map(|touch| touch.points[frame].y).fold(f32::MAX, f32::min)
+    }
+
     /// The heel and the toe of `leg`.
     pub(super) fn sole(&self, leg: usize) -> [&Touch; 2] {
         [&self.footing.touches.all[2 * leg], &self.footing.touches.all[2 * leg + 1]]
@@ -71,6 +76,18 @@ impl Plants<'_> {
         prints
     }
 
+    /// How far steps bear witness against the root, from 0 to 1. A foot that slides in one stance may be meant to.
+    /// One that does so each time it is put down is carried by a root that is wrong.
+    pub(super) fn witness(&self) -> f32 {
+        smoothstep(2.0, 4.0, (self.footprints().len() * if self.timeline().cyclic { 2 } else { 1 }) as f32)
+    }
+
+    /// The share of frames on which a knee is down.
+    pub(super) fn kneeling_share(&self) -> f32 {
+        let kneels = |frame: &usize| self.footing.planted[Part::Knee].iter().any(|down| down[*frame]);
+        (0..self.timeline().len).filter(kneels).count() as f32 / self.timeline().len as f32
+    }
+
     /// The share of frames on which a sole that faces down is firmly planted. With few, as in swimming
     /// or lying, the feet say nothing of the root.
     pub(super) fn standing_share(&self) -> f32 {
@@ -83,13 +100,4 @@ impl Plants<'_> {
         };
         (0..self.timeline().len).filter(stands).count() as f32 / self.timeline().len as f32
     }
-}
-
-/// A clip shorter than this many seconds is a single move.
-const SHORTEST_TAKE: f32 = 1.8;
-
-/// Whether a clip may be raw capture. A loop or a single move was keyed or cut by someone who watched it, so
-/// its snaps and lunges are meant, and it is too short to tell them from a tracker's faults.
-pub(super) fn may_be_raw(tracks: &LegTracks) -> bool {
-    tracks.cycle.is_none() && tracks.frame_count() as f32 * tracks.frame_time >= SHORTEST_TAKE
 }

@@ -1,16 +1,20 @@
-//! Decides what is grossly wrong with a root, and moves it.
+//! The one fit of a root to what is planted: its tilt, heading, path and height. What it corrects is the diagnosis.
+//!
+//! Each correction fades in with the evidence that no body could have done this, and that planting cannot absorb it.
 
+use super::question::{Question, QuestionKind};
+use crate::settings::{Answer, Settings};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::height::{self, Height};
 use super::path::{Path, PathFaults};
-use super::plants::{Plants, may_be_raw};
+use super::plants::Plants;
 use super::{Fault, FaultKind, RepairStage, heading, tilt};
 use crate::anim::JointTracks;
 use crate::footing::Observed;
 use crate::math::{Transform, horizontal};
 use crate::rig::{Character, Cycle, LegTracks, move_root, root_motion};
-use crate::settings::{RepairSettings, RootRepair};
+use crate::settings::RootRepair;
 
 /// A clip that stands on fewer than this share of its frames says too little of its root for `auto`.
 const LEAST_STANDING: f32 = 0.15;
@@ -18,16 +22,14 @@ const LEAST_STANDING: f32 = 0.15;
 const ON_THE_SPOT: f32 = 0.6;
 /// It is not taken more than this much further from there.
 const MOST_ADDED_TRAVEL: f32 = 0.1;
-/// Whole strides take at least this many seconds.
-const LEAST_STRIDING: f32 = 1.0;
 
-/// What is rebuilt of one clip's root.
+/// How much of each correction is made, from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Plan {
-    tilt: bool,
-    heading: bool,
+pub(super) struct Evidence {
+    tilt: f32,
+    heading: f32,
     path: Option<PathFaults>,
-    height: bool,
+    height: [f32; 2],
 }
 
 /// A clip on its way through the rebuild.
@@ -36,7 +38,8 @@ pub(super) struct Rebuild<'a> {
     root: usize,
     pub state: Observed,
     pub faults: Vec<Fault>,
-    pub plan: Plan,
+    pub questions: Vec<Question>,
+    pub evidence: Evidence,
 }
 
 fn largest(values: impl IntoIterator<Item = f32>) -> f32 {
@@ -46,42 +49,95 @@ fn largest(values: impl IntoIterator<Item = f32>) -> f32 {
 impl<'a> Rebuild<'a> {
     fn new(character: &'a Character, state: &Observed) -> Option<Self> {
         let root = root_motion(character, &state.clip, &state.tracks).0?;
-        Some(Self { character, root, state: state.clone(), faults: Vec::new(), plan: Plan::default() })
+        Some(Self {
+            character,
+            root,
+            state: state.clone(),
+            faults: Vec::new(),
+            questions: Vec::new(),
+            evidence: Evidence::default(),
+        })
     }
 
-    /// Rebuilds the root from what is planted, or gives `None` if it needs nothing. What to rebuild
-    /// is decided here, unless it is `known` from an earlier look.
+    /// Rebuilds the root from what is planted. The evidence is weighed here, unless it is `known` from an earlier look.
     pub fn of_root(
         character: &'a Character,
         state: &Observed,
-        settings: &RepairSettings,
-        known: Option<Plan>,
+        settings: &Settings,
+        known: Option<Evidence>,
     ) -> Option<Self> {
-        let (plants, from_feet) =
-            (Plants { tracks: &state.tracks, footing: &state.footing }, settings.root == RootRepair::Feet);
+        let (plants, Settings { repair, answer, .. }) =
+            (Plants { tracks: &state.tracks, footing: &state.footing }, settings);
+        let from_feet = repair.root == RootRepair::Feet;
         if !from_feet && known.is_none() && plants.standing_share() < LEAST_STANDING {
-            return None;
+            // Knees say only where the body goes.
+            let mut work = Self::new(character, state).filter(|_| plants.kneeling_share() > 0.5)?;
+            work.fit_path(None, (false, state.footing.belt(&state.tracks).is_some()), settings);
+            return Some(work);
         }
-        let (in_place, is_raw) = (state.footing.belt(&state.tracks).is_some(), may_be_raw(&state.tracks));
-        // In any other clip, only the travel can be grossly wrong.
-        let may = known.unwrap_or(Plan { tilt: is_raw, heading: is_raw, path: None, height: is_raw });
-        let mut work = Self::new(character, state)?;
-        if settings.floor && !in_place && may.tilt {
-            work.level(settings.floor_strength);
+        let (in_place, witness, mut work) =
+            (state.footing.belt(&state.tracks).is_some(), plants.witness(), Self::new(character, state)?);
+        if let Some((turn, proof)) = tilt::levelling(work.plants()).filter(|_| repair.floor && !in_place) {
+            work.evidence.tilt = known
+                .map_or_else(|| work.decide(QuestionKind::Slope, answer.slope, proof, None), |it| it.tilt);
+            work.level(Quat::IDENTITY.slerp(turn, work.evidence.tilt * repair.floor_strength));
         }
-        if may.heading {
-            work.rebuild_heading(settings.root_strength);
+        if let Some((yaws, proof)) = heading::rebuild(work.plants(), known.map(|it| it.heading)) {
+            work.evidence.heading = known.map_or(proof * witness, |it| it.heading);
+            work.turn(&yaws, work.evidence.heading * repair.root_strength);
         }
-        if let Some((faults, shifts)) = path_shifts(work.plants(), from_feet, in_place, known) {
-            work.move_path(faults, &shifts, settings.root_strength);
-        }
-        if from_feet || (settings.floor && may.height) {
-            let height = Height::rebuild(work.plants(), from_feet, state.footing.labels.noisy);
-            if height.is_gross || from_feet || known.is_some() {
-                work.raise(&height.rises, settings.floor_strength, height.is_gross || !from_feet);
+        let shakes = work.fit_path(known, (from_feet, in_place), settings);
+        if from_feet || (repair.floor && known.is_none_or(|it| it.height != [0.0; 2])) {
+            let height = Height::rebuild(work.plants(), [from_feet, answer.height == Answer::Mend, shakes]);
+            work.evidence.height = known.map_or(height.proof, |it| it.height);
+            if known.is_none() && !from_feet && height.doubt.is_some() && height.proof[0] < 1.0 {
+                work.decide(QuestionKind::Height, answer.height, 0.0, height.doubt);
             }
+            work.raise(&height, repair.floor_strength, from_feet);
         }
-        (work.plan != Plan::default()).then_some(work)
+        Some(work)
+    }
+
+    /// How much to correct of something that may be meant. With no `proof` and no answer, it is asked.
+    fn decide(&mut self, kind: QuestionKind, answer: Answer, proof: f32, frames: Option<[usize; 2]>) -> f32 {
+        let whole = [self.state.tracks.first_frame, self.state.tracks.frame_count() - 1];
+        self.questions.extend(
+            (answer == Answer::Open && proof < 1.0).then(|| Question::new(kind, frames.unwrap_or(whole))),
+        );
+        f32::from(answer == Answer::Mend || (answer == Answer::Open && proof == 1.0))
+    }
+
+    /// Says whether the path shakes, even where it has to be left.
+    fn fit_path(
+        &mut self,
+        known: Option<Evidence>,
+        (from_feet, in_place): (bool, bool),
+        settings: &Settings,
+    ) -> bool {
+        let (plants, path) = (self.plants(), Path::new(self.plants()));
+        let faults = known
+            .map_or_else(|| Some(path.faults(settings.answer.glide == Answer::Mend)), |known| known.path);
+        let shakes = faults.map_or_else(|| path.faults(false).shakes, |it| it.shakes);
+        let Some(faults) = faults.filter(|it| from_feet || (it.proof > 0.0 && !in_place)) else {
+            return shakes;
+        };
+        let (shifts, pelvis) = (path.rebuilt(&faults, from_feet), &plants.tracks.pelvis);
+        let range = |shift: &dyn Fn(usize) -> Vec3| {
+            let from_start =
+                |frame: usize| horizontal(pelvis[frame] + shift(frame) - pelvis[0] - shift(0)).length();
+            (0..pelvis.len()).map(from_start).fold(0.0, f32::max) / plants.scale()
+        };
+        let (before, after) = (range(&|_| Vec3::ZERO), range(&|frame| shifts[frame]));
+        if from_feet || known.is_some() || before > ON_THE_SPOT || after < before + MOST_ADDED_TRAVEL {
+            let (named, share) = (
+                path.named(&faults),
+                settings.repair.root_strength * if from_feet { 1.0 } else { faults.proof },
+            );
+            let moved = self.apply(|frame, _| Affine3A::from_translation(shifts[frame] * share));
+            self.faults.extend(named.into_iter().map(|fault| fault.repaired(RepairStage::Root, moved)));
+            self.evidence.path = Some(faults);
+        }
+        shakes
     }
 
     /// A first guess at the rise and fall of hips that are pinned. Until then, a crouch looks like a jump.
@@ -97,42 +153,36 @@ impl<'a> Rebuild<'a> {
         Plants { tracks: &self.state.tracks, footing: &self.state.footing }
     }
 
-    fn level(&mut self, strength: f32) {
-        let Some(tilt) = tilt::levelling(self.plants()) else { return };
-        let turn = Quat::IDENTITY.slerp(tilt, strength);
-        let moved = self.apply(|_, _| Affine3A::from_quat(turn));
-        self.faults.push(
-            Fault::new(FaultKind::Tilt, turn.to_axis_angle().1.to_degrees())
-                .repaired(RepairStage::Floor, moved),
-        );
-        self.plan.tilt = true;
+    fn level(&mut self, turn: Quat) {
+        if self.evidence.tilt > 0.0 {
+            let moved = self.apply(|_, _| Affine3A::from_quat(turn));
+            self.faults.push(
+                Fault::new(FaultKind::Tilt, turn.to_axis_angle().1.to_degrees())
+                    .repaired(RepairStage::Floor, moved),
+            );
+        }
     }
 
-    fn rebuild_heading(&mut self, strength: f32) {
-        let Some(yaws) = heading::rebuild(self.plants()) else { return };
-        let moved = self.apply(|frame, pelvis| {
-            let turn = Quat::from_rotation_y(yaws[frame] * strength);
-            Affine3A::from_rotation_translation(turn, pelvis - turn * pelvis)
-        });
-        self.faults.push(
-            Fault::new(FaultKind::Swivel, (largest(yaws) * strength).to_degrees())
-                .repaired(RepairStage::Root, moved),
-        );
-        self.plan.heading = true;
+    fn turn(&mut self, yaws: &[f32], share: f32) {
+        if self.evidence.heading > 0.0 {
+            let moved = self.apply(|frame, pelvis| {
+                let turn = Quat::from_rotation_y(yaws[frame] * share);
+                Affine3A::from_rotation_translation(turn, pelvis - turn * pelvis)
+            });
+            let degrees = (largest(yaws.iter().copied()) * share).to_degrees();
+            self.faults.push(Fault::new(FaultKind::Swivel, degrees).repaired(RepairStage::Root, moved));
+        }
     }
 
-    fn move_path(&mut self, faults: PathFaults, shifts: &[Vec3], strength: f32) {
-        let named = Path::new(self.plants()).named(&faults);
-        let moved = self.apply(|frame, _| Affine3A::from_translation(shifts[frame] * strength));
-        self.faults.extend(named.into_iter().map(|fault| fault.repaired(RepairStage::Root, moved)));
-        self.plan.path = Some(faults);
-    }
-
-    fn raise(&mut self, rises: &[f32], strength: f32, is_fault: bool) {
-        let moved = self.apply(|frame, _| Affine3A::from_translation(Vec3::Y * (rises[frame] * strength)));
-        let kind = if is_fault { FaultKind::Height } else { FaultKind::FromFeet };
-        self.faults.push(Fault::new(kind, height::range(rises)).repaired(RepairStage::Floor, moved));
-        self.plan.height = true;
+    fn raise(&mut self, height: &Height, strength: f32, from_feet: bool) {
+        let [drift, shake] = self.evidence.height.map(|share| share * strength);
+        let rises: Vec<f32> =
+            height.steady.iter().zip(&height.shakes).map(|(a, b)| drift * a + shake * b).collect();
+        if rises.iter().any(|&rise| rise != 0.0) {
+            let moved = self.apply(|frame, _| Affine3A::from_translation(Vec3::Y * rises[frame]));
+            let kind = if from_feet { FaultKind::FromFeet } else { FaultKind::Height };
+            self.faults.push(Fault::new(kind, height::range(&rises)).repaired(RepairStage::Floor, moved));
+        }
     }
 
     /// Gives the furthest that the pelvis moved. `motion` is asked for each frame, and for the first of a loop's next pass.
@@ -161,39 +211,4 @@ impl<'a> Rebuild<'a> {
         *footing = footing.carried(self.character, tracks, &motions);
         largest(before.pelvis.iter().zip(&tracks.pelvis).map(|(before, after)| before.distance(*after)))
     }
-}
-
-/// What is wrong with the path, and what to add to it, if it is to be rebuilt.
-fn path_shifts(
-    plants: Plants,
-    from_feet: bool,
-    in_place: bool,
-    known: Option<Plan>,
-) -> Option<(PathFaults, Vec<Vec3>)> {
-    let path = Path::new(plants);
-    if let Some(known) = known {
-        return known.path.map(|faults| (faults, path.rebuilt(&faults, from_feet)));
-    }
-    let faults = path.faults();
-    let is_gross = match may_be_raw(plants.tracks) {
-        true => faults != PathFaults::default(),
-        false => faults.travel.is_some() && !faults.drifts && strides(plants),
-    };
-    let shifts = (from_feet || (is_gross && !in_place)).then(|| path.rebuilt(&faults, from_feet))?;
-    let pelvis = &plants.tracks.pelvis;
-    let range = |shift: &dyn Fn(usize) -> Vec3| {
-        let from_start =
-            |frame: usize| horizontal(pelvis[frame] + shift(frame) - pelvis[0] - shift(0)).length();
-        (0..pelvis.len()).map(from_start).fold(0.0, f32::max) / plants.scale()
-    };
-    let (before, after) = (range(&|_| Vec3::ZERO), range(&|frame| shifts[frame]));
-    (from_feet || before > ON_THE_SPOT || after < before + MOST_ADDED_TRAVEL).then_some((faults, shifts))
-}
-
-/// Whether the clip goes somewhere in whole strides, which show how far it should go.
-fn strides(plants: Plants) -> bool {
-    let (pelvis, timeline) = (&plants.tracks.pelvis, plants.timeline());
-    let goes = horizontal(pelvis[pelvis.len() - 1] - pelvis[0]).length() > ON_THE_SPOT * plants.scale();
-    goes && (timeline.cyclic
-        || (timeline.len >= timeline.frames(LEAST_STRIDING) && plants.footprints().len() >= 3))
 }

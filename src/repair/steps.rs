@@ -17,7 +17,8 @@ const LEAST_REST: f32 = 0.08;
 const HOP_STRAIN: f32 = 2.0;
 /// A step goes somewhere in this middle share of the way that the foot shuffles, so that each halves it.
 const MIDDLE: Range<f32> = 0.3..0.7;
-/// A foot rides along if it goes with the body at over this speed, in m/s for the reference leg,
+/// A foot rides along if it goes with the body at over this speed, in m/s for the reference leg, or as far as
+/// that would take it in half a second,
 const RIDING_SPEED: f32 = 2.0;
 /// and passes the pelvis at under this share of that.
 const STRIDE_SHARE: f32 = 0.3;
@@ -45,7 +46,7 @@ pub(crate) fn rides(tracks: &LegTracks, leg: usize, frames: Range<usize>, scale:
         )
     };
     let (slid, carried) = (moved(&|frame| tracks.legs[leg][frame].toe), moved(&|frame| tracks.pelvis[frame]));
-    slid.length() > RIDING_SPEED * scale * (frames.len() - 1) as f32 * tracks.frame_time
+    slid.length() > scale * RIDING_SPEED * ((frames.len() - 1) as f32 * tracks.frame_time).min(0.5)
         && slid.distance(carried) < STRIDE_SHARE * slid.length()
 }
 

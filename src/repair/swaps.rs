@@ -2,16 +2,15 @@
 
 use glam::Quat;
 
-use super::plants::may_be_raw;
 use super::{Fault, FaultKind, RepairStage};
 use crate::anim::{Clip, Track};
 use crate::rig::{Character, LegTracks};
 use crate::settings::RepairSettings;
 
-/// As they change places, the legs' joints jump by this many radians in all,
+/// As they change places, the legs' joints jump by this many radians in all, and would jump by under half of
+/// that if each went on as the other.
 const LEAST_JUMP: f32 = 0.35;
-/// and would jump by under this share of that if each went on as the other.
-const CROSSED_SHARE: f32 = 0.5;
+
 /// They stay swapped for this many seconds. Any briefer is a glitch, and is bridged.
 const LASTING: std::ops::Range<f32> = 0.11..2.0;
 
@@ -23,9 +22,7 @@ pub(crate) fn mend(
     settings: &RepairSettings,
 ) -> Option<(Clip, Vec<Fault>)> {
     let [left, right] = &character.rig().legs[..] else { return None };
-    if !may_be_raw(tracks) {
-        return None;
-    }
+
     let mut pairs = vec![[left.hip, right.hip], [left.knee, right.knee], [left.ankle, right.ankle]];
     let at = |joint: usize, frame: usize| clip.joints[joint].rotation.at(frame);
     // How far `joint` is on `frame` from where `like` was heading.
@@ -36,7 +33,7 @@ pub(crate) fn mend(
     let changes_places = |frame: &usize| {
         let own: f32 = pairs.iter().flatten().map(|&joint| miss(joint, joint, *frame)).sum();
         let crossed = || pairs.iter().map(|&[a, b]| miss(a, b, *frame) + miss(b, a, *frame)).sum::<f32>();
-        own > LEAST_JUMP / settings.glitch_strength && crossed() < CROSSED_SHARE * own
+        own > LEAST_JUMP / settings.glitch_strength && crossed() < 0.5 * own
     };
     let frames = tracks.first_frame + 2..clip.frame_count;
     let (mut changes, mut swaps) = (frames.filter(changes_places).peekable(), Vec::new());

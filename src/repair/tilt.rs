@@ -18,8 +18,8 @@ const LEAST_WIDTH: f32 = 0.05;
 /// A body whose direction from its feet has less than this upward share is sitting or lying.
 const UPRIGHT: f32 = 0.8;
 
-/// The turn that levels the world, if it is tilted.
-pub(super) fn levelling(plants: Plants) -> Option<Quat> {
+/// The turn that levels the world if it may be tilted, and how far the lean proves that, from 0 to 1.
+pub(super) fn levelling(plants: Plants) -> Option<(Quat, f32)> {
     let (prints, scale) = (plants.footprints(), plants.scale());
     let places: Vec<Vec3> = prints.iter().map(|print| print.frames[print.frames.len() / 2].1).collect();
     let count = places.len() as f32;
@@ -52,5 +52,7 @@ pub(super) fn levelling(plants: Plants) -> Option<Quat> {
         && shown.length() > LEAST_SLOPE
         && lean.dot(shown) > LEAST_LEAN * shown.length_squared()
         && off_plane < FLATNESS * scale;
-    is_tilted.then(|| shortest_arc(Vec3::new(-slope.x, 1.0, -slope.y), Vec3::Y))
+    // Anyone may lean as far as a slight slope, so only more than that is proof.
+    let proof = (lean.dot(shown) / shown.length() / (1.5 * LEAST_SLOPE)).min(1.0);
+    is_tilted.then(|| (shortest_arc(Vec3::new(-slope.x, 1.0, -slope.y), Vec3::Y), proof))
 }

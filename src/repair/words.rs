@@ -27,7 +27,7 @@ impl Fault {
     pub fn describe_repair(&self) -> Option<String> {
         let (moved, size) = (distance(self.repair?.moved), self.size);
         let bridged =
-            |things| format!("Bridged {}. That moved a foot by up to {moved}.", self.listed(things));
+            |things| format!("Bridged {}. That moved a joint by up to {moved}.", self.listed(things));
         let path = |fault: &str| {
             format!("The root {fault}, so its path was rebuilt from the feet, and moved by up to {moved}.")
         };
@@ -43,6 +43,14 @@ impl Fault {
                     if self.frames.len() > 1 { "up to " } else { "" }
                 )
             }
+            FaultKind::Twist => format!(
+                "Untwisted {}. No joint moved.",
+                self.listed(["a bone that flips about its own axis", "flips of a bone about its own axis"])
+            ),
+            FaultKind::Seam => format!(
+                "Closed {}. That moved a joint by about {moved}.",
+                self.listed(["a seam in the pose", "seams in the pose"])
+            ),
             FaultKind::Teleport => {
                 let jumps = self.listed(["a jump of the whole body", "jumps of the whole body"]);
                 format!("Took out {jumps}. That moved it by up to {moved}.")
@@ -91,6 +99,8 @@ impl fmt::Display for Fault {
             FaultKind::Dropout => write!(out, "The motion freezes {times}, and then catches up."),
             FaultKind::Swap => write!(out, "The legs change places {times}."),
             FaultKind::Spike => write!(out, "The root spikes {times}, by up to {cm:.0} cm."),
+            FaultKind::Twist => write!(out, "A bone flips about its own axis {times}."),
+            FaultKind::Seam => write!(out, "The pose jumps {times}, by up to {}.", distance(size)),
             FaultKind::Flip => write!(out, "A joint jumps or flips {times}."),
             FaultKind::Teleport => write!(out, "The whole body jumps {times}, by up to {}.", distance(size)),
             FaultKind::Jitter => {
@@ -102,7 +112,7 @@ impl fmt::Display for Fault {
             FaultKind::Swivel => {
                 write!(out, "The root swivels over planted feet: its heading is up to {size:.0}° off.")
             }
-            FaultKind::Travel if self.repair.is_some() => {
+            FaultKind::Travel if self.is_gross => {
                 write!(out, "The root travels {size:.2} times as far as the feet do, as if in another unit.")
             }
             FaultKind::Travel => write!(

@@ -1,3 +1,4 @@
+use super::foot::UNDER_BALL;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -84,5 +85,17 @@ fn measure_legs(asset: &Asset, clips: &[Clip], rig: &Rig, world_from_model: Affi
     let rest_heights: Option<Vec<f32>> = surveys.iter().map(Survey::standing_rest_height).collect();
     let rest_stands = rest_heights
         .is_some_and(|heights| heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.005 * leg_length));
-    (leg_length, surveys.iter().map(|survey| survey.measure(rest_stands)).collect())
+    let (mut feet, guesses): (Vec<Foot>, Vec<Option<f32>>) =
+        surveys.iter().map(|survey| survey.measure(rest_stands)).unzip();
+    // Without a skin, the file's zero is the sole if that leaves believable feet. All are padded alike, so that how high
+    // a file stands changes nothing else.
+    let believable = 0.7 * UNDER_BALL * leg_length / REFERENCE_LEG;
+    let padding =
+        mean(guesses.iter().flatten().copied()).filter(|height| height.abs() < believable).unwrap_or(0.0);
+    for foot in &mut feet {
+        [&mut foot.ankle_height, &mut foot.toe_height, &mut foot.toe_end_height]
+            .into_iter()
+            .for_each(|height| *height += padding);
+    }
+    (leg_length, feet)
 }

@@ -18,6 +18,9 @@ const USUAL_PITCH: f32 = 0.45;
 /// And in high heels by less than this.
 const STEEPEST_PITCH: f32 = 1.1;
 
+/// On a person, the sole lies this far under the ball's joint, in metres for the reference leg.
+pub(super) const UNDER_BALL: f32 = 0.025;
+
 /// What was measured of one leg. Heights and lengths are in metres.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Foot {
@@ -56,6 +59,8 @@ struct Sample {
     front: Vec3,
     /// Radians a second.
     foot_turn_rate: f32,
+    /// How far the tip is above `front`.
+    tip_rise: f32,
 }
 
 impl Sample {
@@ -103,13 +108,15 @@ impl<'a> Survey<'a> {
             let frame_time = frame.map_or(1.0, |(clip, _)| clips[clip].frame_time as f32);
             let ahead = (1.0 / (30.0 * frame_time)).round().max(1.0);
             let (ankle, later) = (world(leg.ankle, 0), world(leg.ankle, ahead as usize));
+            let front = Vec3::from(world(leg.toe.or(leg.toe_end).unwrap_or(leg.ankle), 0).translation);
             let turn = |axis| angle_between(ankle.transform_vector3(axis), later.transform_vector3(axis));
             Sample {
                 frame,
                 hip: world(leg.hip, 0).translation.into(),
                 knee: world(leg.knee, 0),
                 ankle,
-                front: world(leg.toe.or(leg.toe_end).unwrap_or(leg.ankle), 0).translation.into(),
+                front,
+                tip_rise: leg.toe_end.map_or(0.0, |tip| world(tip, 0).translation.y - front.y),
                 foot_turn_rate: turn(Vec3::X).max(turn(Vec3::Y)) / (ahead * frame_time),
             }
         };
@@ -129,7 +136,8 @@ impl<'a> Survey<'a> {
         median(self.moving.iter().map(length)).unwrap_or(length(&self.rest))
     }
 
-    pub(super) fn measure(&self, rest_stands: bool) -> Foot {
+    /// Also gives the world height of its sole, if that is only guessed.
+    pub(super) fn measure(&self, rest_stands: bool) -> (Foot, Option<f32>) {
         let length = self.leg_length();
         let scale = length / REFERENCE_LEG;
         let (flat, levelling) = self.flat_pose(length, rest_stands);
@@ -161,16 +169,12 @@ impl<'a> Survey<'a> {
                         .map_or(0.06 * scale, |front| (front - (ball - ankle).dot(forward)).max(0.02 * scale))
             }
         };
-        // Without a skin, the file's zero is the sole if that leaves a believable foot.
-        let sole = skin_bottom.unwrap_or_else(|| {
-            let believable = (0.01 * scale..0.045 * scale).contains(&ball.y);
-            let under_ball = if believable { 0.0 } else { ball.y - 0.025 * scale };
-            under_ball.min(ankle.y - 0.05 * scale)
-        });
+        let sole =
+            skin_bottom.unwrap_or((ball.y - UNDER_BALL * scale).min(ankle.y - 2.0 * UNDER_BALL * scale));
 
         let ankle_from_world = flat.ankle.inverse();
         let guessed_axis = || axis_to_local(&flat.knee, Vec3::Y.cross(forward));
-        Foot {
+        let foot = Foot {
             up_in_ankle: flat.up_in_ankle(),
             forward_in_ankle: ankle_from_world.transform_vector3(forward).normalize_or(Vec3::Z),
             ball_in_ankle: ankle_from_world.transform_point3(ball),
@@ -182,7 +186,8 @@ impl<'a> Survey<'a> {
             knee_axis_in_knee: measured_axis.map_or_else(guessed_axis, |(axis, _)| axis),
             knee_axis_spread: measured_axis.map(|(_, spread)| spread),
             flat_frame: flat.frame,
-        }
+        };
+        (foot, skin_bottom.is_none().then_some(sole))
     }
 
     /// The ankle's height in the rest pose, if the leg hangs straight down there.
@@ -202,9 +207,7 @@ impl<'a> Survey<'a> {
         let stands = self.moving.iter().any(|it| it.hip.y - it.ankle().y > STANDING * reach.min(length));
         let is_flat =
             |sample: &Sample| stands || angle_between(sample.up_in_ankle(), rest.up_in_ankle()) < MOST_TILT;
-        self.flattest_frame(length)
-            .filter(is_flat)
-            .map_or((rest, levelling), |flat| (flat, Affine3A::IDENTITY))
+        self.flattest_frame(length).filter(|(flat, _)| is_flat(flat)).unwrap_or((rest, levelling))
     }
 
     /// Stands a rest pose up if it lies, and lays its foot flat if that points straight on from the shin.
@@ -221,8 +224,9 @@ impl<'a> Survey<'a> {
         Affine3A::from_quat(flat * upright)
     }
 
-    /// The frame on which the foot is likeliest to be flat: upright, low at both ends and hardly turning.
-    fn flattest_frame(&self, length: f32) -> Option<Sample> {
+    /// The frame on which the foot is likeliest to be flat: upright, low at both ends and hardly turning. It is
+    /// turned to the mean of its likes, so that it hardly matters which of them wins.
+    fn flattest_frame(&self, length: f32) -> Option<(Sample, Affine3A)> {
         let mut flat: Vec<Sample> = self
             .moving
             .iter()
@@ -238,10 +242,19 @@ impl<'a> Survey<'a> {
         keep_least(|sample| sample.foot_turn_rate, 0.5, 0.0);
         let usual_up = median_by_axis(flat.iter().map(Sample::up_in_ankle));
         let usual_height = median(flat.iter().map(|sample| sample.front.y)).unwrap_or(0.0);
+        let usual_rise = median(flat.iter().map(|sample| sample.tip_rise)).unwrap_or(0.0);
         let oddness = |sample: &Sample| {
-            sample.up_in_ankle().distance(usual_up) + (sample.front.y - usual_height).abs() / length
+            let heights = (sample.front.y - usual_height).abs() + 5.0 * (sample.tip_rise - usual_rise).abs();
+            sample.up_in_ankle().distance(usual_up) + heights / length
         };
-        flat.into_iter().min_by(|a, b| oddness(a).total_cmp(&oddness(b)))
+        let best = flat.iter().min_by(|a, b| oddness(a).total_cmp(&oddness(b)))?;
+        let likeness =
+            |sample: &Sample| (-(sample.up_in_ankle().distance(usual_up) / 0.1).powi(2)).exp().max(1e-9);
+        let mean_up: Vec3 = flat.iter().map(|sample| sample.up_in_ankle() * likeness(sample)).sum();
+        let turn = shortest_arc(best.ankle.transform_vector3(mean_up).normalize_or(Vec3::Y), Vec3::Y);
+        let levelling =
+            Affine3A::from_rotation_translation(turn, best.front.with_y(usual_height) - turn * best.front);
+        Some((best.moved(levelling), levelling))
     }
 
     /// The vertices that follow the foot more than anything else.

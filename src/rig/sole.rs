@@ -1,12 +1,12 @@
 //! The points of a foot that rest on the ground.
 
+use super::foot::UNDER_BALL;
+use crate::math::midmean;
 use glam::Vec3;
 
 use super::{Character, Foot, LegPose};
-use crate::math::{horizontal, median};
+use crate::math::horizontal;
 
-/// On a person, the sole lies this far under the ball's joint, in metres for the reference leg.
-const UNDER_BALL: f32 = 0.025;
 /// And a heel rolls about a point this far behind the ankle.
 const BEHIND_ANKLE: f32 = 0.04;
 
@@ -44,9 +44,10 @@ impl Sole {
         character.feet.iter().map(of).collect()
     }
 
-    /// A bare skeleton's sole, found again from poses in which it is known to lie `flat` on ground that faces `up`.
-    pub(crate) fn refitted(self, flat: &[&LegPose], up: Vec3, scale: f32) -> Self {
-        let typical = |value: &dyn Fn(&LegPose) -> f32| median(flat.iter().map(|&leg| value(leg)));
+    /// A bare skeleton's sole, found again from poses in which it lies `flat` on ground that faces `up`, each with how surely.
+    pub(crate) fn refitted(self, flat: &[(&LegPose, f32)], up: Vec3, scale: f32) -> Self {
+        let typical =
+            |value: &dyn Fn(&LegPose) -> f32| midmean(flat.iter().map(|&(leg, weight)| (value(leg), weight)));
         let along = |axis: fn(&LegPose) -> Vec3| {
             typical(&|leg| {
                 let back = horizontal(leg.ankle - leg.toe).reject_from_normalized(up).normalize_or_zero();

@@ -1,5 +1,6 @@
 //! Every parameter in one place, reached by key.
 
+use super::repair::AnswerSettings;
 use serde::{Deserialize, Serialize};
 
 use super::params::Group;
@@ -53,6 +54,8 @@ pub struct Settings {
     pub hold: HoldSettings,
     /// What is mended before `offline` solves.
     pub repair: RepairSettings,
+    /// What a person says of motion that has two readings.
+    pub answer: AnswerSettings,
     /// Contact detection.
     pub contact: ContactSettings,
     /// The `runtime` method.
@@ -81,6 +84,7 @@ impl Default for Settings {
             game: GameSettings::default(),
             hold: HoldSettings::default(),
             repair: RepairSettings::default(),
+            answer: AnswerSettings::default(),
             contact: ContactSettings::default(),
             runtime: RuntimeSettings::default(),
             offline: OfflineSettings::default(),
@@ -102,6 +106,7 @@ impl Settings {
         ("game", "Game conditions"),
         ("hold", "Holding"),
         ("repair", "Clean-up"),
+        ("answer", "Answers"),
         ("contact", "Contacts"),
         ("runtime", "Runtime lock"),
         ("offline", "Offline solver"),
@@ -119,6 +124,7 @@ impl Settings {
             &mut self.game,
             &mut self.hold,
             &mut self.repair,
+            &mut self.answer,
             &mut self.contact,
             &mut self.runtime,
             &mut self.offline,

@@ -24,6 +24,18 @@ choice! {
     }
 }
 
+choice! {
+    /// Whether a fix may change a clip's first and last pose.
+    Ends {
+        /// Not one that another clip of its file shares.
+        Auto = "auto",
+        /// Neither.
+        Pinned = "pinned",
+        /// Both.
+        Free = "free",
+    }
+}
+
 parameters! {
     /// What `offline` and `runtime` hold.
     HoldSettings in "hold" {
@@ -31,6 +43,10 @@ parameters! {
         part: Hold = Hold::Sole, "Hold", Choice, 0.0..=1.0;
         /// Whether the clip's end leads back into its start. Auto looks at the whole pose and its velocity.
         looping: Looping = Looping::Auto, "Loop", Choice, 0.0..=2.0;
+        /// Whether the first and the last pose stay as they are. Auto pins one that another clip of the file shares.
+        ends: Ends = Ends::Auto, "Ends", Choice, 0.0..=2.0;
+        /// Writes the clip as it is, whatever the method.
+        leave_alone: bool = false, "Leave it alone", Switch, 0.0..=1.0;
         /// Finds hands and knees that bear weight, for `offline` to hold along with the soles.
         hands_and_knees: bool = true, "Hands and knees", Switch, 0.0..=1.0;
         /// How far above the floor a fast foot is kept, when the sole is held.

@@ -15,7 +15,7 @@ choice! {
 parameters! {
     /// What is mended before `offline` holds the sole. A clean clip needs none of it, and gets none.
     RepairSettings in "repair" {
-        /// Bridges the few frames of a spike, a flipped joint or swapped legs.
+        /// Bridges the few frames of a spike, a flipped joint, a tumble, a seam or swapped legs.
         glitches: bool = true, "Bridge glitches", Switch, 0.0..=1.0;
         /// Higher takes smaller jumps for glitches.
         glitch_strength: f32 = 1.0, "Glitch strength", Factor, 0.25..=2.0;
@@ -23,7 +23,7 @@ parameters! {
         jitter: bool = true, "Filter jitter", Switch, 0.0..=1.0;
         /// How far a joint may be moved, as a share of its jitter's usual peaks.
         jitter_strength: f32 = 1.0, "Jitter strength", Factor, 0.0..=3.0;
-        /// Mends glitches and jitter in every joint, not only in the root and the legs.
+        /// Filters jitter in every joint, not only in the root and the legs.
         whole_body: bool = false, "Whole body", Switch, 0.0..=1.0;
         /// Rebuilds the root's path and heading from the planted feet. Auto does so only where they are
         /// grossly wrong, and leaves a clip that plays in place where it is. Keep also keeps its height.
@@ -49,5 +49,31 @@ impl RepairSettings {
     /// The same strengths, with every stage off.
     pub fn switched_off(self) -> Self {
         Self { glitches: false, jitter: false, root: RootRepair::Keep, floor: false, steps: false, ..self }
+    }
+}
+
+choice! {
+    /// What a person says of motion that has two readings.
+    Answer {
+        /// Nothing yet, so the motion stays and the question is open.
+        Open = "open",
+        /// The motion is meant.
+        Keep = "keep",
+        /// It is a fault.
+        Mend = "mend",
+    }
+}
+
+parameters! {
+    /// Answers to the questions that a clip may raise.
+    AnswerSettings in "answer" {
+        /// A body glides on planted feet. Keep it for a skateboard or a lunge; mend it for a root that drifts.
+        glide: Answer = Answer::Open, "A glide", Choice, 0.0..=2.0;
+        /// The footprints climb, and the body leans a little with them. Keep it for a ramp; mend it for a tilted camera.
+        slope: Answer = Answer::Open, "A slope", Choice, 0.0..=2.0;
+        /// The body comes to stand at another height. Keep it for a box or a lift; mend it for a tracker's error.
+        height: Answer = Answer::Open, "Another height", Choice, 0.0..=2.0;
+        /// Many frames repeat, unevenly. Keep it for held drawings; mend it for dropped frames.
+        repeats: Answer = Answer::Open, "Repeated frames", Choice, 0.0..=2.0;
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use footlock::Pipeline;
 use footlock::anim::{ContactMark, Part};
 use footlock::bake::Staged;
-use footlock::footing::{Contacts, ContactMark};
+use footlock::footing::Contacts;
 use crate::errors::raised;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;

@@ -1,7 +1,7 @@
 //! What was measured of a clip or its fix, as a dictionary.
 
 use footlock::measure::{self, Figure, Flaw};
-use footlock::bake::{Staged, Bake};
+use footlock::bake::{Bake, Take};
 use footlock::repair::Fault;
 use footlock::Checked;
 use pyo3::prelude::*;
@@ -9,14 +9,16 @@ use pyo3::prelude::*;
 /// Its kind, foot, first and last frame, size and unit.
 type FlawRow = (&'static str, Option<String>, usize, usize, f32, &'static str);
 
+/// Its kind, first and last frame, sentence, setting, and each answer with its meaning.
+type QuestionRow = (&'static str, [usize; 2], String, &'static str, [(&'static str, &'static str); 2]);
+
 #[derive(IntoPyObject)]
 pub struct Report {
     name: String,
     verdict: &'static str,
     figures: Vec<(&'static str, Option<f32>)>,
     flaws: Vec<FlawRow>,
-    repairs: Vec<String>,
-}
+    repairs: Vec<String>, questions: Vec<QuestionRow>, }
 
 impl Report {
     pub fn of_clip(checked: &Checked) -> Self {
@@ -25,10 +27,10 @@ impl Report {
 
     pub fn of_fix(name: String, bake: &Bake) -> Self {
 let repairs = bake.repairs().filter_map(Fault::describe_repair).collect();
-Self { name, repairs, ..Self::new(&bake.take, &bake.report) }
+Self { name, repairs, ..Self::new(&bake.source, &bake.report) }
     }
 
-    fn new(take: &Staged, report: &measure::Report) -> Self {
+    fn new(take: &Take, report: &measure::Report) -> Self {
         let row = |flaw: &Flaw| {
             let foot = flaw.leg.map(|leg| take.character.rig().legs[leg].name.clone());
             (flaw.kind.key(), foot, flaw.start, flaw.end, flaw.size, flaw.kind.unit())
@@ -38,7 +40,7 @@ Self { name, repairs, ..Self::new(&bake.take, &bake.report) }
             verdict: report.verdict.name(),
             figures: Figure::ALL.iter().map(|&figure| (figure.key(), report.get(figure))).collect(),
             flaws: report.flaws.iter().map(row).collect(),
-            repairs: Vec::new(),
+            repairs: Vec::new(), questions: take.questions.iter().map(|it| (it.kind.key(), it.frames, it.to_string(), it.kind.setting(), it.kind.answers())).collect(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The reports that programs read.
 
+use crate::cli::repairs::flag_of;
+use crate::repair::Question;
 use std::io::Write;
 use std::path::Path;
 
@@ -52,6 +54,10 @@ impl Output for Json<'_> {
                 "switch_off": switch_off,
             })
         };
+        let question = |question: &Question| {
+            let answer = |(word, meaning): (&str, &str)| json!({"answer": word, "meaning": meaning, "flag": flag_of(question, word)});
+            json!({"kind": question.kind.key(), "frames": question.frames, "question": question.to_string(), "answers": question.kind.answers().map(answer)})
+        };
         let clip = json!({
             "file": clip.file,
             "clip": clip.name,
@@ -60,6 +66,8 @@ impl Output for Json<'_> {
             "fixed_verdict": clip.after.as_ref().map(|after| after.report.verdict.name()),
             "causes": clip.causes.iter().map(|[cause, _]| cause.as_str()).collect::<Value>(),
             "repairs": clip.repairs.iter().map(repair).collect::<Value>(),
+            "questions": clip.questions.iter().map(question).collect::<Value>(),
+            "left_undone": clip.left_undone,
             "figures": figures(&clip.before),
             "fixed": clip.after.as_ref().map(figures),
             "flaws": flaws(&clip.before),
@@ -84,8 +92,17 @@ impl Output for Json<'_> {
 pub(super) struct Csv(csv::Writer<PendingFile>);
 
 /// What follows the figures of a clip as it is.
-const LATER_COLUMNS: [&str; 7] =
-    ["verdict", "flaws", "fixed_sole_slide", "fixed_sole_slip", "fixed_verdict", "fixed_flaws", "repairs"];
+const LATER_COLUMNS: [&str; 9] = [
+    "verdict",
+    "flaws",
+    "fixed_sole_slide",
+    "fixed_sole_slip",
+    "fixed_verdict",
+    "fixed_flaws",
+    "repairs",
+    "pose_change",
+    "questions",
+];
 /// A cell lists no more flaws than this.
 const MOST_FLAWS: usize = 10;
 
@@ -97,8 +114,12 @@ impl Csv {
         Ok(Self(writer))
     }
 
+    fn figures() -> impl Iterator<Item = Figure> {
+        Figure::ALL.iter().copied().filter(|&figure| figure != Figure::PoseChange)
+    }
+
     fn measured_columns() -> impl Iterator<Item = &'static str> {
-        ["contacts"].into_iter().chain(Figure::ALL.iter().map(|figure| figure.key())).chain(LATER_COLUMNS)
+        ["contacts"].into_iter().chain(Self::figures().map(|figure| figure.key())).chain(LATER_COLUMNS)
     }
 
     fn write_row(
@@ -115,14 +136,24 @@ impl Output for Csv {
     fn add_clip(&mut self, clip: &Entry) -> Result<()> {
         let cell = |value: Option<f32>| value.map(|value| rounded(value).to_string()).unwrap_or_default();
         // The figures of a fix describe its damage, so a clip as it is has none of those.
-        let figures = Figure::ALL.iter().map(|&figure| cell(clip.before.report.get(figure)));
+        let figures = Self::figures().map(|figure| cell(clip.before.report.get(figure)));
         let [verdict, fixed_verdict] = clip.verdicts().map(str::to_owned);
         let listed = |judged: &Judged| judged.worst_flaws(MOST_FLAWS).collect::<Vec<_>>().join("; ");
         let [flaws, fixed_flaws] = clip.both().map(|judged| judged.map(listed).unwrap_or_default());
         let [fixed_slide, fixed_slip] =
             [Figure::SoleSlide, Figure::SoleSlip].map(|figure| cell(clip.figure(figure)[1]));
         let repairs = clip.repairs.iter().map(|made| made.description.as_str()).collect::<Vec<_>>().join(" ");
-        let later = [verdict, flaws, fixed_slide, fixed_slip, fixed_verdict, fixed_flaws, csv_text(&repairs)];
+        let later = [
+            verdict,
+            flaws,
+            fixed_slide,
+            fixed_slip,
+            fixed_verdict,
+            fixed_flaws,
+            csv_text(&repairs),
+            cell(clip.figure(Figure::PoseChange)[1]),
+            Vec::from_iter(clip.questions.iter().map(|it| it.kind.key())).join(" "),
+        ];
         let measured =
             [clip.before.report.contacts.len().to_string()].into_iter().chain(figures).chain(later);
         self.write_row([&clip.file, &clip.name], measured, clip.fault.as_deref().unwrap_or_default())

@@ -1,6 +1,7 @@
 //! What every report is made from.
 
 use crate::repair::FaultKind;
+use crate::repair::Question;
 use std::path::Path;
 
 use super::limit::Limit;
@@ -69,8 +70,9 @@ pub(super) struct Entry {
     pub(super) causes: Vec<[String; 2]>,
     /// What the chosen method changes before it solves.
     pub(super) repairs: Vec<Made>,
-    /// What was asked of the clean-up in vain.
-    pub(super) unmet_wish: Option<&'static str>,
+    pub(super) questions: Vec<Question>,
+    /// What was asked of the clean-up in vain, and what the fix left on purpose.
+    pub(super) left_undone: Vec<String>,
     pub(super) before: Judged,
     /// With the chosen method, where there is one and it has contacts to work on.
     pub(super) after: Option<Judged>,
@@ -105,7 +107,12 @@ impl Entry {
             feet: take.character.rig().legs.iter().map(|leg| leg.name.clone()).collect(),
             causes: causes.map(|fault| [fault.to_string(), with_remedy(fault, &settings)]).collect(),
             repairs: fixed.iter().flat_map(Made::in_bake).collect(),
-            unmet_wish: fixed.as_ref().and_then(unmet_wish),
+            questions: take.questions.clone(),
+            left_undone: fixed
+                .iter()
+                .flat_map(|bake| [unmet_wish(bake).map(str::to_owned), bake.describe_restraint()])
+                .flatten()
+                .collect(),
             plots: asked.plots.then(|| plots::Plots::draw(&checked.0)),
             after: fixed.as_ref().map(Judged::from),
             before: Judged::from(&checked.0),

@@ -1,5 +1,6 @@
 //! One page that needs no other file, with the worst clips first.
 
+use crate::cli::repairs::with_answers;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -14,8 +15,9 @@ use crate::measure::Figure;
 use crate::settings::Method;
 
 const STYLE: &str = include_str!("report.css");
-const SHOWN_FIGURES: [Figure; 6] = [
+const SHOWN_FIGURES: [Figure; 7] = [
     Figure::SoleSlide,
+    Figure::PoseChange,
     Figure::SoleSlip,
     Figure::SoleSink,
     Figure::Slip,
@@ -81,8 +83,7 @@ impl Page {
         let rows: String =
             SHOWN_FIGURES.iter().filter(|&&figure| clip.figure(figure) != [None, None]).map(row).collect();
         let fault = clip.fault.iter().map(|fault| format!("<p class=\"bad\">It {}.</p>", encode_text(fault)));
-        let causes =
-            clip.causes.iter().map(|[cause, _]| cause.clone()).chain(clip.unmet_wish.map(str::to_owned));
+        let causes = clip.causes.iter().map(|[cause, _]| cause.clone()).chain(clip.left_undone.clone());
         let repairs = clip.repairs.iter().map(|made| {
             format!(
                 "<p><b>Repair.</b> {} <span class=\"quiet\">To switch off: <code>{}</code></span></p>",
@@ -92,6 +93,11 @@ impl Page {
         });
         let notes: String = fault
             .chain(causes.map(|cause| format!("<p>{}</p>", encode_text(&cause))))
+            .chain(
+                clip.questions
+                    .iter()
+                    .map(|it| format!("<p><b>Question.</b> {}</p>", encode_text(&with_answers(it)))),
+            )
             .chain(repairs)
             .collect();
         let slide = match clip.before.report.get(Figure::SoleSlide) {

@@ -1,5 +1,6 @@
 //! Every figure of a single clip, or several clips ranked by how their soles slide.
 
+use crate::cli::repairs::with_answers;
 use std::io::Write;
 use std::path::Path;
 
@@ -21,30 +22,32 @@ pub(super) struct Table<'a> {
     details: Vec<u8>,
     rows: Vec<(f32, Box<str>)>,
     /// The sum of each column of figures, and how many clips have that figure.
-    sums: [(f64, usize); 4],
+    sums: [(f64, usize); 5],
     /// A line for each repair, with its clip's name.
     repairs: Vec<String>,
+    /// The same for each question.
+    questions: Vec<String>,
     failures: usize,
 }
 
 impl<'a> Table<'a> {
     pub(super) fn new(out: &'a mut dyn Write, method: Method) -> Self {
-        let (details, rows, sums, repairs) = Default::default();
-        Self { out, method, details, rows, sums, repairs, failures: 0 }
+        let (details, rows, sums, repairs, questions) = Default::default();
+        Self { out, method, details, rows, sums, repairs, questions, failures: 0 }
     }
 
     fn row(
         &self,
-        figures: [Option<f32>; 4],
+        figures: [Option<f32>; 5],
         [verdict, fixed_verdict]: [&str; 2],
         contacts: &str,
         title: &str,
     ) -> String {
-        let [slide, slip, fixed_slide, toe_slip] = figures.map(shown);
+        let [slide, slip, fixed_slide, moved, toe_slip] = figures.map(shown);
         let fixed = if self.method == Method::None {
             String::new()
         } else {
-            format!("{fixed_slide:>10}  {fixed_verdict:12}")
+            format!("{fixed_slide:>10}{moved:>16}  {fixed_verdict:12}")
         };
         format!("{slide:>15}{slip:>14}  {verdict:12}{fixed}{toe_slip:>11}{contacts:>10}  {title}")
     }
@@ -69,7 +72,7 @@ impl Output for Table<'_> {
         }
         let [slide, fixed_slide] = clip.figure(Figure::SoleSlide);
         let [slip, toe_slip] = [Figure::SoleSlip, Figure::Slip].map(|figure| clip.before.report.get(figure));
-        let figures = [slide, slip, fixed_slide, toe_slip];
+        let figures = [slide, slip, fixed_slide, clip.figure(Figure::PoseChange)[1], toe_slip];
         for ((sum, count), value) in self.sums.iter_mut().zip(figures) {
             (*sum, *count) = (*sum + f64::from(value.unwrap_or(0.0)), *count + usize::from(value.is_some()));
         }
@@ -79,6 +82,11 @@ impl Output for Table<'_> {
         };
         let row = self.row(figures, clip.verdicts(), &contacts, &format!("{}: {}", clip.file, clip.name));
         self.rows.push((clip.rank(), row.into()));
+        self.questions.extend(
+            clip.questions
+                .iter()
+                .map(|it| one_line(format_args!("  {}: {}: {}", clip.file, clip.name, with_answers(it)))),
+        );
         self.repairs.extend(
             clip.repairs.iter().map(|made| one_line(format_args!("  {}: {}: {made}", clip.file, clip.name))),
         );
@@ -95,13 +103,16 @@ impl Output for Table<'_> {
             return Ok(self.out.write_all(&self.details)?);
         }
         self.rows.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let fixed = if self.method == Method::None { "" } else { "fixed cm/s  fixed       " };
+        let fixed = if self.method == Method::None { "" } else { "fixed cm/s  pose_change cm  fixed       " };
         writeln!(self.out, "sole_slide cm/s  sole_slip cm  verdict     {fixed}toe slip cm  contacts  clip")?;
         self.rows.iter().try_for_each(|(_, row)| write_line!(self.out, "{row}"))?;
         let means = self.means();
         writeln!(self.out, "{means}")?;
         if !self.repairs.is_empty() {
             writeln!(self.out, "\nThe fixed figures are after these repairs:\n{}", self.repairs.join("\n"))?;
+        }
+        if !self.questions.is_empty() {
+            writeln!(self.out, "\nThese wait for an answer:\n{}", self.questions.join("\n"))?;
         }
         let failures = if self.failures > 0 {
             format!("; files that could not be checked: {}", self.failures)
@@ -134,10 +145,13 @@ fn write_details(clip: &Entry, method: Method, out: &mut dyn Write) -> std::io::
         let [before, after] = clip.figure(figure).map(shown);
         writeln!(out, "  {:16}{before:>10}{}  {}", figure.key(), fixed(&after), figure.unit())?;
     }
-    let repairs = clip.repairs.iter().map(Made::to_string).chain(clip.unmet_wish.map(str::to_owned));
+    let repairs = clip.repairs.iter().map(Made::to_string).chain(clip.left_undone.clone());
     for (rank, repair) in repairs.enumerate() {
         write_line!(out, "  {:18}{repair}", if rank == 0 { "repairs" } else { "" })?;
     }
+    clip.questions
+        .iter()
+        .try_for_each(|question| write_line!(out, "  {:18}{}", "question", with_answers(question)))?;
     for (title, judged) in ["flaws as it is", "flaws once fixed"].into_iter().zip(clip.both()) {
         for (rank, flaw) in judged.iter().flat_map(|judged| judged.worst_flaws(WORST)).enumerate() {
             write_line!(out, "  {:18}{flaw}", if rank == 0 { title } else { "" })?;

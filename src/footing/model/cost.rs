@@ -10,7 +10,7 @@ use crate::settings::ContactSettings;
 pub(super) const DEFAULT_THRESHOLD: f32 = 0.75;
 
 /// Above this speed over the ground, in m/s, contacts get brief and are never quite still.
-const RUNNING_SPEED: f32 = 1.8;
+pub(crate) const RUNNING_SPEED: f32 = 1.8;
 /// The body's speed is taken over about this many seconds.
 const PACE_SMOOTHING: f32 = 0.1;
 /// The speed limit is at least this many times the scatter of planted parts,
@@ -146,6 +146,13 @@ impl Costs {
         let weight = if purpose == Purpose::Rebuilding { ROOTLESS_LOAD_WEIGHT } else { LOAD_WEIGHT };
         frames.for_each(|frame| costs.bear_the_load(cues, frame, weight));
         costs
+    }
+
+    /// Makes the lowest part bear the body wherever something is known to be `pushing` it.
+    pub fn bear_pushes(&mut self, cues: &Cues, pushing: &[bool]) {
+        (0..pushing.len())
+            .filter(|&frame| pushing[frame])
+            .for_each(|frame| self.bear_the_load(cues, frame, 2.0 * ROOTLESS_LOAD_WEIGHT));
     }
 
     #[inline]

@@ -43,6 +43,8 @@ pub(super) struct PartCues {
     pub velocity: Vec<Vec3>,
     /// 1 for a sole that faces down, and for any hand or knee; 0 for a sole on edge.
     pub upright: Vec<f32>,
+    /// The upward share of its normal.
+    pub sole_up: Vec<f32>,
     /// How fast a sole tips over, in radians a second.
     pub tipping: Vec<f32>,
     /// How likely it is to bear weight until the next frame, from 0 to 1.
@@ -63,6 +65,8 @@ pub(super) struct Cues {
     pub flight: Vec<f32>,
     /// The share of the body's weight that something bears: 0 in free fall, and at most 1.
     pub load: Vec<f32>,
+    /// The same with no limit, so that a landing has more than 1.
+    pub push: Vec<f32>,
     /// The RMS of the parts' noise from frame to frame, in metres.
     pub jitter: f32,
     /// How many times faster than in a walk the legs swing, and at least 1.
@@ -87,6 +91,7 @@ impl Cues {
                 points: scaled(&touch.points),
                 velocity: scaled(&tracks.velocities(|frame| touch.points[frame])),
                 upright: normals.iter().map(|up| smoothstep(UPRIGHT[0], UPRIGHT[1], up.y)).collect(),
+                sole_up: normals.iter().map(|up| up.y).collect(),
                 tipping: least_rate(timeline, &normals),
                 support: Vec::new(),
             }
@@ -104,6 +109,7 @@ impl Cues {
             flight: flight(timeline, &lowest),
             lowest,
             load: Vec::new(),
+            push: Vec::new(),
             jitter: 0.0,
             swing_factor: 1.0,
         };
@@ -140,7 +146,8 @@ impl Cues {
         let rises: Vec<f32> = self.pelvis_velocity.iter().map(|velocity| velocity.y).collect();
         let rises = timeline.smooth(&rises, ACCELERATION_SMOOTHING);
         let push = |frame: usize| (rises[frame] - rises[timeline.step(frame, -1)]) / timeline.frame_time;
-        self.load = (0..timeline.len).map(|frame| (1.0 + push(frame) / GRAVITY).clamp(0.0, 1.0)).collect();
+        self.push = (0..timeline.len).map(|frame| 1.0 + push(frame) / GRAVITY).collect();
+        self.load = self.push.iter().map(|push| push.clamp(0.0, 1.0)).collect();
     }
 
     /// How surely the body is in free fall, from 0 to 1. A pelvis is only near the centre of mass.

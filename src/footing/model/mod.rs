@@ -7,6 +7,7 @@
 mod afloat;
 mod cost;
 mod cues;
+mod gravity;
 mod ground;
 mod path;
 
@@ -18,8 +19,8 @@ use crate::footing::touch::Touches;
 use crate::math::horizontal;
 use crate::rig::LegTracks;
 use crate::settings::ContactSettings;
-pub(crate) use cost::Purpose;
 use cost::{Costs, DEFAULT_THRESHOLD};
+pub(crate) use cost::{Purpose, RUNNING_SPEED};
 use cues::Cues;
 use ground::ApparentGround;
 
@@ -57,6 +58,8 @@ pub struct PartCurves {
     pub raw: Vec<bool>,
     /// Whether it is down, on the cheapest path.
     pub down: Vec<bool>,
+    /// How far the frame is from being left out of its contact, from 0 to 1.
+    pub(crate) margin: Vec<f32>,
 }
 
 /// What the model makes of a clip.
@@ -85,10 +88,17 @@ impl Decision {
         let cues = Cues::new(touches, tracks, settings);
         let ground = ApparentGround::fit(&cues);
         let mut costs = Costs::new(&cues, &ground, settings, touches.scale, purpose);
-        if afloat::is_afloat(&cues) {
+        let is_afloat = afloat::is_afloat(&cues);
+        if is_afloat {
             costs.cost.iter_mut().flatten().for_each(|cost| *cost = cost.max(AFLOAT_COST));
         }
         let mut down = path::cheapest(&cues, &costs, settings);
+        let missed = gravity::missed_pushes(&cues, &down);
+        if missed.contains(&true) && !is_afloat {
+            costs.bear_pushes(&cues, &missed);
+            down = path::cheapest(&cues, &costs, settings);
+        }
+        gravity::free_hanging_toes(&cues, &mut down);
         for (down, residual) in down.iter_mut().zip(&ground.residual) {
             if purpose != Purpose::Measuring {
                 path::fill_tremors(cues.timeline, down, residual);
@@ -144,6 +154,7 @@ impl Labels {
                 height: in_metres(&costs.height[index]),
                 confidence: timeline.smooth(&confidence, 0.5 * settings.smoothing),
                 raw: costs.cost[index].iter().map(|&cost| cost < 0.0).collect(),
+                margin: path::margins(timeline, &costs, index, &down[index], settings),
                 down: std::mem::take(&mut down[index]),
             };
         }

@@ -1,5 +1,6 @@
 //! Each limb's cheapest path through its states: for a foot, *air*, *heel*, *toe* and *flat*.
 
+use crate::math::smoothstep;
 use std::array::from_fn;
 
 use glam::{Vec3, Vec4};
@@ -89,4 +90,39 @@ fn viterbi(costs: impl Iterator<Item = [f32; STATES]>, price: f32) -> Vec<u8> {
         state = from[usize::from(state)] as u8;
     }
     states
+}
+
+/// For each frame that part `index` is `down` on, from 0 to 1: how far the evidence is from a tie with ending the contact
+/// there, or with not having it at all. A tie can fall either way on a hair of noise, so nothing may hang on it.
+pub(super) fn margins(
+    timeline: Timeline,
+    costs: &Costs,
+    index: usize,
+    down: &[bool],
+    settings: &ContactSettings,
+) -> Vec<f32> {
+    let (price, mut margins) = (CHANGE_PRICE * settings.vote, vec![1.0_f32; timeline.len]);
+    let evidence = |frame: usize| -costs.cost[index][frame] * timeline.frame_time * costs.pace[frame];
+    for (start, len) in timeline.runs(down).into_iter().filter(|&(_, len)| len < timeline.len && price > 0.0)
+    {
+        let mut frames: Vec<usize> = timeline.frames_of((start, len)).collect();
+        let is_cut = [start == 0, start + len == timeline.len].map(|is_end| is_end && !timeline.cyclic);
+        let spare = frames.iter().map(|&frame| evidence(frame)).sum::<f32>()
+            - price * is_cut.iter().filter(|cut| !**cut).count() as f32;
+        for is_cut in is_cut {
+            if !is_cut {
+                let sums = frames.iter().scan(0.0, |sum, &frame| {
+                    *sum += evidence(frame);
+                    Some(*sum)
+                });
+                let mut least = f32::MAX;
+                for (&frame, sum) in frames.iter().zip(sums.collect::<Vec<f32>>()).rev() {
+                    least = least.min(sum);
+                    margins[frame] = margins[frame].min(smoothstep(0.0, price, least.min(spare)));
+                }
+            }
+            frames.reverse();
+        }
+    }
+    margins
 }

@@ -154,6 +154,7 @@ fn sliding(
             .zip(checked.report().get(Figure::SoleSlip))
             .ok_or(checked.0.why_unmeasured()),
         verdict: checked.verdict(),
+        pose_change: fixed.as_ref().and_then(|bake| bake.report.get(Figure::PoseChange)),
         fixed: fixed.and_then(|bake| Some((bake.report.get(Figure::SoleSlide)?, bake.report.verdict))),
         fingerprint,
     })

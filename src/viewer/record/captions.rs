@@ -101,7 +101,12 @@ fn heading(painter: &Painter, pane: Rect, caption: &Caption) {
     let color = Color::of_verdict(bake.report.verdict).into();
     let figures = match bake.report.get(Figure::SoleSlide).zip(bake.report.get(Figure::SoleSlip)) {
         Some((slide, slip)) => {
-            format!("sole slide {slide:.1} cm/s   slip {slip:.1} cm   {}", bake.report.verdict.name())
+            let moved = bake
+                .report
+                .get(Figure::PoseChange)
+                .map(|it| format!("moved {it:.0} cm   "))
+                .unwrap_or_default();
+            format!("sole slide {slide:.1} cm/s   slip {slip:.1} cm   {moved}{}", bake.report.verdict.name())
         }
         None => format!("not measured: {}", bake.why_unmeasured()),
     };

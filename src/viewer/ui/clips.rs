@@ -158,6 +158,9 @@ fn status(row: &Row) -> (Vec<(String, Color32)>, String) {
             (format!("{slide:.1}"), theme::verdict_color(verdict)),
         ]);
         note += &format!("\nOnce fixed it is {}, at {slide:.1} cm/s", verdict.name());
+        note.extend(
+            sliding.pose_change.map(|moved| format!(", with no joint moved by more than {moved:.0} cm")),
+        );
     }
     if let Some((path, is_current)) = &row.exported {
         let (sign, color, since) = if *is_current {

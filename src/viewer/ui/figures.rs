@@ -70,7 +70,7 @@ pub(super) fn verdict(ui: &mut Ui, pane: &ShownPane) {
     let text = RichText::new(format!("{}{flaws}", bake.report.verdict.name()))
         .color(theme::verdict_color(bake.report.verdict));
     ui.add(Label::new(text).truncate()).on_hover_ui(|ui| {
-        ui.label("A result is good only if its soles hardly slide, and it has no flaw.");
+        ui.label("A result is good only if its soles hardly slide, and it has no flaw and no open question.");
         bake.report.flaws.iter().take(5).for_each(|flaw| _ = ui.weak(bake.describe_flaw(flaw)));
     });
 }
@@ -86,10 +86,11 @@ pub(super) fn headline(ui: &mut Ui, pane: &ShownPane) {
     };
     ui.label(RichText::new(format!("sole slide {slide:.1} cm/s")).size(16.0).color(color))
         .on_hover_text(Figure::SoleSlide.help());
-    for figure in [Figure::SoleSlip, Figure::KneeChange, Figure::PelvisShift] {
+    for figure in [Figure::PoseChange, Figure::SoleSlip, Figure::KneeChange, Figure::PelvisShift] {
         let Some(value) = bake.report.get(figure) else { continue };
         let text = format!("{} {value:.1} {}", figure.label().to_lowercase(), figure.unit());
-        let color = if figure == Figure::SoleSlip { theme::TEXT } else { theme::FAINT };
+        let color =
+            if matches!(figure, Figure::PoseChange | Figure::SoleSlip) { theme::TEXT } else { theme::FAINT };
         let text = ui.painter().layout_no_wrap(text.replace(" °", "°"), FontId::proportional(11.5), color);
         if text.size().x > ui.available_width() {
             return;

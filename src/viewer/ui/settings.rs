@@ -10,7 +10,7 @@ use crate::settings::{Method, SPEED, Settings};
 pub(super) const TAB: &str = "Settings";
 /// These come first, then those of the methods on show, and then the rest.
 const LEADING: [&str; 2] = ["motion", "speed"];
-const TRAILING: [&str; 5] = ["repair", "hold", "contact", "ground", "game"];
+const TRAILING: [&str; 6] = ["repair", "answer", "hold", "contact", "ground", "game"];
 
 pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     ui.spacing_mut().item_spacing.y = 3.0;

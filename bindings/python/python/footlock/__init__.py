@@ -10,7 +10,7 @@ from ._batch import check_all, fix_all
 from ._clip import Clip, Contacts, Fixed, from_arrays, from_motion, from_rotations, open
 from ._motion import Floats, Motion, Skeleton
 from ._options import FootlockWarning
-from ._report import Flaw, Report
+from ._report import Flaw, Question, Report
 
 __all__ = [
     "Clip",
@@ -20,6 +20,7 @@ __all__ = [
     "Floats",
     "FootlockWarning",
     "Motion",
+    "Question",
     "Report",
     "Skeleton",
     "check_all",

@@ -1,7 +1,7 @@
 """Keywords as the library takes them, and its warnings as Python's."""
 import os
 import warnings
-from collections.abc import  Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 

@@ -15,6 +15,17 @@ class Flaw(NamedTuple):
     unit: str
 
 
+class Question(NamedTuple):
+    """Motion with two readings, which is kept as it came until `keyword` is given one of `answers`."""
+
+    kind: str
+    frames: tuple[int, int]
+    text: str
+    keyword: str
+    answers: dict[str, str]
+    """What each answer means. The first keeps the motion."""
+
+
 @dataclass(frozen=True)
 class Report(Mapping[str, float | None]):
     """The figures of a clip or of its fix, under the keys of `footlock check --json`.
@@ -31,11 +42,17 @@ class Report(Mapping[str, float | None]):
     """Worst first."""
     repairs: tuple[str, ...]
     """What a fix mended before it held the feet, in sentences."""
+    questions: tuple[Question, ...] = ()
+    """What only a person can decide. A clip that has one is not good."""
 
     @classmethod
     def _of(cls, row: dict[str, Any]) -> Self:
         flaws = tuple(Flaw(*flaw) for flaw in row["flaws"])
-        return cls(row["name"], row["verdict"], dict(row["figures"]), flaws, tuple(row["repairs"]))
+        questions = tuple(
+            Question(kind, (first, last), text, setting.replace(".", "_"), dict(answers))
+            for kind, (first, last), text, setting, answers in row["questions"]
+        )
+        return cls(row["name"], row["verdict"], dict(row["figures"]), flaws, tuple(row["repairs"]), questions)
 
     def __getitem__(self, key: str) -> float | None:
         return self.figures[key]

@@ -24,6 +24,8 @@ pub(crate) struct Sliding {
     pub verdict: Verdict,
     /// Its soles' slide and its verdict once fixed, where those are known.
     pub fixed: Option<(f32, Verdict)>,
+    /// How far that fix moves a joint, in cm.
+    pub pose_change: Option<f32>,
     /// Differs whenever anything that its result depends on does.
     pub fingerprint: u64,
 }

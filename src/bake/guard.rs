@@ -1,0 +1,114 @@
+//! The net under planting: a slide that remains is better than a broken pose.
+
+use super::Take;
+use super::methods;
+use super::play::Solved;
+use super::staged::Staged;
+use crate::anim::{JointTracks, Part};
+use crate::math::Timeline;
+use crate::measure::Verdict;
+use crate::measure::{Flaw, Report};
+use crate::progress::{Cancelled, Progress};
+use crate::repair::repeats;
+use crate::rig::LegTracks;
+use crate::settings::{Method, Settings};
+
+/// A hold is loosened, or a fix fades out, over about this many seconds around the damage.
+const MARGIN: f32 = 0.1;
+/// Fading brings damage under its limit in one round or two. After this many, the rest is reported.
+const MOST_ROUNDS: usize = 4;
+
+type Measured = (Report, LegTracks);
+
+/// The damage that nobody asked for.
+fn harms(take: &Staged, report: &Report) -> Vec<Flaw> {
+    let timeline = take.tracks.timeline();
+    let is_asked = |flaw: &Flaw| {
+        let frames = || timeline.frames_of((flaw.start, flaw.end + 1 - flaw.start));
+        let around = || {
+            frames().flat_map(|frame| {
+                [-1, 0, 1].map(|side| timeline.step(frame, side * timeline.frames(3.0 * MARGIN) as isize))
+            })
+        };
+        (0..take.tracks.legs.len()).any(|leg| take.footing.is_by_person(leg, around()))
+    };
+    report.flaws.iter().filter(|flaw| flaw.kind.is_harm() && !is_asked(flaw)).copied().collect()
+}
+
+/// For each frame, the share of the fix that leaves each of `harms` just under its limit.
+fn shares(timeline: Timeline, harms: &[Flaw], round: usize) -> Vec<f32> {
+    let mut shares = vec![1.0_f32; timeline.len];
+    for harm in harms {
+        let share = (0.95 - 0.2 * round as f32) / harm.severity;
+        timeline
+            .frames_of((harm.start, harm.end + 1 - harm.start))
+            .for_each(|frame| shares[frame] = shares[frame].min(share));
+    }
+    let eased = timeline.smooth(&timeline.least_nearby(&shares, 2.0 * MARGIN), MARGIN);
+    eased.into_iter().map(|share| if share > 0.999 { 1.0 } else { share }).collect()
+}
+
+/// Takes the damage out of what `offline` has `solved`. Gives what was last measured, and the stretches that were held back.
+pub(super) fn keep_from_harm(
+    take: &Staged,
+    solved: &mut Solved,
+    settings: &Settings,
+    progress: &Progress,
+    measure: impl Fn(&Solved) -> Measured,
+) -> Result<(Option<Measured>, Vec<[usize; 2]>), Cancelled> {
+    if take.is_changed_on_purpose() || !take.footing.holds_soles() {
+        return Ok((None, Vec::new()));
+    }
+    let (timeline, mut measured) = (take.tracks.timeline(), measure(solved));
+    let found = harms(take, &measured.0);
+    if found.is_empty() {
+        return Ok((Some(measured), Vec::new()));
+    }
+    if std::env::var("EV").is_ok() {
+        eprintln!("guard {found:?}");
+    }
+    let (mut loose, eased) = (take.clone(), shares(timeline, &found, 0));
+    for holds in Part::ALL.iter().flat_map(|&part| (0..take.tracks.legs.len()).map(move |leg| (part, leg))) {
+        loose.footing.holds[holds.0][holds.1]
+            .iter_mut()
+            .zip(&eased)
+            .for_each(|(hold, share)| *hold *= share.powi(16).max(1e-3));
+    }
+    let again = methods::solve(&loose, Method::Offline, settings, progress)?;
+    let remeasured = measure(&again);
+    if harms(take, &remeasured.0).is_empty() {
+        (*solved, measured) = (again, remeasured);
+    }
+    let mut is_held_back: Vec<bool> = eased.iter().map(|&share| share < 0.99).collect();
+    for round in 0..MOST_ROUNDS {
+        let harms = harms(take, &measured.0);
+        if harms.is_empty() {
+            break;
+        }
+        let shares = shares(timeline, &harms, round);
+        is_held_back.iter_mut().zip(&shares).for_each(|(is_held_back, &share)| *is_held_back |= share < 0.99);
+        for (own, was) in solved.0.joints.iter_mut().zip(&take.clip.joints).filter(|(own, was)| own != was) {
+            let faded = |frame: usize| match shares[frame % timeline.len] {
+                1.0 => own.at(frame),
+                share => was.at(frame).lerp(&own.at(frame), share),
+            };
+            let faded =
+                JointTracks::from_transforms(&(0..take.clip.frame_count).map(faded).collect::<Vec<_>>());
+            let translation = if own.translation.same_as(&was.translation) {
+                own.translation.clone()
+            } else {
+                faded.translation
+            };
+            *own = JointTracks { translation, rotation: faded.rotation, scale: own.scale.clone() };
+        }
+        repeats::hold_again(&take.clip, &mut solved.0);
+        measured = measure(solved);
+    }
+    let stretches = timeline.runs(&is_held_back).into_iter().map(|(start, len)| [start, start + len - 1]);
+    Ok((Some(measured), stretches.collect()))
+}
+
+/// Whether the result that `report` is of is poor where the clip as it came is not, and nobody asked for that.
+pub(super) fn is_worse(take: &Staged, source: &Take, report: &Report) -> bool {
+    report.verdict == Verdict::Poor && take.is_plain(source) && source.report().verdict < Verdict::Poor
+}

@@ -1,0 +1,43 @@
+//! What no body can do, and the one measure of noise. Every repair of a few frames answers to these.
+
+use glam::{Quat, Vec3, Vec4};
+
+use crate::math::{Timeline, median};
+
+/// Kinks and noise are measured between frames this many seconds apart, so that resampling does not hide them.
+pub(crate) const LAG: f32 = 1.0 / 30.0;
+/// No joint jumps by this much from one frame to the next, in metres for the reference leg,
+const LEAST_JUMP: f32 = 0.04;
+/// and by more than this acceleration would give, in m/s²,
+const MOST_ACCELERATION: f32 = 45.0;
+/// while what it does just before and after is under this share of that. A real impact keeps more.
+pub(crate) const CALM_SHARE: f32 = 0.33;
+/// A jump this long shows at a glance, wherever in the body it is.
+pub(crate) const VISIBLE_JUMP: f32 = 0.16;
+/// Turns count as they move a point this far from the joint, in metres for the reference leg.
+pub(super) const LEVER: f32 = 0.06;
+
+/// The least jump that is impossible at this rate, in metres for the reference leg.
+pub(super) fn least_jump(frame_time: f32, strength: f32) -> f32 {
+    LEAST_JUMP.max(MOST_ACCELERATION * frame_time * frame_time) / strength
+}
+
+/// The turn from one rotation to the next, as an axis times radians.
+pub(crate) fn turn_between(from: Quat, to: Quat) -> Vec3 {
+    let turn = from.conjugate() * to;
+    (turn * turn.w.signum()).to_scaled_axis()
+}
+
+/// The RMS length of the white noise in `values`. It reverses their acceleration from one sample to the next, all
+/// the time. Quick keys do so now and then, and count for nothing.
+pub(super) fn noise(values: &[Vec4], timeline: Timeline) -> f32 {
+    let lag = timeline.frames(LAG).max(1);
+    let kink = |frame: usize| values[frame - lag] - 2.0 * values[frame] + values[frame + lag];
+    let frames = (lag..values.len().saturating_sub(2 * lag)).step_by(lag);
+    let reversals: Vec<f32> = frames.map(|frame| -kink(frame).dot(kink(frame + lag))).collect();
+    // Chance alone reverses half of them, give or take the root of their number.
+    let lead = reversals.iter().map(|it| f32::from(*it > 0.0) - 0.5).sum::<f32>()
+        / (reversals.len().max(1) as f32).sqrt();
+    // For noise of length s, the median reversal is about 3 s².
+    (median(reversals).unwrap_or(0.0).max(0.0) / 3.0).sqrt() * crate::math::smoothstep(0.5, 1.0, lead)
+}
