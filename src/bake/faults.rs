@@ -29,7 +29,7 @@ pub(super) fn add_remaining(
         FaultKind::Shake,
         FaultKind::Swivel,
         FaultKind::Pinned,
-    ]);
+    ]) || faults.iter().any(|it| it.kind == FaultKind::Spike && it.repair.is_none());
     let is_off_level = has(&[FaultKind::Height, FaultKind::Tilt]);
     let mut add =
         |is_there: bool, kind: FaultKind, size: f32| faults.extend(is_there.then(|| Fault::new(kind, size)));

@@ -6,6 +6,7 @@ use super::play::Solved;
 use super::staged::Staged;
 use crate::anim::{JointTracks, Part};
 use crate::math::Timeline;
+use crate::measure::FlawKind;
 use crate::measure::Verdict;
 use crate::measure::{Flaw, Report};
 use crate::progress::{Cancelled, Progress};
@@ -64,9 +65,6 @@ pub(super) fn keep_from_harm(
     if found.is_empty() {
         return Ok((Some(measured), Vec::new()));
     }
-    if std::env::var("EV").is_ok() {
-        eprintln!("guard {found:?}");
-    }
     let (mut loose, eased) = (take.clone(), shares(timeline, &found, 0));
     for holds in Part::ALL.iter().flat_map(|&part| (0..take.tracks.legs.len()).map(move |leg| (part, leg))) {
         loose.footing.holds[holds.0][holds.1]
@@ -74,12 +72,23 @@ pub(super) fn keep_from_harm(
             .zip(&eased)
             .for_each(|(hold, share)| *hold *= share.powi(16).max(1e-3));
     }
-    let again = methods::solve(&loose, Method::Offline, settings, progress)?;
-    let remeasured = measure(&again);
-    if harms(take, &remeasured.0).is_empty() {
-        (*solved, measured) = (again, remeasured);
+    // A pelvis that does less keeps every foot planted, so that is tried first.
+    let mut stiff = *settings;
+    stiff.offline.pelvis_weight *= 0.25;
+    let mut is_held_back = vec![false; timeline.len];
+    let is_far = found.iter().any(|harm| harm.kind == FlawKind::LargeChange);
+    for (is_loose, take_as, settings) in
+        [(false, take, &stiff), (true, &loose, settings)].into_iter().filter(|it| it.0 || is_far)
+    {
+        let again = methods::solve(take_as, Method::Offline, settings, progress)?;
+        let remeasured = measure(&again);
+        if harms(take, &remeasured.0).is_empty() {
+            (*solved, measured) = (again, remeasured);
+            is_held_back = eased.iter().map(|&share| is_loose && share < 0.99).collect();
+            break;
+        }
     }
-    let mut is_held_back: Vec<bool> = eased.iter().map(|&share| share < 0.99).collect();
+
     for round in 0..MOST_ROUNDS {
         let harms = harms(take, &measured.0);
         if harms.is_empty() {

@@ -154,6 +154,18 @@ impl Staged {
         self.travel.is_provoked || self.terrain.is_some() || self.wishes.is_adapted
     }
 
+    /// With these shares of the fix for its frames.
+    pub(super) fn with_shares(&self, shares: Vec<f32>) -> Self {
+        let mut wishes = Wishes::clone(&self.wishes);
+        wishes.shares = shares;
+        Self { wishes: wishes.into(), ..self.clone() }
+    }
+
+    /// Whether `offline` keeps a pose at one of its ends. On uneven ground none can be kept.
+    pub(crate) fn is_pinned(&self) -> bool {
+        self.wishes.pins != [false; 2] && self.terrain.is_none()
+    }
+
     /// Whether it is the clip of `source` as it came, with nothing asked of it but to plant its soles.
     pub(super) fn is_plain(&self, source: &Self) -> bool {
         let mut contacts = self.footing.contacts.iter().flat_map(|(_, part)| part.legs.iter().flatten());

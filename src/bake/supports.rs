@@ -11,8 +11,6 @@ use crate::rig::{Poser, turned_locally};
 
 /// An arm does most of the work of holding its hand, and leaves this share to the body.
 const HAND_RELIANCE: f32 = 0.1;
-/// The body never goes further than this for its supports, in metres for the reference leg.
-const FURTHEST_SHIFT: f32 = 0.15;
 
 /// How far `part` of `leg`'s side relies on the body to keep it still on each frame, from 0 to 1. A thigh cannot
 /// stretch, and nor can an arm that carries the whole body.
@@ -61,10 +59,7 @@ pub(super) fn body_shifts(take: &Staged) -> Option<Vec<Vec3>> {
         .collect();
     let mut shifts =
         (!paths.is_empty()).then(|| steadying(take.tracks.timeline(), &paths, &take.wishes.shares))?;
-    let most = FURTHEST_SHIFT * take.character.scale();
-    shifts
-        .iter_mut()
-        .for_each(|shift| *shift = shift.normalize_or_zero() * most * (shift.length() / most).tanh());
+
     shifts.push(shifts[0]);
     Some(shifts)
 }

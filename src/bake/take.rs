@@ -96,7 +96,7 @@ impl Take {
         let may_change = source.footing.hold == Hold::Sole && choices.range.is_none() && !wishes.is_finished;
         let came_noisy = source.footing.labels.noisy;
         let Cleanup { source, mended, mut faults, mut questions } =
-            Cleanup::run(&observer, source, &choices.steps, [may_change, !wishes.has_pins]);
+            Cleanup::run(&observer, source, &choices.steps, [may_change, wishes.pins == [false; 2]]);
 
         let stage = |observed, is_mended| {
             Staged::new(character.clone(), observed, is_mended, wishes.clone(), settings)

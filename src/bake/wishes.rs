@@ -32,8 +32,8 @@ pub(crate) struct Wishes {
     pub is_finished: bool,
     /// Whether it has been put on another character, taken to another speed or played as in a game.
     pub is_adapted: bool,
-    /// Whether its first or its last pose has to stay.
-    pub has_pins: bool,
+    /// Whether `offline` has to keep its first pose, and its last.
+    pub pins: [bool; 2],
     timeline: Timeline,
     first_frame: usize,
     /// The last frame and the style of each span that has one, by part, leg and first frame.
@@ -73,9 +73,9 @@ impl Wishes {
         });
         let mut wishes = Self {
             range: choices.range,
-            shares: pinned(range_shares(choices.range, tracks), pins, tracks),
+            shares: range_shares(choices.range, tracks),
             is_adapted,
-            has_pins: pins.contains(&true),
+            pins,
             chains: choices.chains.clone(),
             clock: choices.clock.clone(),
             is_finished: is_fix && !is_asked,
@@ -173,7 +173,7 @@ fn range_shares(range: Option<[usize; 2]>, tracks: &LegTracks) -> Vec<f32> {
 }
 
 /// `shares`, faded to nothing at each end that `pins` has. A loop's ends are one.
-fn pinned(mut shares: Vec<f32>, pins: [bool; 2], tracks: &LegTracks) -> Vec<f32> {
+pub(super) fn pinned(mut shares: Vec<f32>, pins: [bool; 2], tracks: &LegTracks) -> Vec<f32> {
     let (last, pins) = (
         shares.len() - 1,
         pins.map(|is_pinned| is_pinned || (tracks.cycle.is_some() && pins.contains(&true))),

@@ -44,17 +44,23 @@ impl Floor {
             return Self::level(height);
         }
         let (soles, scale, timeline) = (Sole::all(character), character.scale(), tracks.timeline());
-        let (mut prints, mut balls) = (Vec::new(), Vec::new());
+        let mut prints = Vec::new();
         for ((track, flags), sole) in tracks.legs.iter().zip(planted).zip(&soles) {
             for (start, len) in timeline.runs(flags) {
                 let poses = &track[start..(start + len).min(track.len())];
                 let height = median(poses.iter().map(|pose| sole.ball(pose).y.min(sole.tip(pose).y)));
                 prints.extend(height.map(|height| poses[poses.len() / 2].toe.with_y(height)));
-                balls.extend(
-                    timeline.frames_of((start, len)).map(|frame| under_toes(sole, &track[frame], scale)),
-                );
             }
         }
+        // Where the feet that are down clearly differ, it is the lowest that shows the floor.
+        let shown = |frame: usize| {
+            let down =
+                tracks.legs.iter().zip(planted).zip(&soles).filter(move |((_, flags), _)| flags[frame]);
+            let balls = down.map(move |((track, _), sole)| under_toes(sole, &track[frame], scale));
+            let lowest = balls.clone().min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
+            balls.map(move |ball| if ball.y - lowest.y < TOE_DROOP * scale { ball } else { lowest })
+        };
+        let balls: Vec<Vec3> = (0..timeline.len).flat_map(shown).collect();
         // A clip that never lands says nothing of its floor, unless it dips under the file's zero.
         let Some(low) = percentile(prints.iter().map(|print| print.y), 0.2) else {
             let legs = tracks.legs.iter().zip(&soles);

@@ -65,7 +65,12 @@ impl GroundMotion {
     pub fn belt(&self, timeline: Timeline, scale: f32) -> Option<Vec<Vec3>> {
         let firm: Vec<Sample> =
             self.samples.iter().map(|&(velocity, sure)| (horizontal(velocity), sure * sure)).collect();
-        let usual = sure_mean(&firm, |frame| firm[frame].0);
+        // Toward the median, so that a fix, whose feet all keep one pace, shows that very pace again.
+        let usual = (0..8).fold(sure_mean(&firm, |frame| firm[frame].0), |usual, _| {
+            let near =
+                |&(velocity, sure): &Sample| (velocity, sure / velocity.distance(usual).max(1e-3 * scale));
+            sure_mean(&firm.iter().map(near).collect::<Vec<_>>(), |frame| firm[frame].0)
+        });
         let rest: Vec<Sample> = firm.iter().map(|&(velocity, sure)| (velocity - usual, sure)).collect();
         let rest = steadied(timeline, &rest, WINDOW);
         let varies = !timeline.cyclic

@@ -10,14 +10,22 @@ const LIGHTEST_HOLD: f32 = 0.04;
 pub(super) fn of(contacts: &[Contact], curves: Option<&PartCurves>, frames: usize) -> Vec<f32> {
     let mut holds = vec![0.0; frames];
     for contact in contacts.iter().filter(|contact| !contact.intended) {
-        let (own, curves) = (&mut holds[contact.start..=contact.end], curves.filter(|_| !contact.edited));
-        for (frame, hold) in (contact.start..).zip(&mut *own) {
-            *hold = curves.map_or(1.0, |curves| {
-                let frame = frame % curves.down.len();
-                LIGHTEST_HOLD.powf(1.0 - curves.firmness(frame)) * curves.margin[frame].powi(2).max(1e-4)
-            });
+        let Some(curves) = curves.filter(|_| !contact.edited) else {
+            holds[contact.start..=contact.end].fill(1.0);
+            continue;
+        };
+        let (len, hold) = (curves.down.len(), |frame: usize| {
+            LIGHTEST_HOLD.powf(1.0 - curves.firmness(frame % curves.down.len()))
+                * curves.nearness[frame % curves.down.len()]
+        });
+        (contact.start..=contact.end).for_each(|frame| holds[frame] = hold(frame));
+        fill_dips(&mut holds[contact.start..=contact.end]);
+        let is_near = |frame: &usize| !curves.down[frame % len] && curves.nearness[frame % len] > 0.0;
+        for frame in
+            (1..contact.start).rev().take_while(is_near).chain((contact.end + 1..frames).take_while(is_near))
+        {
+            holds[frame] = holds[frame].max(hold(frame));
         }
-        fill_dips(own);
     }
     holds
 }

@@ -57,13 +57,15 @@ pub(crate) struct Surfaces {
 }
 
 /// The heights of one foot's heel, ball and tip above the floor, and when its heel and ball are down.
-struct Heights<'a> {
+struct Heights {
     gaps: Vec<[f32; 3]>,
     sole: Sole,
     is_floor_level: bool,
     /// A stance that is nearer the floor than this is on it.
     riser: f32,
-    down: [&'a [bool]; 2],
+    down: [Vec<bool>; 2],
+    /// Whether each is held at all, as it may be a little beyond its contacts.
+    is_held: [Vec<bool>; 2],
 }
 
 impl Surfaces {
@@ -202,13 +204,13 @@ fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f3
     feet.iter().enumerate().map(of_leg).collect()
 }
 
-impl<'a> Heights<'a> {
-    fn all(character: &Character, tracks: &LegTracks, footing: &'a Footing) -> Vec<Self> {
+impl Heights {
+    fn all(character: &Character, tracks: &LegTracks, footing: &Footing) -> Vec<Self> {
         let (scale, len, floor) = (character.scale(), tracks.timeline().len, footing.floor);
         let ball_gaps = footing.ball_gaps(character, tracks);
         let of_leg = |(leg, sole): (usize, Sole)| {
             let (track, [heel, toe]) =
-                (&tracks.legs[leg], Part::SOLE.map(|part| &footing.planted[part][leg][..len]));
+                (&tracks.legs[leg], Part::SOLE.map(|part| footing.planted[part][leg][..len].to_vec()));
             let planted = || (0..len).filter(|&frame| toe[frame]);
             // With no mesh to show the sole, the way that this foot usually stands defines it.
             let (sole, offset) = if character.asset.model.own_meshes().is_empty() {
@@ -233,6 +235,8 @@ impl<'a> Heights<'a> {
                 is_floor_level: floor.slope == glam::Vec2::ZERO,
                 riser: LEAST_RISER * scale,
                 down: [heel, toe],
+                is_held: Part::SOLE
+                    .map(|part| footing.holds[part][leg].iter().map(|&hold| hold > 0.0).collect()),
             }
         };
         let mut feet: Vec<Self> = Sole::all(character).into_iter().enumerate().map(of_leg).collect();
@@ -260,7 +264,7 @@ impl<'a> Heights<'a> {
     }
 
     fn stands(&self) -> Vec<bool> {
-        self.down[0].iter().zip(self.down[1]).map(|(heel, ball)| heel | ball).collect()
+        self.down[0].iter().zip(&self.down[1]).map(|(heel, ball)| heel | ball).collect()
     }
 
     /// How far the height ranges in the middle half of each of the ball's contacts.
@@ -272,7 +276,7 @@ impl<'a> Heights<'a> {
             // A brief contact has less time to waver in.
             range * (BRIEF_STANCE / (middle.len() as f32 * timeline.frame_time)).max(1.0)
         };
-        timeline.runs(self.down[1]).into_iter().filter(|&(_, len)| len > 1).map(range).collect()
+        timeline.runs(&self.down[1]).into_iter().filter(|&(_, len)| len > 1).map(range).collect()
     }
 
     /// Each stance, and the height of what is down in it.
@@ -298,7 +302,7 @@ impl<'a> Heights<'a> {
     fn seats(&self, levels: &[Option<f32>], timeline: Timeline, scale: f32, measured: f32) -> Vec<Seat> {
         let rests = [0, 1].map(|part| {
             let mut rests = vec![None; timeline.len];
-            for contact in timeline.runs(self.down[part]) {
+            for contact in timeline.runs(&self.down[part]) {
                 let typical = |value: &dyn Fn([f32; 3]) -> f32| {
                     median(timeline.frames_of(contact).map(|frame| value(self.gaps[frame]))).unwrap_or(0.0)
                 };
@@ -307,6 +311,9 @@ impl<'a> Heights<'a> {
                 let is_apart = over_foot.min(own - level) > OWN_SURFACE * scale;
                 let rest = if is_apart { own } else { own + measured * (level - own) };
                 timeline.frames_of(contact).for_each(|frame| rests[frame] = Some(rest));
+            }
+            for frame in (1..timeline.len).filter(|&frame| self.is_held[part][frame]) {
+                rests[frame] = rests[frame].or(rests[frame - 1]);
             }
             timeline.next_known(&rests)
         });

@@ -103,7 +103,12 @@ impl Hinge {
             if exactness == 0.0 { chosen } else { chosen + (self.bend_for(to_target) - chosen) * exactness };
         // But never so far as to push the end past its target.
         let (least, half) = (self.half_sine_squared_for(to_target * 1.0005), sin_cos_near(0.5 * bend));
-        self.fold_toward(if least > half.0 * half.0 { from_square(least) } else { half }, to_target)
+        if least <= half.0 * half.0 {
+            return self.fold_toward(half, to_target);
+        }
+        // A joint that is locked backwards stays so while it can, or it would snap through straight.
+        let ((sine, cosine), stays_back) = (from_square(least), bend < 0.0 && least < (3.0 * half.0).powi(2));
+        self.fold_toward((if stays_back { -sine } else { sine }, cosine), to_target)
     }
 
     /// The bend that makes the limb as long as `to_target`, or nearest to it.

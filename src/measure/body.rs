@@ -26,8 +26,9 @@ fn add_pops(finder: &mut Finder, Posed { character, clip, tracks, .. }: Posed) {
         let seams = seams::in_pose(character, clip, tracks.first_frame, least)
             .into_iter()
             .map(|it| (it.frame, it.size));
-        let teleports =
-            seams::teleports(tracks, least).into_iter().map(|(frame, jump)| (frame, jump.length()));
+        let teleports = seams::teleports(tracks, least, character.scale())
+            .into_iter()
+            .map(|(frame, jump)| (frame, jump.length()));
         let glitches = glitches::sizes(character, clip, tracks)
             .into_iter()
             .map(|(gap, size)| (gap.start, gap.end - 1, CM * size));
@@ -56,7 +57,7 @@ fn add_open_seam(finder: &mut Finder, Posed { character, clip, tracks, .. }: Pos
             .map(|(_, (it, _))| (it.translation - pelvis).into())
             .collect()
     };
-    let reach = (period / 2).min(tracks.timeline().frames(1.0));
+    let reach = (period / 2).min(tracks.timeline().frames(1.0).max(2));
     let poses: Vec<Vec<Vec3>> = (period - reach..period + reach).map(from_pelvis).collect();
     let kinks: Vec<f32> = poses
         .windows(3)

@@ -24,7 +24,8 @@ pub(crate) const GOOD_SLIDE: f32 = 2.0;
 const POOR_SLIDE: f32 = 8.0;
 /// A flaw this many times its limit is seen at a glance.
 const POOR_FLAW: f32 = 3.0;
-/// A clip is poor if such flaws fill this share of it. Each is noticed for half a second, however brief.
+/// A clip is poor if such flaws fill this share of it. Each is noticed for half a second, however brief. A pop of
+/// twice that size spoils a clip of any length.
 const POOR_SHARE: f32 = 0.15;
 
 /// A way in which a moment looks wrong.
@@ -158,7 +159,8 @@ impl Verdict {
             let noticed = (flaw.end + 1 - flaw.start).max(timeline.frames(0.5)).min(timeline.len);
             timeline.frames_of((flaw.start, noticed)).for_each(|frame| is_gross[frame] = true);
         }
-        let is_spoilt = is_gross.iter().filter(|it| **it).count() as f32 > POOR_SHARE * timeline.len as f32;
+        let is_spoilt = is_gross.iter().filter(|it| **it).count() as f32 > POOR_SHARE * timeline.len as f32
+            || flaws.iter().any(|flaw| flaw.kind == FlawKind::Pop && flaw.severity > 2.0 * POOR_FLAW);
         let slide =
             survey.readings.iter().find(|it| it.figure == Figure::SoleSlide).map(|it| it.value / scale);
         let slip = percentile(survey.slips.iter().map(|it| it.slip / pace(it.start)), 0.6).unwrap_or(0.0);

@@ -27,6 +27,8 @@ const PELVIS: usize = 0;
 const SETTLED: f32 = 0.008;
 /// Later steps solve only the frames that have not, and those within this many seconds of them.
 const UNSETTLED_MARGIN: f32 = 0.15;
+/// A correction at the end of a clip costs as if it lasted this many seconds more. It would otherwise run off there.
+const BEYOND_THE_END: f64 = 0.3;
 const PIN_WEIGHT: f64 = 30.0;
 
 /// Keeps the pelvis where a knee or a hand that is down needs it.
@@ -87,13 +89,13 @@ impl Window {
             pull: vec![DVec4::ZERO; size],
             values: vec![DVec4::ZERO; size],
         };
-        window.add_smoothness(problem, settings);
+        window.add_smoothness(problem, frames, settings);
         window.hold_body(problem, frames);
         goals.iter().enumerate().for_each(|(leg, goals)| window.add_goals(problem, leg, goals, frames));
         window
     }
 
-    fn add_smoothness(&mut self, problem: &Problem, settings: &OfflineSettings) {
+    fn add_smoothness(&mut self, problem: &Problem, frames: &[usize], settings: &OfflineSettings) {
         let (layout, dt) = (self.layout, f64::from(problem.tracks.frame_time));
         let stiffened = |weights: [f32; 3], freedom: f32| {
             Smoothness(weights.map(|weight| weight / freedom.max(1e-3).sqrt())).stiffnesses(dt)
@@ -102,11 +104,16 @@ impl Window {
         let [sideways, vertical] = [sideways, vertical].map(|cost| stiffened(cost, problem.pelvis_weight));
         let (toe, lift) = (stiffened(toe, 1.0), stiffened(lift, settings.heel_weight));
         let of_leg = [toe, toe, lift, stiffened(bend, settings.knee_weight)];
+        let timeline = problem.tracks.timeline();
+        let is_end = |frame: usize| !timeline.cyclic && (frame == 0 || frame + 1 == timeline.len);
         for group in 0..layout.unknowns {
             let costs =
                 if group == PELVIS { [sideways, vertical, sideways, [1.0, 0.0, 0.0]] } else { of_leg };
             let stiffnesses = [0, 1, 2].map(|order| DVec4::from_array(costs.map(|cost| cost[order])));
             layout.for_each_entry(stiffnesses, |a, b, value| self.couple(a, b, group, value));
+            for index in [0, frames.len() - 1].into_iter().filter(|&index| is_end(frames[index])) {
+                self.couple(index, index, group, stiffnesses[0] * BEYOND_THE_END / dt);
+            }
         }
     }
 

@@ -56,8 +56,13 @@ pub(super) fn of_leg(problem: &Problem, leg: usize, landings: &[Landing], pin_fr
         steady_heel_strikes(problem, leg, &mut goals);
     }
 
-    let stands: Vec<bool> =
-        (0..timeline.len).map(|frame| heel_holds[frame].max(toe_holds[frame]) > 0.0).collect();
+    let stands: Vec<bool> = problem
+        .footing
+        .stands(leg)
+        .into_iter()
+        .zip(0..timeline.len)
+        .map(|(stands, frame)| stands && heel_holds[frame].max(toe_holds[frame]) > 0.0)
+        .collect();
     for (start, len) in timeline.runs(&stands) {
         // A foot that never lifts from a loop that travels has to slide.
         if len == timeline.len && tracks.cycle.is_some_and(|cycle| cycle.travel != Vec3::ZERO) {

@@ -113,7 +113,12 @@ impl Pipeline {
             ),
             (
                 !self.has_outlived_edits(clip)
-                    && edits.contacts.is_some_and(|marks| self.misfit(clip, &marks)),
+                    && edits.contacts.is_some_and(|marks| {
+                        self.misfit(clip, &marks)
+                            && self.take(clip).is_ok_and(|take| {
+                                !take.footing.is_detected || marks.iter().all(|mark| mark.by.is_person())
+                            })
+                    }),
                 format!(
                     "the contacts given for \"{name}\" hold feet that are in the air; they may be those of another motion"
                 ),

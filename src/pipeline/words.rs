@@ -32,9 +32,8 @@ impl Bake {
                 stretches.join(", ")
             )
         });
-        let is_pinned = self.method == Method::Offline
-            && self.take.wishes.has_pins
-            && self.report.verdict != Verdict::Good;
+        let is_pinned =
+            self.method == Method::Offline && self.take.is_pinned() && self.report.verdict != Verdict::Good;
         let pinned =
             is_pinned.then(|| "A first or last pose is pinned, so the fix fades out there.".to_owned());
         let alone = self.settings.hold.leave_alone.then(|| "It was left alone, as asked.".to_owned());

@@ -3,7 +3,6 @@
 use super::fault::{Fault, FaultKind};
 use super::question::{Question, QuestionKind};
 use super::repeats::Repeats;
-use super::root::Evidence;
 use super::root::Rebuild;
 use super::seams;
 use super::stage::RepairStage;
@@ -84,6 +83,13 @@ impl Cleanup {
             self.mended = Some(self.observe(observer, clip));
             self.faults.extend(faults);
         }
+        if settings.root == RootRepair::Keep {
+            self.faults.extend(glitches::kept_spikes(
+                observer.character,
+                &self.source.clip,
+                &self.source.tracks,
+            ));
+        }
         let filters: [(bool, Filter); 5] = [
             (settings.glitches, swaps::mend),
             (settings.glitches, glitches::mend),
@@ -112,7 +118,7 @@ impl Cleanup {
         }
         let Some(first) = Rebuild::of_root(character, self.now(), observer.settings, None) else { return };
         self.questions.extend(&first.questions);
-        if first.evidence == Evidence::default() {
+        if first.faults.is_empty() {
             return;
         }
         let is_asked = settings.root == RootRepair::Feet || observer.settings.answer != Default::default();

@@ -1,5 +1,6 @@
 //! Finds the few frames that no body could do, and mends what is broken in them.
 
+use super::proof::LAG;
 use super::proof::VISIBLE_JUMP;
 use std::ops::Range;
 
@@ -171,10 +172,14 @@ pub(super) fn harmless_moves(
 fn proven_move(character: &Character, clips: [&Clip; 2], gap: &Range<usize>) -> Option<f32> {
     let moves = harmless_moves(character, clips, gap, 0.0)?;
     let (joint, moved) = moves.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let path = places(character, clips[0], gap.start - 1..gap.end + 1);
+    let poses = places(character, clips[0], gap.start - 2..gap.end + 2);
+    let (last, path) = (poses.len() - 1, &poses[1..poses.len() - 1]);
     let length: f32 = path.windows(2).map(|it| it[0][joint].distance(it[1][joint])).sum();
-    let detour = length - path[0][joint].distance(path[path.len() - 1][joint]);
-    (detour + 1e-3 > moved).then_some(moved)
+    let detour = length - poses[1][joint].distance(poses[last - 1][joint]);
+    // A limb that goes that far in any frame is only fast, as a runner's is.
+    let reach = |at: usize| poses[at][joint] - poses[at][character.rig().pelvis.unwrap_or(0)];
+    let pace = reach(0).distance(reach(1)).max(reach(last - 1).distance(reach(last)));
+    (detour + 1e-3 > moved && moved + 1e-3 > 1.5 * pace).then_some(moved)
 }
 
 /// Takes out only what `joint` has flipped about its own bone in `gap`, so that no joint moves. False if it has no such axis.
@@ -207,7 +212,7 @@ fn untwist(
             to_bridged.xyz().project_onto_normalized(axis).extend(to_bridged.w).normalize_or(Vec4::W),
         )
     };
-    if !gap.clone().any(|frame| twist(frame).w.abs() < (0.25 * TUMBLE).cos()) {
+    if !gap.clone().any(|frame| twist(frame).w.abs() < (0.7 * TUMBLE).cos()) {
         return false;
     }
     let mut turn = |joint: usize, change: &dyn Fn(Quat, Quat) -> Quat| {
@@ -244,13 +249,26 @@ fn moments(character: &Character, clip: &Clip, tracks: &LegTracks, settings: &Re
     let moment = |frames: Range<usize>| {
         let [first, end] =
             [frames.start, frames.end].map(|frame| glitches.partition_point(|(gap, _)| gap.start < frame));
-        Moment {
-            glitches: found[first..end].to_vec(),
-            moved: proven_move(character, [clip, &tried], &frames),
-            frames,
-        }
+        // A joint that takes its time over a small excursion may have been flicked there on purpose.
+        let may_be_meant = frames.len() as f32 * tracks.frame_time > 1.5 * LAG
+            && found[first..end].iter().all(|it| it.0 == FaultKind::Flip);
+        let least = 1.5 * VISIBLE_JUMP * character.scale() * f32::from(may_be_meant);
+        let moved = proven_move(character, [clip, &tried], &frames).filter(|&moved| moved >= least);
+        Moment { glitches: found[first..end].to_vec(), moved, frames }
     };
     joined(glitches.iter().map(|(gap, _)| gap.clone()).collect()).into_iter().map(moment).collect()
+}
+
+/// The spikes of a root that is to be kept as it is.
+pub(super) fn kept_spikes(character: &Character, clip: &Clip, tracks: &LegTracks) -> Option<Fault> {
+    let mut spikes = moments(character, clip, tracks, &RepairSettings::default());
+    spikes.retain(|it| it.moved.is_some() && it.glitches.iter().any(|(kind, _)| *kind == FaultKind::Spike));
+    let furthest = spikes.iter().filter_map(|it| it.moved).fold(0.0, f32::max);
+    Fault::at(
+        FaultKind::Spike,
+        furthest,
+        spikes.iter().map(|it| [it.frames.start, it.frames.end - 1]).collect(),
+    )
 }
 
 /// The frames of each glitch of `clip`, and how many metres it takes a joint from its path.

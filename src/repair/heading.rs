@@ -108,13 +108,6 @@ pub(super) fn rebuild(plants: Plants, known: Option<f32>) -> Option<(Vec<f32>, f
     let is_blamed =
         smoothstep(0.3, 0.5, shared).max(smoothstep(0.4, 0.6, spun) * smoothstep(1.2, 1.6, witnessed));
     let proof = drifts.max(swivel * is_blamed * strides * smoothstep(0.3, 0.6, witnessed));
-    if std::env::var("EV").is_ok() {
-        eprintln!(
-            "heading typ {:.2} shared {shared:.2} spun {spun:.2} drift {drift:.2} secs {:.2} proof {proof:.2}",
-            median(sure().map(|rate| (rate - drift).abs()))?,
-            sure().count() as f32 * timeline.frame_time
-        );
-    }
     if known.unwrap_or(proof) == 0.0 {
         return None;
     }

@@ -141,11 +141,6 @@ impl Height {
             .filter(|_| is_tracked)
             .or(is_lifted.then_some(whole))
             .filter(|[first, last]| !timeline.cyclic && last - first > timeline.frames(FLIGHT.end / 2.0));
-        if std::env::var("EV").is_ok() {
-            eprintln!(
-                "height shake {shake:.2} range {range:.2} own {own_rise:.2} steady {usual_rate:.3} tracked {is_tracked} else {elsewhere:?} ramp {is_ramp} wit {witness}"
-            );
-        }
         let drift = if from_feet || (one_floor && doubt.is_some()) {
             1.0
         } else {

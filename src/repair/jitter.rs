@@ -20,7 +20,7 @@ const PEAKS: f32 = 2.0;
 
 /// `values`, from `first` on, without their jitter. `None` if they have none.
 fn filtered(values: &[Vec4], first: usize, timeline: Timeline, strength: f32) -> Option<Vec<Vec4>> {
-    let most = PEAKS * strength * noise(values.get(first..)?, timeline);
+    let most = PEAKS * strength * noise(values.get(first..)?, timeline).0;
     (most > 0.0).then(|| {
         // Mirroring the ends through themselves keeps their velocity, and a loop's seam closed.
         let (motion, margin) =
@@ -48,10 +48,11 @@ pub(crate) fn filter(
 ) -> Option<(Clip, Vec<Fault>)> {
     let (timeline, first, strength) = (tracks.timeline(), tracks.first_frame, settings.jitter_strength);
     let of_foot = |track: &Vec<crate::rig::LegPose>| {
-        noise(
+        let (size, sure) = noise(
             &track[first..].iter().map(|pose| (pose.toe - pose.hip).extend(0.0)).collect::<Vec<_>>(),
             timeline,
-        )
+        );
+        size * sure
     };
     let in_feet = tracks.legs.iter().map(of_foot).fold(0.0, f32::max);
     let share = if settings.whole_body {

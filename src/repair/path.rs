@@ -133,11 +133,6 @@ impl<'a> Path<'a> {
         let drift_proof = past(furthest / GROSS_DRIFT)
             * if is_drift { 1.0 } else { smoothstep(0.25, 0.4, lasts) * strides.max(is_slow) };
         let shake_proof = shake(self.plants, &root, &ground);
-        if std::env::var("EV").is_ok() {
-            eprintln!(
-                "path off {off:.2} strides {strides:.2} far {furthest:.2} lasts {lasts:.2} slow {is_slow:.2} shake {shake_proof:.2}"
-            );
-        }
         PathFaults {
             travel,
             drifts: drift_proof > 0.0,

@@ -28,16 +28,17 @@ pub(crate) fn turn_between(from: Quat, to: Quat) -> Vec3 {
     (turn * turn.w.signum()).to_scaled_axis()
 }
 
-/// The RMS length of the white noise in `values`. It reverses their acceleration from one sample to the next, all
-/// the time. Quick keys do so now and then, and count for nothing.
-pub(super) fn noise(values: &[Vec4], timeline: Timeline) -> f32 {
+/// The RMS length of the white noise in `values`, and how surely it is noise, from 0 to 1. Noise reverses their
+/// acceleration from one sample to the next, all the time. Quick keys do so now and then, and count for nothing.
+pub(super) fn noise(values: &[Vec4], timeline: Timeline) -> (f32, f32) {
     let lag = timeline.frames(LAG).max(1);
     let kink = |frame: usize| values[frame - lag] - 2.0 * values[frame] + values[frame + lag];
-    let frames = (lag..values.len().saturating_sub(2 * lag)).step_by(lag);
-    let reversals: Vec<f32> = frames.map(|frame| -kink(frame).dot(kink(frame + lag))).collect();
+    let frames = (lag..values.len().saturating_sub(3 * lag)).step_by(lag);
     // Chance alone reverses half of them, give or take the root of their number.
-    let lead = reversals.iter().map(|it| f32::from(*it > 0.0) - 0.5).sum::<f32>()
-        / (reversals.len().max(1) as f32).sqrt();
-    // For noise of length s, the median reversal is about 3 s².
-    (median(reversals).unwrap_or(0.0).max(0.0) / 3.0).sqrt() * crate::math::smoothstep(0.5, 1.0, lead)
+    let reversals = frames.clone().map(|frame| f32::from(kink(frame).dot(kink(frame + lag)) < 0.0) - 0.5);
+    let lead = reversals.sum::<f32>() / (frames.len().max(1) as f32).sqrt();
+    // Changes of the kink hold next to nothing of the motion. For noise of length s, their median reversal is about 8 s².
+    let jerk = |frame: usize| kink(frame + lag) - kink(frame);
+    let usual = median(frames.map(|frame| -jerk(frame).dot(jerk(frame + lag)))).unwrap_or(0.0);
+    ((usual.max(0.0) / 8.0).sqrt(), crate::math::smoothstep(0.5, 1.0, lead))
 }

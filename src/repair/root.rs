@@ -23,6 +23,9 @@ const ON_THE_SPOT: f32 = 0.6;
 /// It is not taken more than this much further from there.
 const MOST_ADDED_TRAVEL: f32 = 0.1;
 
+/// A correction of less than this is left to planting, in metres for the reference leg.
+const UNSEEN: f32 = 0.008;
+
 /// How much of each correction is made, from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Evidence {
@@ -164,7 +167,7 @@ impl<'a> Rebuild<'a> {
     }
 
     fn turn(&mut self, yaws: &[f32], share: f32) {
-        if self.evidence.heading > 0.0 {
+        if largest(yaws.iter().copied()) * share > 5.0 * UNSEEN {
             let moved = self.apply(|frame, pelvis| {
                 let turn = Quat::from_rotation_y(yaws[frame] * share);
                 Affine3A::from_rotation_translation(turn, pelvis - turn * pelvis)
@@ -178,7 +181,7 @@ impl<'a> Rebuild<'a> {
         let [drift, shake] = self.evidence.height.map(|share| share * strength);
         let rises: Vec<f32> =
             height.steady.iter().zip(&height.shakes).map(|(a, b)| drift * a + shake * b).collect();
-        if rises.iter().any(|&rise| rise != 0.0) {
+        if height::range(&rises) > UNSEEN * self.plants().scale() {
             let moved = self.apply(|frame, _| Affine3A::from_translation(Vec3::Y * rises[frame]));
             let kind = if from_feet { FaultKind::FromFeet } else { FaultKind::Height };
             self.faults.push(Fault::new(kind, height::range(&rises)).repaired(RepairStage::Floor, moved));

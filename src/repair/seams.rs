@@ -22,7 +22,8 @@ const FEWEST_JOINTS: usize = 3;
 /// What `step` does from `frame` to the next beyond what it does on either side, if that is calm beside it. A keyed
 /// snap eases in or out, however briefly.
 fn pulse(step: impl Fn(usize) -> Vec3, frame: usize, steps: &Range<usize>) -> Option<Vec3> {
-    let near = |by: isize| step(frame.saturating_add_signed(by).clamp(steps.start, steps.end - 1));
+    let inside = |by: isize| frame.checked_add_signed(by).filter(|it| steps.contains(it));
+    let near = |by: isize| step(inside(by).or(inside(by.signum())).or(inside(-by)).unwrap_or(frame));
     let excess = step(frame) - near(-1).midpoint(near(1));
     let is_calm = |(a, b): (isize, isize)| near(a).distance(near(b)) < CALM_SHARE * excess.length();
     [(-1, 1), (-2, -1), (1, 2)].into_iter().all(is_calm).then_some(excess)
@@ -77,7 +78,8 @@ pub(crate) fn in_pose(character: &Character, clip: &Clip, first_frame: usize, le
         });
         Seam { frame, size: jumps.map(Vec3::length).fold(0.0, f32::max), joints: 0 }
     };
-    let likely = steps.clone().filter(|&frame| jumps[frame].0 > CALM_SHARE * least);
+    // Many a keyed clip starts or ends with a snap.
+    let likely = (steps.start + 1..steps.end.max(1) - 1).filter(|&frame| jumps[frame].0 > CALM_SHARE * least);
     likely
         .map(|frame| Seam { joints: jumps[frame].1, ..moved(frame) })
         .filter(|seam| seam.size > least)
@@ -92,10 +94,13 @@ fn blended(clip: &Clip, seams: &[Seam], reach: usize) -> Clip {
         for &Seam { frame, .. } in seams {
             let step = |frame: usize| turn_between(values[frame], values[frame + 1]);
             let excess = step(frame) - step(frame - 1).midpoint(step(frame + 1));
+            let (swerve, rounding) = (step(frame + 1) - step(frame - 1), 0.5 * reach as f32);
             for away in 0..reach {
-                let half = Quat::from_scaled_axis(0.5 * excess * smoothstep(reach as f32, 0.0, away as f32));
-                values[frame - away] *= half;
-                values[frame + 1 + away] *= half.conjugate();
+                let half = 0.5 * excess * smoothstep(reach as f32, 0.0, away as f32);
+                // A parabola rounds the corner at which the two speeds meet.
+                let round = swerve * (rounding - 0.5 - away as f32).max(0.0).powi(2) / (4.0 * rounding);
+                values[frame - away] *= Quat::from_scaled_axis(round + half);
+                values[frame + 1 + away] *= Quat::from_scaled_axis(round - half);
             }
         }
         own.rotation = Track::new(values);
@@ -129,9 +134,15 @@ pub(super) fn close(
 }
 
 /// Each frame after which the whole body jumps by more than `least` metres, and that jump.
-pub(crate) fn teleports(tracks: &LegTracks, least: f32) -> Vec<(usize, Vec3)> {
+pub(crate) fn teleports(tracks: &LegTracks, least: f32, scale: f32) -> Vec<(usize, Vec3)> {
     let steps = tracks.first_frame..tracks.frame_count() - 1;
     let jump = |frame: usize| {
+        // At an end, only one side can be seen to be calm.
+        let least = if frame == steps.start || frame + 1 == steps.end {
+            least.max(1.5 * VISIBLE_JUMP * scale)
+        } else {
+            least
+        };
         let jump = pulse(|at| tracks.pelvis[at + 1] - tracks.pelvis[at], frame, &steps)
             .filter(|jump| jump.length() > least)?;
         // Feet that stay are pushing, and those of a new pose go their own ways.
@@ -153,6 +164,7 @@ pub(super) fn bring_back(
     let mut found = teleports(
         tracks,
         LASTING * least_jump(tracks.frame_time, settings.glitch_strength) * character.scale(),
+        character.scale(),
     );
     found.retain(|_| settings.root != RootRepair::Keep && tracks.cycle.is_none());
     let longest = found.iter().map(|(_, jump)| jump.length()).fold(0.0, f32::max);

@@ -114,9 +114,14 @@ impl Shuffle<'_> {
             let [now, next] = [frame, frame + 1].map(|frame| &self.tracks.legs[leg][frame % len]);
             let rolled =
                 if toe { Vec3::ZERO } else { horizontal((next.toe - next.ankle) - (now.toe - now.ankle)) };
-            let turn = if heel && toe { yaw_between(now.sole_forward, next.sole_forward) } else { 0.0 };
-            let moved =
-                (self.toe(leg, frame + 1) - self.toe(leg, frame) - rolled) / self.settings.step_distance;
+            let moved = self.toe(leg, frame + 1) - self.toe(leg, frame) - rolled;
+            let is_on_ball = moved.length() < 0.1 * horizontal(next.ankle - now.ankle).length();
+            let turn = if heel && toe && !is_on_ball {
+                yaw_between(now.sole_forward, next.sole_forward)
+            } else {
+                0.0
+            };
+            let moved = moved / self.settings.step_distance;
             Some(std::mem::replace(sum, *sum + moved.with_y(turn / self.settings.step_angle.to_radians())))
         };
         stance.frames.clone().scan(Vec3::ZERO, step).collect()

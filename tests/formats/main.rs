@@ -36,6 +36,7 @@ mod parts;
 mod people;
 mod pipeline;
 mod projects;
+mod questions;
 mod ranges;
 #[path = "../support/real_files.rs"]
 mod real_files;

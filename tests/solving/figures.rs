@@ -114,7 +114,7 @@ fn true_labels_give_the_true_slide_and_the_poses_alone_give_nearly_that() {
     let contacts =
         ByPart::from_marks(&marks, character.rig(), take.clip.frame_time, take.clip.frame_count).unwrap();
     let slide = |footing: &Footing| {
-        Report::of_input(&take.yardstick(), Posed { character, tracks, footing })
+        Report::of_input(&take.yardstick(), Posed { character, clip: &take.clip, tracks, footing })
             .get(Figure::SoleSlide)
             .unwrap()
     };
@@ -123,5 +123,5 @@ fn true_labels_give_the_true_slide_and_the_poses_alone_give_nearly_that() {
     let planted = contacts[Part::Toe].legs.iter().flatten().flat_map(|contact| contact.start..contact.end);
     let wanted = mean(planted.map(|frame| 100.0 * horizontal(pelvis[frame]).length() * 0.2 / 1.2)).unwrap();
     assert_under!((slide(&Footing::of_contacts(character, tracks, contacts)) / wanted - 1.0).abs(), 0.005);
-    assert_under!((slide(&Footing::of_poses(character, tracks)) / wanted - 1.0).abs(), 0.05);
+    assert_under!((slide(&Footing::of_poses(character, &take.clip, tracks)) / wanted - 1.0).abs(), 0.05);
 }

@@ -11,6 +11,8 @@ mod driving;
 mod figures;
 mod game;
 mod glitches;
+mod harm;
+mod harm_corpus;
 mod humanoid;
 mod imports;
 mod layers;

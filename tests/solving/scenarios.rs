@@ -188,7 +188,7 @@ fn a_pivot_on_the_toe_is_not_sliding() {
     let input = subject.bake(Method::None);
     assert!(input.tracks.legs[0][119].ankle.distance(input.tracks.legs[0][0].ankle) > 0.1);
     let left: Vec<_> = input.report.contacts.iter().filter(|contact| contact.leg == 0).collect();
-    assert_eq!((left.len(), left[0].start, left[0].end), (1, 0, 119));
+    assert_eq!((left.len(), left[0].start, left[0].end), (1, 0, 119), "{:?}", input.source.faults);
     assert_under!(left[0].slip, 0.01);
 }
 

@@ -93,3 +93,19 @@ fn an_added_step_is_moved_and_deleted_even_beside_an_edited_contact() {
             .all(|&part| (start..end + 5).all(|at| take.footing.contacts[part].at(leg, at).is_some()))
     );
 }
+
+#[test]
+fn a_question_is_answered_by_a_button_and_the_project_keeps_the_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let glide = |frame: usize, values: &mut [f32], hip: f32| values[2] -= 0.02 * hip * frame as f32;
+    let mut window = Window::open(&[&write_spoilt(&folder.path().join("glide.bvh"), "Idle", glide)]);
+    let travel =
+        |window: &Window| window.result().tracks.pelvis[100].distance(window.result().tracks.pelvis[0]);
+    assert!(window.shows("The body glides") && travel(&window) > 1.5);
+    window.click("The root drifts");
+    assert!(!window.shows("The body glides") && travel(&window) < 0.2);
+    window.command_on("save project as", &folder.path().join("a.footlock"));
+    window.undo();
+    assert!(window.shows("The body glides"));
+    assert!(travel(&Window::open(&[&folder.path().join("a.footlock")])) < 0.2);
+}

@@ -5,10 +5,10 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use footlock::anim::{Asset, Joint, Skeleton};
-use footlock::math::{UpAxis, Transform};
 use footlock::glam::{Affine3A, Quat, Vec3};
 use footlock::ground::Hit;
 use footlock::lock::{FeetInput, FootLock, FrameInput, PartInput, SoleInput};
+use footlock::math::{Transform, UpAxis};
 use footlock::rig::Character;
 use footlock::settings::{RigChoices, Settings};
 

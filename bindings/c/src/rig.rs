@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use footlock::anim::{Asset, Clip, Joint, Skeleton};
-use footlock::settings::{LegNames, RigChoices};
-use footlock::math::{UpAxis, Transform};
-use footlock::rig::Character;
 use crate::error::{FootlockStatus, Outcome, given, guard, slice, text};
 use crate::types::*;
-
+use footlock::anim::{Asset, Clip, Joint, Skeleton};
+use footlock::math::{Transform, UpAxis};
+use footlock::rig::Character;
+use footlock::settings::{LegNames, RigChoices};
 
 /// A skeleton with its legs found and measured. Any number of locks, on any threads, can be made from one.
 pub struct FootlockRig(pub(crate) Character);

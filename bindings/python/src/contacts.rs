@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::errors::raised;
 use footlock::Pipeline;
 use footlock::anim::{ContactMark, Part};
 use footlock::bake::Staged;
 use footlock::footing::Contacts;
-use crate::errors::raised;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-
 
 /// A byte for each frame, which is 1 while the part is down.
 pub type Flags = BTreeMap<String, Vec<u8>>;

@@ -1,15 +1,14 @@
 //! A skeleton and one clip as packed numbers, in both directions.
 
-use footlock::anim::{Clip, Joint, Skeleton};
-use footlock::math::{UpAxis, Transform};
-use footlock::formats::{self, Document};
-use footlock::glam::{Affine3A, Quat, Vec3};
-use footlock::rig::Character;
 use crate::errors::raised;
 use crate::threads::without_gil;
+use footlock::anim::{Clip, Joint, Skeleton};
+use footlock::formats::{self, Document};
+use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::math::{Transform, UpAxis};
+use footlock::rig::Character;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-
 
 /// A translation, a quaternion with w last and a scale, as `float32`.
 const TRANSFORM_BYTES: usize = 10 * size_of::<f32>();

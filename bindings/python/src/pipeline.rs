@@ -3,18 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use footlock::{Options, formats};
-use footlock::warning::Warning;
-use footlock::bake::Bake;
 use crate::choices::Choices;
 use crate::contacts::{self, Flags};
 use crate::errors::raised;
 use crate::motion::Motion;
 use crate::report::Report;
 use crate::threads::without_gil;
+use footlock::bake::Bake;
+use footlock::warning::Warning;
+use footlock::{Options, formats};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-
 
 #[pyclass(frozen, module = "footlock._native")]
 pub struct Document(formats::Document);
@@ -25,8 +24,8 @@ impl Document {
     #[staticmethod]
     fn open(py: Python<'_>, path: PathBuf, frame_rate: Option<f64>) -> PyResult<Self> {
         let mut options = Options::default();
-frame_rate.map(|rate| options.set("fps", &rate.to_string())).transpose().map_err(raised)?;
-without_gil(py, || options.read(&path).map(Self).map_err(raised))
+        frame_rate.map(|rate| options.set("fps", &rate.to_string())).transpose().map_err(raised)?;
+        without_gil(py, || options.read(&path).map(Self).map_err(raised))
     }
 
     #[staticmethod]
@@ -53,7 +52,7 @@ impl Pipeline {
     fn new(py: Python<'_>, document: &Document, choices: Choices) -> PyResult<Self> {
         without_gil(py, || {
             let pipeline = choices.apply(document.0.clone())?;
-Ok(Self { warnings: worded(&pipeline.warnings()), pipeline })
+            Ok(Self { warnings: worded(&pipeline.warnings()), pipeline })
         })
     }
 
@@ -64,11 +63,11 @@ Ok(Self { warnings: worded(&pipeline.warnings()), pipeline })
     }
 
     /// The characters that are all to be fixed. Empty where only one is.
-fn actors(&self) -> Vec<&str> {
-self.pipeline.chosen_actors()
-}
+    fn actors(&self) -> Vec<&str> {
+        self.pipeline.chosen_actors()
+    }
 
-fn settings(&self) -> BTreeMap<&'static str, f32> {
+    fn settings(&self) -> BTreeMap<&'static str, f32> {
         let settings = self.pipeline.settings();
         let keys = settings.parameters().into_iter().map(|parameter| parameter.key);
         keys.filter_map(|key| Some((key, settings.get(key)?))).collect()
@@ -77,14 +76,14 @@ fn settings(&self) -> BTreeMap<&'static str, f32> {
     fn check(&self, py: Python<'_>) -> PyResult<Report> {
         without_gil(py, || {
             self.only_clip()?;
-Ok(Report::of_clip(&self.pipeline.check().map_err(raised)?[0]))
+            Ok(Report::of_clip(&self.pipeline.check().map_err(raised)?[0]))
         })
     }
 
     fn contacts(&self, py: Python<'_>) -> PyResult<Flags> {
         without_gil(py, || {
             let take = self.pipeline.take(self.only_clip()?);
-Ok(contacts::of(&*take.map_err(raised)?))
+            Ok(contacts::of(&*take.map_err(raised)?))
         })
     }
 
@@ -97,9 +96,7 @@ Ok(contacts::of(&*take.map_err(raised)?))
     }
 
     fn fix(&self, py: Python<'_>) -> PyResult<Fixed> {
-        without_gil(py, || {
-            Ok(Fixed(self.pipeline.fix().map_err(raised)?))
-        })
+        without_gil(py, || Ok(Fixed(self.pipeline.fix().map_err(raised)?)))
     }
 }
 
@@ -107,7 +104,10 @@ impl Pipeline {
     fn only_clip(&self) -> PyResult<usize> {
         match &self.actors()[..] {
             [] => self.pipeline.only_clip().map_err(raised),
-            names => Err(PyValueError::new_err(format!("choose one of {} with actor=, or use split()", names.join(", ")))),
+            names => Err(PyValueError::new_err(format!(
+                "choose one of {} with actor=, or use split()",
+                names.join(", ")
+            ))),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! What was measured of a clip or its fix, as a dictionary.
 
-use footlock::measure::{self, Figure, Flaw};
-use footlock::bake::{Bake, Take};
-use footlock::repair::Fault;
 use footlock::Checked;
+use footlock::bake::{Bake, Take};
+use footlock::measure::{self, Figure, Flaw};
+use footlock::repair::Fault;
 use pyo3::prelude::*;
 
 /// Its kind, foot, first and last frame, size and unit.
@@ -18,7 +18,9 @@ pub struct Report {
     verdict: &'static str,
     figures: Vec<(&'static str, Option<f32>)>,
     flaws: Vec<FlawRow>,
-    repairs: Vec<String>, questions: Vec<QuestionRow>, }
+    repairs: Vec<String>,
+    questions: Vec<QuestionRow>,
+}
 
 impl Report {
     pub fn of_clip(checked: &Checked) -> Self {
@@ -26,8 +28,8 @@ impl Report {
     }
 
     pub fn of_fix(name: String, bake: &Bake) -> Self {
-let repairs = bake.repairs().filter_map(Fault::describe_repair).collect();
-Self { name, repairs, ..Self::new(&bake.source, &bake.report) }
+        let repairs = bake.repairs().filter_map(Fault::describe_repair).collect();
+        Self { name, repairs, ..Self::new(&bake.source, &bake.report) }
     }
 
     fn new(take: &Take, report: &measure::Report) -> Self {
@@ -40,7 +42,12 @@ Self { name, repairs, ..Self::new(&bake.source, &bake.report) }
             verdict: report.verdict.name(),
             figures: Figure::ALL.iter().map(|&figure| (figure.key(), report.get(figure))).collect(),
             flaws: report.flaws.iter().map(row).collect(),
-            repairs: Vec::new(), questions: take.questions.iter().map(|it| (it.kind.key(), it.frames, it.to_string(), it.kind.setting(), it.kind.answers())).collect(),
+            repairs: Vec::new(),
+            questions: take
+                .questions
+                .iter()
+                .map(|it| (it.kind.key(), it.frames, it.to_string(), it.kind.setting(), it.kind.answers()))
+                .collect(),
         }
     }
 }

@@ -81,3 +81,16 @@ def test_bad_arrays_are_refused_by_name(walk: Path) -> None:
     motion.skeleton.parents[1] = 5
     with pytest.raises(ValueError, match="after its parent"):
         motion.positions()
+
+
+def test_a_question_is_answered_by_its_keyword(walk: Path) -> None:
+    motion = footlock.open(walk).motion()
+    motion.rotations[:] = motion.rotations[-1]
+    motion.translations[:] = motion.translations[-1]
+    motion.translations[:, 0, 0] += 0.02 * motion.translations[0, 0, 1] * np.arange(len(motion.rotations))
+    clip = footlock.from_motion(motion)
+    (question,) = clip.check().questions
+    assert (question.kind, question.keyword, list(question.answers)) == ("glide", "answer_glide", ["keep", "mend"])
+    kept, mended = clip.fix().report, clip.fix(answer_glide="mend").report
+    assert kept.questions == (question,) and not mended.questions
+    assert (kept["pose_change"] or 0) < 5 < 100 < (mended["pose_change"] or 0)

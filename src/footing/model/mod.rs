@@ -58,8 +58,8 @@ pub struct PartCurves {
     pub raw: Vec<bool>,
     /// Whether it is down, on the cheapest path.
     pub down: Vec<bool>,
-    /// How far the frame is from being left out of its contact, from 0 to 1.
-    pub(crate) margin: Vec<f32>,
+    /// How nearly it is down, from 0 to 1.
+    pub(crate) nearness: Vec<f32>,
 }
 
 /// What the model makes of a clip.
@@ -154,7 +154,7 @@ impl Labels {
                 height: in_metres(&costs.height[index]),
                 confidence: timeline.smooth(&confidence, 0.5 * settings.smoothing),
                 raw: costs.cost[index].iter().map(|&cost| cost < 0.0).collect(),
-                margin: path::margins(timeline, &costs, index, &down[index], settings),
+                nearness: path::nearness(timeline, &costs, index, &down[index], settings),
                 down: std::mem::take(&mut down[index]),
             };
         }

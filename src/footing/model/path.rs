@@ -92,37 +92,39 @@ fn viterbi(costs: impl Iterator<Item = [f32; STATES]>, price: f32) -> Vec<u8> {
     states
 }
 
-/// For each frame that part `index` is `down` on, from 0 to 1: how far the evidence is from a tie with ending the contact
-/// there, or with not having it at all. A tie can fall either way on a hair of noise, so nothing may hang on it.
-pub(super) fn margins(
+/// For each frame, how nearly part `index` is `down`, from 0 to 1. A contact that could as well have gone on a little
+/// longer may do so on a hair of noise, so those frames are already held in part. One that might as well not be
+/// there is hardly held.
+pub(super) fn nearness(
     timeline: Timeline,
     costs: &Costs,
     index: usize,
     down: &[bool],
     settings: &ContactSettings,
 ) -> Vec<f32> {
-    let (price, mut margins) = (CHANGE_PRICE * settings.vote, vec![1.0_f32; timeline.len]);
-    let evidence = |frame: usize| -costs.cost[index][frame] * timeline.frame_time * costs.pace[frame];
-    for (start, len) in timeline.runs(down).into_iter().filter(|&(_, len)| len < timeline.len && price > 0.0)
-    {
-        let mut frames: Vec<usize> = timeline.frames_of((start, len)).collect();
-        let is_cut = [start == 0, start + len == timeline.len].map(|is_end| is_end && !timeline.cyclic);
-        let spare = frames.iter().map(|&frame| evidence(frame)).sum::<f32>()
-            - price * is_cut.iter().filter(|cut| !**cut).count() as f32;
-        for is_cut in is_cut {
-            if !is_cut {
-                let sums = frames.iter().scan(0.0, |sum, &frame| {
-                    *sum += evidence(frame);
-                    Some(*sum)
-                });
-                let mut least = f32::MAX;
-                for (&frame, sum) in frames.iter().zip(sums.collect::<Vec<f32>>()).rev() {
-                    least = least.min(sum);
-                    margins[frame] = margins[frame].min(smoothstep(0.0, price, least.min(spare)));
-                }
+    let (price, mut nearness) =
+        (CHANGE_PRICE * settings.vote, Vec::from_iter(down.iter().map(|&down| f32::from(down))));
+    for (start, len) in timeline.runs(down).into_iter().filter(|_| price > 0.0) {
+        let against = |frame: usize| costs.cost[index][frame] * timeline.frame_time * costs.pace[frame];
+        let changes = usize::from(timeline.cyclic || start > 0)
+            + usize::from(timeline.cyclic || start + len < timeline.len);
+        let spare = -timeline.frames_of((start, len)).map(against).sum::<f32>() - price * changes as f32;
+        let whole = smoothstep(0.0, 0.5 * price, spare).powi(2).max(1e-4);
+        timeline.frames_of((start, len)).for_each(|frame| nearness[frame] = whole);
+        for (edge, way) in [(start, -1), (start + len - 1, 1)] {
+            let beyond = (1..=timeline.frames(settings.vote) as isize)
+                .map_while(|by| timeline.checked_step(edge % timeline.len, way * by));
+            let summed = |sum: &mut f32, frame: usize| {
+                *sum += against(frame);
+                Some((frame, *sum))
+            };
+            let (sums, mut least) =
+                (Vec::from_iter(beyond.take_while(|&frame| !down[frame]).scan(0.0, summed)), f32::MAX);
+            for (frame, sum) in sums.into_iter().rev() {
+                least = least.min(sum);
+                nearness[frame] = nearness[frame].max(whole * smoothstep(0.4 * price, 0.0, least).powi(3));
             }
-            frames.reverse();
         }
     }
-    margins
+    nearness
 }

@@ -1,0 +1,83 @@
+//! Real clips that a clean-up could take for broken.
+
+use footlock::anim::Part;
+use footlock::bake::Bake;
+use footlock::measure::{Figure, Verdict};
+use footlock::repair::RepairStage;
+use footlock::settings::Method;
+
+use crate::assert_under;
+use crate::repairs::repairs;
+use crate::subject::{Subject, figure};
+
+fn both(subject: &Subject) -> [Bake; 2] {
+    [Method::None, Method::Offline].map(|method| subject.bake(method))
+}
+
+/// The most that the fix has raised or lowered an ankle on `frames`, in lengths of the leg.
+fn height_change([was, now]: &[Bake; 2], frames: std::ops::Range<usize>) -> f32 {
+    let poses = was
+        .tracks
+        .legs
+        .iter()
+        .zip(&now.tracks.legs)
+        .flat_map(|(was, now)| was[frames.clone()].iter().zip(&now[frames.clone()]));
+    poses.map(|(was, now)| (now.ankle.y - was.ankle.y).abs()).fold(0.0, f32::max)
+        / was.take.character.leg_length
+}
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn a_dancer_s_quick_landings_are_found_wherever_the_clip_starts() {
+    let dance = Subject::corpus("bvh/rokoko_dance.bvh", "");
+    let [whole, trimmed] = [0, 5].map(|start| both(&dance.clone().cut(start..dance.clip().frame_count)));
+    let rise = |[was, now]: &[Bake; 2], frame: usize| now.tracks.pelvis[frame].y - was.tracks.pelvis[frame].y;
+    assert!((860..880).any(|frame| whole[1].take.footing.planted[Part::Toe][0][frame]));
+    for frame in 835..940 {
+        assert_under!(rise(&whole, frame), 0.1, frame);
+        assert_under!((rise(&whole, frame) - rise(&trimmed, frame - 5)).abs(), 0.03, frame);
+    }
+}
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn a_raised_leg_stays_up_and_a_foot_that_steps_down_is_not_lifted() {
+    assert_under!(height_change(&both(&Subject::corpus("studio/cmu_cc_05_18.bvh", "")), 715..740), 0.12);
+    let steps = both(&Subject::corpus("studio/cmu_cc_03_01.bvh", ""));
+    let end = steps[0].clip.frame_count;
+    assert_under!(height_change(&steps, end - 30..end), 0.08);
+}
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn real_pivots_keep_their_heading() {
+    for name in ["cmu_cc_05_15", "accad_c13_runturnleft135", "cmu_cc_06_03"] {
+        let take = Subject::corpus(&format!("studio/{name}.bvh"), "").take();
+        assert!(repairs(&take).iter().all(|repair| repair.stage != RepairStage::Root), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn a_jump_is_not_locked_in_the_air_and_a_death_does_not_kick() {
+    let [start, death] =
+        ["Jump_Start", "Death01"].map(|clip| both(&Subject::corpus("gltf/quaternius_def_rig.glb", clip)));
+    let last = start[0].clip.frame_count - 1;
+    assert!(start[1].take.footing.planted[Part::Toe].iter().all(|down| !down[last]));
+    for (was, now) in start[0].clip.pose(last).iter().zip(start[1].clip.pose(last)) {
+        assert!(was.rotation.abs_diff_eq(now.rotation, 1e-4));
+    }
+    assert_under!(figure(&death[1], Figure::PoseChange), 8.0);
+}
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn few_clean_captures_are_poor() {
+    let files = std::fs::read_dir(crate::real_files::corpus().join("studio")).unwrap();
+    let names = files
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .filter(|name| name.starts_with("accad"));
+    let verdicts: Vec<Verdict> =
+        names.map(|name| Subject::corpus(&format!("studio/{name}"), "").take().report().verdict).collect();
+    assert_under!(4 * verdicts.iter().filter(|&&it| it == Verdict::Poor).count(), verdicts.len());
+}
