@@ -4,6 +4,7 @@ use super::Take;
 use super::methods;
 use super::play::Solved;
 use super::staged::Staged;
+use super::supports;
 use crate::anim::{JointTracks, Part};
 use crate::math::Timeline;
 use crate::measure::FlawKind;
@@ -33,7 +34,21 @@ fn harms(take: &Staged, report: &Report) -> Vec<Flaw> {
         };
         (0..take.tracks.legs.len()).any(|leg| take.footing.is_by_person(leg, around()))
     };
-    report.flaws.iter().filter(|flaw| flaw.kind.is_harm() && !is_asked(flaw)).copied().collect()
+    // Neither a thigh nor an arm that carries the body can give, so there the body has to go further.
+    let carried = timeline.seconds_from(&Vec::from_iter(
+        supports::body_holds(take)[..timeline.len].iter().map(|&hold| hold > 0.0),
+    ));
+    let is_needed = |flaw: &Flaw| {
+        flaw.kind == FlawKind::LargeChange
+            && flaw.severity < 1.5
+            && timeline.frames_of((flaw.start, flaw.end + 1 - flaw.start)).any(|frame| carried[frame] < 1.0)
+    };
+    report
+        .flaws
+        .iter()
+        .filter(|flaw| flaw.kind.is_harm() && !is_asked(flaw) && !is_needed(flaw))
+        .copied()
+        .collect()
 }
 
 /// For each frame, the share of the fix that leaves each of `harms` just under its limit.

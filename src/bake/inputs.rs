@@ -43,8 +43,8 @@ pub(super) fn of_leg(
                 above_least: toe_least,
                 ..PartInput::new(toe_down[frame], toe_waits[frame])
             },
-            // A game that knows only toes says nothing of their tips.
-            tip_above_least: if footing.holds_soles() { tip_above_least } else { heel_least },
+            // A game that knows only toes has their tips kept no lower than they were animated.
+            tip_above_least: if footing.holds_soles() { tip_above_least } else { Some(0.0) },
             landing_offset: landings[frame].flatten().map_or(Vec3::ZERO, from_plan),
             never_steps: !footing.holds_soles(),
         }

@@ -42,7 +42,8 @@ pub(super) fn standing_heights(take: &Staged) -> Vec<Vec<Clearance>> {
         None => (Surfaces::heights_under(character, tracks, footing), footing.ball_gaps(character, tracks)),
     };
     let of_leg = |((heights, offset), foot): ((Vec<f32>, f32), &Foot)| {
-        // A toe that usually stands a little under the floor may stay there, but takes nothing else with it.
+        // A toe that usually stands a little under the floor may stay there, but takes nothing else with it, such as a tip that it is one with.
+        let offset = if foot.toe_end_height == foot.toe_height { offset.max(0.0) } else { offset };
         let standing = |height: f32| Clearance {
             toe: height + offset + foot.toe_height,
             ..Clearance::standing(foot, height + offset.max(0.0))

@@ -1,5 +1,6 @@
 //! Holds hands and knees that bear weight, around the solve that holds the feet.
 
+use crate::math::smoothstep;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Staged;
@@ -110,7 +111,7 @@ pub(super) fn hold(take: &Staged, clip: &mut Clip) {
             .collect();
         let moving = if part == Part::Knee { 1 } else { 2 };
         let moves =
-            corrections(timeline, &take.tracks.velocities(|frame| limbs[frame][moving]), holds, &shares);
+            corrections(timeline, &take.tracks.velocities(|frame| limbs[frame][moving]), holds, shares);
         let turned = |frame: usize| -> [Quat; 3] {
             let ([root, middle, end], by) = (limbs[frame], moves[frame % timeline.len]);
             let (upper, lower) = if part == Part::Knee {
@@ -119,7 +120,12 @@ pub(super) fn hold(take: &Staged, clip: &mut Clip) {
                 (thigh, shortest_arc(thigh * (end - middle), end - root - thigh * (middle - root)) * thigh)
             } else {
                 let straight_axis = (middle - root).cross(end - middle).normalize_or(Vec3::X);
-                TwoBones { root, middle, end, straight_axis }.reach(end + by, None, 1.0)
+                // A straight elbow would flick out for a hair of length, so the wrist gives that instead.
+                let (length, reach) = (root.distance(middle) + middle.distance(end), root.distance(end));
+                let spare = (reach - root.distance(end + by)).clamp(0.0, 0.04 * length)
+                    * smoothstep(0.97, 0.995, reach / length);
+                let give = Vec3::NEG_Y * spare * length / (root.y - end.y).max(0.5 * length);
+                TwoBones { root, middle, end, straight_axis }.reach(end + by + give, None, 1.0)
             };
             // A hand keeps its direction in the world, and a foot still points at where its toe was put.
             let to_toe = world(joints[2], frame).transform_vector3(character.feet[leg].ball_in_ankle);

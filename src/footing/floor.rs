@@ -1,3 +1,4 @@
+use crate::math::midmean;
 use crate::rig::LegPose;
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
@@ -77,7 +78,7 @@ impl Floor {
     /// How far above it those of `points` that are on it typically are.
     pub(super) fn usual_gap(&self, points: impl Iterator<Item = Vec3>, scale: f32) -> f32 {
         let gaps = points.map(|point| point.y - self.height_at(point));
-        median(gaps.filter(|gap| gap.abs() < NEAR_FLOOR * scale)).unwrap_or(0.0)
+        midmean(gaps.filter(|gap| gap.abs() < NEAR_FLOOR * scale).map(|gap| (gap, 1.0))).unwrap_or(0.0)
     }
 
     /// A level floor in its place, unless the planted `balls` show that its slope is more than drift.

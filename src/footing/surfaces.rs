@@ -98,8 +98,14 @@ impl Surfaces {
                 let share = smoothstep(CLEARING_SPEED[0], CLEARING_SPEED[1], speed)
                     * smoothstep(0.0, CLEARING_TIME, away[frame % timeline.len]);
                 let lacking = |above: f32| (clearance * share - above).min(DEEPEST * character.scale());
+                let tip_depth = (-seat.above_least[2]).min(DEEPEST * character.scale());
                 seat.above_least =
                     seat.above_least.map(|above| -lacking(above).min(measured * lacking(above)));
+                // With no shoe to go by, no animator has chosen to put a tip deep in the floor.
+                if character.asset.model.own_meshes().is_empty() {
+                    seat.above_least[2] =
+                        seat.above_least[2].min(MOST_FOOT_OFFSET * character.scale() - tip_depth);
+                }
             }
         }
         surfaces

@@ -74,7 +74,7 @@ impl SoleInput {
         Self {
             heel,
             toe: PartInput { in_contact, time_to_contact, ..heel },
-            tip_above_least: room,
+            tip_above_least: Some(0.0),
             landing_offset,
             never_steps: true,
         }

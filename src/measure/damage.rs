@@ -1,5 +1,6 @@
 //! What a fix did to the pose.
 
+use crate::footing::LEAST_RISER;
 use std::ops::{Add, Mul, Sub};
 
 use glam::Vec3;
@@ -82,6 +83,15 @@ fn off_floor(yardstick: &Yardstick, fixed: &LegTracks, leg: usize) -> Vec<(usize
     let Some(floor) = median((0..timeline.len).filter(|&frame| planted[frame]).map(was)) else {
         return Vec::new();
     };
+    // In a climb most contacts are on rungs, and a toe that is put on the floor has not sunk.
+    let (footing, scale) = (yardstick.input.footing, yardstick.input.character.scale());
+    let is_on_floor = |frame: usize| {
+        let toe = yardstick.input.tracks.legs[leg][frame].toe;
+        toe.y - yardstick.input.character.feet[leg].toe_height - footing.floor.height_at(toe)
+            < LEAST_RISER * scale
+    };
+    let lowest = median((0..timeline.len).filter(|&frame| planted[frame] && is_on_floor(frame)).map(was))
+        .unwrap_or(floor);
     // The lowest and highest that the toe may be, first at the ends of each contact, then between them.
     let mut knots: Vec<(usize, glam::Vec2)> = Vec::new();
     for (start, len) in (Timeline { cyclic: false, ..timeline }).runs(planted) {
@@ -97,7 +107,7 @@ fn off_floor(yardstick: &Yardstick, fixed: &LegTracks, leg: usize) -> Vec<(usize
         let range = a.1.lerp(b.1, (frame as f32 - a.0 as f32) / (b.0 - a.0).max(1) as f32);
         let now = fixed.legs[leg][frame].toe.y;
         let lifted = if planted[frame] { now - range.y.max(floor).max(was(frame)) } else { 0.0 };
-        (frame, CM * (range.x.min(floor).min(was(frame)) - now).max(lifted).max(0.0))
+        (frame, CM * (range.x.min(lowest).min(was(frame)) - now).max(lifted).max(0.0))
     };
     (0..timeline.len).map(outside).collect()
 }

@@ -62,7 +62,6 @@ impl Pipeline {
     /// Reads an animation file, or a project.
     ///
     /// A project gives its open clip as the window would export it: as its result pane shows it.
-
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if !project::is_project(path) {

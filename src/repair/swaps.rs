@@ -1,6 +1,7 @@
 //! Legs that a tracker has taken for each other for too long to bridge. They are changed back.
 
 use glam::Quat;
+use glam::Vec4;
 
 use super::{Fault, FaultKind, RepairStage};
 use crate::anim::{Clip, Track};
@@ -46,11 +47,32 @@ pub(crate) fn mend(
     let fault = Fault::at(FaultKind::Swap, 0.0, swaps)?;
 
     pairs.extend(left.toe.zip(right.toe).map(<[usize; 2]>::from));
+    // The legs may have been exchanged as they are, or mirrored along any axis. The right way leaves the least jump.
+    let mirrors = [
+        Vec4::ONE,
+        Vec4::new(1.0, -1.0, -1.0, 1.0),
+        Vec4::new(-1.0, 1.0, -1.0, 1.0),
+        Vec4::new(-1.0, -1.0, 1.0, 1.0),
+    ];
+    let mirrored =
+        |joint: usize, frame: usize, mirror: Vec4| Quat::from_vec4(Vec4::from(at(joint, frame)) * mirror);
+    let both_ways = || pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+    let jump = |mirror: Vec4| -> f32 {
+        let edges = fault.frames.iter().flat_map(|&[first, last]| [(first - 1, first), (last + 1, last)]);
+        edges
+            .flat_map(|(outside, inside)| {
+                both_ways().map(move |(joint, other)| {
+                    at(joint, outside).angle_between(mirrored(other, inside, mirror))
+                })
+            })
+            .sum()
+    };
+    let mirror = mirrors.into_iter().min_by(|&a, &b| jump(a).total_cmp(&jump(b)))?;
     let mut mended = clip.clone();
-    for (joint, other) in pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
+    for (joint, other) in both_ways() {
         let mut rotations: Vec<Quat> = (0..clip.frame_count).map(|frame| at(joint, frame)).collect();
         for frame in fault.frames.iter().flat_map(|&[first, last]| first..=last) {
-            rotations[frame] = at(other, frame);
+            rotations[frame] = mirrored(other, frame, mirror);
         }
         mended.joints[joint].rotation = Track::new(rotations);
     }

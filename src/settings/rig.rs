@@ -5,7 +5,6 @@ use crate::math::UpAxis;
 /// What the user has said about a rig. Whatever is `None` is guessed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-
 pub struct RigChoices {
     /// Metres to one unit of the file.
     pub unit: Option<f32>,

@@ -204,7 +204,7 @@ fn a_body_that_hangs_in_the_air_is_a_flaw() {
 #[test]
 fn planting_that_would_break_the_pose_is_held_back_and_flagged() {
     let [walk, _] = clean_clips();
-    let fixed = fix(&walk.sliding(2.1).set("repair.root", KEEP).set("repair.steps", 0.0));
+    let fixed = fix(&walk.sliding(1.6).set("repair.root", KEEP).set("repair.steps", 0.0));
     assert!(!fixed.held_back.is_empty());
     assert_under!(figure(&fixed, Figure::PoseChange), 20.0);
     assert_ne!(fixed.report.verdict, Verdict::Good);

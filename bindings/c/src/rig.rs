@@ -81,9 +81,9 @@ unsafe fn character(info: &FootlockRigInfo) -> Outcome<Character> {
     let clips = Vec::from_iter((!poses.is_empty()).then(|| Clip::from_poses("samples", &poses, 1.0 / 30.0)));
 
     let names = |(index, leg): (usize, &FootlockLeg)| {
-        let [hip, knee, heel] = [leg.hip, leg.knee, leg.ankle].map(name_of);
+        let [hip, knee, ankle] = [leg.hip, leg.knee, leg.ankle].map(name_of);
         let toe = (leg.toe >= 0).then(|| name_of(leg.toe));
-        LegNames { name: format!("number {index}"), hip, knee, heel, toe, toe_end: None }
+        LegNames { name: format!("number {index}"), hip, knee, ankle, toe, toe_end: None }
     };
     let legs = (!legs.is_empty()).then(|| legs.iter().enumerate().map(names).collect());
     let choices =

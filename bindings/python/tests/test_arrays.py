@@ -93,4 +93,5 @@ def test_a_question_is_answered_by_its_keyword(walk: Path) -> None:
     assert (question.kind, question.keyword, list(question.answers)) == ("glide", "answer_glide", ["keep", "mend"])
     kept, mended = clip.fix().report, clip.fix(answer_glide="mend").report
     assert kept.questions == (question,) and not mended.questions
-    assert (kept["pose_change"] or 0) < 5 < 100 < (mended["pose_change"] or 0)
+    assert (kept["pose_change"] or 0) < 5
+    assert (mended["pose_change"] or 0) > 100

@@ -4,10 +4,10 @@ mod foot;
 mod gait;
 mod legs;
 mod pace;
-mod strider;
 mod swing;
 mod trunk;
+mod walk;
 
 pub(crate) use gait::{Situation, Timing};
-pub(crate) use strider::Strider;
 pub(crate) use trunk::trunk_joint;
+pub(crate) use walk::Strider;

@@ -45,11 +45,12 @@ pub(super) fn read(
         let stack = take.element.typed_id as usize;
         let layers: Vec<u32> = played_layers(take).map(|layer| layer.element.typed_id).collect();
         let options = ufbx::AnimOpts { layer_ids: ufbx::ListOpt::Ref(&layers), ..Default::default() };
-        let unmuted =
-            (layers.len() < take.layers.len()).then(|| ufbx::create_anim(scene, options)).transpose();
-        let unmuted = unmuted.map_err(|error| {
+        let unplayable = |error: ufbx::Error| {
             Problem::Invalid(format!("its layers cannot be played: {}", error.description))
-        })?;
+        };
+        let unmuted = (layers.len() < take.layers.len())
+            .then(|| ufbx::create_anim(scene, options).map_err(unplayable))
+            .transpose()?;
         // Only the scene's root can be shared between threads.
         let tracks = |node: usize| {
             let take = &scene.anim_stacks[stack];
