@@ -80,26 +80,30 @@ pub(super) fn keep_from_harm(
     if found.is_empty() {
         return Ok((Some(measured), Vec::new()));
     }
-    let (mut loose, eased) = (take.clone(), shares(timeline, &found, 0));
-    for holds in Part::ALL.iter().flat_map(|&part| (0..take.tracks.legs.len()).map(move |leg| (part, leg))) {
-        loose.footing.holds[holds.0][holds.1]
-            .iter_mut()
-            .zip(&eased)
-            .for_each(|(hold, share)| *hold *= share.powi(16).max(1e-3));
-    }
+    let eased = shares(timeline, &found, 0);
+    let loosened = |parts: &[Part]| {
+        let mut loose = take.clone();
+        for &part in parts {
+            for holds in &mut loose.footing.holds[part] {
+                holds.iter_mut().zip(&eased).for_each(|(hold, share)| *hold *= share.powi(16).max(1e-3));
+            }
+        }
+        loose
+    };
     // A pelvis that does less keeps every foot planted, so that is tried first.
     let mut stiff = *settings;
     stiff.offline.pelvis_weight *= 0.25;
     let mut is_held_back = vec![false; timeline.len];
     let is_far = found.iter().any(|harm| harm.kind == FlawKind::LargeChange);
-    for (is_loose, take_as, settings) in
-        [(false, take, &stiff), (true, &loose, settings)].into_iter().filter(|it| it.0 || is_far)
-    {
-        let again = methods::solve(take_as, Method::Offline, settings, progress)?;
+    let has_supports = supports::body_holds(take).iter().any(|&hold| hold > 0.0);
+    let tries =
+        [(is_far, &[][..], &stiff), (true, &Part::SOLE[..], settings), (has_supports, Part::ALL, settings)];
+    for (_, parts, settings) in tries.into_iter().filter(|it| it.0) {
+        let again = methods::solve(&loosened(parts), Method::Offline, settings, progress)?;
         let remeasured = measure(&again);
         if harms(take, &remeasured.0).is_empty() {
             (*solved, measured) = (again, remeasured);
-            is_held_back = eased.iter().map(|&share| is_loose && share < 0.99).collect();
+            is_held_back = eased.iter().map(|&share| !parts.is_empty() && share < 0.99).collect();
             break;
         }
     }

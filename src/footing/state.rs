@@ -146,14 +146,8 @@ impl Footing {
     /// For each leg, how far above the floor its planted ball usually is.
     pub(crate) fn ball_gaps(&self, character: &Character, tracks: &LegTracks) -> Vec<f32> {
         let of_leg = |(leg, sole): (usize, Sole)| {
-            // A ball dips as its heel lifts, so it is taken where the foot is flat, if it ever is.
-            let is_flat = |frame: usize| self.planted[Part::Heel][leg][frame] && self.toes()[leg][frame];
-            let is_ever_flat = (0..tracks.frame_count()).any(is_flat);
-            let planted = tracks.legs[leg]
-                .iter()
-                .enumerate()
-                .filter(|&(frame, _)| if is_ever_flat { is_flat(frame) } else { self.toes()[leg][frame] });
-            self.floor.usual_gap(planted.map(|(_, pose)| sole.ball(pose)), character.scale())
+            let planted = tracks.legs[leg].iter().zip(&self.toes()[leg]).filter(|(_, is_down)| **is_down);
+            self.floor.usual_gap(planted.map(|(pose, _)| sole.ball(pose)), character.scale())
         };
         Sole::all(character).into_iter().enumerate().map(of_leg).collect()
     }

@@ -79,9 +79,13 @@ impl Surfaces {
         is_mended: bool,
     ) -> Self {
         if footing.hold == Hold::Toe {
-            return Self::as_animated(character, tracks, &footing.floor);
+            return Self::as_animated(character, tracks, &footing.floor, true);
         }
         let (mut feet, timeline) = (Heights::all(character, tracks, footing), tracks.timeline());
+        // Feet that rise or sink this far as they stand are on something that moves, such as a lift.
+        if feet.iter().any(|foot| foot.most_rise(timeline) > 3.0 * DEEPEST * character.scale()) {
+            return Self::as_animated(character, tracks, &footing.floor, false);
+        }
         let waver = percentile(feet.iter().flat_map(|foot| foot.wavers(timeline)), 0.5).unwrap_or(0.0);
         let measured =
             if is_mended { 1.0 } else { smoothstep(WAVER[0], WAVER[1], waver / character.scale()) };
@@ -98,14 +102,9 @@ impl Surfaces {
                 let share = smoothstep(CLEARING_SPEED[0], CLEARING_SPEED[1], speed)
                     * smoothstep(0.0, CLEARING_TIME, away[frame % timeline.len]);
                 let lacking = |above: f32| (clearance * share - above).min(DEEPEST * character.scale());
-                let tip_depth = (-seat.above_least[2]).min(DEEPEST * character.scale());
+
                 seat.above_least =
                     seat.above_least.map(|above| -lacking(above).min(measured * lacking(above)));
-                // With no shoe to go by, no animator has chosen to put a tip deep in the floor.
-                if character.asset.model.own_meshes().is_empty() {
-                    seat.above_least[2] =
-                        seat.above_least[2].min(MOST_FOOT_OFFSET * character.scale() - tip_depth);
-                }
             }
         }
         surfaces
@@ -140,10 +139,12 @@ impl Surfaces {
     }
 
     /// Surfaces on which every part rests at the height that it was animated at.
-    fn as_animated(character: &Character, tracks: &LegTracks, floor: &Floor) -> Self {
+    fn as_animated(character: &Character, tracks: &LegTracks, floor: &Floor, is_on_floor: bool) -> Self {
         let (soles, room) = (Sole::all(character), character.leg_length);
         let seats = |(track, sole): (&Vec<LegPose>, &Sole)| {
-            let tip = |pose: &LegPose| (sole.tip(pose).y - floor.height_at(pose.toe)).max(0.0);
+            let tip = |pose: &LegPose| {
+                (sole.tip(pose).y - floor.height_at(pose.toe)).max(0.0) * f32::from(is_on_floor)
+            };
             track
                 .iter()
                 .map(|pose| Seat { above_least: [room, room, tip(pose)], ..Seat::default() })
@@ -229,7 +230,13 @@ impl Heights {
                     .collect();
 
                 let most = MOST_FOOT_OFFSET * scale;
-                (sole.refitted(&flat, floor.normal(), scale), ball_gaps[leg].clamp(-most, most))
+                // A ball dips as its heel lifts, so it too is taken where the foot is flat, if it ever is.
+                let gap = if flat.is_empty() {
+                    ball_gaps[leg]
+                } else {
+                    floor.usual_gap(flat.iter().map(|(pose, _)| sole.ball(pose)), scale)
+                };
+                (sole.refitted(&flat, floor.normal(), scale), gap.clamp(-most, most))
             } else {
                 (sole, 0.0)
             };
@@ -271,6 +278,17 @@ impl Heights {
 
     fn stands(&self) -> Vec<bool> {
         self.down[0].iter().zip(&self.down[1]).map(|(heel, ball)| heel | ball).collect()
+    }
+
+    /// The most that the ball's height changes within one of its contacts.
+    fn most_rise(&self, timeline: Timeline) -> f32 {
+        let rise = |run: (usize, usize)| {
+            timeline
+                .frames_of(run)
+                .map(|frame| (self.gaps[frame][1] - self.gaps[run.0][1]).abs())
+                .fold(0.0, f32::max)
+        };
+        timeline.runs(&self.down[1]).into_iter().map(rise).fold(0.0, f32::max)
     }
 
     /// How far the height ranges in the middle half of each of the ball's contacts.

@@ -17,7 +17,13 @@ pub(super) struct Change {
 }
 
 impl Change {
-    pub fn between(character: &Character, [before, after]: [&Clip; 2], first_frame: usize) -> Self {
+    /// Pops are looked for in the `whole_body`, or only in the legs.
+    pub fn between(
+        character: &Character,
+        [before, after]: [&Clip; 2],
+        first_frame: usize,
+        whole_body: bool,
+    ) -> Self {
         let (joints, frames) = (&character.skeleton().joints, before.frame_count);
         // A joint that is only carried along moves as its parent does, and need not be posed.
         let (mut is_turned, mut is_posed) = (vec![false; joints.len()], vec![false; joints.len()]);
@@ -48,14 +54,17 @@ impl Change {
                 paths
             });
             let mut most = vec![(0.0_f32, 0.0_f32); wide.len()];
-            for (was, now) in was.iter().zip(&now) {
+            for ((was, now), &joint) in was.iter().zip(&now).zip(&posed) {
+                let may_pop =
+                    whole_body || (0..character.feet.len()).any(|leg| character.is_in_leg(joint, leg));
                 let kink =
                     |path: &[Vec3], at: usize| (path[at - lag] - 2.0 * path[at] + path[at + lag]).length();
                 let inner = lag..wide.len().saturating_sub(lag);
                 for (at, (moved, pop)) in most.iter_mut().enumerate() {
                     *moved = moved.max(was[at].distance(now[at]));
-                    if inner.contains(&at) && kink(now, at) - kink(was, at) > pop.max(0.01) {
+                    if may_pop && inner.contains(&at) && kink(now, at) - kink(was, at) > pop.max(0.01) {
                         let near = (at - lag).max(inner.start)..(at + lag + 1).min(inner.end);
+
                         *pop = pop.max(kink(now, at) - near.map(|at| kink(was, at)).fold(0.0, f32::max));
                     }
                 }

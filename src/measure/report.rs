@@ -78,7 +78,9 @@ impl Report {
 
 /// Adds the flaws that come of moving joints, and gives the furthest that one is from the file as it came.
 fn add_change(finder: &mut Finder, yardstick: &Yardstick, posed: Posed) -> Option<Reading> {
-    let between = |clips| Change::between(posed.character, clips, posed.tracks.first_frame);
+    let between = |clips| {
+        Change::between(posed.character, clips, posed.tracks.first_frame, !yardstick.is_changed_on_purpose)
+    };
     let (came, cleaned) = (yardstick.as_it_came, yardstick.input.clip);
     let planting = between([cleaned, posed.clip]);
     finder.add_frames(FlawKind::FootPop, None, planting.pops.iter().copied().enumerate());

@@ -1,6 +1,7 @@
 //! The root's path over the floor, rebuilt so that planted parts stay still.
 
 use crate::math::smoothstep;
+use crate::settings::Answer;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::plants::Plants;
@@ -92,12 +93,12 @@ impl<'a> Path<'a> {
         [travel, wander, shake, asked].into_iter().flatten().collect()
     }
 
-    /// Where a glide `is_drift`, that needs no proof.
-    pub fn faults(&self, is_drift: bool) -> PathFaults {
+    /// A person's answer about a `glide` takes the place of proof.
+    pub fn faults(&self, glide: Answer) -> PathFaults {
         let (timeline, scale, witness) = (self.plants.timeline(), self.plants.scale(), self.plants.witness());
         let off = self.stride_error().max(self.factor.to_angle().abs() / MOST_STRIDE_ANGLE);
         let strides = witness * past(self.stride_speed / (LEAST_STRIDE_SPEED * scale));
-        let travel_proof = past(off) * strides;
+        let travel_proof = past(off) * strides * f32::from(glide != Answer::Keep);
         let travel = (travel_proof > 0.0).then(|| self.factor.length());
         let outline = self.outline(&PathFaults { travel, ..PathFaults::default() });
         let root: Vec<Vec3> = self.root.iter().zip(&outline).map(|(root, outline)| root + outline).collect();
@@ -122,16 +123,21 @@ impl<'a> Path<'a> {
             most.distance(least)
         };
         let furthest = self.plants.footprints().iter().map(carried).fold(0.0, f32::max) / scale;
-        // A lunge is over in a moment, and a skateboard is quick. A tracker drifts all the time, and under a body
-        // that takes no steps to show its pace, slowly.
+        // A lunge is over in a moment, and a skateboard gets somewhere. A tracker drifts all the time, and under a body
+        // that takes no steps to show its pace, slowly to and fro, or by less than a stride.
         let lasts = sure_mean(&ground, |frame| smoothstep(0.02, 0.06, unabsorbed(frame).length() / scale));
-        let is_slow = 1.0
-            - past(
-                sure_mean(&ground, |frame| steady_ground[frame].length())
-                    / (2.0 * LEAST_STRIDE_SPEED * scale),
-            );
+        let speed = sure_mean(&ground, |frame| steady_ground[frame].length());
+        let wanders =
+            smoothstep(0.8, 0.5, sure_mean(&ground, |frame| steady_ground[frame]).length() / speed.max(1e-6))
+                .max(smoothstep(0.7, 0.6, furthest));
         let drift_proof = past(furthest / GROSS_DRIFT)
-            * if is_drift { 1.0 } else { smoothstep(0.25, 0.4, lasts) * strides.max(is_slow) };
+            * match glide {
+                Answer::Open => {
+                    smoothstep(0.25, 0.4, lasts)
+                        * strides.max(wanders * (1.0 - past(speed / (2.0 * LEAST_STRIDE_SPEED * scale))))
+                }
+                answer => f32::from(answer == Answer::Mend),
+            };
         let shake_proof = shake(self.plants, &root, &ground);
         PathFaults {
             travel,

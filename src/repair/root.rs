@@ -118,9 +118,8 @@ impl<'a> Rebuild<'a> {
         settings: &Settings,
     ) -> bool {
         let (plants, path) = (self.plants(), Path::new(self.plants()));
-        let faults = known
-            .map_or_else(|| Some(path.faults(settings.answer.glide == Answer::Mend)), |known| known.path);
-        let shakes = faults.map_or_else(|| path.faults(false).shakes, |it| it.shakes);
+        let faults = known.map_or_else(|| Some(path.faults(settings.answer.glide)), |known| known.path);
+        let shakes = faults.map_or_else(|| path.faults(Answer::Open).shakes, |it| it.shakes);
         let Some(faults) = faults.filter(|it| from_feet || (it.proof > 0.0 && !in_place)) else {
             return shakes;
         };

@@ -173,8 +173,11 @@ pub(super) fn bring_back(
     let mut offsets = vec![Vec3::ZERO; clip.frame_count];
     found.iter().for_each(|&(frame, jump)| offsets[frame + 1] = jump);
     (1..offsets.len()).for_each(|frame| offsets[frame] = offsets[frame] + offsets[frame - 1]);
-    // Most of the clip stays where it was.
-    let (usual, root) = (median_by_axis(offsets.iter().copied()), root_motion(character, clip, tracks).0?);
+    // The clip starts where it did, unless its first frames are the ones that are off.
+    let (usual, root) = (
+        offsets[(tracks.first_frame + tracks.timeline().frames(LONGEST)).min(clip.frame_count / 2)],
+        root_motion(character, clip, tracks).0?,
+    );
     let local = |frame: usize| {
         let back = if frame < tracks.first_frame { Vec3::ZERO } else { usual - offsets[frame] };
         move_root(character, root, |joint| clip.joints[joint].at(frame), Affine3A::from_translation(back))

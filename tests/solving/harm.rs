@@ -69,7 +69,7 @@ fn a_ramp_between_two_levels_keeps_its_climb_with_or_without_noise() {
 
 #[test]
 fn a_glide_keeps_its_travel_and_is_asked_about_until_it_is_answered() {
-    for velocity in [Vec3::new(0.9, 0.0, -0.4), Vec3::X * -3.3] {
+    for velocity in [Vec3::Z * 0.55, Vec3::new(0.9, 0.0, -0.4), Vec3::X * -3.3] {
         let glide = shifted(standing(0.4), |frame| velocity * frame as f32 / 60.0);
         let [open, kept, mended] =
             [0.0, KEEP, MEND].map(|answer| fix(&glide.clone().set("answer.glide", answer)));
@@ -143,7 +143,7 @@ fn the_length_of_a_clip_does_not_decide_whether_a_jump_is_taken_out() {
     for frames in [24, 41, 53, 90] {
         let short = walk.clone().cut(0..frames);
         let jumped =
-            shifted(short.clone(), |frame| Vec3::new(-0.17, 0.0, 0.19) * f32::from(frame > 2 * frames / 3));
+            shifted(short.clone(), |frame| Vec3::new(-0.17, 0.0, 0.19) * f32::from(frame > frames / 3));
         assert_under!(furthest_apart(&fix(&jumped), &fix(&short)), 0.03, frames);
     }
 }
@@ -239,4 +239,12 @@ fn a_fix_of_a_fix_changes_nothing_even_without_its_marks() {
         let once = rough.clone().with_clip(fix(&rough).export_clip());
         assert_under!(figure(&fix(&once), Figure::PoseChange), 0.5);
     }
+}
+
+#[test]
+fn a_ride_on_a_lift_keeps_its_rise_and_is_asked_about() {
+    let ride = shifted(standing(0.3), |frame| Vec3::Y * 0.8 * smoothstep(15.0, 105.0, frame as f32));
+    let fixed = fix(&ride);
+    assert_under!(furthest_apart(&fixed, &ride.bake(Method::None)), 0.01);
+    assert_eq!(questions(&fixed), [QuestionKind::Height]);
 }
