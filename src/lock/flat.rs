@@ -23,7 +23,7 @@ const SPRINT: [f32; 2] = [1.6, 3.0];
 /// Soles are raised and lowered onto the floor, and the pelvis has to go with them.
 const FOR_WALKS: Give = Give {
     pelvis_limits: Vec3A::new(0.2, 0.1, 0.2),
-    pelvis_softness: Vec3A::new(0.85, 0.22, 0.85),
+    pelvis_softness: Vec3A::new(0.85, 0.21, 0.85),
     pelvis_frequency: Vec3A::new(12.0, 16.0, 12.0),
     limb_softness: Vec3A::new(5.0, 10.0, 0.1),
     limb_frequency: Vec3A::new(40.0, 25.0, 100.0),

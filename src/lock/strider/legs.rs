@@ -26,6 +26,8 @@ const CROUCH: [f32; 2] = [0.18, 0.34];
 /// In seconds: the need to sink is eased by the first, and the pelvis follows that by the second.
 const DROP_LAGS: [f32; 2] = [0.17, 0.3];
 const BEND_LAG: f32 = 0.07;
+/// Bends of less than this many radians are all alike.
+const STRAIGHT: f32 = 0.02;
 /// Before the pelvis sinks, a knee straightens by this share, and a heel lifts by this many radians.
 const SPARE: [f32; 2] = [0.6, 0.27];
 
@@ -102,9 +104,10 @@ impl Legs {
         let sunk = Vec3::NEG_Y * drop.value.x;
         for (limb, reach) in self.limbs.iter_mut().zip(&mut self.reaches) {
             limb.toe_to_hip = (reach.leg.hip + sunk - reach.toe).into();
-            let bend = Vec3::X
-                * (limb.hinge.bend_for(reach.ankle - reach.leg.hip - sunk) - limb.hinge.bend().abs())
-                    .max(0.0);
+            // At a dead straight knee, a rounding error in its length would be a bend.
+            let [needed, own] = [limb.hinge.bend_for(reach.ankle - reach.leg.hip - sunk), limb.hinge.bend()]
+                .map(|bend| (bend * bend + STRAIGHT * STRAIGHT).sqrt());
+            let bend = Vec3::X * (needed - own).max(0.0);
             if is_new {
                 reach.bend.value = bend;
             }
