@@ -195,3 +195,11 @@ fn article_offline(take: &Staged, settings: &Settings, progress: &Progress) -> R
         },
     )
 }
+
+/// Says that the feet of `take` are held where they are, on each frame that its `narrowed` copy left out of the solve.
+pub(super) fn report_unsolved(take: &Staged, narrowed: &Staged, (_, reports): &mut Solved) {
+    for (reports, standing) in reports.iter_mut().zip(standing_reports(take)) {
+        let frames = reports.iter_mut().zip(standing).zip(&narrowed.wishes.shares);
+        frames.filter(|(_, share)| **share == 0.0).for_each(|((report, standing), _)| *report = standing);
+    }
+}

@@ -79,6 +79,9 @@ impl Bake {
                     (measured, held_back) = (None, vec![[0, take.clip.frame_count - 1]]);
                 }
             }
+            if let Cow::Owned(narrowed) = &to_solve {
+                methods::report_unsolved(&take, narrowed, &mut solved);
+            }
             retouch::apply(&take, &mut solved);
             let chains = chains::apply(&take, &mut solved.0, progress)?;
             let is_touched_up = take.wishes.has_touch_ups() || !take.wishes.chains.chains.is_empty();

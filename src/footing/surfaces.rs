@@ -193,9 +193,14 @@ fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f3
                 around.iter().enumerate().filter(|&(other, _)| other != leg).flat_map(|(_, around)| around);
             let mut neighbours =
                 others.flat_map(|levels| timeline.frames_of(stance).filter_map(|frame| levels[frame]));
-            let Some(own) =
-                levels[stance.0].filter(|level| (-DEEPEST / LEAST_RISER * foot.riser..0.0).contains(level))
-            else {
+            // Between two other stances it is clearer that a foot has only sunk, and is not on its way down.
+            let end = stance.0 + stance.1;
+            let is_inner = stance.0 > 0
+                && end < timeline.len
+                && around[leg][0][stance.0 - 1].is_some()
+                && around[leg][1][end].is_some();
+            let deepest = DEEPEST / LEAST_RISER * foot.riser * if is_inner { 1.6 } else { 1.0 };
+            let Some(own) = levels[stance.0].filter(|level| (-deepest..0.0).contains(level)) else {
                 continue;
             };
             // A body goes down to lower ground with more than one foot, and only touches a step on its way

@@ -98,16 +98,18 @@ pub(super) fn rebuild(plants: Plants, known: Option<f32>) -> Option<(Vec<f32>, f
         orbits.iter().enumerate().map(|(frame, orbit)| (Vec3::Y * spin(frame), orbit.1)).collect();
     let spins: Vec<f32> = steadied(timeline, &spins, TURN_SMOOTHING).iter().map(|it| it.y).collect();
     let (shared, spun) = (likeness(&hips), likeness(&spins));
-    let gross = |rate: f32| smoothstep(GROSS_SWIVEL[0], GROSS_SWIVEL[1], rate);
+    // Given contacts do not say how sure they are, so their landings count as turns too.
+    let allowance = if plants.footing.is_detected { 1.0 } else { 1.5 };
+    let gross = |rate: f32| smoothstep(GROSS_SWIVEL[0], GROSS_SWIVEL[1], rate / allowance);
     let swivel = gross(median(sure().map(|rate| (rate - drift).abs()))?);
     let witnessed = sure().count() as f32 * timeline.frame_time;
     // On the spot, a dancer twists on both feet.
     let strides = past(plants.footing.ground.stride_speed / (LEAST_STRIDE_SPEED * plants.scale()));
     let drifts =
         gross(0.5 * drift.abs() * seconds) * smoothstep(0.0, 0.15, shared) * smoothstep(0.8, 1.6, witnessed);
-    let is_blamed =
-        smoothstep(0.3, 0.5, shared).max(smoothstep(0.4, 0.6, spun) * smoothstep(1.2, 1.6, witnessed));
-    let proof = drifts.max(swivel * is_blamed * strides * smoothstep(0.3, 0.6, witnessed));
+    let is_blamed = smoothstep(0.3, 0.5, shared).max(smoothstep(1.2, 1.6, witnessed));
+    let proof = smoothstep(0.4, 0.6, spun)
+        * drifts.max(swivel * is_blamed * strides * smoothstep(0.3, 0.6, witnessed));
     if known.unwrap_or(proof) == 0.0 {
         return None;
     }

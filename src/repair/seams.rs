@@ -10,7 +10,7 @@ use super::glitches::LONGEST;
 use super::proof::{CALM_SHARE, least_jump, turn_between};
 use super::stage::RepairStage;
 use crate::anim::{Clip, JointTracks, Track};
-use crate::math::{median_by_axis, smoothstep};
+use crate::math::smoothstep;
 use crate::rig::{Character, LegTracks, move_root, root_motion};
 use crate::settings::{RepairSettings, RootRepair};
 

@@ -248,3 +248,9 @@ fn a_ride_on_a_lift_keeps_its_rise_and_is_asked_about() {
     assert_under!(furthest_apart(&fixed, &ride.bake(Method::None)), 0.01);
     assert_eq!(questions(&fixed), [QuestionKind::Height]);
 }
+
+#[test]
+fn a_clip_that_needs_no_fix_still_has_its_steps() {
+    let fixed = fix(&Subject::demo("Walk"));
+    assert_eq!((figure(&fixed, Figure::PoseChange), fixed.steps().len()), (0.0, 8));
+}

@@ -95,14 +95,15 @@ def test_a_file_of_several_clips_is_fixed_whole_and_checked_by_clip() -> None:
 def test_a_doubt_is_a_warning_that_an_option_settles(walk: Path) -> None:
     motion = footlock.open(walk).motion()
     motion.fps /= 4
-    with pytest.warns(footlock.FootlockWarning, match="--fps"):
+    with pytest.warns(footlock.FootlockWarning, match="fps=60"):
         clip = footlock.from_motion(motion)
     assert clip.using(fps=motion.fps).warnings == []
 
 
 def test_every_setting_has_a_keyword(walk: Path) -> None:
     clip = footlock.open(walk)
-    words = {"hold.part": "sole", "hold.looping": "auto", "repair.root": "auto"}
+    words = {"hold.part": "sole", "hold.looping": "auto", "hold.ends": "auto", "repair.root": "auto"}
+    words |= {key: "open" for key in clip.settings if key.startswith("answer.")}
     keywords = {key.replace(".", "_"): words.get(key, f"{value:g}") for key, value in clip.settings.items()}
     assert clip.using(**keywords).settings == pytest.approx(clip.settings, rel=1e-4)
     assert clip.using(offline_steps=np.int64(3)).settings["offline.steps"] == 3
@@ -142,11 +143,10 @@ def test_bad_files_are_ordinary_errors_and_nothing_is_replaced(walk: Path, tmp_p
     assert taken.read_text() == "mine"
 
 
-def test_added_steps_are_reported_under_the_runtime_lock(tmp_path: Path) -> None:
-    rough = DEMO.with_name("demo_rough.bvh")
+def test_added_steps_are_reported_under_the_runtime_lock(walk: Path, tmp_path: Path) -> None:
     options = {"method": "runtime", "repair_step_distance": 0.04}
-    assert_like_command(rough, options, ["--method", "runtime", "--set", "repair.step_distance=0.04"], tmp_path / "fixed.bvh")
-    assert any(repair.startswith("Added") for repair in footlock.open(rough, **options).fix().report.repairs)
+    assert_like_command(walk, options, ["--method", "runtime", "--set", "repair.step_distance=0.04"], tmp_path / "fixed.bvh")
+    assert any(repair.startswith("Added") for repair in footlock.open(walk, **options).fix().report.repairs)
 
 
 def test_every_actor_of_a_file_is_fixed(tmp_path: Path) -> None:
