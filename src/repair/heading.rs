@@ -99,7 +99,7 @@ pub(super) fn rebuild(plants: Plants, known: Option<f32>) -> Option<(Vec<f32>, f
     let spins: Vec<f32> = steadied(timeline, &spins, TURN_SMOOTHING).iter().map(|it| it.y).collect();
     let (shared, spun) = (likeness(&hips), likeness(&spins));
     // Given contacts do not say how sure they are, so their landings count as turns too.
-    let allowance = if plants.footing.is_detected { 1.0 } else { 1.5 };
+    let allowance = if plants.footing.is_detected { 1.0 } else { 2.0 };
     let gross = |rate: f32| smoothstep(GROSS_SWIVEL[0], GROSS_SWIVEL[1], rate / allowance);
     let swivel = gross(median(sure().map(|rate| (rate - drift).abs()))?);
     let witnessed = sure().count() as f32 * timeline.frame_time;
