@@ -28,8 +28,10 @@ mod terrain;
 mod travel;
 mod wishes;
 
+#[cfg(feature = "files")]
 pub(crate) use adapted::Adapted;
 pub use choices::{KneeNudge, TakeChoices};
+#[cfg(feature = "files")]
 pub(crate) use footsteps::Footstep;
 pub use result::Bake;
 pub use staged::Staged;

@@ -76,6 +76,7 @@ impl GameSettings {
         *self != Self { other_clip: self.other_clip, match_phase: self.match_phase, ..Self::default() }
     }
 
+    #[cfg(feature = "files")]
     pub(crate) fn uses_other_clip(&self) -> bool {
         self.blend > 0.0 || self.cross_fade > 0.0
     }

@@ -13,6 +13,7 @@ use crate::rig::{Character, LegTracks, root_motion};
 use crate::settings::SpeedSettings;
 
 /// A gait still looks like itself between these multiples of its own speed.
+#[cfg(feature = "files")]
 const NATURAL_RATIOS: [f32; 2] = [0.6, 1.5];
 /// Outside these it is no gait at all, and is refused.
 const POSSIBLE_RATIOS: [f32; 2] = [0.2, 3.0];
@@ -81,6 +82,7 @@ impl Warp {
     }
 
     /// What to tell the user, if the change is more than a gait takes well.
+    #[cfg(feature = "files")]
     pub fn warning(&self) -> Option<String> {
         let ([least, most], ratio) = (NATURAL_RATIOS, self.stride * self.cadence);
         (!(least..=most).contains(&ratio)).then(|| {

@@ -4,6 +4,7 @@ mod by_name;
 mod by_shape;
 mod chains;
 mod guess;
+#[cfg(feature = "files")]
 mod named_legs;
 
 pub use guess::Mapped;
