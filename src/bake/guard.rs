@@ -106,6 +106,12 @@ pub(super) fn keep_from_harm(
             is_held_back = eased.iter().map(|&share| !parts.is_empty() && share < 0.99).collect();
             break;
         }
+        // Of two that are both too much, the nearer needs less fading.
+        let worst =
+            |report: &Report| harms(take, report).iter().map(|harm| harm.severity).fold(0.0, f32::max);
+        if parts.is_empty() && worst(&remeasured.0) < worst(&measured.0) {
+            (*solved, measured) = (again, remeasured);
+        }
     }
 
     for round in 0..MOST_ROUNDS {
