@@ -3,48 +3,25 @@
 //! `cargo bench --bench library`. Each run is `footlock check` with all three reports, in a
 //! process of its own that counts its heap.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use footlock::formats::Export;
 use footlock::internals::formats;
+
+mod heap;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Set for a child: the file in which it leaves its peak heap, in bytes.
 const PEAK_FILE: &str = "FOOTLOCK_BENCH_PEAK_FILE";
 
-static HELD: AtomicUsize = AtomicUsize::new(0);
-static PEAK: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
-
-// SAFETY: every call is passed on unchanged to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let held = HELD.fetch_add(layout.size(), Relaxed) + layout.size();
-        if held > PEAK.load(Relaxed) {
-            PEAK.store(held, Relaxed);
-        }
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        HELD.fetch_sub(layout.size(), Relaxed);
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 fn main() -> Result<ExitCode> {
     if let Some(peak_file) = std::env::var_os(PEAK_FILE) {
         let code = footlock::cli::main();
-        std::fs::write(peak_file, PEAK.load(Relaxed).to_string())?;
+        std::fs::write(peak_file, heap::PEAK.load(Relaxed).to_string())?;
         return Ok(code);
     }
     println!("clips  method   threads  clips/s  peak heap MB");

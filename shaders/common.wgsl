@@ -27,6 +27,8 @@ override PATCH_TEXELS = 1.0;
 override SHADE_TAPS = 1;
 override IS_COARSE = false;
 
+const GOLDEN_TURN = mat2x2f(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
+
 @group(0) @binding(0) var<uniform> globals: Globals;
 
 // Texture coordinates and depth of a point in an orthographic view.

@@ -9,7 +9,6 @@ struct Draw {
     base_color: vec4f,
     alpha_cutoff: f32,
     first_matrix: u32,
-    normal_sign: f32,
     // A solid is cut away above this height, and a ghost that stands in for the rest is faint.
     ceiling: f32,
 }
@@ -80,7 +79,7 @@ struct Surface {
 fn posed(vertex: Vertex, skin: Skin, metres_back: f32) -> Surface {
     let rows = skin_rows(skin);
     let world = vec4f(vertex.position, 1.0) * rows;
-    let normal = normalize(vec4f(vertex.normal * draw.normal_sign, 0.0) * rows + vec3f(0.0, 1e-12, 0.0));
+    let normal = normalize(vec4f(vertex.normal, 0.0) * rows + vec3f(0.0, 1e-12, 0.0));
     let placed = world + normalize(world - globals.eye) * metres_back;
     let clip = globals.clip_from_world * vec4f(placed, 1.0);
     return Surface(clip, world, normal, vertex.uv, vertex.color * draw.base_color);
@@ -127,6 +126,29 @@ fn lit_row(texel: vec2i, depth: f32) -> vec3f {
     ));
 }
 
+// The share of the sky that other parts of the body leave open. The sun's map has their nearest surfaces, which
+// are close to what the eye sees, since the sun keeps to the camera's shoulder.
+fn openness(world: vec3f, normal: vec3f) -> f32 {
+    let seen = map_position(globals.sun_from_world, world);
+    let axes = transpose(globals.sun_from_world);
+    let right = normalize(axes[0].xyz);
+    let down = -normalize(axes[1].xyz);
+    let reach = 0.2 * globals.figure_scale;
+    var direction = vec2f(1.0, 0.0);
+    var hidden = 0.0;
+    for (var tap = 0; tap < 2 * SHADE_TAPS; tap++) {
+        let offset = direction * reach * (f32(tap) + 1.0) / f32(2 * SHADE_TAPS);
+        let texel = clamp((seen.xy + offset / globals.sun_size.x) * SUN_TEXELS, vec2f(0.0), vec2f(SUN_TEXELS - 1.0));
+        let depth = textureLoad(sun_depth, vec2i(texel), 0).r;
+        let way = right * offset.x + down * offset.y + globals.to_sun * (seen.z - depth) * globals.sun_size.y;
+        let away = length(way);
+        let above = saturate((dot(normal, way) - 0.03 * reach) / away - 0.1);
+        hidden += select(0.0, above * (1.0 - smoothstep(0.3 * reach, 1.6 * reach, away)), depth < 1.0);
+        direction = GOLDEN_TURN * direction;
+    }
+    return exp(-4.5 * hidden / f32(2 * SHADE_TAPS));
+}
+
 // The linear colour of a matte surface under the sun and the sky.
 fn lit(albedo: vec3f, world: vec3f, rough_normal: vec3f) -> vec3f {
     let to_eye = normalize(globals.eye - world);
@@ -137,15 +159,23 @@ fn lit(albedo: vec3f, world: vec3f, rough_normal: vec3f) -> vec3f {
 
     let sun = saturate(dot(normal, globals.to_sun)) * sunlight(world, normal);
     // What faces the floor from close by is cut off from the sky and from the floor's own glow.
-    let clearance = saturate((world.y - globals.floor_height) / (0.1 * globals.figure_scale));
-    let open = 1.0 - (1.0 - clearance) * (0.3 - 0.3 * normal.y);
-    let ambient = mix(vec3f(0.2, 0.19, 0.19), vec3f(0.36, 0.39, 0.45), 0.5 + 0.5 * normal.y) + 0.2 * facing;
+    let clearance = saturate((world.y - globals.floor_height) / (0.18 * globals.figure_scale));
+    var open = 1.0 - (1.0 - clearance) * (1.0 - clearance) * (0.45 - 0.4 * normal.y);
+    if !IS_COARSE {
+        open *= openness(world, normal);
+    }
+    let ambient = mix(vec3f(0.15, 0.14, 0.14), vec3f(0.33, 0.36, 0.42), 0.5 + 0.5 * normal.y) + 0.17 * facing;
+    // A darker edge keeps a pale figure apart from the sky.
+    let edge = mix(0.6, 1.0, smoothstep(0.0, 0.45, facing));
     let gloss = 1.0 + 0.25 * pow(saturate(dot(normal, normalize(globals.to_sun + to_eye))), 20.0);
-    return albedo * (ambient * open + vec3f(0.74, 0.68, 0.58) * sun * gloss);
+    return albedo * edge * (ambient * open + vec3f(0.92, 0.85, 0.72) * sun * gloss * (0.6 + 0.4 * open));
 }
 
-// Within one level of sRGB, and far quicker than a power on a software adapter.
-fn encoded(linear: vec3f) -> vec3f {
+// Bright colours are eased down, so that white keeps its shape and stays darker than the sky. The rest is within one
+// level of sRGB, and far quicker than a power on a software adapter.
+fn encoded(light: vec3f) -> vec3f {
+    let brightest = max(light.r, max(light.g, light.b));
+    let linear = light * inverseSqrt(1.0 + 1.5 * brightest * brightest);
     let root = sqrt(linear);
     return 0.826 * root + 0.304 * sqrt(root) - 0.053 * linear - 0.078;
 }

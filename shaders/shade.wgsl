@@ -6,7 +6,6 @@
 // The lowest surface of any figure over each point of the patch.
 @group(1) @binding(1) var underside_depth: texture_2d<f32>;
 
-const GOLDEN_TURN = mat2x2f(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
 // The penumbra's radius for each metre between the shadow and what casts it.
 const SUN_SPREAD = 0.03;
 

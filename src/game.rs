@@ -54,6 +54,7 @@ pub fn take(
     plain.motion.root_scale = settings.motion.root_scale;
     let mut options = options.clone();
     (options.contacts, options.edits, options.range) = (None, Vec::new(), None);
+
     plain.hold.looping = Looping::Auto;
     (options.clock, options.covers_heels) = (steps, own.footing.hold == Hold::Sole);
     let mut take = Take::new(character, &played, &plain, &options)?;

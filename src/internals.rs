@@ -113,7 +113,7 @@ pub mod retarget {
         crate::retarget::retarget_read(
             source,
             (clip, &LegTracks::new(source.character(), clip)),
-            floor_height,
+            crate::footing::Floor::level(floor_height),
             target,
             settings,
         )

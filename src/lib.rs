@@ -51,6 +51,8 @@ pub mod chain;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "files")]
+pub mod cycles;
+#[cfg(feature = "files")]
 pub mod demo;
 pub mod footing;
 #[cfg(feature = "files")]

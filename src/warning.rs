@@ -21,6 +21,8 @@ pub enum WarningKind {
     },
     /// Joints are only guessed, or the file's own map of them is not believed.
     Joints,
+    /// The size of an SMPL body is guessed.
+    BodyShape,
     /// The file is damaged or unusual, and was read as well as it could be.
     Irregular,
     /// Something in the file is not read or not shown.
@@ -67,6 +69,9 @@ impl Warning {
                 format!("; if that is not meant, try {}", spells("fps", Some(&rate.to_string())))
             }
             WarningKind::FrameRate(None) => format!(" ({} gives the true one)", spells("fps", None)),
+            WarningKind::BodyShape => {
+                format!(" ({} gives the true ones)", spells("body-model", Some("FILE")))
+            }
             WarningKind::Unit => format!(" ({} overrides this)", spells("unit", None)),
             WarningKind::UpAxis(Some(axis)) => format!(" ({} takes that)", spells("up", Some(axis.name()))),
             WarningKind::UpAxis(None) => format!(" ({} overrides this)", spells("up", None)),

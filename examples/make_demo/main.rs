@@ -1,10 +1,11 @@
 //! Writes the bundled demo: `assets/demo.glb`, and beside it the true contacts, the chains, the rough
-//! clip and the robot.
+//! clip, the robot and the dog.
 //!
 //! Run it with `cargo run --example make_demo`. The motion is synthetic.
 
 mod block;
 mod curve;
+mod dog;
 mod figure;
 mod gait;
 mod legs;
@@ -54,6 +55,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         std::fs::write(assets.join(format!("demo_contacts/{}.json", plan.name)), format!("{contacts:#}\n"))?;
     }
     std::fs::write(assets.join("demo_robot.glb"), formats::encode_glb(&robot::asset())?)?;
+    std::fs::write(assets.join("demo_dog.glb"), formats::encode_glb(&dog::asset()?)?)?;
     write_rough(&asset, &assets.join("demo_rough.bvh"))
 }
 

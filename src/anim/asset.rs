@@ -14,6 +14,19 @@ pub struct RigNames {
     pub legs: Vec<LegNames>,
 }
 
+/// A joint that its file says can only turn about one axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DeclaredHinge {
+    /// Its index in the skeleton.
+    pub joint: usize,
+    /// A unit vector in the joint's own space.
+    pub axis: glam::Vec3,
+    /// Its local rotation at an angle of zero.
+    pub zero: glam::Quat,
+    /// The least and the most angle, in radians.
+    pub range: [f32; 2],
+}
+
 /// What one file holds. It is never changed once read.
 #[derive(Clone, Debug, Default)]
 pub struct Asset {
@@ -29,6 +42,8 @@ pub struct Asset {
     pub declared_up: Option<UpAxis>,
     /// The file's own map of its legs, as in VRM.
     pub declared_rig: Option<RigNames>,
+    /// The joints of its legs that are hinges, where the format says, as for a known robot.
+    pub declared_hinges: Vec<DeclaredHinge>,
     /// What was wrong with the file, or left out, without stopping it from loading.
     pub warnings: Vec<Warning>,
 }

@@ -168,6 +168,34 @@ impl Clip {
         (!moves || self.duration() < 0.3, gait, !name.starts_with("walk"))
     }
 
+    /// A clip of these `frames` of it, which must not be empty. It has no marks.
+    pub(crate) fn picked(&self, frames: &[usize]) -> Self {
+        fn pick<T: Copy + PartialEq>(track: &Track<T>, frames: &[usize]) -> Track<T> {
+            if track.is_constant() {
+                track.clone()
+            } else {
+                Track::new(frames.iter().map(|&frame| track.at(frame)).collect())
+            }
+        }
+        let joint = |own: &JointTracks| JointTracks {
+            translation: pick(&own.translation, frames),
+            rotation: pick(&own.rotation, frames),
+            scale: pick(&own.scale, frames),
+        };
+        let morph = |own: &MorphTrack| MorphTrack {
+            node: own.node,
+            weights: own.weights.iter().map(|track| pick(track, frames)).collect(),
+        };
+        Self {
+            name: self.name.clone(),
+            frame_time: self.frame_time,
+            frame_count: frames.len(),
+            joints: self.joints.iter().map(joint).collect(),
+            morphs: self.morphs.iter().map(morph).collect(),
+            marks: None,
+        }
+    }
+
     /// The pose on `frame`.
     pub fn pose(&self, frame: usize) -> Vec<Transform> {
         self.joints.iter().map(|tracks| tracks.at(frame)).collect()

@@ -13,7 +13,7 @@ mod marks;
 mod mesh;
 mod skeleton;
 
-pub use asset::{Asset, RigNames};
+pub use asset::{Asset, DeclaredHinge, RigNames};
 pub use clip::{Clip, JointTracks, MorphTrack, Track};
 #[cfg(feature = "files")]
 pub(crate) use fingerprint::Fingerprint;

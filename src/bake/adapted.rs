@@ -2,16 +2,16 @@
 //!
 //! Contacts are cleanest on the source. Both changes make the feet slide a little, which would hide them.
 
+use super::inherited::Inherited;
+use crate::repair::FaultKind;
 use crate::retarget::Namesakes;
 use std::sync::Arc;
-
-use glam::Vec3;
 
 use super::{Bake, Take, TakeChoices};
 use crate::anim::{Clip, ContactMark};
 use crate::footing::UnknownFoot;
 use crate::retarget::{Person, retarget_read};
-use crate::rig::{Character, Cycle, LegTracks};
+use crate::rig::Character;
 use crate::settings::{Hold, Looping, Method, RetargetSettings, Settings};
 use crate::speed::{SpeedError, Warp, mean_speed};
 
@@ -29,26 +29,46 @@ pub struct Adapted {
     contacts: Vec<ContactMark>,
     loops: bool,
     hold: Hold,
+    /// What was found on the source, if the clip is on another character.
+    inherited: Option<Arc<Inherited>>,
     /// How many times sooner each moment comes than in the source.
     #[cfg_attr(not(feature = "files"), expect(dead_code))]
     pub(crate) cadence: f64,
 }
 
 impl Adapted {
-    /// `take`, which is of the character `source`, on the character `target`.
+    /// `take`, which is of the character `source`, on the character `target`. It comes as the clean-up left it.
     pub fn retargeted(take: &Take, source: &Person, target: &Person, settings: &RetargetSettings) -> Self {
+        Self::retargeted_for(take, Method::Offline, [source, target], settings)
+    }
+
+    /// The same, for the state of `take` that `method` would solve.
+    pub(crate) fn retargeted_for(
+        take: &Take,
+        method: Method,
+        [source, target]: [&Person; 2],
+        settings: &RetargetSettings,
+    ) -> Self {
+        let staged = take.staged_for(method);
         let mut clip = retarget_read(
             source,
-            (&take.clip, &own_tracks(take)),
-            take.footing.floor.height,
+            (&staged.clip, &staged.own_tracks()),
+            staged.footing.floor,
             target,
             settings,
         );
         let (source, target) = (source.character(), target.character());
         if let Some(namesakes) = Namesakes::find(source, target) {
-            namesakes.fill_in(source, &take.clip, target, &mut clip);
+            namesakes.fill_in(source, &staged.clip, target, &mut clip);
         }
-        Self::on(target, clip, take)
+        let inherited = Inherited {
+            faults: take.faults.iter().filter(|fault| Inherited::takes(fault.kind)).cloned().collect(),
+            questions: take.questions.clone(),
+            steps: staged.footing.added_steps.clone(),
+            is_fitted: settings.fit_body,
+            glides: take.faults.iter().any(|fault| fault.kind == FaultKind::Glide),
+        };
+        Self { inherited: Some(inherited.into()), ..Self::on(target, clip, take) }
     }
 
     /// `take` on a creature of its own kind, if `target` is one.
@@ -71,6 +91,7 @@ impl Adapted {
             contacts,
             loops: take.loops(),
             hold: take.footing.hold,
+            inherited: None,
             cadence: 1.0,
         }
     }
@@ -107,6 +128,7 @@ impl Adapted {
             contacts,
             loops: take.loops(),
             hold: take.footing.hold,
+            inherited: take.wishes.inherited.as_ref().map(|it| it.retimed(warp.cadence).into()),
             cadence: warp.cadence.into(),
         }
     }
@@ -118,8 +140,13 @@ impl Adapted {
 
     /// Made ready to solve.
     pub fn take(&self, settings: &Settings) -> Result<Take, UnknownFoot> {
-        let (settings, choices) = self.carried_into(settings, TakeChoices::default());
-        Take::new(self.character.clone(), &self.clip, &settings, &choices)
+        self.take_with(settings, TakeChoices::default())
+    }
+
+    /// The same, with a person's edits.
+    pub(crate) fn take_with(&self, settings: &Settings, choices: TakeChoices) -> Result<Take, UnknownFoot> {
+        let (settings, choices) = self.carried_into(settings, choices);
+        Take::prepare(self.character.clone(), &self.clip, &settings, &choices, self.inherited.clone())
     }
 
     /// `settings` and `choices`, with its own contacts and its looping in place of theirs.
@@ -144,13 +171,4 @@ impl Adapted {
         asset.clips.push(other.clip);
         (self, index)
     }
-}
-
-/// The legs of `take` where its clip has them, without the travel that was added to solve it.
-fn own_tracks(take: &Take) -> LegTracks {
-    let mut tracks = take.tracks.clone();
-    tracks.shift(&take.travel.shift.iter().map(|&shift| -shift).collect::<Vec<Vec3>>());
-    tracks.cycle =
-        tracks.cycle.map(|cycle| if take.in_place() { Cycle { travel: Vec3::ZERO, ..cycle } } else { cycle });
-    tracks
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Bake, Staged, Take, TakeChoices, methods, retouch};
-use crate::anim::{Clip, ContactMark, JointTracks, Part, Track};
+use crate::anim::{Clip, ContactMark, JointTracks, Part};
 use crate::math::{Transform, smoothstep};
 use crate::progress::Progress;
 use crate::settings::{Looping, RepairSettings, Settings};
@@ -100,6 +100,7 @@ fn agree_with(whole: &Staged, first: usize, [was, now]: &mut [Staged; 2]) {
         for (own, (was, now)) in zip(&own[first..], zip(was, now)) {
             agree(&own.above_rest, &mut was.above_rest, &mut now.above_rest);
             agree(&own.above_least, &mut was.above_least, &mut now.above_least);
+            (was.swing_margin, now.swing_margin) = (own.swing_margin, own.swing_margin);
             (was.levelling, now.levelling) = (own.levelling, own.levelling);
         }
     }
@@ -108,14 +109,6 @@ fn agree_with(whole: &Staged, first: usize, [was, now]: &mut [Staged; 2]) {
 
 /// Those `frames` of `clip`, if there are any.
 fn part_of(clip: &Clip, frames: &Range<usize>) -> Option<Clip> {
-    fn cut<T: Copy + PartialEq>(track: &Track<T>, frames: &Range<usize>) -> Track<T> {
-        track.values().get(frames.clone()).map_or_else(|| track.clone(), |values| Track::new(values.to_vec()))
-    }
-    let joint = |tracks: &JointTracks| JointTracks {
-        translation: cut(&tracks.translation, frames),
-        rotation: cut(&tracks.rotation, frames),
-        scale: cut(&tracks.scale, frames),
-    };
     let skipped = frames.start as f64 * clip.frame_time;
     let mark = |mark: &ContactMark| ContactMark {
         start: mark.start - skipped,
@@ -123,12 +116,8 @@ fn part_of(clip: &Clip, frames: &Range<usize>) -> Option<Clip> {
         ..mark.clone()
     };
     (!frames.is_empty()).then(|| Clip {
-        name: clip.name.clone(),
-        frame_time: clip.frame_time,
-        frame_count: frames.len(),
-        joints: clip.joints.iter().map(joint).collect(),
-        morphs: Vec::new(),
         marks: clip.marks.as_ref().map(|marks| marks.iter().map(mark).collect()),
+        ..clip.picked(&Vec::from_iter(frames.clone()))
     })
 }
 

@@ -17,6 +17,8 @@ pub(super) fn add_remaining(
     let (Staged { character, tracks, footing, .. }, scale) = (staged, staged.character.scale());
     if tracks.legs.is_empty() {
         return faults.push(Fault::new(FaultKind::NoLegs, 0.0));
+    } else if footing.labels.turns_in_place {
+        return faults.push(Fault::new(FaultKind::TurnsInPlace, 0.0));
     } else if footing.contacts[Part::Toe].count() == 0 {
         return faults.push(Fault::new(FaultKind::NoContacts, 0.0));
     }
@@ -30,6 +32,8 @@ pub(super) fn add_remaining(
         FaultKind::Swivel,
         FaultKind::Pinned,
     ]) || faults.iter().any(|it| it.kind == FaultKind::Spike && it.repair.is_none());
+    // Other legs never stride quite as the source's did, and that is nobody's fault.
+    let is_own = staged.wishes.inherited.is_none();
     let is_off_level = has(&[FaultKind::Height, FaultKind::Tilt]);
     let mut add =
         |is_there: bool, kind: FaultKind, size: f32| faults.extend(is_there.then(|| Fault::new(kind, size)));
@@ -38,7 +42,7 @@ pub(super) fn add_remaining(
     if motion.root_scale < 0.1 && staged.speed > 0.25 * scale {
         // With no root motion left, there is nothing to measure the feet against.
         add(true, FaultKind::RootScale, 0.0);
-    } else if motion.root_scale != 1.0 || !(staged.in_place() || is_off_path) {
+    } else if motion.root_scale != 1.0 || (is_own && !staged.in_place() && !is_off_path) {
         root_mismatch(tracks, footing, motion.root_scale)
             .into_iter()
             .for_each(|fault| add(true, fault.kind, fault.size));
@@ -57,7 +61,7 @@ pub(super) fn add_remaining(
         FaultKind::Slope,
         floor.slope.length().atan().to_degrees(),
     );
-    add(came_noisy, FaultKind::NoisyFeet, 0.0);
+    add(came_noisy && is_own, FaultKind::NoisyFeet, 0.0);
     let glides = glides::find(staged).into_iter().map(|(_, (start, len))| [start, start + len - 1]);
     faults.extend(Fault::at(FaultKind::Glide, 0.0, glides.collect()));
 }

@@ -15,7 +15,8 @@ const FURTHEST_HOLD: f32 = 0.35;
 
 /// Each such stance, as its leg, first frame and length. What a person edited or provoked is none.
 pub(super) fn find(take: &Staged) -> Vec<(usize, (usize, usize))> {
-    if take.travel.is_provoked {
+    // Wider hips sweep a foot further in a turn, and that is no glide.
+    if take.travel.is_provoked || take.wishes.inherited.as_ref().is_some_and(|source| !source.glides) {
         return Vec::new();
     }
     let (timeline, mut glides) = (take.tracks.timeline(), Vec::new());

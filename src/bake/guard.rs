@@ -3,10 +3,12 @@
 use super::Take;
 use super::methods;
 use super::play::Solved;
+use super::rounding;
 use super::staged::Staged;
 use super::supports;
 use crate::anim::{JointTracks, Part};
 use crate::math::Timeline;
+use crate::measure::Figure;
 use crate::measure::FlawKind;
 use crate::measure::Verdict;
 use crate::measure::{Flaw, Report};
@@ -19,6 +21,9 @@ use crate::settings::{Method, Settings};
 const MARGIN: f32 = 0.1;
 /// Fading brings damage under its limit in one round or two. After this many, the rest is reported.
 const MOST_ROUNDS: usize = 4;
+
+/// A pop is first rounded off, over this many seconds in turn.
+const ROUNDINGS: [f32; 3] = [0.02, 0.03, 0.045];
 
 type Measured = (Report, LegTracks);
 
@@ -72,13 +77,31 @@ pub(super) fn keep_from_harm(
     progress: &Progress,
     measure: impl Fn(&Solved) -> Measured,
 ) -> Result<(Option<Measured>, Vec<[usize; 2]>), Cancelled> {
-    if take.is_changed_on_purpose() || !take.footing.holds_soles() {
+    // A root scale or another ground asks for whatever it takes. Another body or speed asks for no pops.
+    if take.travel.is_provoked
+        || take.terrain.is_some()
+        || !take.wishes.clock.is_empty()
+        || !take.footing.holds_soles()
+    {
         return Ok((None, Vec::new()));
     }
     let (timeline, mut measured) = (take.tracks.timeline(), measure(solved));
     let found = harms(take, &measured.0);
     if found.is_empty() {
         return Ok((Some(measured), Vec::new()));
+    }
+    if found.iter().all(|harm| harm.kind == FlawKind::FootPop) {
+        let (mut rounded, mut pops) = (solved.clone(), found.clone());
+        for sigma in ROUNDINGS {
+            rounding::round_off(take, &mut rounded.0, &pops, sigma);
+            repeats::hold_again(&take.clip, &mut rounded.0);
+            let remeasured = measure(&rounded);
+            pops = harms(take, &remeasured.0);
+            if pops.is_empty() {
+                *solved = rounded;
+                return Ok((Some(remeasured), Vec::new()));
+            }
+        }
     }
     let eased = shares(timeline, &found, 0);
     let loosened = |parts: &[Part]| {
@@ -93,7 +116,7 @@ pub(super) fn keep_from_harm(
     // A pelvis that does less keeps every foot planted, so that is tried first.
     let mut stiff = *settings;
     stiff.offline.pelvis_weight *= 0.25;
-    let mut is_held_back = vec![false; timeline.len];
+    let (mut is_held_back, mut loosest) = (vec![false; timeline.len], None);
     let is_far = found.iter().any(|harm| harm.kind == FlawKind::LargeChange);
     let has_supports = supports::body_holds(take).iter().any(|&hold| hold > 0.0);
     let tries =
@@ -102,8 +125,11 @@ pub(super) fn keep_from_harm(
         let again = methods::solve(&loosened(parts), Method::Offline, settings, progress)?;
         let remeasured = measure(&again);
         if harms(take, &remeasured.0).is_empty() {
-            (*solved, measured) = (again, remeasured);
-            is_held_back = eased.iter().map(|&share| !parts.is_empty() && share < 0.99).collect();
+            if parts.is_empty() {
+                (*solved, measured) = (again, remeasured);
+            } else {
+                loosest = Some((again, remeasured));
+            }
             break;
         }
         // Of two that are both too much, the nearer needs less fading.
@@ -138,11 +164,26 @@ pub(super) fn keep_from_harm(
         repeats::hold_again(&take.clip, &mut solved.0);
         measured = measure(solved);
     }
+    // Loose holds are the gentler way, but where most of a clip is loosened they plant nothing.
+    let slide = |report: &Report| report.get(Figure::SoleSlide).unwrap_or(0.0);
+    let is_fade_better =
+        |loose: &Report| slide(&measured.0) < 0.75 * slide(loose) && harms(take, &measured.0).is_empty();
+    if let Some((again, remeasured)) = loosest.filter(|(_, (report, _))| !is_fade_better(report)) {
+        (*solved, measured) = (again, remeasured);
+        is_held_back = eased.iter().map(|&share| share < 0.99).collect();
+    }
     let stretches = timeline.runs(&is_held_back).into_iter().map(|(start, len)| [start, start + len - 1]);
     Ok((Some(measured), stretches.collect()))
 }
 
-/// Whether the result that `report` is of is poor where the clip as it came is not, and nobody asked for that.
+/// Whether the result that `report` is of is poor, and either the clip as it came is not or the result slips further
+/// and hardly slides less. Nobody may have asked for that.
 pub(super) fn is_worse(take: &Staged, source: &Take, report: &Report) -> bool {
-    report.verdict == Verdict::Poor && take.is_plain(source) && source.report().verdict < Verdict::Poor
+    report.verdict == Verdict::Poor && take.is_plain(source) && {
+        let came = source.report();
+        let grew = |figure: Figure, factor: f32| {
+            report.get(figure).zip(came.get(figure)).is_some_and(|(now, was)| now > factor * was)
+        };
+        came.verdict < Verdict::Poor || (grew(Figure::SoleSlip, 1.2) && grew(Figure::SoleSlide, 0.75))
+    }
 }

@@ -56,7 +56,7 @@ pub(super) fn standing_heights(take: &Staged) -> Vec<Vec<Clearance>> {
 fn article_runtime(take: &Staged, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
     let standing = standing_heights(take);
     let mut locks = vec![ArticleLock::default(); standing.len()];
-    let crouch = |_| Vec3::NEG_Y * settings.leg.pelvis_offset;
+    let crouch = |_| (Vec3::NEG_Y * settings.leg.pelvis_offset, None);
     play_legs((take, &take.wishes.shares), true, progress, crouch, move |frame, leg, input, pelvis_offset| {
         let standing = standing[leg][frame];
         let mut report = locks[leg].update(
@@ -146,22 +146,39 @@ fn offline(take: &Staged, settings: &Settings, progress: &Progress) -> Result<So
         None => direct(take, settings, progress)?,
     };
     supports::hold(take, &mut clip);
+    if take.wishes.inherited.as_ref().is_some_and(|it| it.is_fitted)
+        && take.terrain.is_none()
+        && take.wishes.range.is_none()
+    {
+        crate::retarget::settle(
+            &take.character,
+            (&take.clip, &take.own_tracks()),
+            take.footing.floor,
+            &mut clip,
+        );
+    }
     repeats::hold_again(&take.clip, &mut clip);
     Ok((clip, reports))
 }
 
 fn direct(take: &Staged, settings: &Settings, progress: &Progress) -> Result<Solved, Cancelled> {
     let (body_holds, observed) = (supports::body_holds(take), (&take.tracks, &take.footing, &take.surfaces));
-    let problem = Problem::new(&take.character, observed, &take.wishes.shares, &body_holds, settings);
+    let poser = Poser::for_clip(&take.character, &take.clip);
+    let problem =
+        Problem::new((&take.character, &poser), observed, &take.wishes.shares, &body_holds, settings);
+
     let corrections = offline::solve(&problem, &settings.offline, progress)?;
     // The solver has already eased out of the range, without sliding a foot as a fade would.
     let shares: Vec<f32> = take.wishes.shares.iter().map(|share| share.ceil()).collect();
     let timeline = take.tracks.timeline();
+    let pelvis_offset = |frame: usize| corrections.pelvis[timeline.step(frame, 0)];
+    let far_offset = |frame: usize| corrections.far_end[timeline.step(frame, 0)];
+    let is_long = !corrections.far_end.is_empty();
     play_legs(
         (take, &shares),
         false,
         progress,
-        |frame| corrections.pelvis[timeline.step(frame, 0)],
+        |frame| (pelvis_offset(frame), is_long.then(|| far_offset(frame))),
         #[inline(always)]
         |frame, leg, input, pelvis_offset| {
             let correction = corrections.legs[leg][timeline.step(frame, 0)];
@@ -176,8 +193,9 @@ fn article_offline(take: &Staged, settings: &Settings, progress: &Progress) -> R
     let floor = |leg: usize, frame: usize| standing[leg][frame].toe;
     let (pelvis, toes) =
         crate::article::relax(&take.tracks, take.footing.toes(), floor, &settings.article_offline, progress)?;
-    let pelvis_offset =
-        |frame: usize| pelvis[frame] - take.tracks.pelvis[frame] - Vec3::Y * settings.leg.pelvis_offset;
+    let pelvis_offset = |frame: usize| {
+        (pelvis[frame] - take.tracks.pelvis[frame] - Vec3::Y * settings.leg.pelvis_offset, None)
+    };
     play_legs(
         (take, &take.wishes.shares),
         false,

@@ -28,7 +28,8 @@ pub(super) fn play(
     progress: &Progress,
     correct: impl FnMut(usize, Affine3A, &mut [Transform], &mut [FootReport]) + Clone + Sync,
 ) -> Result<Solved, Cancelled> {
-    let (source, timeline, poser) = (&take.clip, take.tracks.timeline(), Poser::new(&take.character));
+    let (source, timeline, poser) =
+        (&take.clip, take.tracks.timeline(), Poser::for_clip(&take.character, &take.clip));
     // On uneven ground the trunk leans too.
     let trunk = take.ground().and_then(|_| trunk_joint(&take.character));
     let (read, written): (Vec<usize>, Vec<usize>) =
@@ -93,22 +94,41 @@ pub(super) fn play(
     Ok((clip, reports))
 }
 
-/// [`play`] for a method that gives a pelvis offset for each frame, then solves leg by leg.
+/// [`play`] for a method that gives a pelvis offset for each frame, and perhaps another for the far end of a long
+/// back, then solves leg by leg.
 pub(super) fn play_legs(
     (take, shares): (&Staged, &[f32]),
     causal: bool,
     progress: &Progress,
-    pelvis_offset: impl Fn(usize) -> Vec3 + Sync,
+    pelvis_offset: impl Fn(usize) -> (Vec3, Option<Vec3>) + Sync,
     mut solve_leg: impl FnMut(usize, usize, &LegPose, Vec3) -> (SolvedLeg, FootReport) + Clone + Sync,
 ) -> Result<Solved, Cancelled> {
-    let (mut poser, pelvis_offset) = (Poser::new(&take.character), &pelvis_offset);
+    let (mut poser, pelvis_offset) = (Poser::for_clip(&take.character, &take.clip), &pelvis_offset);
     let mut placed = vec![LegTargets::default(); take.tracks.legs.len()];
     play((take, shares), causal, progress, move |frame, world_from_model, pose, reports| {
         widely(
             #[inline(always)]
             || {
                 poser.read(|joint| pose[joint], world_from_model);
-                let offset = if poser.can_move_pelvis() { pelvis_offset(frame) } else { Vec3::ZERO };
+                let (offset, far_offset) =
+                    if poser.can_move_pelvis() { pelvis_offset(frame) } else { (Vec3::ZERO, None) };
+                if let Some(far_offset) = far_offset {
+                    // Each leg is planned as it was animated, and then reaches from wherever the back has put it.
+                    let plan = |(leg, report): (usize, &mut FootReport)| {
+                        let is_far = poser.far_legs().is_some_and(|far| far[leg]);
+                        let solved;
+                        (solved, *report) =
+                            solve_leg(frame, leg, &poser.leg(leg), if is_far { far_offset } else { offset });
+                        solved
+                    };
+                    let planned: Vec<SolvedLeg> = reports.iter_mut().enumerate().map(plan).collect();
+                    poser.write_ends([offset, far_offset], pose);
+                    poser.read(|joint| pose[joint], world_from_model);
+                    return planned
+                        .iter()
+                        .enumerate()
+                        .for_each(|(leg, solved)| poser.write_leg(leg, solved, Vec3::ZERO, pose));
+                }
                 poser.write_pelvis(offset, pose);
                 for (leg, report) in reports.iter_mut().enumerate() {
                     let solved;

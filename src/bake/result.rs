@@ -1,8 +1,7 @@
 use super::guard;
 use super::stillness;
-use crate::anim::ContactMark;
-use crate::math::horizontal;
 use crate::measure::Yardstick;
+use crate::rig::followers;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use glam::{Affine3A, Vec3};
 
 use super::play::Solved;
 use super::{Staged, Take, chains, methods, retouch};
-use crate::anim::{Clip, Track};
+use crate::anim::Clip;
 use crate::chain::{ChainError, ChainReport, Placement};
 use crate::footing::Footing;
 use crate::ik::{LegTargets, solve_article_leg};
@@ -43,6 +42,8 @@ pub struct Bake {
     pub report: Report,
     /// The first and last frame of each stretch that was left to slide, since planting it would have broken the pose.
     pub held_back: Vec<[usize; 2]>,
+    /// Whether the fix was worse than none, so that the poses are those of the source.
+    pub(super) is_handed_back: bool,
     /// For each of the take's chains and each frame, what it did; or why they were all left out.
     pub chains: Result<Vec<Vec<ChainReport>>, ChainError>,
 }
@@ -63,6 +64,7 @@ impl Bake {
         };
         let (mut solved, mut held_back) =
             (methods::solve(&to_solve, method, settings, progress)?, Vec::new());
+        let mut is_handed_back = false;
         let (chains, tracks, report) = if method == Method::None {
             (Ok(Vec::new()), take.tracks.clone(), source.report())
         } else {
@@ -74,22 +76,41 @@ impl Bake {
             if method == Method::Offline {
                 (measured, held_back) =
                     guard::keep_from_harm(&to_solve, &mut solved, settings, progress, measure)?;
-                if measured.as_ref().is_some_and(|(report, _)| guard::is_worse(&take, &source, report)) {
+                is_handed_back =
+                    measured.as_ref().is_some_and(|(report, _)| guard::is_worse(&take, &source, report));
+                if is_handed_back {
                     solved = methods::solve(&take, Method::None, settings, progress)?;
                     (measured, held_back) = (None, vec![[0, take.clip.frame_count - 1]]);
                 }
             }
-            if let Cow::Owned(narrowed) = &to_solve {
+            if let (Cow::Owned(narrowed), false) = (&to_solve, is_handed_back) {
                 methods::report_unsolved(&take, narrowed, &mut solved);
             }
             retouch::apply(&take, &mut solved);
             let chains = chains::apply(&take, &mut solved.0, progress)?;
+            followers::keep(
+                &take.character,
+                if take.terrain.is_some() { &take.clip } else { &source.clip },
+                &mut solved.0,
+            );
             let is_touched_up = take.wishes.has_touch_ups() || !take.wishes.chains.chains.is_empty();
             let (report, tracks) = measured.filter(|_| !is_touched_up).unwrap_or_else(|| measure(&solved));
             (chains, tracks, report)
         };
         let (clip, locks) = solved;
-        Ok(Self { take, source, method, settings: *settings, clip, tracks, locks, report, held_back, chains })
+        Ok(Self {
+            take,
+            source,
+            method,
+            settings: *settings,
+            clip,
+            tracks,
+            locks,
+            report,
+            held_back,
+            is_handed_back,
+            chains,
+        })
     }
 
     /// The faults that were repaired on the way to this result.
@@ -161,46 +182,6 @@ impl Bake {
             solve_article_leg(&poser.leg(leg), Vec3::ZERO, toe_target, standing, &self.settings.leg);
         poser.write_leg(leg, &solved, Vec3::ZERO, &mut pose);
         (character.skeleton().world_pose(&pose, world_from_model), targets)
-    }
-
-    /// The clip to write to a file, with its contacts as marks.
-    ///
-    /// It includes the root scale and remedies that the take was made with. An in-place clip
-    /// stays in place unless `motion.add_travel` is on.
-    pub fn export_clip(&self) -> Clip {
-        let (take, character) = (&self.take, &self.take.character);
-        let planted = match self.method {
-            Method::Offline => take.footing.holds_soles() && take.wishes.range.is_none(),
-            Method::None => take.wishes.is_finished,
-            _ => false,
-        };
-        let marks = take.marks().into_iter().map(|mark| ContactMark { planted, ..mark }).collect();
-        let mut clip = Clip { marks: Some(marks), ..self.clip.clone() };
-        let Some(root) =
-            take.travel.root.filter(|_| take.travel.exported.iter().any(|&shift| shift != Vec3::ZERO))
-        else {
-            return clip;
-        };
-        // The fix may have lengthened or shortened the travel that is taken out.
-        let (last, change) = (clip.frame_count - 1, |frame: usize| {
-            horizontal(self.tracks.pelvis[frame] - take.tracks.pelvis[frame])
-        });
-        let loses_travel = take.travel.is_removed && !take.loops();
-        let gained = (change(last) - change(0)) * f32::from(loses_travel) / last.max(1) as f32;
-        let moved = |frame: usize| {
-            let parents = character.skeleton().lineage(root).skip(1);
-            let model_from_parent = parents
-                .fold(Affine3A::IDENTITY, |below, joint| clip.joints[joint].at(frame).to_affine() * below);
-            let shift = if frame < take.tracks.first_frame {
-                Vec3::ZERO
-            } else {
-                take.travel.exported[frame] - gained * frame as f32
-            };
-            clip.joints[root].translation.at(frame)
-                + (character.world_from_model * model_from_parent).matrix3.inverse_or_zero() * shift
-        };
-        clip.joints[root].translation = Track::new((0..clip.frame_count).map(moved).collect());
-        clip
     }
 }
 

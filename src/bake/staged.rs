@@ -1,5 +1,6 @@
 //! One state of a clip, made ready for a solver.
 
+use crate::rig::Cycle;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -69,9 +70,12 @@ impl Staged {
         if settings.motion.on_floor && character.chosen_floor.is_some() {
             footing.floor = Floor::level(0.0);
         }
-        travel.settle(&tracks, &footing);
+        travel.settle(&footing);
         let mut surfaces =
             Surfaces::for_holding(&character, &tracks, &footing, settings.hold.clearance, is_mended);
+        if wishes.inherited.as_ref().is_some_and(|it| it.is_fitted) {
+            surfaces.spare_steep_toes(&tracks);
+        }
         for step in &footing.added_steps {
             surfaces.lift(step.leg, step.frames(tracks.timeline()), settings.repair.step_height);
         }
@@ -144,6 +148,16 @@ impl Staged {
         LegTracks { cycle: self.tracks.cycle, ..tracks }
     }
 
+    /// Its legs where its clip has them, without the travel that was added to solve it.
+    pub(super) fn own_tracks(&self) -> LegTracks {
+        let mut tracks = self.tracks.clone();
+        tracks.shift(&self.travel.shift.iter().map(|&shift| -shift).collect::<Vec<Vec3>>());
+        tracks.cycle = tracks
+            .cycle
+            .map(|cycle| if self.in_place() { Cycle { travel: Vec3::ZERO, ..cycle } } else { cycle });
+        tracks
+    }
+
     /// The time step that leads up to `frame`: the clip's own, but longer on a hitch.
     pub(crate) fn step(&self, frame: usize) -> f32 {
         self.wishes.clock.get(frame).map_or(self.tracks.frame_time, |step| step.max(self.tracks.frame_time))
@@ -188,6 +202,7 @@ impl Staged {
             as_it_came: &self.clip,
             is_changed_on_purpose: self.is_changed_on_purpose(),
             has_question: self.has_question,
+            is_retargeted: self.wishes.inherited.is_some(),
             ground: self.ground(),
             ground_velocity: &self.travel.ground_velocity,
         }

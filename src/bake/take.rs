@@ -1,6 +1,7 @@
 //! A clip as it came and as the clean-up left it, ready for any method.
 
 use super::glides;
+use super::inherited::Inherited;
 use crate::anim::Maker;
 use crate::footing::review::edits_between;
 use crate::footing::{ByPart, ContactEdit};
@@ -54,11 +55,11 @@ impl Take {
         let marks = choices.contacts.as_ref().or(clip.marks.as_ref()).map_or(&[][..], Vec::as_slice);
         let is_detectors = marks.iter().any(|mark| mark.by == Maker::Detector && !mark.planted);
         if !is_detectors || choices.covers_heels || marks.iter().all(|mark| mark.part.is_toe()) {
-            return Self::prepare(character, clip, settings, choices);
+            return Self::prepare(character, clip, settings, choices, None);
         }
         // What the detector made it can make again, with all that it knows. Only a person's changes are kept.
         let Ok(given) = ByPart::from_marks(marks, character.rig(), clip.frame_time, clip.frame_count) else {
-            return Self::prepare(character, clip, settings, choices);
+            return Self::prepare(character, clip, settings, choices, None);
         };
         let bare = Clip { marks: None, ..clip.clone() };
         let with_edits = |edits: Vec<ContactEdit>| {
@@ -67,6 +68,7 @@ impl Take {
                 &bare,
                 settings,
                 &TakeChoices { contacts: None, edits, ..choices.clone() },
+                None,
             )
         };
         let plain = with_edits(Vec::new())?;
@@ -78,25 +80,39 @@ impl Take {
         ) {
             Some(edits) if edits.is_empty() && choices.edits.is_empty() => Ok(plain),
             Some(edits) => with_edits([edits, choices.edits.clone()].concat()),
-            None => Self::prepare(character.clone(), clip, settings, choices),
+            None => Self::prepare(character.clone(), clip, settings, choices, None),
         }
     }
 
-    fn prepare(
+    /// A clip that has `inherited` what was found on its source is not cleaned up again.
+    pub(super) fn prepare(
         character: Arc<Character>,
         clip: &Clip,
         settings: &Settings,
         choices: &TakeChoices,
+        inherited: Option<Arc<Inherited>>,
     ) -> Result<Self, UnknownFoot> {
         let given = (choices.contacts.as_ref(), choices.covers_heels);
         let observer = Observer::new(&character, clip, settings, given, &choices.edits)?;
         let source = observer.observe(clip.clone(), settings.hold.looping);
-        let wishes = Arc::new(Wishes::new(&character, clip, &source.tracks, choices, settings));
+        let wishes =
+            Arc::new(Wishes::new(&character, clip, &source.tracks, choices, settings, inherited.clone()));
         // Nothing may change outside a range, and a root cannot be rebuilt only inside one.
         let may_change = source.footing.hold == Hold::Sole && choices.range.is_none() && !wishes.is_finished;
         let came_noisy = source.footing.labels.noisy;
-        let Cleanup { source, mended, mut faults, mut questions } =
-            Cleanup::run(&observer, source, &choices.steps, [may_change, wishes.pins == [false; 2]]);
+        let Cleanup { source, mended, mut faults, mut questions } = match &inherited {
+            Some(inherited) => {
+                let mut source = source;
+                source.footing.added_steps.clone_from(&inherited.steps);
+                Cleanup {
+                    source,
+                    mended: None,
+                    faults: inherited.faults.clone(),
+                    questions: inherited.questions.clone(),
+                }
+            }
+            None => Cleanup::run(&observer, source, &choices.steps, [may_change, wishes.pins == [false; 2]]),
+        };
 
         let stage = |observed, is_mended| {
             Staged::new(character.clone(), observed, is_mended, wishes.clone(), settings)
@@ -113,6 +129,7 @@ impl Take {
                 clip,
                 &Settings { answer, ..*settings },
                 &TakeChoices { edits, ..choices.clone() },
+                inherited,
             );
         }
         let frames = rides
@@ -121,7 +138,7 @@ impl Take {
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
         questions.extend(
             frames
-                .filter(|_| settings.answer.glide == Answer::Open)
+                .filter(|_| settings.answer.glide == Answer::Open && inherited.is_none())
                 .map(|frames| Question::new(QuestionKind::Glide, frames)),
         );
         faults::add_remaining(&mut faults, staged, came_noisy, &settings.motion);

@@ -145,7 +145,14 @@ pub(super) fn walk(
             *report = flat_reports[frame].shifted(take.travel.shift[frame] - flat.travel.shift[frame]);
         }
         let (plane, withheld) = (Some(plane_heights[frame]), Some(withheld[frame]));
-        strider.begin(Situation { dt: take.step(frame), plane, withheld, is_airborne: false, pelvis_weight });
+        strider.begin(Situation {
+            dt: take.step(frame),
+            plane,
+            withheld,
+            pelvis_weight,
+            max_pelvis_shift: settings.runtime.max_pelvis_shift,
+            ..Situation::default()
+        });
         strider.fit((pose, world_from_model), |leg| timings[leg][frame], ground, &settings.ground, reports);
     };
     play((&Staged { clip, ..take.clone() }, &take.wishes.shares), true, progress, fit)

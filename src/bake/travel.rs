@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::footing::{Footing, Observed};
-use crate::math::{horizontal, mean, travelled};
-use crate::rig::{Character, LegTracks, root_motion};
+use crate::math::{mean, travelled};
+use crate::rig::{Character, root_motion};
 use crate::settings::MotionSettings;
 
 /// A clip's speed is taken over about this many seconds, which leaves out its sway.
@@ -39,7 +39,12 @@ impl Travel {
         let travel: Option<Vec<Vec3>> =
             footing.belt(tracks).map(|belt| belt.into_iter().map(|it| -it).collect());
         let (velocity, in_place) = (travel.as_ref().unwrap_or(&own_velocity), travel.is_some());
-        let speed = mean(timeline.smooth(velocity, SPEED_SMOOTHING).iter().map(|velocity| velocity.length()));
+        let speed = match timeline.cyclic {
+            true => Some(velocity.iter().sum::<Vec3>().length() / timeline.len as f32),
+            false => {
+                mean(timeline.smooth(velocity, SPEED_SMOOTHING).iter().map(|velocity| velocity.length()))
+            }
+        };
 
         let mismatch =
             |frame: usize| footing.ground.velocity[frame] * f32::from(motion.match_feet && !in_place);
@@ -67,18 +72,10 @@ impl Travel {
         )
     }
 
-    /// Works out what depends on the clip's `tracks` and `footing` once they have the shift.
-    pub fn settle(&mut self, tracks: &LegTracks, footing: &Footing) {
+    /// Works out what depends on the clip's `footing` once that has the shift.
+    pub fn settle(&mut self, footing: &Footing) {
         if !self.is_provoked {
             self.ground_velocity.clone_from(&footing.ground.velocity);
-        }
-        if self.is_removed {
-            let frames = tracks.timeline().len;
-            let last = if tracks.cycle.is_some() { frames } else { (frames - 1).max(1) };
-            let step =
-                horizontal(tracks.continued(last as isize, |frame| tracks.pelvis[frame]) - tracks.pelvis[0])
-                    / last as f32;
-            self.exported.iter_mut().enumerate().for_each(|(frame, shift)| *shift -= step * frame as f32);
         }
     }
 }

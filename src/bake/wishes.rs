@@ -1,10 +1,12 @@
 //! What a person has asked of a fix, in frames.
 
 use super::ends;
+use super::inherited::Inherited;
 use crate::rig::Character;
 use crate::settings::Ends;
 use crate::settings::{RootRepair, Settings};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::TakeChoices;
 use crate::anim::{Clip, Part};
@@ -32,6 +34,8 @@ pub(crate) struct Wishes {
     pub is_finished: bool,
     /// Whether it has been put on another character, taken to another speed or played as in a game.
     pub is_adapted: bool,
+    /// What was found on its source, if it is on another character.
+    pub inherited: Option<Arc<Inherited>>,
     /// Whether `offline` has to keep its first pose, and its last.
     pub pins: [bool; 2],
     timeline: Timeline,
@@ -49,6 +53,7 @@ impl Wishes {
         tracks: &LegTracks,
         choices: &TakeChoices,
         settings: &Settings,
+        inherited: Option<Arc<Inherited>>,
     ) -> Self {
         let (rig, is_adapted) = (character.rig(), choices.covers_heels);
         let pins = match settings.hold.ends {
@@ -75,6 +80,7 @@ impl Wishes {
             range: choices.range,
             shares: range_shares(choices.range, tracks),
             is_adapted,
+            inherited,
             pins,
             chains: choices.chains.clone(),
             clock: choices.clock.clone(),

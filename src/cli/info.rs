@@ -78,7 +78,7 @@ impl Info {
             [("name", Some(leg.name.as_str()))].into_iter().chain(joints).collect()
         };
         let clip = |(&index, gait): (&usize, &Option<Gait>)| {
-            let (clip, gait) = (&asset.clips[index], gait.as_ref());
+            let (clip, gait) = (&pipeline.source.clips[index].1, gait.as_ref());
             json!({
                 "name": clip.name,
                 "frames": clip.frame_count,
@@ -164,7 +164,8 @@ fn write_rig(pipeline: &Pipeline, out: &mut dyn Write) -> std::io::Result<()> {
 }
 
 fn write_clips(pipeline: &Pipeline, gaits: &[Option<Gait>], out: &mut dyn Write) -> std::io::Result<()> {
-    let clips = &pipeline.document().asset.clips;
+    let clips =
+        Vec::from_iter(pipeline.source.clips.iter().take(pipeline.source.clip_count()).map(|(_, clip)| clip));
     if clips.is_empty() {
         return writeln!(out, "  clips     none");
     }

@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod contacts;
 
+mod cycles;
 mod fix;
 mod gather;
 mod guard;
@@ -67,6 +68,8 @@ enum Command {
     Contacts(contacts::Contacts),
     /// Write a clip's footstep events as JSON or CSV.
     Steps(steps::Steps),
+    /// List the walks, runs and idles in a take that would make loops.
+    Cycles(cycles::Cycles),
     /// Remove the sliding and write the result.
     Fix(fix::Fix),
     /// Draw a still or a video, with no window.
@@ -125,6 +128,7 @@ fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Outcome> {
         Some(Command::Check(check)) => check.run(out),
         Some(Command::Contacts(contacts)) => contacts.run(out),
         Some(Command::Steps(steps)) => steps.run(out),
+        Some(Command::Cycles(cycles)) => cycles.run(out),
         Some(Command::Fix(fix)) => fix.run(out),
         #[cfg(feature = "viewer")]
         Some(Command::Render(render)) => render.run(out),

@@ -29,3 +29,15 @@ pub(super) fn check_names_differ<'a>(pairs: impl Iterator<Item = (&'a PathBuf, P
 pub(super) fn make_folder(folder: &Path) -> Result<()> {
     Ok(std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?)
 }
+
+/// Of several files that belong together, none is written if one could not be.
+pub(super) fn refuse_some<'a>(
+    mut files: impl ExactSizeIterator<Item = &'a PathBuf>,
+    force: bool,
+) -> Result<()> {
+    let is_several = files.len() > 1;
+    match files.find(|file| is_several && !force && file.exists()) {
+        Some(file) => Err(crate::formats::Problem::Exists.in_file(file).into()),
+        None => Ok(()),
+    }
+}

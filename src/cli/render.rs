@@ -44,14 +44,11 @@ pub(super) struct Render {
     /// The frames to show, both included, or one frame. A loop's may run on into later passes.
     #[arg(long, value_name = "A..B", value_parser = parse_frames)]
     frames: Option<[usize; 2]>,
-    /// The clip's frames a second, as `--fps` gives them to the other commands.
+    /// How many pictures a second are recorded [default: 30, or 25 for a GIF].
     #[arg(long, value_name = "N")]
-    clip_fps: Option<f64>,
-    /// Its `--fps`.
-    #[arg(skip)]
     pictures_per_second: Option<f64>,
-    /// A `--speed` with no unit.
-    #[arg(skip)]
+    /// How fast the clip plays: 0.25 is slow motion [default: 1].
+    #[arg(long, value_name = "RATE")]
     playback_rate: Option<f64>,
     /// Where the camera is [default: window].
     #[arg(long)]
@@ -81,9 +78,7 @@ fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 impl Render {
-    pub(super) fn run(mut self, out: &mut dyn Write) -> Result<Outcome> {
-        self.playback_rate = self.options.speed.take_if(|speed| !speed.has_unit).map(|speed| speed.value);
-        self.pictures_per_second = std::mem::replace(&mut self.options.fps, self.clip_fps);
+    pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
         let path = self.output.display();
         Kind::of(&self.output).map_err(|error| format!("{path}: {error}"))?;
         self.options.refuse_all_actors()?;
@@ -140,6 +135,7 @@ impl Render {
         };
         let pane = |&method: &Method| Ok((method.label().to_owned(), bake(method)?));
         Ok(Film {
+            hidden_meshes: Default::default(),
             panes: methods.iter().map(pane).collect::<Result<_>>()?,
             ghost: self.ghost.then(|| bake(Method::None)).transpose()?,
             camera: None,

@@ -22,7 +22,8 @@ const WORST_FLAWS: usize = 3;
 const MOST_CHANGED: usize = 10;
 
 pub(super) fn summaries(fixed: &Fixed) -> String {
-    fixed.titled_bakes().map(|(title, bake)| summary(&title, bake)).collect()
+    let cycles = fixed.cycle_frames().chain(std::iter::repeat(None));
+    fixed.titled_bakes().zip(cycles).map(|((title, bake), cycle)| summary(&title, bake, cycle)).collect()
 }
 
 /// What a run of `fix` has done to each clip, from any thread.
@@ -32,6 +33,8 @@ pub(super) struct Tally(Mutex<Vec<Tallied>>);
 struct Tallied {
     file: String,
     clip: String,
+    /// The clip's name in its source.
+    own_name: String,
     pose_change: Option<f32>,
     verdict: Verdict,
 }
@@ -39,6 +42,7 @@ struct Tallied {
 impl Tally {
     pub(super) fn add(&self, file: &Path, fixed: &Fixed) {
         let tallied = fixed.titled_bakes().map(|(clip, bake)| Tallied {
+            own_name: bake.clip.name.clone(),
             file: file.display().to_string(),
             clip,
             pose_change: bake.report.get(Figure::PoseChange),
@@ -51,7 +55,7 @@ impl Tally {
     pub(super) fn finish(self, left_alone: &[String], out: &mut dyn Write) -> std::io::Result<()> {
         let mut clips = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         for name in
-            left_alone.iter().filter(|name| !clips.iter().any(|it| it.clip.eq_ignore_ascii_case(name)))
+            left_alone.iter().filter(|name| !clips.iter().any(|it| it.own_name.eq_ignore_ascii_case(name)))
         {
             notify(format_args!("warning: --leave-alone {name}: no clip has that name"));
         }
@@ -81,9 +85,13 @@ impl Tally {
 }
 
 /// A line that names the clip and leads with its soles, and then the details.
-fn summary(title: &str, bake: &Bake) -> String {
+fn summary(title: &str, bake: &Bake, cycle: Option<[usize; 2]>) -> String {
     let before = bake.source.report();
     let mut lines = vec![format!("{title}: {}", soles(&before, bake)), toes(&before, bake)];
+    let (count, speed) = (bake.clip.frame_count, bake.take.speed);
+    lines.extend(cycle.map(|[first, last]| {
+        format!("cycle: frames {first}..{last} of the source, closed as {count} frames at {speed:.2} m/s")
+    }));
     lines.extend(supports(bake));
     lines.extend(Made::in_bake(bake).iter().map(|made| format!("repair: {made}")));
     lines.extend(unmet_wish(bake).map(str::to_owned));

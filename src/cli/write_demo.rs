@@ -10,10 +10,10 @@ use crate::formats;
 
 #[derive(clap::Args)]
 pub(super) struct WriteDemo {
-    /// Where to write demo.glb, rough.bvh and robot.glb.
+    /// Where to write demo.glb, rough.bvh, robot.glb and dog.glb.
     #[arg(default_value = ".")]
     folder: PathBuf,
-    /// Replace existing files.
+    /// Replace files of those names that differ from them.
     #[arg(long)]
     force: bool,
 }
@@ -21,12 +21,15 @@ pub(super) struct WriteDemo {
 impl WriteDemo {
     pub(super) fn run(self, out: &mut dyn Write) -> Result<Outcome> {
         let files = bundled::ALL.each_ref().map(|file| (self.folder.join(file.file_name), file.bytes));
-        if let Some((taken, _)) = files.iter().find(|(path, _)| path.exists() && !self.force) {
+        let is_other = |path: &PathBuf, bytes: &[u8]| {
+            path.exists() && !std::fs::read(path).is_ok_and(|own| own == bytes)
+        };
+        if let Some((taken, _)) = files.iter().find(|(path, bytes)| !self.force && is_other(path, bytes)) {
             return Err(format!("{}: it already exists; --force replaces it", taken.display()).into());
         }
         outputs::make_folder(&self.folder)?;
         for (path, bytes) in files {
-            formats::write_whole(&path, bytes, self.force)?;
+            formats::write_whole(&path, bytes, true)?;
             write_line!(out, "{}", path.display())?;
         }
         Ok(Outcome::Success)

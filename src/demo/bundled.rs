@@ -41,11 +41,20 @@ pub(crate) const ROBOT: Bundled = Bundled {
     bytes: include_bytes!("../../assets/demo_robot.glb"),
 };
 
+/// A body with four legs.
+pub(crate) const DOG: Bundled = Bundled {
+    alias: "<demo dog>",
+    #[cfg(feature = "viewer")]
+    title: "Dog",
+    file_name: "dog.glb",
+    bytes: include_bytes!("../../assets/demo_dog.glb"),
+};
+
 /// A BVH's clip is named after its file.
 #[cfg(feature = "viewer")]
 pub(crate) const ROUGH_CLIP: &str = "rough";
 
-pub(crate) static ALL: [Bundled; 3] = [CLIPS, ROUGH, ROBOT];
+pub(crate) static ALL: [Bundled; 4] = [CLIPS, ROUGH, ROBOT, DOG];
 
 /// The file that `path` stands for, if it is one of these.
 pub(crate) fn at(path: &Path) -> Option<&'static Bundled> {

@@ -1,4 +1,4 @@
-use crate::math::midmean;
+use crate::math::even_midmean;
 use crate::rig::LegPose;
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
@@ -54,14 +54,21 @@ impl Floor {
             }
         }
         // Where the feet that are down clearly differ, it is the lowest that shows the floor.
-        let shown = |frame: usize| {
-            let down =
-                tracks.legs.iter().zip(planted).zip(&soles).filter(move |((_, flags), _)| flags[frame]);
-            let balls = down.map(move |((track, _), sole)| under_toes(sole, &track[frame], scale));
-            let lowest = balls.clone().min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
-            balls.map(move |ball| if ball.y - lowest.y < TOE_DROOP * scale { ball } else { lowest })
-        };
-        let balls: Vec<Vec3> = (0..timeline.len).flat_map(shown).collect();
+        let mut balls: Vec<Vec3> = Vec::with_capacity(timeline.len * soles.len());
+        for frame in 0..timeline.len {
+            let first = balls.len();
+            for ((track, flags), sole) in tracks.legs.iter().zip(planted).zip(&soles) {
+                if flags[frame] {
+                    balls.push(under_toes(sole, &track[frame], scale));
+                }
+            }
+            let lowest =
+                balls[first..].iter().copied().min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
+            balls[first..]
+                .iter_mut()
+                .filter(|ball| ball.y - lowest.y >= TOE_DROOP * scale)
+                .for_each(|ball| *ball = lowest);
+        }
         // A clip that never lands says nothing of its floor, unless it dips under the file's zero.
         let Some(low) = percentile(prints.iter().map(|print| print.y), 0.2) else {
             let legs = tracks.legs.iter().zip(&soles);
@@ -78,19 +85,21 @@ impl Floor {
     /// How far above it those of `points` that are on it typically are.
     pub(super) fn usual_gap(&self, points: impl Iterator<Item = Vec3>, scale: f32) -> f32 {
         let gaps = points.map(|point| point.y - self.height_at(point));
-        midmean(gaps.filter(|gap| gap.abs() < NEAR_FLOOR * scale).map(|gap| (gap, 1.0))).unwrap_or(0.0)
+        even_midmean(gaps.filter(|gap| gap.abs() < NEAR_FLOOR * scale)).unwrap_or(0.0)
     }
 
     /// A level floor in its place, unless the planted `balls` show that its slope is more than drift.
     fn without_slight_slope(self, balls: &[Vec3], scale: f32) -> Self {
         let heights = balls.iter().map(|&ball| self.height_at(ball));
         let rise = heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min);
-        let gaps: Vec<f32> = balls.iter().map(|&ball| ball.y - self.height_at(ball)).collect();
-        let usual = median(gaps.iter().copied()).unwrap_or(0.0);
-        let scatter = percentile(gaps.iter().map(|gap| (gap - usual).abs()), 0.7).unwrap_or(0.0);
+        let scatter = || {
+            let gaps: Vec<f32> = balls.iter().map(|&ball| ball.y - self.height_at(ball)).collect();
+            let usual = median(gaps.iter().copied()).unwrap_or(0.0);
+            percentile(gaps.iter().map(|gap| (gap - usual).abs()), 0.7).unwrap_or(0.0)
+        };
         let slopes = rise > LEAST_SLOPE_RISE * scale
             && self.slope.length() > LEAST_SLOPE
-            && scatter < SLOPE_SCATTER * rise;
+            && scatter() < SLOPE_SCATTER * rise;
         if slopes { self } else { Self::level(self.height) }
     }
 

@@ -52,9 +52,25 @@ pub(super) struct Decided {
 }
 
 impl Footing {
+    /// On each frame, how sure the detector is that this `part` of `leg` is down, from 0 to 1. Where contacts were
+    /// given, it is 1 within them and 0 elsewhere.
+    pub fn confidence(&self, part: Part, leg: usize) -> Vec<f32> {
+        let curves =
+            self.labels.curves_of(part, leg).filter(|it| self.is_detected && !it.confidence.is_empty());
+        let on = |(frame, &is_down): (usize, &bool)| {
+            curves.map_or(f32::from(is_down), |it| it.confidence[frame % it.confidence.len()])
+        };
+        self.planted[part][leg].iter().enumerate().map(on).collect()
+    }
+
     pub(super) fn new(character: &Character, tracks: &LegTracks, touches: Touches, decided: Decided) -> Self {
-        let (Decided { contacts, hold, labels, is_detected, added_steps }, frames) =
+        let (Decided { mut contacts, hold, labels, is_detected, added_steps }, frames) =
             (decided, tracks.frame_count());
+        for (heels, _) in
+            contacts[Part::Heel].legs.iter_mut().zip(&character.feet).filter(|(_, foot)| !foot.has_heel)
+        {
+            heels.clear();
+        }
         let holds = ByPart::from_fn(|part| {
             let curves = |leg: usize| labels.curves_of(part, leg).filter(|_| is_detected);
             contacts[part]
@@ -145,11 +161,14 @@ impl Footing {
 
     /// For each leg, how far above the floor its planted ball usually is.
     pub(crate) fn ball_gaps(&self, character: &Character, tracks: &LegTracks) -> Vec<f32> {
-        let of_leg = |(leg, sole): (usize, Sole)| {
-            let planted = tracks.legs[leg].iter().zip(&self.toes()[leg]).filter(|(_, is_down)| **is_down);
-            self.floor.usual_gap(planted.map(|(pose, _)| sole.ball(pose)), character.scale())
-        };
-        Sole::all(character).into_iter().enumerate().map(of_leg).collect()
+        let of_leg = |(leg, sole): (usize, &Sole)| self.ball_gap(tracks, leg, sole, character.scale());
+        Sole::all(character).iter().enumerate().map(of_leg).collect()
+    }
+
+    /// The same for one `leg`.
+    pub(super) fn ball_gap(&self, tracks: &LegTracks, leg: usize, sole: &Sole, scale: f32) -> f32 {
+        let planted = tracks.legs[leg].iter().zip(&self.toes()[leg]).filter(|(_, is_down)| **is_down);
+        self.floor.usual_gap(planted.map(|(pose, _)| sole.ball(pose)), scale)
     }
 
     /// Whether a person has said that the sole of `leg` is down on any of `frames`.

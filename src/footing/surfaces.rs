@@ -25,6 +25,8 @@ const CLEARING_SPEED: [f32; 2] = [0.15, 0.7];
 const CLEARING_TIME: f32 = 0.08;
 /// That speed is taken over about this many seconds, so that noise does not flick the foot up.
 const CLEARING_SMOOTHING: f32 = 0.03;
+/// A swinging ball keeps up to this much of its height over the floor: in any method, and in `offline`.
+const LOW_SWING: [f32; 2] = [0.03, 0.08];
 /// A foot is never pushed up further than this: what goes so deep is not on this floor.
 const DEEPEST: f32 = 0.12;
 /// A stance shorter than this many seconds is only a touch.
@@ -39,7 +41,9 @@ pub(crate) struct Seat {
     pub above_rest: [f32; 2],
     /// How far the heel, the ball and the tip are above the least height that they may have.
     pub above_least: [f32; 3],
-    /// How far that least height is above the floor, on a step.
+    /// How far above its least height `offline` keeps the ball, whose low swing would follow a floating step down.
+    pub swing_margin: f32,
+    /// How far the least height is above the floor, on a step.
     pub step: f32,
     /// How fully a flat sole should be level here, from 0 to 1.
     pub levelling: f32,
@@ -69,8 +73,8 @@ struct Heights {
 }
 
 impl Surfaces {
-    /// The surfaces to hold the soles on, with `clearance` metres under a fast foot. A clip that `is_mended` had its
-    /// heights measured, however steady they now are.
+    /// The surfaces to hold the soles on, with `clearance` metres under a fast foot. A clip that `is_mended`
+    /// had its heights measured, however steady they now are.
     pub fn for_holding(
         character: &Character,
         tracks: &LegTracks,
@@ -87,6 +91,7 @@ impl Surfaces {
             return Self::as_animated(character, tracks, &footing.floor, false);
         }
         let waver = percentile(feet.iter().flat_map(|foot| foot.wavers(timeline)), 0.5).unwrap_or(0.0);
+
         let measured =
             if is_mended { 1.0 } else { smoothstep(WAVER[0], WAVER[1], waver / character.scale()) };
         // Where a person says that a toe is down, it is the ball that rests.
@@ -102,9 +107,12 @@ impl Surfaces {
                 let share = smoothstep(CLEARING_SPEED[0], CLEARING_SPEED[1], speed)
                     * smoothstep(0.0, CLEARING_TIME, away[frame % timeline.len]);
                 let lacking = |above: f32| (clearance * share - above).min(DEEPEST * character.scale());
-
-                seat.above_least =
-                    seat.above_least.map(|above| -lacking(above).min(measured * lacking(above)));
+                let cleared = |above: f32| -lacking(above).min(measured * lacking(above));
+                let ([heel, ball, tip], height) = (seat.above_least, foot.gaps[frame % timeline.len][1]);
+                let [ball, offline_ball] = LOW_SWING
+                    .map(|most| ball - (height.min(most * character.scale()) - clearance).max(0.0) * share);
+                seat.above_least = [heel, ball, tip].map(cleared);
+                seat.swing_margin = cleared(ball) - cleared(offline_ball);
             }
         }
         surfaces
@@ -116,6 +124,14 @@ impl Surfaces {
         for (index, frame) in frames.enumerate() {
             let lift = height * (std::f32::consts::PI * (index as f32 + 1.0) / (count + 1.0)).sin();
             self.seats[leg][frame].above_least.iter_mut().for_each(|above| *above -= lift);
+        }
+    }
+
+    /// Asks nothing of a tip that points straight down, where a little height takes a long swing. Its foot has to be lifted.
+    pub fn spare_steep_toes(&mut self, tracks: &LegTracks) {
+        for (seat, pose) in self.seats.iter_mut().flatten().zip(tracks.legs.iter().flatten()) {
+            let share = smoothstep(-0.85, -0.4, (pose.toe_end - pose.toe).normalize_or_zero().y);
+            seat.above_least[2] = seat.above_least[2].max(seat.above_least[2] * share);
         }
     }
 
@@ -219,7 +235,6 @@ fn levels(feet: &[Heights], timeline: Timeline, scale: f32) -> Vec<Vec<Option<f3
 impl Heights {
     fn all(character: &Character, tracks: &LegTracks, footing: &Footing) -> Vec<Self> {
         let (scale, len, floor) = (character.scale(), tracks.timeline().len, footing.floor);
-        let ball_gaps = footing.ball_gaps(character, tracks);
         let of_leg = |(leg, sole): (usize, Sole)| {
             let (track, [heel, toe]) =
                 (&tracks.legs[leg], Part::SOLE.map(|part| footing.planted[part][leg][..len].to_vec()));
@@ -237,7 +252,7 @@ impl Heights {
                 let most = MOST_FOOT_OFFSET * scale;
                 // A ball dips as its heel lifts, so it too is taken where the foot is flat, if it ever is.
                 let gap = if flat.is_empty() {
-                    ball_gaps[leg]
+                    footing.ball_gap(tracks, leg, &sole, scale)
                 } else {
                     floor.usual_gap(flat.iter().map(|(pose, _)| sole.ball(pose)), scale)
                 };
@@ -363,6 +378,7 @@ impl Heights {
             Seat {
                 above_rest: [above_rest(0), above_rest(1)],
                 above_least: (Vec3::from(gaps) - least).min(Vec3::splat(scale)).into(),
+                swing_margin: 0.0,
                 step: least.max(0.0),
                 levelling: measured * f32::from(self.is_floor_level && least == 0.0),
             }

@@ -21,6 +21,8 @@ pub(crate) struct Touch {
     pub leg: usize,
     /// Its underside on each frame, in world space.
     pub points: Vec<Vec3>,
+    /// False for the heel of a foot that has none.
+    pub can_bear: bool,
 }
 
 /// Each leg's heel and toe, in that order, then any knees and hands that come down.
@@ -29,22 +31,34 @@ pub(crate) struct Touches {
     pub all: Vec<Touch>,
     /// How many times longer the legs are than the reference leg.
     pub scale: f32,
+    /// An animal hangs from nothing, so a foot that is above its body is in the air.
+    pub is_creature: bool,
 }
 
 impl Touches {
     pub fn of_soles(character: &Character, tracks: &LegTracks) -> Self {
         let mut all = Vec::new();
         for (leg, (track, sole)) in tracks.legs.iter().zip(Sole::all(character)).enumerate() {
-            all.push(Touch { part: Part::Heel, leg, points: track.iter().map(|it| sole.heel(it)).collect() });
-            all.push(Touch { part: Part::Toe, leg, points: track.iter().map(|it| sole.ball(it)).collect() });
+            all.push(Touch {
+                part: Part::Heel,
+                leg,
+                points: track.iter().map(|it| sole.heel(it)).collect(),
+                can_bear: sole.has_heel,
+            });
+            all.push(Touch {
+                part: Part::Toe,
+                leg,
+                points: track.iter().map(|it| sole.ball(it)).collect(),
+                can_bear: true,
+            });
         }
-        Self { all, scale: character.scale() }
+        Self { all, scale: character.scale(), is_creature: character.detected.is_creature }
     }
 
     /// The soles, and a biped's knees where they come near the ground.
     pub fn of_legs(character: &Character, tracks: &LegTracks) -> Self {
         let mut touches = Self::of_soles(character, tracks);
-        if tracks.legs.len() == 2 {
+        if tracks.legs.len() == 2 && !touches.is_creature {
             let lowest = touches.lowest_soles();
             for (leg, track) in tracks.legs.iter().enumerate() {
                 touches.add_if_low((Part::Knee, leg), KNEE_RADIUS, &lowest, |frame| track[frame].knee);
@@ -56,7 +70,7 @@ impl Touches {
     /// Those, and its hands likewise.
     pub fn new(character: &Character, clip: &Clip, tracks: &LegTracks) -> Self {
         let mut touches = Self::of_legs(character, tracks);
-        if tracks.legs.len() != 2 {
+        if tracks.legs.len() != 2 || touches.is_creature {
             return touches;
         }
         let lowest = touches.lowest_soles();
@@ -67,10 +81,10 @@ impl Touches {
             {
                 // From the hip, since the legs may have been given travel that the clip lacks.
                 let hip = character.rig().legs[leg].hip;
+                let frames = Vec::from_iter((0..lowest.len()).map(|frame| frame.max(tracks.first_frame)));
+                let paths = character.paths(clip, &[arm.wrist, hip], &frames);
                 let wrist = |frame: usize| {
-                    let [wrist, own_hip] = [arm.wrist, hip]
-                        .map(|joint| character.place_of(joint, clip, frame.max(tracks.first_frame)));
-                    wrist - own_hip + tracks.legs[leg][frame].hip
+                    Vec3::from(paths[0][frame] - paths[1][frame]) + tracks.legs[leg][frame].hip
                 };
                 touches.add_if_low((Part::Hand, leg), WRIST_RADIUS, &lowest, wrist);
             }
@@ -95,7 +109,7 @@ impl Touches {
         let points: Vec<Vec3> =
             (0..lowest.len()).map(|frame| joint(frame) - Vec3::Y * radius * self.scale).collect();
         if points.iter().zip(lowest).any(|(point, sole)| point.y < sole + NEAR_GROUND * self.scale) {
-            self.all.push(Touch { part, leg, points });
+            self.all.push(Touch { part, leg, points, can_bear: true });
         }
     }
 

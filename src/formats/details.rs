@@ -32,6 +32,14 @@ impl Details {
         }
     }
 
+    /// For a skeleton that has had a joint put in at this index.
+    pub(super) fn with_joint_added(self, index: Option<usize>) -> Self {
+        let moved = |(joint, names): (usize, _)| {
+            (joint + usize::from(index.is_some_and(|index| joint >= index)), names)
+        };
+        Self { shape_names: self.shape_names.into_iter().map(moved).collect(), ..self }
+    }
+
     /// One for each morph target, or none.
     pub(super) fn shape_names_of(&self, mesh: &Mesh) -> &[String] {
         let names = mesh.node.and_then(|node| self.shape_names.get(&node));

@@ -19,6 +19,8 @@ pub struct Document {
     /// What it holds.
     pub asset: Arc<Asset>,
     pub(super) source: Arc<Source>,
+    /// A joint of the asset that the source lacks.
+    pub(super) added_joint: Option<usize>,
 }
 
 /// What an export in the file's own format starts from.
@@ -27,7 +29,7 @@ pub(super) enum Source {
     Bvh(bvh::Source),
     Gltf(gltf::Source),
     Fbx(fbx::Source),
-    Numpy(numpy::Source),
+    Numpy(Box<numpy::Source>),
     /// Nothing to start from, since it was made here.
     Made,
 }
@@ -45,7 +47,19 @@ impl Document {
     #[cfg(feature = "viewer")]
     pub(crate) fn with_only(&self, clip: Clip) -> Self {
         let asset = Arc::new(Asset { clips: vec![clip], ..Asset::clone(&self.asset) });
-        Self { path: self.path.clone(), asset, source: Arc::new(Source::Made) }
+        Self { path: self.path.clone(), asset, source: Arc::new(Source::Made), added_joint: None }
+    }
+
+    /// Whether an export to `path` is the source's own file with other keys.
+    pub(super) fn is_patched_by(&self, path: &Path) -> bool {
+        match (Format::of(path), &*self.source) {
+            (Some(Format::Gltf | Format::Glb), Source::Gltf(_)) | (Some(Format::Bvh), Source::Bvh(_)) => true,
+            (Some(Format::Fbx), Source::Fbx(source)) => source.can_be_patched(),
+            (Some(format @ (Format::Npy | Format::Npz)), Source::Numpy(source)) => {
+                source.is_zip() == (format == Format::Npz)
+            }
+            _ => false,
+        }
     }
 
     /// How long the clip at this index holds its first pose before its first frame, in seconds by its own rate.
@@ -85,6 +99,38 @@ impl Document {
         Ok(self.with_frame_time(limits::frame_time(rate).map_err(|problem| problem.in_file(&self.path))?))
     }
 
+    /// An SMPL array on the body that the model in `file` makes of its `betas`. Any other document stays as it is.
+    pub(crate) fn with_body_model(&self, file: &Path) -> Result<Self, FormatError> {
+        match &*self.source {
+            Source::Numpy(source) if source.is_smpl() => {
+                let shaped = self.of_arrays(source.shaped_by(&*numpy::BodyModel::open(file)?));
+                let mut shaped = shaped.map_err(|problem| problem.in_file(&self.path))?;
+                // A frame rate may have been given since it was read.
+                if !self.is_rate_in_doubt() {
+                    shaped = shaped.with_frame_time(self.asset.clips[0].frame_time);
+                }
+                Ok(shaped)
+            }
+            _ => Ok(self.clone()),
+        }
+    }
+
+    /// An array of rotations does not hold its body, so one that is read back gets that of its `source`.
+    pub(super) fn on_bodies_of(self, source: &Self) -> Result<Self> {
+        match (&*self.source, &*source.source) {
+            (Source::Numpy(own), Source::Numpy(other)) => {
+                own.on_bodies_of(other).map_or(Ok(self.clone()), |it| self.of_arrays(it))
+            }
+            _ => Ok(self),
+        }
+    }
+
+    fn of_arrays(&self, source: numpy::Source) -> Result<Self> {
+        let asset = source.asset()?;
+        reach::check(&asset)?;
+        Ok(Self { asset: Arc::new(asset), source: Arc::new(Source::Numpy(source.into())), ..self.clone() })
+    }
+
     fn with_frame_time(&self, frame_time: f64) -> Self {
         let mut document = self.clone();
         let asset = Arc::make_mut(&mut document.asset);
@@ -94,7 +140,6 @@ impl Document {
     }
 
     /// Whether the file gives no frame rate, or one that is hard to believe.
-    #[cfg(feature = "viewer")]
     pub(crate) fn is_rate_in_doubt(&self) -> bool {
         self.asset.warnings.iter().any(|warning| matches!(warning.kind, WarningKind::FrameRate(_)))
     }
@@ -140,13 +185,23 @@ pub fn from_clips(
     let asset = Asset { skeleton, clips, declared_unit, declared_up: up, ..Asset::default() };
     (made::check(&asset.skeleton, &asset.clips).and_then(|()| reach::check(&asset)))
         .map_err(|problem| problem.in_file(&path))?;
-    Ok(Document { path, asset: Arc::new(asset), source: Arc::new(Source::Made) })
+    Ok(Document { path, asset: Arc::new(asset), source: Arc::new(Source::Made), added_joint: None })
 }
 
 fn readable_format(path: &Path) -> Result<Format> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("footlock")) {
         return Err(Problem::Unsupported(
             "a project is for the window, the commands and `Pipeline::open`; an animation file is needed here".into(),
+        ));
+    }
+    if path
+        .extension()
+        .is_some_and(|it| ["pkl", "pt", "pth"].iter().any(|known| it.eq_ignore_ascii_case(known)))
+    {
+        return Err(Problem::Unsupported(
+            "it is a pickle, which is a program, and footlock never runs one. If you trust it, load it in Python with \
+             joblib.load or torch.load, and save one person's dictionary of arrays: numpy.savez(\"new.npz\", **arrays)"
+                .into(),
         ));
     }
     Format::of(path).ok_or_else(|| {
@@ -179,11 +234,17 @@ pub(super) fn parse(path: &Path, bytes: Bytes, options: ReadOptions, likely: &[C
             fbx::read(bytes.into_vec()?, folder).map(|(asset, source)| (asset, Source::Fbx(source)))?
         }
         Format::Npy | Format::Npz => {
-            numpy::read(bytes.into_vec()?, &stem).map(|(asset, source)| (asset, Source::Numpy(source)))?
+            let source = numpy::read(bytes.into_vec()?, &stem)?;
+            (source.asset()?, Source::Numpy(source.into()))
         }
     };
     reach::check(&asset)?;
-    let document = Document { path: path.to_owned(), asset: Arc::new(asset), source: Arc::new(source) };
+    let document = Document {
+        path: path.to_owned(),
+        asset: Arc::new(asset),
+        source: Arc::new(source),
+        added_joint: None,
+    };
     Ok(frame_time.map(|frame_time| document.with_frame_time(frame_time)).unwrap_or(document))
 }
 

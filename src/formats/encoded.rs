@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3A};
 
 use super::bytes::Bytes;
-use super::contact_curves::{self, ContactCurve};
+use super::contact_curves::{self, Curve};
 use crate::anim::{Clip, Model, Skeleton};
 use crate::warning::Warning;
 
@@ -28,15 +28,21 @@ pub struct Export {
 pub(super) struct Shaping {
     /// How many of the source's frames come before the first that is written.
     pub(super) skipped_frames: usize,
-    pub(super) has_contact_curves: bool,
+    /// By name, each clip that gets curves for an engine.
+    pub(super) with_curves: std::collections::HashMap<String, contact_curves::Played>,
     /// Whether a range was chosen, whose clock starts with its first frame.
     pub(super) is_cut: bool,
+    /// Whether the source's other clips are left out on purpose.
+    pub(super) is_alone: bool,
 }
 
 impl Shaping {
     /// Those to write for `clip`; usually none.
-    pub(super) fn contact_curves(&self, clip: &Clip) -> Vec<ContactCurve> {
-        if self.has_contact_curves { contact_curves::of(clip) } else { Vec::new() }
+    pub(super) fn contact_curves(&self, clip: &Clip) -> Vec<Curve> {
+        self.with_curves
+            .get(&clip.name)
+            .map(|played| contact_curves::for_engine(clip, played))
+            .unwrap_or_default()
     }
 
     /// Whether `solved` has other frames than the keys in the source file, so that none of those fits.
@@ -78,6 +84,10 @@ pub(super) struct Expected {
     pub(super) has_frame_rate: bool,
     /// False for arrays of positions alone.
     pub(super) has_rotations: bool,
+    /// The share of their size by which its numbers are rounded, where that matters.
+    pub(super) rounding: f32,
+    /// How far it moves each solved clip, where it has to start at the origin.
+    pub(super) shifts: Vec<glam::Vec3>,
 }
 
 /// A source joint, and the joint of the export that stands for it.
@@ -104,7 +114,16 @@ impl Expected {
     }
 
     pub(super) fn in_source_space(joints: Vec<Counterpart>, clips: Vec<usize>) -> Self {
-        Self { joints, clips, world_from_file: None, names: None, has_frame_rate: true, has_rotations: true }
+        Self {
+            joints,
+            clips,
+            world_from_file: None,
+            names: None,
+            has_frame_rate: true,
+            has_rotations: true,
+            rounding: 0.0,
+            shifts: Vec::new(),
+        }
     }
 
     /// A new file with just the solved clips, whose joints are still to be listed.

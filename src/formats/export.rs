@@ -36,17 +36,21 @@ pub fn export_with(
     let blame = |problem: Problem| problem.in_file(path);
     check_clips(document, export).map_err(blame)?;
 
-    let is_cut = options.frames.is_some();
+    let (is_cut, mut with_curves) = (options.is_cut(), std::collections::HashMap::new());
     let (mut export, mut listed) = (export.clone(), Vec::new());
     for (index, clip) in &mut export.clips {
         // A file that is patched keeps its own clock. In a new one, a held start has to be frames.
-        let (is_patched, frame_count) = (is_patched(document, path), clip.frame_count);
+        let is_patched = document.is_patched_by(path);
         if !is_patched && !is_cut {
             *clip = with_lead(clip, document.held_start(*index)).map_err(blame)?;
         }
-        let repeats_first =
-            options.loops.get(&clip.name).copied().filter(|_| clip.frame_count == frame_count);
+        let held = clip.frame_count;
         *clip = options.shape(clip).map_err(blame)?;
+        let played =
+            options.played.get(&clip.name).map(|it| it.reshaped(held, clip.frame_count)).unwrap_or_default();
+        let repeats_first = played.repeats_first;
+        with_curves
+            .extend((options.contacts == Some(ContactsAs::Curves)).then(|| (clip.name.clone(), played)));
         let is_retimed =
             |own: &Clip| (own.frame_count, own.frame_time) != (clip.frame_count, clip.frame_time);
         let is_restarted =
@@ -58,9 +62,11 @@ pub fn export_with(
         );
     }
     let events = (options.contacts == Some(ContactsAs::Events)).then(|| events::file(listed));
-    add_other_takes(document, &mut export, path);
-    let has_contact_curves = options.contacts == Some(ContactsAs::Curves);
-    let shaping = &Shaping { skipped_frames: options.first_frame(), has_contact_curves, is_cut };
+    if !options.is_alone {
+        add_other_takes(document, &mut export, path);
+    }
+    let shaping =
+        &Shaping { skipped_frames: options.first_frame(), with_curves, is_cut, is_alone: options.is_alone };
 
     let mut encoded = encode(document, &export, shaping, path).map_err(blame)?;
     let mut file = PendingFile::create(path, overwrite)?;
@@ -76,6 +82,7 @@ pub fn export_with(
     bytes.parts().try_for_each(|part| file.append(&part.read().map_err(blame)?))?;
     let solved: Vec<Clip> = export.clips.iter().map(|(_, clip)| clip.clone()).collect();
     let reloaded = parse(path, bytes, ReadOptions::default(), &solved)
+        .and_then(|reloaded| reloaded.on_bodies_of(document))
         .map_err(|problem| blame(Problem::Mismatch(problem.to_string())))?;
     let largest_error =
         verify::compare(&document.asset, &export, &reloaded.asset, &expected).map_err(blame)?;
@@ -103,19 +110,6 @@ pub fn to_bytes(
         companions.is_empty().then_some((bytes.into_vec()?, warnings)).ok_or_else(needs_files)
     };
     in_memory().map_err(|problem| problem.in_file(path))
-}
-
-/// Whether an export to `path` is the source's own file with other keys.
-fn is_patched(document: &Document, path: &Path) -> bool {
-    match (Format::of(path), &*document.source) {
-        (Some(Format::Gltf | Format::Glb), Source::Gltf(_)) => true,
-        (Some(Format::Fbx), Source::Fbx(source)) => source.can_be_patched(),
-        (Some(Format::Bvh), Source::Bvh(_)) => true,
-        (Some(format @ (Format::Npy | Format::Npz)), Source::Numpy(source)) => {
-            source.is_zip() == (format == Format::Npz)
-        }
-        _ => false,
-    }
 }
 
 /// An FBX file that cannot be patched is made anew, and still keeps the takes that were not solved.
@@ -158,10 +152,14 @@ fn check_clips(document: &Document, export: &Export) -> Result<()> {
 
 fn encode(document: &Document, export: &Export, shaping: &Shaping, path: &Path) -> Result<Encoded> {
     let (asset, format) = (&*document.asset, Format::of(path));
-    if shaping.has_contact_curves && matches!(format, Some(Format::Bvh | Format::Npy | Format::Npz)) {
+    if !shaping.with_curves.is_empty() && matches!(format, Some(Format::Bvh | Format::Npy | Format::Npz)) {
         return Err(Problem::Unsupported(
             "only FBX and glTF hold contacts as curves; write them as events".into(),
         ));
+    }
+    let is_container = matches!(&*document.source, Source::Numpy(source) if source.is_container());
+    if !is_container && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("smpl")) {
+        return Err(Problem::Unsupported("a .smpl file is written only from a source of that kind".into()));
     }
     let details = || match &*document.source {
         Source::Gltf(source) => gltf::details(source),
@@ -169,6 +167,7 @@ fn encode(document: &Document, export: &Export, shaping: &Shaping, path: &Path) 
         Source::Numpy(source) => Details::lacking(source.unread()),
         _ => Details::default(),
     };
+    let details = || details().with_joint_added(document.added_joint);
     let as_new_scene =
         |convert: fn(_, _, &Details, _) -> Result<Encoded>| convert(asset, export, &details(), shaping);
     let mut encoded = match (format, &*document.source) {
@@ -186,6 +185,9 @@ fn encode(document: &Document, export: &Export, shaping: &Shaping, path: &Path) 
         {
             as_new_scene(gltf::convert)
         }
+        (_, Source::Made) if Format::is_vrm_animation(path) => {
+            gltf::vrm_animation(asset, only_clip(export, "a .vrma file")?)
+        }
         (Some(Format::Fbx), Source::Fbx(source)) if source.can_be_patched() => {
             fbx::patch(source, asset, &export.clips, shaping, path)
         }
@@ -199,13 +201,13 @@ fn encode(document: &Document, export: &Export, shaping: &Shaping, path: &Path) 
             numpy::convert(asset, only_clip(export, "a new .npz")?, export.world_from_model)
         }
         _ => Err(Problem::Unsupported(
-            "export as .glb or .bvh, or as .fbx or .npz; .gltf, .vrm, .vrma and .npy are written \
+            "export as .glb or .bvh, or as .fbx, .vrma or .npz; .gltf, .vrm and .npy are written \
              only from a source of that kind"
                 .into(),
         )),
     }?;
-    if !is_patched(document, path) {
-        let is_written = |index: &usize| export.clips.iter().any(|(own, _)| own == index);
+    if !document.is_patched_by(path) {
+        let is_written = |index: &usize| shaping.is_alone || export.clips.iter().any(|(own, _)| own == index);
         let others =
             (0..asset.clips.len()).filter(|index| !is_written(index)).map(|index| &*asset.clips[index].name);
         encoded.warnings.extend(details().loss_warning(format, asset, &others.collect::<Vec<_>>()));

@@ -26,6 +26,7 @@ mod names;
 mod numpy;
 pub(crate) mod pending;
 mod reach;
+mod regrown;
 mod shaping;
 mod sidecar;
 pub(crate) mod textures;
@@ -41,10 +42,12 @@ pub(crate) use export::export_with;
 pub use export::{Exported, to_bytes};
 pub(crate) use format::Format;
 
+pub(crate) use contact_curves::Played;
 pub(crate) use pending::PendingFile;
 pub(crate) use pending::write_whole;
 #[cfg(feature = "viewer")]
 pub(crate) use pending::{folder_for, follow_links};
+pub(crate) use regrown::Regrown;
 pub(crate) use shaping::with_lead;
 pub use shaping::{ContactsAs, ExportOptions};
 pub(crate) use sidecar::{csv_text, encode_csv};

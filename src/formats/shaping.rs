@@ -1,5 +1,6 @@
 //! Which frames an export has, at what rate, and how it tells an engine of the contacts.
 
+use super::contact_curves::Played;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -18,10 +19,18 @@ pub struct ExportOptions {
     pub frame_rate: Option<f64>,
     /// What an engine is told of the clips' marks.
     pub contacts: Option<ContactsAs>,
+    /// The bone that a fix puts the travel and turning on, from the origin. It is added if there is none.
+    pub root_bone: Option<String>,
+    /// What a fix calls its clip. `{clip}` stands for the clip's own name, and `{file}` for that of its file.
+    pub name: Option<String>,
     /// Whether the clips have only those frames already.
     pub(crate) are_cut: bool,
-    /// The clips that loop, by name, and whether the last frame of each repeats its first.
-    pub(crate) loops: BTreeMap<String, bool>,
+    /// Whether a clip is a cycle that was cut from its source.
+    pub(crate) has_cycle: bool,
+    /// Whether the source's other clips are left out on purpose.
+    pub(crate) is_alone: bool,
+    /// What is known of each clip, by name.
+    pub(crate) played: BTreeMap<String, Played>,
 }
 
 /// A form in which an engine can read contacts.
@@ -29,7 +38,8 @@ pub struct ExportOptions {
 #[non_exhaustive]
 pub enum ContactsAs {
     /// A stepped curve for each part of each foot, which is 1 while it is down. FBX has it as a property of the
-    /// top bone, and glTF as the height of an empty node.
+    /// top bone, and glTF as the height of an empty node. Beside them go the seconds until each part is down, and the
+    /// distance travelled.
     Curves,
     /// A file beside the export, with `.events.json` for its extension, that lists each landing and lift.
     Events,
@@ -43,6 +53,11 @@ impl ContactsAs {
 }
 
 impl ExportOptions {
+    /// Whether the clips start a clock of their own.
+    pub(crate) fn is_cut(&self) -> bool {
+        self.frames.is_some() || self.has_cycle
+    }
+
     /// The first frame that is kept.
     pub(crate) fn first_frame(&self) -> usize {
         self.frames.as_ref().map_or(0, |frames| *frames.start())

@@ -24,7 +24,8 @@ pub(super) fn compare(source: &Asset, export: &Export, reloaded: &Asset, expecte
     let joints = counterparts(expected, &reloaded.skeleton)?;
     let lever = if expected.has_rotations { LEVER } else { 0.0 };
     let mut largest = 0.0_f32;
-    for ((_, solved), &index) in export.clips.iter().zip(&expected.clips) {
+    for (place, ((_, solved), &index)) in export.clips.iter().zip(&expected.clips).enumerate() {
+        let back = Affine3A::from_translation(-expected.shifts.get(place).copied().unwrap_or_default());
         let written =
             reloaded.clips.get(index).filter(|written| same_timing(solved, written, expected.has_frame_rate));
         let Some(written) = written else {
@@ -33,13 +34,13 @@ pub(super) fn compare(source: &Asset, export: &Export, reloaded: &Asset, expecte
         let start = || {
             (
                 Poser::new(source, solved, export.world_from_model),
-                Poser::new(reloaded, written, world_from_export),
+                Poser::new(reloaded, written, world_from_export * back),
             )
         };
         let errors = (0..solved.frame_count).into_par_iter().with_min_len(FRAMES_PER_JOB).map_init(
             start,
             |(preview, file), frame| {
-                worst_joint(preview.pose(frame), file.pose(frame), &joints, lever).map_err(|(joint, error)| {
+                worst_joint(preview.pose(frame), file.pose(frame), &joints, lever, expected.rounding).map_err(|(joint, error)| {
                     Problem::Mismatch(format!(
                         "the format cannot hold the motion of \"{}\", which is {:.1} mm off on frame {frame} of \"{}\"",
                         source.skeleton.joints[joint].name,
@@ -83,12 +84,16 @@ fn worst_joint(
     file: &[Affine3A],
     joints: &[Counterpart],
     lever: f32,
+    rounding: f32,
 ) -> Result<f32, (usize, f32)> {
     joints.iter().try_fold(0.0_f32, |largest, joint| {
         let (ours, theirs) = (&preview[joint.source], &file[joint.written]);
         let moved = ours.translation.distance(theirs.translation);
         let turned = lever * turn_between(ours.matrix3, theirs.matrix3 * joint.axes);
-        let allowed = TOLERANCE + RELATIVE_TOLERANCE * ours.translation.length();
+        // Rounded rotations add up along a limb, wherever it is.
+        let allowed = TOLERANCE
+            + RELATIVE_TOLERANCE * ours.translation.length()
+            + 2.0 * rounding * (ours.translation.length() + 4.0);
         if moved <= allowed && turned <= allowed {
             Ok(largest.max(moved))
         } else {

@@ -11,6 +11,10 @@ pub(crate) const MOST_SAMPLES: usize = 80;
 const SPACING: f32 = 0.02;
 /// Far ground may be this much higher or lower for each metre away.
 const STEEPEST: f32 = 0.65;
+/// Ground that is further than this under the body is past a ledge, and no foot reaches for it.
+const LEDGE: f32 = 0.38;
+/// Between samples that lie in one plane, at most this many are taken to lie in it too.
+const MOST_SKIPPED: usize = 6;
 /// A jump in height that the slopes on either side do not explain is a riser from this size.
 const LEAST_RISER: f32 = 0.015;
 
@@ -32,6 +36,12 @@ pub(crate) struct Strip {
     pub spacing: f32,
     len: usize,
     hits: [Option<Hit>; MOST_SAMPLES],
+    /// A bit for each sample whose ray has been answered. The others lie in the plane of a neighbour.
+    known: u128,
+    /// Likewise for those that this frame asks for.
+    asked: u128,
+    /// The height that a surface may be under the plane, right by the body.
+    reach_down: f32,
     risers: [Riser; MOST_SAMPLES / 4],
     riser_count: usize,
     least_riser: f32,
@@ -47,6 +57,9 @@ impl Default for Strip {
             spacing: SPACING,
             len: 0,
             hits: [None; _],
+            known: 0,
+            asked: 0,
+            reach_down: 0.0,
             risers: [Riser::default(); _],
             riser_count: 0,
             least_riser: LEAST_RISER,
@@ -56,10 +69,15 @@ impl Default for Strip {
 }
 
 impl Strip {
-    /// Moves it to run `length` metres from `start`. It needs [`Self::fill`] before it is read.
+    /// Moves it to run `length` metres from `start`. It needs [`Self::take`] before it is read.
     pub fn lay(&mut self, start: Vec3, way: Vec3, length: f32, scale: f32) {
         let spacing = (length / (MOST_SAMPLES - 1) as f32).max(SPACING * scale);
-        (self.start, self.way, self.spacing) = (horizontal(start), way, spacing);
+        // Where risers were is the best guess of where they are.
+        for riser in 0..self.riser_count {
+            self.risers[riser].along = (self.place(self.risers[riser].along) - start).dot(way);
+        }
+        (self.start, self.way, self.spacing, self.known, self.reach_down) =
+            (horizontal(start), way, spacing, 0, LEDGE * scale);
         self.len = ((length / spacing) as usize + 2).min(MOST_SAMPLES);
         self.least_riser = (LEAST_RISER * scale).max(0.5 * spacing);
     }
@@ -68,20 +86,137 @@ impl Strip {
         self.len = 0;
     }
 
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
     /// The ray for one sample. It looks `range` metres above and below the plane, and further away from `body`.
-    pub fn ray(&self, sample: usize, body: Vec3, range: f32) -> Ray {
+    /// Only along the `way` that the body goes does it look down past a ledge.
+    pub fn ray(&self, sample: usize, (body, way): (Vec3, Vec3), range: f32) -> Ray {
         let place = self.place(sample as f32 * self.spacing);
         let reach = (STEEPEST * place.distance(horizontal(body)) + 0.5 * range).clamp(range, 2.0 * range);
-        Ray { from: place.with_y(self.plane + reach), length: 2.0 * reach }
+        let below = self.reach_down + STEEPEST * (place - body).dot(way).abs();
+        Ray { from: place.with_y(self.plane + reach), length: reach + reach.min(below) }
     }
 
-    /// Takes the answer to each of its rays.
-    pub fn fill(&mut self, hits: &[Option<Hit>]) {
-        self.hits[..self.len].copy_from_slice(hits);
+    pub fn is_new(&self) -> bool {
+        self.known == 0
+    }
+
+    /// Chooses at most `most` samples to ask for, which must be two or more, and says how many. A new strip is covered
+    /// evenly, and later frames close in on its risers. Once those are found, it only checks the ground under `foot`.
+    pub fn choose_rays(&mut self, foot: Vec3, most: usize) -> usize {
+        let last = self.len - 1;
+        self.asked = 0;
+        if self.is_new() {
+            let count = if most > last { self.len } else { most.min(last.div_ceil(MOST_SKIPPED) + 1) };
+            (0..count).for_each(|index| self.asked |= 1 << (index * last / (count - 1)));
+            let under = self.nearest_sample(foot);
+            let befores = || {
+                self.risers()
+                    .iter()
+                    .map(|riser| (riser.along / self.spacing) as usize)
+                    .filter(|&it| it < last)
+            };
+            let mut asked = self.asked;
+            while (asked.count_ones() as usize) < most {
+                let sides =
+                    befores().flat_map(|before| [before, before + 1]).filter(|side| asked >> side & 1 == 0);
+                let Some(side) = sides.min_by_key(|side| side.abs_diff(under)) else { break };
+                asked |= 1 << side;
+            }
+            // What is left halves the gaps ahead, where a riser that is new would be guessed worst.
+            while (asked.count_ones() as usize) < most {
+                let gaps = samples_of(asked)
+                    .zip(samples_of(asked).skip(1))
+                    .filter(|(from, to)| to - from > 1 && *to > under);
+                let Some((from, to)) = gaps.max_by_key(|(from, to)| to - from) else { break };
+                asked |= 1 << from.midpoint(to);
+            }
+            self.asked = asked;
+        } else {
+            let under = self.nearest_sample(foot);
+            for _ in 0..most {
+                // The nearest to the foot are needed soonest.
+                let next = self
+                    .gaps()
+                    .filter_map(|gap| self.doubtful(gap))
+                    .min_by_key(|sample| sample.abs_diff(under));
+                let Some(next) = next else { break };
+                self.asked |= 1 << next;
+            }
+            if self.asked == 0 {
+                self.asked = 1 << under;
+            }
+        }
+        self.asked.count_ones() as usize
+    }
+
+    pub fn asked(&self) -> impl Iterator<Item = usize> + use<> {
+        samples_of(self.asked)
+    }
+
+    /// Each two known samples with others between them.
+    fn gaps(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        samples_of(self.known)
+            .zip(samples_of(self.known).skip(1))
+            .filter(|(from, to)| to - from > 1)
+            .map(Into::into)
+    }
+
+    /// The last sample of a gap that is taken to lie in the plane of its start.
+    fn split(&self, [from, to]: [usize; 2]) -> usize {
+        let befores = self.risers().iter().map(|riser| (riser.along / self.spacing) as usize);
+        // A riser that was found on another strip may be a sample off on this one.
+        let near = befores.filter(|before| (from.saturating_sub(1)..=to).contains(before)).min();
+        near.map_or(from.midpoint(to), |before| before.clamp(from, to - 1))
+    }
+
+    /// A sample of a gap that is worth a ray, and has none yet.
+    fn doubtful(&self, [from, to]: [usize; 2]) -> Option<usize> {
+        let misses = |a: usize, b: usize| {
+            (self.extended(a, self.place(b as f32 * self.spacing)).height
+                - self.extended(b, self.place(b as f32 * self.spacing)).height)
+                .abs()
+        };
+        let is_even = misses(from, to).max(misses(to, from)) < 0.25 * self.least_riser;
+        let (middle, split) = (from.midpoint(to), self.split([from, to]));
+        let wanted: &[usize] = match is_even {
+            true if to - from <= MOST_SKIPPED + 1 => &[],
+            true => &[middle],
+            false => &[split, split + 1, middle],
+        };
+        wanted.iter().copied().find(|sample| (self.known | self.asked) >> sample & 1 == 0)
+    }
+
+    /// Takes the answers to the rays that it asked for. Says whether the ground is where it was.
+    pub fn take(&mut self, hits: &[Option<Hit>]) -> bool {
+        let (mut is_same, mut is_news) = (true, false);
+        for (sample, &hit) in self.asked().zip(hits) {
+            let agrees = match (self.hits[sample], hit) {
+                (Some(old), Some(new)) => (old.height - new.height).abs() < 0.1 * self.least_riser,
+                (old, new) => old.is_none() == new.is_none(),
+            };
+            if self.known >> sample & 1 == 1 {
+                is_same &= agrees;
+            } else {
+                (is_news, self.hits[sample]) = (is_news || !agrees || self.asked.count_ones() > 1, hit);
+            }
+        }
+        self.known |= self.asked;
+        if is_news {
+            self.fill();
+        }
+        is_same
+    }
+
+    /// Guesses the samples that are not known, and finds the risers.
+    fn fill(&mut self) {
+        for [from, to] in self.gaps() {
+            let split = self.split([from, to]);
+            for sample in from + 1..to {
+                let side = if sample <= split { from } else { to };
+                self.hits[sample] =
+                    self.hits[side].map(|_| self.extended(side, self.place(sample as f32 * self.spacing)));
+            }
+        }
+
         self.riser_count = 0;
         for sample in 0..self.len - 1 {
             let along = (sample as f32 + 0.5) * self.spacing;
@@ -90,14 +225,6 @@ impl Strip {
                 self.risers[self.riser_count] = Riser { along, rise: after - before };
                 self.riser_count += 1;
             }
-        }
-    }
-
-    /// Whether a new answer to the ray of `sample` is the old one, so that the ground has not moved.
-    pub fn agrees(&self, sample: usize, hit: Option<Hit>) -> bool {
-        match (self.hits[sample], hit) {
-            (Some(old), Some(new)) => (old.height - new.height).abs() < 0.1 * self.least_riser,
-            (old, new) => old.is_none() == new.is_none(),
         }
     }
 
@@ -170,4 +297,10 @@ impl Strip {
         });
         at_edges.fold(depth(a).max(depth(b)), f32::max)
     }
+}
+
+/// The samples that have their bit set in `bits`.
+fn samples_of(bits: u128) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }

@@ -6,6 +6,9 @@ use crate::rig::LegPose;
 /// The furthest that toes are bent to keep their tip out of the floor, in radians.
 pub(crate) const MOST_TOE_BEND: f32 = 0.6;
 
+/// They are bent less once they are within about this many radians of upright.
+const UPRIGHT_TOES: f32 = 0.4;
+
 /// How the ground changes a foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Stance {
@@ -32,8 +35,12 @@ impl Stance {
     /// The same, for toes that bend by at most `bend` radians.
     #[inline(always)]
     pub(crate) fn with_tip_raised_within(self, leg: &LegPose, rise: f32, bend: f32) -> Self {
-        let (toes, (sine, cosine)) = (self.tilt * (leg.toe_end - leg.toe), bend.sin_cos());
-        let highest = leg.toe.y + self.rise + toes.y * cosine + horizontal(toes).length() * sine;
+        let toes = self.tilt * (leg.toe_end - leg.toe);
+        // Toes that point straight down could be bent either way, and would flick from one to the other.
+        let (ahead, (sine, cosine)) = (horizontal(toes).length(), bend.sin_cos());
+        let bent = (toes.y * (cosine - 1.0) + ahead * sine)
+            * (ahead / (UPRIGHT_TOES * toes.y.abs()).max(1e-9)).min(1.0).powi(2);
+        let highest = leg.toe.y + self.rise + toes.y + bent;
         Self { toe_end_height: Some(highest.min(leg.toe_end.y + rise)), ..self }
     }
 

@@ -1,28 +1,32 @@
 //! Holds the feet on the flat floor that the pose was made for.
 
+use crate::math::wide::widely;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
-use super::detect::Detector;
+use super::detect::{Carried, Detector};
 use super::foot::{Stepping, ToeFrame, ToeLock};
 use super::shins::Parting;
 use super::sole::{SoleLock, SoleStep};
 use super::space::Space;
 use super::{FeetInput, FootReport, FrameInput, LockError, SoleInput};
 use crate::ik::{HeelLever, Hinge, LegTargets, Stance, make_up_for_skew};
-use crate::lock::springs::{Body, Give, LegSprings};
+use crate::lock::springs::{Body, Give, Leash, LegSprings};
 use crate::lock::strider::Timing;
-use crate::math::{Transform, ease, from_plan, horizontal, smoothstep};
+use crate::math::{Transform, from_plan, horizontal, smoothstep};
 use crate::rig::{Character, LegPose, Poser, Sole};
 use crate::settings::RuntimeSettings;
 
 /// After a gap of this many seconds, nothing that the lock remembers is of use.
 const LONGEST_STEP: f32 = 0.5;
+/// In a walk on the flat, the pelvis never sinks or rises by more than this, in metres for the reference leg. A sprint
+/// may take twice that.
+const MOST_DROP: f32 = 0.1;
 /// A walk turns into a sprint between these speeds, in m/s for the reference leg.
 const SPRINT: [f32; 2] = [1.6, 3.0];
 
 /// Soles are raised and lowered onto the floor, and the pelvis has to go with them.
 const FOR_WALKS: Give = Give {
-    pelvis_limits: Vec3A::new(0.2, 0.1, 0.2),
+    most_pelvis_push: 35.0,
     pelvis_softness: Vec3A::new(0.85, 0.21, 0.85),
     pelvis_frequency: Vec3A::new(12.0, 16.0, 12.0),
     limb_softness: Vec3A::new(5.0, 10.0, 0.1),
@@ -30,11 +34,11 @@ const FOR_WALKS: Give = Give {
 };
 /// A stance of three frames leaves a knee no time to give, so it keeps its bend.
 const FOR_SPRINTS: Give = Give {
+    most_pelvis_push: 70.0,
     pelvis_softness: Vec3A::new(1.0, 0.1, 1.0),
     pelvis_frequency: Vec3A::new(8.0, 24.0, 8.0),
     limb_softness: Vec3A::new(10.0, 2.0, 0.3),
     limb_frequency: Vec3A::new(36.0, 11.0, 70.0),
-    ..FOR_WALKS
 };
 
 /// The apparent ground's velocity as a complex factor on the pelvis's, from a fading least-squares fit.
@@ -49,7 +53,8 @@ impl GroundFit {
     const MEMORY: f32 = 0.3;
 
     fn add(&mut self, pelvis_velocity: Vec2, toe_velocity: Vec2, dt: f32) {
-        let share = ease(dt, Self::MEMORY);
+        // Near enough to an exponential for any step that the lock takes, and cheaper.
+        let share = dt / (Self::MEMORY + 0.5 * dt);
         self.numerator = self.numerator.lerp(
             Vec2::new(pelvis_velocity.dot(toe_velocity), pelvis_velocity.perp_dot(toe_velocity)),
             share,
@@ -74,6 +79,7 @@ pub(super) struct Scene<'a> {
     pub dt: f32,
     pub settings: &'a RuntimeSettings,
     pub shin_gap: f32,
+    pub max_pelvis_drop: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -149,18 +155,32 @@ impl FlatLock {
     /// Takes in the pose, and changes nothing that the next frame would see.
     #[inline]
     pub fn read(&mut self, pose: &[Transform], placed: Affine3A) -> Result<(), LockError> {
-        self.poser.read(|joint| pose[joint], placed);
-        let mut sum = self.poser.pelvis();
-        for (index, (leg, _)) in self.inputs.iter_mut().enumerate() {
-            *leg = self.poser.leg(index);
-            sum += leg.knee + leg.toe_end;
-        }
+        let sum = widely(
+            #[inline(always)]
+            || {
+                self.poser.read(|joint| pose[joint], placed);
+                let mut sum = self.poser.pelvis();
+                for (index, (leg, _)) in self.inputs.iter_mut().enumerate() {
+                    *leg = self.poser.leg(index);
+                    sum += leg.knee + leg.toe_end;
+                }
+                sum
+            },
+        );
         if sum.is_finite() { Ok(()) } else { Err(LockError::NotFinite("the pose or its placement")) }
     }
 
     /// Corrects the pose that was read. Says whether it started afresh.
     #[inline]
     pub fn update(&mut self, pose: &mut [Transform], scene: &Scene, reports: &mut [FootReport]) -> bool {
+        widely(
+            #[inline(always)]
+            || self.correct(pose, scene, reports),
+        )
+    }
+
+    #[inline(always)]
+    fn correct(&mut self, pose: &mut [Transform], scene: &Scene, reports: &mut [FootReport]) -> bool {
         let (pelvis_velocity, is_first) = self.follow_pelvis(scene);
         self.take_contacts(scene, pelvis_velocity);
         for (index, report) in reports.iter_mut().enumerate() {
@@ -185,7 +205,7 @@ impl FlatLock {
     }
 
     /// The pelvis's horizontal velocity, and whether the lock has started afresh, as after a teleport.
-    #[inline]
+    #[inline(always)]
     fn follow_pelvis(&mut self, scene: &Scene) -> (Vec2, bool) {
         let (pelvis, dt) = (self.poser.pelvis(), scene.dt);
         let goes_on = |&(last, _): &(Vec3, Vec2)| {
@@ -202,11 +222,15 @@ impl FlatLock {
         (velocity.unwrap_or_default(), velocity.is_none())
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_contacts(&mut self, scene: &Scene, pelvis_velocity: Vec2) {
         if let FeetInput::Detect = scene.input.feet {
-            let (feet, body) = ((&self.poser, &self.soles[..]), (scene.plane, pelvis_velocity.length()));
-            self.detector.update(feet, body, self.scale, scene.dt, &mut self.contacts);
+            let body = Carried {
+                world_from_model: scene.placed,
+                plane: scene.plane,
+                velocity: from_plan(pelvis_velocity),
+            };
+            self.detector.update((&self.poser, &self.soles), &body, self.scale, scene.dt, &mut self.contacts);
         }
         for (leg, contact) in self.contacts.iter_mut().enumerate() {
             match scene.input.feet {
@@ -215,6 +239,9 @@ impl FlatLock {
                 FeetInput::Toes(toes) => {
                     *contact = toes.get(leg).map(SoleInput::toe_alone).unwrap_or_default()
                 }
+            }
+            if !self.soles[leg].has_heel {
+                (contact.heel.in_contact, contact.heel.time_to_contact) = (false, None);
             }
             contact.landing_offset = scene.space.inward(contact.landing_offset);
             if scene.input.is_airborne || scene.input.foot_weight(leg) == 0.0 {
@@ -267,18 +294,25 @@ impl FlatLock {
         (limb.toe_to_hip, limb.start_bend) = ((leg.hip - report.targets.toe).into(), limb.hinge.bend());
         // A foot that has been let go must not hold the pelvis back.
         (limb.weight, limb.heel_weight) = (report.weight * f32::from(report.is_locked()), heel_weight);
+        limb.least_bend = scene.settings.softening.to_radians();
         limb.room = Some(0.9 * self.sole_locks[index].room * (1.0 - limb.weight));
     }
 
     /// Steps the body's springs toward the feet's targets, and writes the result.
-    #[inline]
+    #[inline(always)]
     fn pose_legs(&mut self, pose: &mut [Transform], scene: &Scene, reports: &mut [FootReport]) {
         // With no time passing, the springs stay as they are and the legs take up any change.
         if scene.dt > 0.0 {
             let pelvis_weight = if self.poser.can_move_pelvis() { scene.settings.pelvis_weight } else { 0.0 };
             let sprinting = smoothstep(SPRINT[0], SPRINT[1], self.speed / self.scale);
             let give = &FOR_WALKS.lerp(&FOR_SPRINTS, sprinting);
-            self.pelvis_offset = self.body.update(&mut self.limbs, pelvis_weight, give, self.scale, scene.dt);
+            let leash = Leash {
+                from: Vec3::ZERO,
+                shift: scene.settings.max_pelvis_shift,
+                drop: scene.max_pelvis_drop.min(MOST_DROP * self.scale * (1.0 + sprinting)),
+            };
+            self.pelvis_offset =
+                self.body.update(&mut self.limbs, pelvis_weight, (give, &leash), self.scale, scene.dt);
         }
         self.poser.write_pelvis(self.pelvis_offset, pose);
         for (index, (((leg, stance), limb), report)) in

@@ -11,12 +11,17 @@ use crate::settings::RuntimeSettings;
 const QUICKEST_RELEASE: f32 = 0.12;
 /// A foot that no other can take over from holds on for this many unlock distances, and then hops.
 const LAST_RESORT: f32 = 2.0;
+/// Or for this many yaw limits.
+const LAST_TWIST: f32 = 1.4;
+
 /// A flat foot that is steadily turned steps at this share of the yaw limit, as the other waits its turn.
 const EARLY_TWIST: f32 = 0.6;
 /// Where it may step, a lock starts no further than this from the landing, in metres for the reference leg.
 const LONGEST_LEAD: f32 = 0.24;
+/// A foot that lands unannounced stops sooner than skid further than this, in metres for the reference leg.
+const LONGEST_SKID: f32 = 0.03;
 /// How high a quick step goes, in metres for the reference leg.
-const STEP_HEIGHT: f32 = 0.06;
+const STEP_HEIGHT: f32 = 0.07;
 /// An animated toe is at rest once it has been slower than this many m/s for this many seconds.
 const RESTING: [f32; 2] = [0.1, 0.25];
 /// A plant that follows the last within this many seconds, and this many metres, is the same one flickering.
@@ -75,6 +80,7 @@ pub(super) struct ToeFrame<'a> {
     pub ground_velocity: Vec3,
     /// Without this it is dragged, or let go, as the settings say.
     pub stepping: Option<Stepping>,
+
     pub dt: f32,
     pub scale: f32,
     pub settings: &'a RuntimeSettings,
@@ -174,7 +180,7 @@ impl ToeLock {
         let wave = |share: f32| (std::f32::consts::PI * share).sin();
         // A quick step leaves the ground before it moves, so it rises more steeply.
         let arc = self.replant.map_or(0.0, |(_, height)| height * wave(self.blend.share()).powi(2))
-            + self.arc.map_or(0.0, |arc| arc.height * wave(arc.age / arc.duration).max(0.0).powf(1.3));
+            + self.arc.map_or(0.0, |arc| arc.height * wave(arc.age / arc.duration).max(0.0));
         let source = self.hold.map_or(toe + self.drift, |hold| hold.anchor);
         let anchor = self.hold.map(|hold| hold.anchor.with_y(step.toe.y));
         let mut report =
@@ -238,6 +244,12 @@ impl ToeLock {
             if is_first { 0.0 } else { (settings.blend_in - (settings.lead - self.lead(step))).max(0.0) };
         // The point where the decelerating output comes to rest.
         let coasting = source_velocity + offset_velocity;
+        let furthest = if step.contact.in_contact && step.stepping.is_some() {
+            LONGEST_SKID * step.scale
+        } else {
+            f32::MAX
+        };
+        let blend_time = blend_time.min((3.0 * furthest / coasting.length()).max(0.5 * blend_time));
         let rest = source + offset + coasting * (blend_time / 3.0);
         let anchor = rest + horizontal(step.contact.landing_offset) - self.placed;
         self.blend.switch(source - anchor, source_velocity, blend_time);
@@ -294,7 +306,10 @@ impl ToeLock {
                 angle > limit * if seconds > settings.step_time { EARLY_TWIST } else { 1.0 }
             }) || (gap > 0.12 * step.scale && angle_between(hold.heading, step.heading) > limit)
         };
-        let may_step = step.stepping.is_none_or(|it| it.is_supported);
+        // A foot that can be held no longer hops, whatever the others do.
+        let must_step =
+            step.stepping.is_some_and(|it| it.twist[0] > LAST_TWIST * settings.max_yaw.to_radians());
+        let may_step = must_step || step.stepping.is_none_or(|it| it.is_supported);
         let reach = settings.unlock_distance * if step.stepping.is_some() { LAST_RESORT } else { 1.0 };
         hold.strained = if gap > settings.unlock_distance { hold.strained + step.dt } else { 0.0 };
         let is_astray = || {

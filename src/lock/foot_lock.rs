@@ -40,6 +40,7 @@ pub struct FootLock {
     /// The model's origin and the height of its floor on the last frame, in `space`.
     last: Option<(Vec3, f32)>,
     joints_needed: usize,
+    joints_read: Vec<usize>,
     /// Each joint that may be written, and how it was animated if `weight` is under 1.
     animated: Vec<(usize, Transform)>,
     weight: f32,
@@ -58,6 +59,7 @@ impl Clone for FootLock {
             flat: self.flat.clone(),
             strider: self.strider.clone(),
             animated: self.animated.clone(),
+            joints_read: self.joints_read.clone(),
             rays,
             hits: Vec::with_capacity(self.hits.capacity()),
             reports: self.reports.clone(),
@@ -86,6 +88,7 @@ impl FootLock {
             own_size_squared: size_squared(&character.world_from_model),
             last: None,
             joints_needed: poser.read_joints().chain(trunk).max().map_or(0, |last| last + 1),
+            joints_read: poser.read_joints().chain(trunk).collect(),
             animated: poser.written_joints().chain(trunk).map(|joint| (joint, Transform::IDENTITY)).collect(),
             weight: 1.0,
             begun: None,
@@ -139,7 +142,16 @@ impl FootLock {
             self.animated.iter_mut().for_each(|(joint, local)| *local = pose[*joint]);
         }
         let (settings, shin_gap) = (&self.settings, self.shin_gap);
-        let scene = Scene { input, space, placed, plane: plane.unwrap_or(origin.y), dt, settings, shin_gap };
+        let scene = Scene {
+            input,
+            space,
+            placed,
+            plane: plane.unwrap_or(origin.y),
+            dt,
+            settings,
+            shin_gap,
+            max_pelvis_drop: self.ground_settings.max_pelvis_drop,
+        };
         // A frame that was never ended has left rays unanswered.
         if self.flat.update(pose, &scene, &mut self.reports) || self.begun.is_some() {
             self.strider.reset();
@@ -147,10 +159,20 @@ impl FootLock {
 
         self.rays.clear();
         let (is_airborne, pelvis_weight) = (input.is_airborne, settings.pelvis_weight);
-        let is_on_ground = self.strider.begin(Situation { dt, plane, withheld, is_airborne, pelvis_weight });
+        let (moved, max_pelvis_shift) = (self.flat.pelvis_offset, settings.max_pelvis_shift);
+        let is_on_ground = self.strider.begin(Situation {
+            dt,
+            plane,
+            withheld,
+            is_airborne,
+            pelvis_weight,
+            moved,
+            max_pelvis_shift,
+        });
         if is_on_ground {
             let timing = |leg: usize| self.flat.timing(leg, input.foot_weight(leg));
             self.strider.survey(pose, placed, timing);
+            self.strider.share_rays(self.ground_settings.max_rays as usize);
             self.rays.extend(self.strider.rays(&self.ground_settings).map(|ray| space.ray_outward(ray)));
         }
         self.begun = Some(Begun { placed, is_on_ground });
@@ -217,9 +239,19 @@ impl FootLock {
         1.0 + (self.strider.stride() - 1.0) * self.weight
     }
 
+    /// The only joints of a pose that it looks at, for a game that has to copy each.
+    pub fn joints_read(&self) -> impl Iterator<Item = usize> + '_ {
+        self.joints_read.iter().copied()
+    }
+
+    /// Those of them that it may change.
+    pub fn joints_written(&self) -> impl Iterator<Item = usize> + '_ {
+        self.animated.iter().map(|&(joint, _)| joint)
+    }
+
     /// The most rays that one frame asks for.
     pub fn most_rays(&self) -> usize {
-        self.strider.most_rays()
+        self.strider.most_rays().min((self.ground_settings.max_rays as usize).max(2 * self.reports.len()))
     }
 
     /// How far the last update moved the pelvis, in world space.

@@ -1,5 +1,6 @@
 //! The runtime lock: causal, one frame at a time, and the same for games and for our bake.
 
+mod blend;
 mod detect;
 mod flat;
 mod foot;
@@ -13,6 +14,7 @@ mod space;
 mod springs;
 pub(crate) mod strider;
 
+pub use blend::{ClipContacts, Playing};
 pub use foot_lock::FootLock;
 pub use frame::{FeetInput, FrameInput, LockError};
 pub use input::{ContactInput, PartInput, SoleInput};

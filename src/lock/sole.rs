@@ -96,6 +96,7 @@ pub(super) struct SoleLock {
     rises: [Follower; 2],
     /// How far each is above the plane where it rests, if the game does not say.
     own_rests: [f32; 2],
+    were_down: [bool; 2],
     yaw: Follower,
     /// The yaw that keeps a flat foot's heading.
     held_yaw: f32,
@@ -124,12 +125,19 @@ impl SoleLock {
         self.last = Some((heights, pitched, turned));
         let tip_above = input.tip_above_least.unwrap_or_else(|| sole.tip(leg).y - plane_height);
         self.room = self.room.min(tip_above + ball_rise).max(0.0);
+        let stance = Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: None }
+            .with_tip_raised_within(leg, -tip_above, MOST_TOE_BEND);
+        // What the toes cannot bend out of the floor, the foot rises by. Where only toes are held, heights are kept.
+        let tip = stance
+            .toe_end_height
+            .filter(|_| input.tip_above_least.is_none() && tip_above > -3.0 * NEAR_PLANE * step.scale);
+        let lacking = tip.map_or(0.0, |tip| leg.toe_end.y - tip_above - tip);
         (
-            Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: None }.with_tip_raised_within(
-                leg,
-                -tip_above,
-                MOST_TOE_BEND,
-            ),
+            Stance {
+                rise: ball_rise + lacking,
+                toe_end_height: stance.toe_end_height.map(|tip| tip + lacking),
+                ..stance
+            },
             roll,
         )
     }
@@ -153,7 +161,8 @@ impl SoleLock {
         let least = |index: usize| {
             // What is animated far under the plane is not on it.
             let from_plane = || {
-                over_plane[index] * smoothstep(-2.0 * NEAR_PLANE, -NEAR_PLANE, over_plane[index] / step.scale)
+                over_plane[index]
+                    * smoothstep(-3.0 * NEAR_PLANE, -2.0 * NEAR_PLANE, over_plane[index] / step.scale)
             };
             -parts[index].above_least.unwrap_or_else(from_plane)
         };
@@ -171,12 +180,18 @@ impl SoleLock {
         is_held: [bool; 2],
     ) -> f32 {
         let (part, dt, settings) = ([&step.input.heel, &step.input.toe][PART], step.dt, step.settings);
+        let (rest, near) = (&mut self.own_rests[PART], NEAR_PLANE * step.scale);
         if self.rises[PART].source != Leader::Held {
-            self.own_rests[PART] = 0.0;
+            *rest = 0.0;
+        } else if self.were_down[PART] {
+            // Once it is down, its rest never jumps. It comes down with a blend, and goes along with a lift.
+            *rest = rest.min(over_plane.max(0.0)).clamp(over_plane - 0.99 * near, over_plane + 2.0 * near);
         }
+        let was_down = std::mem::replace(&mut self.were_down[PART], part.in_contact && is_held[PART]);
         // Far from the plane it is on something else, so it goes on as animated until it is down.
-        let is_elsewhere =
-            part.above_rest.is_none() && (over_plane - self.own_rests[PART]).abs() > NEAR_PLANE * step.scale;
+        let is_elsewhere = part.above_rest.is_none()
+            && !was_down
+            && (over_plane - self.own_rests[PART]).abs() > NEAR_PLANE * step.scale;
         if is_elsewhere && part.in_contact {
             self.own_rests[PART] = over_plane;
         }

@@ -12,15 +12,19 @@ use crate::rig::{LegPose, SolvedLeg};
 const MAX_LIFT: f32 = 0.6;
 /// In radians a second.
 const HELD_SLACK_FREQUENCY: f32 = 100.0;
-const MAX_ROUNDS: usize = 3;
+const MAX_ROUNDS: usize = 4;
+
+/// A foot that was out of reach takes this many seconds to stop pointing at its anchor.
+const LETTING_GO: f32 = 0.12;
+
 /// A leg this near its length, in metres for the reference leg, needs no further round.
 const SETTLED: f32 = 1e-4;
 
 /// How readily each correction gives. Softness is the inverse of stiffness, and frequencies are in radians a second.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Give {
-    /// How far the pelvis may move along each axis, in metres for the reference leg.
-    pub pelvis_limits: Vec3A,
+    /// The legs never push the pelvis harder than this, in m/s² for the reference leg.
+    pub most_pelvis_push: f32,
     pub pelvis_softness: Vec3A,
     pub pelvis_frequency: Vec3A,
     /// Of the heel's lift, the knee's bend, and a free foot's slack.
@@ -33,12 +37,42 @@ impl Give {
     #[inline]
     pub fn lerp(&self, other: &Self, share: f32) -> Self {
         Self {
-            pelvis_limits: self.pelvis_limits.lerp(other.pelvis_limits, share),
+            most_pelvis_push: self.most_pelvis_push
+                + (other.most_pelvis_push - self.most_pelvis_push) * share,
             pelvis_softness: self.pelvis_softness.lerp(other.pelvis_softness, share),
             pelvis_frequency: self.pelvis_frequency.lerp(other.pelvis_frequency, share),
             limb_softness: self.limb_softness.lerp(other.limb_softness, share),
             limb_frequency: self.limb_frequency.lerp(other.limb_frequency, share),
         }
+    }
+}
+
+/// Where the pelvis may go, in metres.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leash {
+    /// How far it has been moved already.
+    pub from: Vec3,
+    /// The most that it may be moved in all: on the level, and up or down.
+    pub shift: f32,
+    pub drop: f32,
+}
+
+impl Leash {
+    /// How freely a pelvis at `offset` still moves along each axis, from 0 to 1. It stiffens toward its limits, so that
+    /// it does not strike them.
+    #[inline]
+    fn freedom(&self, offset: Vec3A) -> Vec3A {
+        let (whole, limits) =
+            (offset + Vec3A::from(self.from), Vec3A::new(self.shift, self.drop, self.shift) + 1e-6);
+        let squares = whole * whole;
+        let used = Vec3A::new(squares.x + squares.z, squares.y, squares.x + squares.z) / (limits * limits);
+        (1.0 - used).max(Vec3A::ZERO)
+    }
+
+    #[inline]
+    fn hold(&self, offset: Vec3A) -> Vec3A {
+        let (from, whole) = (Vec3A::from(self.from), offset + Vec3A::from(self.from));
+        whole.with_y(0.0).clamp_length_max(self.shift).with_y(whole.y.clamp(-self.drop, self.drop)) - from
     }
 }
 
@@ -90,6 +124,8 @@ pub(crate) struct LegSprings {
     pub toe_to_hip: Vec3A,
     /// How firmly the toe is held, from 0 to 1.
     pub weight: f32,
+    /// That, but slow to let go.
+    pointing: f32,
     /// How firmly the heel is held down, from 0 to 1.
     pub heel_weight: f32,
     /// How far a heel that is well off the ground may be lowered, as a negative lift in radians.
@@ -98,6 +134,8 @@ pub(crate) struct LegSprings {
     pub room: Option<f32>,
     /// The bend that the knee's spring rests at: the animated one, or more on raised ground.
     pub start_bend: f32,
+    /// It is not straightened past this many radians, since it could not bend again gently.
+    pub least_bend: f32,
     /// The heel's lift, the knee's bend, and the slack: how far the foot falls short along the leg.
     springs: Springs,
     /// The unit vector from the lifted ankle to the hip.
@@ -140,7 +178,7 @@ impl LegSprings {
             pelvis_offset,
             bend_change: bend + self.start_bend - self.hinge.bend(),
             ankle: ankle + miss,
-            toe: toe + miss * (1.0 - self.weight),
+            toe: toe + miss * (1.0 - self.pointing),
             stance: Stance { rise: stance.rise + miss.y.min(0.0), ..stance },
         };
         let solved = solve_leg(leg, &self.hinge, &goal);
@@ -167,18 +205,24 @@ pub(crate) struct Body {
 
 impl Body {
     /// Steps every spring by `dt` and returns the pelvis's offset.
+    #[inline(always)]
     pub(crate) fn update(
         &mut self,
         limbs: &mut [LegSprings],
         pelvis_weight: f32,
-        give: &Give,
+        (give, leash): (&Give, &Leash),
         scale: f32,
         dt: f32,
     ) -> Vec3 {
+        let (drifting, most_push) =
+            (self.pelvis.value + self.pelvis.velocity * dt, give.most_pelvis_push * scale * dt * dt);
         self.pelvis.coast(give.pelvis_softness * pelvis_weight, give.pelvis_frequency, dt);
+        self.pelvis.value = leash.hold(self.pelvis.value);
+        self.pelvis.compliance *= leash.freedom(self.pelvis.value);
         // Angles count by the distance that they move the reference leg.
         let per_radian = (scale * scale).recip();
         for limb in limbs.iter_mut() {
+            limb.pointing = limb.weight.max(limb.pointing - dt / LETTING_GO);
             let slack_softness = 0.002 + give.limb_softness.z * (1.0 - limb.weight).powi(2);
             // What a foot fell short by in the air must be gone once it is down.
             let frequency = give.limb_frequency.max(Vec3A::Z * HELD_SLACK_FREQUENCY * limb.weight);
@@ -196,8 +240,19 @@ impl Body {
             }
             // Measuring every leg before moving any lets the processor overlap their square roots.
             let measured_at = self.pelvis.value;
-            limbs.iter_mut().for_each(|limb| self.relax(limb, measured_at, give.pelvis_limits * scale));
-            limbs.iter_mut().for_each(|limb| limb.measure(self.pelvis.value));
+            for limb in limbs.iter_mut() {
+                self.relax(limb, measured_at);
+            }
+            let pushed = self.pelvis.value - drifting;
+            if pushed.length_squared() > most_push * most_push {
+                // The legs take up the rest in the next round.
+                (self.pelvis.value, self.pelvis.compliance) =
+                    (drifting + pushed.clamp_length_max(most_push), Vec3A::ZERO);
+            }
+            self.pelvis.value = leash.hold(self.pelvis.value);
+            for limb in limbs.iter_mut() {
+                limb.measure(self.pelvis.value);
+            }
         }
         self.pelvis.settle(dt);
         for limb in limbs {
@@ -208,15 +263,16 @@ impl Body {
     }
 
     /// One Newton step on a leg's length, shared out by compliance.
-    #[inline]
-    fn relax(&mut self, limb: &mut LegSprings, measured_at: Vec3A, pelvis_limits: Vec3A) {
+    #[inline(always)]
+    fn relax(&mut self, limb: &mut LegSprings, measured_at: Vec3A) {
         let stretch = limb.stretch + limb.up_leg.dot(self.pelvis.value - measured_at);
-        let min = Vec3A::new(limb.least_lift, (LEAST_BEND - limb.start_bend).min(0.0), limb.least_slack());
+        let min =
+            Vec3A::new(limb.least_lift, (limb.least_bend - limb.start_bend).min(0.0), limb.least_slack());
         let max = Vec3A::new(limb.max_lift(), (2.8 - limb.start_bend).max(0.0), f32::MAX);
-        let pelvis = self.pelvis.yielding(limb.up_leg, stretch, -pelvis_limits, pelvis_limits);
+        let pelvis = self.pelvis.compliance * limb.up_leg;
         let own = limb.springs.yielding(limb.slopes, stretch, min, max);
         let force = -stretch / (pelvis * limb.up_leg + own * limb.slopes).element_sum();
-        self.pelvis.value = (self.pelvis.value + pelvis * force).max(-pelvis_limits).min(pelvis_limits);
+        self.pelvis.value += pelvis * force;
         limb.springs.value = (limb.springs.value + own * force).max(min).min(max);
     }
 }

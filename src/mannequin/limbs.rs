@@ -74,7 +74,7 @@ pub(super) fn add_leg(
     pose: &Pose,
     (leg, foot): (&Leg, &Foot),
     top: Vec3,
-    pelvis: Option<u16>,
+    pelvis: u16,
     girth: f32,
 ) -> Vec3 {
     let [hip, knee, ankle] = [leg.hip, leg.knee, leg.ankle].map(|joint| pose.place(joint));
@@ -94,11 +94,7 @@ pub(super) fn add_leg(
         // The back of the knee folds over a longer stretch than the kneecap does.
         let blend = (0.06 - 0.4 * (point.z - top.z) / girth) * girth;
         let on_shin = smoothstep(-blend, blend, down - lengths[0]);
-        vec![
-            (pelvis.unwrap_or(thigh), 1.0 - off_pelvis),
-            (thigh, off_pelvis * (1.0 - on_shin)),
-            (shin, on_shin),
-        ]
+        vec![(pelvis, 1.0 - off_pelvis), (thigh, off_pelvis * (1.0 - on_shin)), (shin, on_shin)]
     };
     sculpt.loft(&rings(&fitted(&LEG, lengths, girth), 14, 0.0, mesh_from_leg), weights, |_| TROUSERS);
     top - Vec3::Y * (lengths[0] + lengths[1])
@@ -137,23 +133,4 @@ pub(super) fn add_arm(sculpt: &mut Sculpt, pose: &Pose, anatomy: &Anatomy, arm: 
     let mesh_from_thumb = lowered(mesh_from_arm, length)
         * Affine3A::from_scale_rotation_translation(Vec3::splat(girth), splay, base);
     sculpt.loft(&rings(&THUMB, 8, 0.0, mesh_from_thumb), |_| vec![(hand, 1.0)], |_| SKIN);
-}
-
-/// Adds a tapered limb from `joint` to `end`, for a skeleton that is not a person's.
-pub(super) fn add_bone(sculpt: &mut Sculpt, pose: &Pose, joint: usize, end: Vec3, radius: f32) {
-    let (start, bound) = (pose.place(joint), sculpt.bind(pose, joint, Affine3A::IDENTITY));
-    let length = start.distance(end);
-    let profile = [
-        (-0.9 * radius, 0.3),
-        (-0.5 * radius, 0.85),
-        (0.2 * radius, 1.0),
-        (length, 0.7),
-        (length + 0.6 * radius, 0.3),
-    ];
-    let sections = profile.map(|(y, share)| [y, share * radius, share * radius, share * radius]);
-    sculpt.loft(
-        &rings(&sections, 10, 0.0, frame(start, end - start, Vec3::X)),
-        |_| vec![(bound, 1.0)],
-        |_| SHIRT,
-    );
 }

@@ -5,6 +5,7 @@
 
 mod anatomy;
 mod colors;
+mod creature;
 mod limbs;
 #[cfg(feature = "viewer")]
 mod prop;
@@ -14,12 +15,12 @@ mod trunk;
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 
 use crate::anim::{Material, Model};
 use crate::rig::{Actor, Character, actors};
 use crate::settings::RigChoices;
-use anatomy::{Anatomy, Pose, is_in_leg};
+use anatomy::{Anatomy, Pose};
 #[cfg(feature = "viewer")]
 pub(crate) use prop::rod;
 use sculpt::Sculpt;
@@ -59,9 +60,9 @@ pub fn build(character: &Character) -> Model {
 
 fn add_body(sculpt: &mut Sculpt, character: &Character, is_own: &[bool]) {
     let pose = Pose::usual(character);
-    match Anatomy::of_biped(character, &pose, is_own) {
+    match Anatomy::of_biped(character, &pose, is_own).filter(|_| !character.detected.is_creature) {
         Some(anatomy) => add_person(sculpt, character, &pose, &anatomy),
-        None => add_creature(sculpt, character, &pose, is_own),
+        None => creature::add(sculpt, character, &pose, is_own),
     }
 }
 
@@ -84,34 +85,7 @@ fn add_person(sculpt: &mut Sculpt, character: &Character, pose: &Pose, anatomy: 
     let pelvis = sculpt.bind(pose, anatomy.spine[0], anatomy.world_from_mesh);
     for (leg, foot) in character.rig().legs.iter().zip(&character.feet) {
         let hip = anatomy.in_mesh(pose.place(leg.hip));
-        let ankle = limbs::add_leg(sculpt, pose, (leg, foot), hip, Some(pelvis), anatomy.girth);
+        let ankle = limbs::add_leg(sculpt, pose, (leg, foot), hip, pelvis, anatomy.girth);
         shoe::add(sculpt, character, (leg, foot), ankle);
-    }
-}
-
-fn add_creature(sculpt: &mut Sculpt, character: &Character, pose: &Pose, is_own: &[bool]) {
-    let (skeleton, legs) = (character.skeleton(), &character.rig().legs);
-    for (leg, foot) in legs.iter().zip(&character.feet) {
-        let ankle = limbs::add_leg(sculpt, pose, (leg, foot), pose.place(leg.hip), None, character.scale());
-        shoe::add(sculpt, character, (leg, foot), ankle);
-    }
-    let has_bones = skeleton.joints.iter().any(|joint| joint.is_bone);
-    let is_shown = |joint: usize| {
-        (skeleton.joints[joint].is_bone || !has_bones) && is_own[joint] && !is_in_leg(character, joint)
-    };
-    let bones: Vec<(usize, Vec3)> = (0..skeleton.joints.len())
-        .filter(|&child| is_own[child])
-        .filter_map(|child| Some((skeleton.joints[child].parent?, pose.place(child))))
-        .filter(|&(joint, end)| is_shown(joint) && pose.place(joint).distance(end) > 1e-5)
-        .collect();
-    let longest = bones.iter().map(|&(joint, end)| pose.place(joint).distance(end)).fold(0.0, f32::max);
-    for &(joint, end) in &bones {
-        let radius = (0.22 * pose.place(joint).distance(end)).min(0.12 * longest);
-        limbs::add_bone(sculpt, pose, joint, end, radius);
-    }
-    if bones.is_empty() && legs.is_empty() {
-        for joint in (0..skeleton.joints.len()).filter(|&joint| is_shown(joint)) {
-            limbs::add_bone(sculpt, pose, joint, pose.place(joint) + Vec3::Y * 0.02, 0.05);
-        }
     }
 }

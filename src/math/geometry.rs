@@ -128,6 +128,17 @@ pub(crate) fn travelled(velocities: impl IntoIterator<Item = Vec3>, frame_time: 
     std::iter::once(Vec3::ZERO).chain(velocities.into_iter().scan(glam::DVec3::ZERO, step)).collect()
 }
 
+/// The weights of four values in a row, for the smooth curve that is `t` of the way from the second to the third.
+#[inline]
+pub(crate) fn catmull_rom(t: f32) -> [f32; 4] {
+    [
+        t * (t * (1.0 - 0.5 * t) - 0.5),
+        1.0 + t * t * (1.5 * t - 2.5),
+        t * (0.5 + t * (2.0 - 1.5 * t)),
+        t * t * (0.5 * t - 0.5),
+    ]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,12 +1,15 @@
 //! How far a fix has moved any joint of the body, and the kinks that it has added.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::yardstick::CM;
 use crate::anim::Clip;
 use crate::repair::proof::LAG;
 use crate::rig::{Character, STRETCH};
+
+/// In metres.
+const UNSEEN_POP: f32 = 0.01;
 
 /// On each frame, in cm.
 pub(super) struct Change {
@@ -38,39 +41,33 @@ impl Change {
         let lag = ((f64::from(LAG) / before.frame_time).round() as usize).max(1);
         let of_stretch = |start: usize| {
             let wide = start.saturating_sub(2 * lag).max(first_frame)..frames.min(start + STRETCH + 2 * lag);
-            let [was, now] = [before, after].map(|clip| {
-                let (mut world, mut paths) = (
-                    vec![Affine3A::IDENTITY; joints.len()],
-                    vec![Vec::with_capacity(wide.len()); posed.len()],
-                );
-                for frame in wide.clone() {
-                    for (path, &joint) in paths.iter_mut().zip(&posed) {
-                        let parent =
-                            joints[joint].parent.map_or(character.world_from_model, |parent| world[parent]);
-                        world[joint] = parent * clip.joints[joint].at(frame).to_affine();
-                        path.push(Vec3::from(world[joint].translation));
-                    }
-                }
-                paths
-            });
+            let listed = Vec::from_iter(wide.clone());
+            let [was, now] = [before, after].map(|clip| character.paths(clip, &posed, &listed));
+            // The square of the furthest move, and the largest pop.
             let mut most = vec![(0.0_f32, 0.0_f32); wide.len()];
             for ((was, now), &joint) in was.iter().zip(&now).zip(&posed) {
                 let may_pop =
                     whole_body || (0..character.feet.len()).any(|leg| character.is_in_leg(joint, leg));
-                let kink =
-                    |path: &[Vec3], at: usize| (path[at - lag] - 2.0 * path[at] + path[at + lag]).length();
-                let inner = lag..wide.len().saturating_sub(lag);
-                for (at, (moved, pop)) in most.iter_mut().enumerate() {
-                    *moved = moved.max(was[at].distance(now[at]));
-                    if may_pop && inner.contains(&at) && kink(now, at) - kink(was, at) > pop.max(0.01) {
+                let kink = |path: &[Vec3A], at: usize| path[at - lag] - 2.0 * path[at] + path[at + lag];
+                for ((was, now), (moved, _)) in was.iter().zip(now).zip(&mut most) {
+                    *moved = moved.max(was.distance_squared(*now));
+                }
+                let inner = lag..if may_pop { wide.len().saturating_sub(lag) } else { 0 };
+                for at in inner
+                    .clone()
+                    .filter(|&at| kink(now, at).distance_squared(kink(was, at)) > UNSEEN_POP * UNSEEN_POP)
+                {
+                    let (size, pop) = (|path: &[Vec3A], at: usize| kink(path, at).length(), &mut most[at].1);
+                    if size(now, at) - size(was, at) > pop.max(UNSEEN_POP) {
                         let near = (at - lag).max(inner.start)..(at + lag + 1).min(inner.end);
-
-                        *pop = pop.max(kink(now, at) - near.map(|at| kink(was, at)).fold(0.0, f32::max));
+                        *pop = pop.max(size(now, at) - near.map(|at| size(was, at)).fold(0.0, f32::max));
                     }
                 }
             }
             let own = move |frame: usize| {
-                frame.checked_sub(wide.start).map_or((0.0, 0.0), |at| (CM * most[at].0, CM * most[at].1))
+                frame
+                    .checked_sub(wide.start)
+                    .map_or((0.0, 0.0), |at| (CM * most[at].0.sqrt(), CM * most[at].1))
             };
             (start..frames.min(start + STRETCH)).map(own)
         };

@@ -83,8 +83,25 @@ figures! {
     /// As in the GMD paper: the share of steps at 20 Hz on which a toe joint stays under 5 cm, while both its
     /// speed and the mean of that over five steps exceed 0.5 m/s.
     SkatingRatio = "skating_ratio", "Skating ratio", "%";
-    /// The toes' mean horizontal speed under H = 2.5 cm, weighted by 2 - 2^(height / H).
+    /// As in the MANN paper: a toe joint's horizontal speed times 2 - 2^(h / H), which is nothing from H = 2.5 cm,
+    /// as a mean over toes and frames. Its height h counts from its own 5th percentile.
     WeightedSkate = "weighted_skate", "Height-weighted skate", "cm/s";
+    /// EDGE's physical foot contact score, at 30 frames a second: how much both feet move while the body accelerates.
+    Pfc = "pfc", "Foot contact score", "";
+    /// The mean size of the third derivative of every bone's place, at about 30 frames a second.
+    Jerk = "jerk", "Jerk", "m/s³";
+    /// The mean horizontal speed of wrists while they bear weight, found from the poses alone.
+    HandSlide = "hand_slide", "Hand slide", "cm/s";
+    /// The furthest that a wrist gets from where it took weight.
+    HandSlip = "hand_slip", "Hand slip", "cm";
+    /// The mean horizontal speed of knees while they bear weight, found from the poses alone.
+    KneeSlide = "knee_slide", "Knee slide", "cm/s";
+    /// The furthest that a knee gets from where it took weight.
+    KneeSlip = "knee_slip", "Knee slip", "cm";
+    /// The deepest that the skin is in the floor, elsewhere than at the feet. It needs a mesh.
+    BodySink = "body_sink", "Body sink", "cm";
+    /// The deepest that the middle of a forearm or of a palm is in the trunk, the head or a leg. It needs a mesh.
+    ArmDepth = "arm_depth", "Arm depth", "cm";
 }
 
 /// A figure's value for one clip.

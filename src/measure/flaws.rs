@@ -21,7 +21,7 @@ const JOINED_WITHIN: f32 = 0.15;
 /// A result is good only if its soles slide by less than this, in cm/s for the reference leg,
 pub(crate) const GOOD_SLIDE: f32 = 2.0;
 /// and poor from this, unless its contacts are too brief for that to take a foot anywhere.
-const POOR_SLIDE: f32 = 8.0;
+pub(crate) const POOR_SLIDE: f32 = 8.0;
 /// A flaw this many times its limit is seen at a glance.
 const POOR_FLAW: f32 = 3.0;
 /// A clip is poor if such flaws fill this share of it. Each is noticed for half a second, however brief. A pop of
@@ -56,6 +56,8 @@ pub enum FlawKind {
     Unheld,
     /// The skin is in the floor, elsewhere than at the feet.
     BodyInFloor,
+    /// A forearm or a hand is inside the trunk, the head or a leg.
+    ArmInBody,
 }
 
 impl FlawKind {
@@ -63,7 +65,7 @@ impl FlawKind {
     fn facts(self) -> (&'static str, &'static str, &'static str, f32) {
         match self {
             Self::Slip => ("slip", "Slip", "cm", 2.0),
-            Self::Sinking => ("sinking", "Sinking", "cm", 1.5),
+            Self::Sinking => ("sinking", "Sinking", "cm", super::soles::SEEN_DEPTH),
             Self::CrossedLegs => ("crossed_legs", "Crossed legs", "cm", 1.0),
             Self::KneeChange => ("knee_change", "Large knee change", "°", 25.0),
             Self::KneePop => ("knee_pop", "Knee pop", "°", 10.0),
@@ -74,6 +76,7 @@ impl FlawKind {
             Self::Floating => ("floating", "Floating", "s", 0.4),
             Self::Unheld => ("unheld", "Sliding hand or knee", "cm", 5.0),
             Self::BodyInFloor => ("body_in_floor", "Body in the floor", "cm", 6.0),
+            Self::ArmInBody => ("arm_in_body", "Arm in the body", "cm", 5.0),
         }
     }
 
@@ -245,8 +248,8 @@ impl Finder {
     fn add_damage(&mut self, yardstick: &Yardstick, &Damage { fixed, ref knees, .. }: &Damage) {
         let (timeline, input) = (self.timeline, yardstick.input.tracks);
         for (leg, knee) in knees.iter().enumerate() {
-            // Stairs and slopes ask for more bend than the flat did, and that is no damage.
-            if yardstick.ground.is_none() {
+            // Stairs and slopes ask for more bend than the flat did, and other legs for another. That is no damage.
+            if yardstick.ground.is_none() && !yardstick.is_retargeted {
                 self.add_frames(
                     FlawKind::KneeChange,
                     Some(leg),

@@ -5,11 +5,13 @@ mod body;
 mod change;
 mod damage;
 mod figure;
-mod flaws;
+pub(crate) mod flaws;
+mod published;
 mod report;
-mod skating;
+mod skin;
 mod sliding;
 mod soles;
+mod supports;
 #[cfg(feature = "files")]
 mod tempo;
 pub(crate) mod yardstick;

@@ -10,6 +10,7 @@ use super::flaws::{Flaw, Verdict};
 use super::sliding::{self, ContactSlip};
 use super::soles::{SoleSlip, SoleSurvey};
 use super::yardstick::{Posed, Yardstick};
+use super::{published, skin, supports};
 use crate::lock::FootReport;
 
 /// The figures, flaws and verdict of one clip, or of its fix.
@@ -24,6 +25,8 @@ pub struct Report {
     pub sole_slips: Vec<SoleSlip>,
     /// The moments at which it looks wrong, worst first.
     pub flaws: Vec<Flaw>,
+    /// For a fix, on each frame, the furthest that a joint is from where its file had it, in cm.
+    pub moved: Vec<f32>,
     /// What the figures and the flaws add up to.
     pub verdict: Verdict,
 }
@@ -42,6 +45,7 @@ impl Report {
     fn new(yardstick: &Yardstick, posed: Posed, locks: Option<&[Vec<FootReport>]>) -> Self {
         let of_toes = || {
             let (mut readings, contacts) = sliding::measure(yardstick, posed);
+            readings.extend(published::measure(yardstick, posed));
             let damage = locks.map(|_| Damage::new(yardstick.input.tracks, posed.tracks));
             readings.extend(
                 damage
@@ -55,16 +59,22 @@ impl Report {
             rayon::join(of_toes, || SoleSurvey::new(yardstick, posed));
         readings.extend(&survey.readings);
         let mut finder = Finder::new(yardstick, &survey, damage.as_ref());
-        body::add_flaws(&mut finder, yardstick, posed);
-        if locks.is_some() {
-            readings.extend(add_change(&mut finder, yardstick, posed));
-        }
+        body::add_flaws(&mut finder, posed);
+        readings.extend(supports::measure(&mut finder, yardstick, posed));
+        readings.extend(skin::measure(&mut finder, yardstick, posed));
+        let moved = if locks.is_some() { add_change(&mut finder, yardstick, posed) } else { Vec::new() };
+        readings.extend(Reading::of(
+            Figure::PoseChange,
+            Summary::Percentile(1.0),
+            moved.iter().copied().enumerate(),
+        ));
         readings.sort_by_key(|reading| reading.figure as usize);
         let flaws = finder.worst_first();
         Self {
             readings,
             contacts,
             verdict: Verdict::of(&survey, &flaws, yardstick),
+            moved,
             sole_slips: survey.slips,
             flaws,
         }
@@ -76,8 +86,8 @@ impl Report {
     }
 }
 
-/// Adds the flaws that come of moving joints, and gives the furthest that one is from the file as it came.
-fn add_change(finder: &mut Finder, yardstick: &Yardstick, posed: Posed) -> Option<Reading> {
+/// Adds the flaws that come of moving joints, and gives how far the furthest is on each frame from the file as it came.
+fn add_change(finder: &mut Finder, yardstick: &Yardstick, posed: Posed) -> Vec<f32> {
     let between = |clips| {
         Change::between(posed.character, clips, posed.tracks.first_frame, !yardstick.is_changed_on_purpose)
     };
@@ -98,5 +108,5 @@ fn add_change(finder: &mut Finder, yardstick: &Yardstick, posed: Posed) -> Optio
     };
     unexplained.retain(|_| !yardstick.is_changed_on_purpose);
     finder.add_frames(FlawKind::LargeChange, None, unexplained.into_iter().enumerate());
-    Reading::of(Figure::PoseChange, Summary::Percentile(1.0), whole.into_iter().enumerate())
+    whole
 }

@@ -11,9 +11,6 @@ use crate::footing::{Floor, landing_frames};
 use crate::math::horizontal;
 use crate::rig::{LegPose, LegTracks, Sole};
 
-/// A ball this high, in metres, adds nothing to the height-weighted skate.
-const SKATING_HEIGHT: f32 = 0.025;
-
 /// How far one contact slides.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ContactSlip {
@@ -66,12 +63,11 @@ fn heel_skids(yardstick: &Yardstick, tracks: &LegTracks) -> Vec<(usize, f32)> {
     skids
 }
 
-fn heights(yardstick: &Yardstick, floor: &Floor, track: &[LegPose], sole: Sole) -> Vec<[f32; 2]> {
+fn heights(yardstick: &Yardstick, floor: &Floor, track: &[LegPose], sole: Sole) -> Vec<f32> {
     let above = |point: Vec3| point.y - yardstick.ground_height(floor, point);
     let of_pose = |pose: &LegPose| {
         let [heel, ball, tip] = sole.points(pose);
-        let ball = above(ball);
-        [ball, ball.min(above(heel)).min(above(tip))]
+        above(ball).min(above(heel)).min(above(tip))
     };
     track.iter().map(of_pose).collect()
 }
@@ -85,15 +81,11 @@ pub(super) fn measure(
     let slips = || contacts.iter().map(|contact| (contact.start, contact.slip));
     let velocities: Vec<Vec<Vec3>> = (0..tracks.legs.len()).map(|leg| tracks.toe_velocities(leg)).collect();
     let speed = |leg: usize, frame: usize| horizontal(velocities[leg][frame]).length();
-    // By leg and frame: the height of the ball, and of the sole's lowest point.
-    let heights: Vec<Vec<[f32; 2]>> = zip(&tracks.legs, Sole::all(character))
+    // By leg and frame: the height of the sole's lowest point.
+    let heights: Vec<Vec<f32>> = zip(&tracks.legs, Sole::all(character))
         .map(|(track, sole)| heights(yardstick, &footing.floor, track, sole))
         .collect();
-    let lowest = |leg: usize, frame: usize| heights[leg][frame][1];
-    let weighted = |(leg, frame): (usize, usize)| {
-        let share = heights[leg][frame][0].max(0.0) / SKATING_HEIGHT;
-        (frame, if share < 1.0 { CM * speed(leg, frame) * (2.0 - share.exp2()) } else { 0.0 })
-    };
+    let lowest = |leg: usize, frame: usize| heights[leg][frame];
 
     let readings = [
         Reading::of(Figure::Slip, Percentile(1.0), slips()),
@@ -114,8 +106,6 @@ pub(super) fn measure(
             Mean,
             yardstick.steps(true).map(|(leg, frame)| (frame, CM * lowest(leg, frame).max(0.0))),
         ),
-        Reading::of(Figure::SkatingRatio, Mean, super::skating::skating_steps(yardstick, tracks)),
-        Reading::of(Figure::WeightedSkate, Mean, yardstick.frames().map(weighted)),
     ];
     (readings.into_iter().flatten().collect(), contacts)
 }

@@ -1,6 +1,7 @@
 //! The whole foot's figures. They come from the poses alone: no solver, file or slider has a say in what counts.
 
 use crate::footing::Seat;
+use crate::rig::physique::Segment;
 use glam::Vec3;
 
 use super::figure::Summary::{Mean, Percentile};
@@ -13,6 +14,8 @@ use crate::rig::Sole;
 
 /// A sole that has no mesh may be this far from where it is guessed, in cm for the reference leg.
 const GUESSED_SOLE: f32 = 2.5;
+/// A sole that is deeper than this is seen to be in the floor.
+pub(super) const SEEN_DEPTH: f32 = 1.5;
 
 /// How far one heel or toe slides in one contact.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,7 +89,16 @@ impl SoleSurvey {
         let sure_depths = match yardstick.ground.is_some() || depths.is_empty() {
             true => depths.clone(),
             false => {
-                surfaces.seats.iter().map(|seats| seats[..timeline.len].iter().map(sure).collect()).collect()
+                let of_leg = |(leg, seats): (usize, &Vec<Seat>)| {
+                    let depth = |(frame, seat): (usize, &Seat)| match sure(seat) {
+                        depth if depth > SEEN_DEPTH * character.scale() && !is_guessed => {
+                            shoe_depth(posed, leg, frame).map_or(depth, |own| own.min(depth))
+                        }
+                        depth => depth,
+                    };
+                    seats[..timeline.len].iter().enumerate().map(depth).collect()
+                };
+                surfaces.seats.iter().enumerate().map(of_leg).collect()
             }
         };
         Self { readings: readings.into_iter().flatten().collect(), slips, sure_depths }
@@ -113,4 +125,18 @@ fn depths(
         .iter()
         .map(|seats| seats[..len].iter().map(|seat| deepest(seat.above_least)).collect())
         .collect()
+}
+
+/// How deep a person's shoe really is in the floor, in cm. Footprints may be higher than the file's zero where a foot
+/// rests on its tip or its side, so a floor that near is the zero.
+fn shoe_depth(Posed { character, clip, tracks, footing }: Posed, leg: usize, frame: usize) -> Option<f32> {
+    let world = character.skeleton().world_pose(&clip.pose(frame), character.world_from_model);
+    let lowest = character
+        .physique()
+        .shapes_of(Segment::End(leg))
+        .map(|shape| shape.least_height(&world))
+        .reduce(f32::min)?;
+    let (ankle, own) = (tracks.legs[leg][frame].ankle, world[character.rig().legs[leg].ankle].translation);
+    let floor = footing.floor.height_at(ankle) - (ankle.y - own.y);
+    Some(CM * (if floor < 0.25 * character.leg_length { floor.min(0.0) } else { floor } - lowest))
 }

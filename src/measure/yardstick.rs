@@ -33,6 +33,8 @@ pub struct Yardstick<'a> {
     pub is_changed_on_purpose: bool,
     /// Whether a person has still to choose between two readings of it.
     pub has_question: bool,
+    /// Whether the input is on another character than its file had, and so is only a step on the way.
+    pub is_retargeted: bool,
     /// Uneven ground, which takes the floor's place.
     pub ground: Option<&'a (dyn Ground + 'static)>,
     /// How fast the input's ground seems to move on each frame: what provoking added, where the

@@ -20,7 +20,7 @@ impl LegCorrection {
     #[inline(always)]
     pub fn apply(&self, input: &LegPose, pelvis_offset: Vec3, stance: Stance) -> (SolvedLeg, LegTargets) {
         let (toe, lever) = (input.toe + self.toe, HeelLever::new(&stance.tilted(input)));
-        let ankle = toe + Vec3::from(lever.at(self.lift.max(0.0)).0);
+        let ankle = toe + Vec3::from(lever.at(self.lift).0);
         let hinge = Hinge::new(input.hip, input.knee, input.ankle, input.knee_axis);
         let solved =
             solve_leg(input, &hinge, &LegGoal { pelvis_offset, bend_change: self.bend, ankle, toe, stance });

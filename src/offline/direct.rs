@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::correction::LegCorrection;
 use super::energy::Window;
-use super::goals::{self, Goal};
+use super::goals::{self, LegGoals};
 use super::problem::{Landing, Problem};
 use crate::math::{Timeline, smoothstep};
 use crate::progress::{Cancelled, Progress};
@@ -26,6 +26,8 @@ const FADE: f32 = 0.5;
 pub struct Corrections {
     /// Added to the pelvis, in world space.
     pub pelvis: Vec<Vec3>,
+    /// On a long body, added in its place to the legs at the far end of the back.
+    pub far_end: Vec<Vec3>,
     /// For each leg.
     pub legs: Vec<Vec<LegCorrection>>,
 }
@@ -75,17 +77,20 @@ impl Split {
         &self,
         index: usize,
         problem: &Problem,
-        goals: &[Vec<Goal>],
+        (goals, tether): (&[LegGoals], Option<&[Vec3]>),
         settings: &OfflineSettings,
     ) -> Corrections {
         let (places, kept) = (self.places(index, MARGIN), self.places(index, FADE));
         let frames: Vec<usize> = places.clone().map(|place| self.timeline.step(0, place)).collect();
         let mut window =
             Window::new(problem, goals, &frames, self.timeline.cyclic && self.count == 1, settings);
+        if let Some(tether) = tether {
+            window.tether(frames.iter().map(|&frame| tether[frame]));
+        }
         window.minimise(settings.steps, kept.start.abs_diff(places.start)..kept.end.abs_diff(places.start));
         let of_leg = |leg: usize| (0..frames.len()).map(|frame| window.leg(frame, leg)).collect();
         let pelvis = (0..frames.len()).map(|frame| window.pelvis(frame)).collect();
-        Corrections { pelvis, legs: (0..goals.len()).map(of_leg).collect() }
+        Corrections { pelvis, far_end: Vec::new(), legs: (0..goals.len()).map(of_leg).collect() }
     }
 
     /// Cross-fades the `windows` into corrections for the whole timeline.
@@ -96,6 +101,7 @@ impl Split {
         let (len, legs) = (self.timeline.len, windows[0].legs.len());
         let mut joined = Corrections {
             pelvis: vec![Vec3::ZERO; len],
+            far_end: Vec::new(),
             legs: vec![vec![LegCorrection::default(); len]; legs],
         };
         for (index, part) in windows.into_iter().enumerate() {
@@ -138,8 +144,30 @@ pub fn solve(
     solve_with(problem, &landings, settings, progress)
 }
 
+/// Each end of a long body is then solved again with its own legs, so that they do not fight over one height.
 fn solve_with(
     problem: &Problem,
+    landings: &[Landing],
+    settings: &OfflineSettings,
+    progress: &Progress,
+) -> Result<Corrections, Cancelled> {
+    let all = Vec::from_iter(0..problem.soles.len());
+    let (far, near): (Vec<usize>, Vec<usize>) = all.iter().partition(|&&leg| problem.is_far(leg));
+    let together = solve_legs(problem, (&all, None), landings, settings, progress)?;
+    if far.is_empty() {
+        return Ok(together);
+    }
+    let [near_end, far_end] = [&near, &far]
+        .map(|legs| solve_legs(problem, (legs, Some(&together.pelvis)), landings, settings, progress));
+    let (mut whole, far_end) = (near_end?, far_end?);
+    far.into_iter().zip(far_end.legs).for_each(|(leg, corrections)| whole.legs.insert(leg, corrections));
+    Ok(Corrections { far_end: far_end.pelvis, ..whole })
+}
+
+/// With a `tether`, the pelvis stays near that in plan.
+fn solve_legs(
+    problem: &Problem,
+    (legs, tether): (&[usize], Option<&[Vec3]>),
     landings: &[Landing],
     settings: &OfflineSettings,
     progress: &Progress,
@@ -147,11 +175,11 @@ fn solve_with(
     let (split, done) = (Split::new(problem.tracks.timeline()), AtomicUsize::new(0));
     // Windows could each choose another spot for a contact that outlasts their margin.
     let pin_from = if split.count > 1 { split.timeline.frames(MARGIN - FADE) } else { usize::MAX };
-    let goals: Vec<Vec<Goal>> =
-        (0..problem.soles.len()).map(|leg| goals::of_leg(problem, leg, landings, pin_from)).collect();
+    let goals: Vec<LegGoals> =
+        legs.iter().map(|&leg| (leg, goals::of_leg(problem, leg, landings, pin_from))).collect();
     let solve_window = |index: usize| {
         progress.report(done.fetch_add(1, Ordering::Relaxed) as f32 / split.count as f32)?;
-        Ok(split.solve(index, problem, &goals, settings))
+        Ok(split.solve(index, problem, (&goals, tether), settings))
     };
     let mut joined =
         split.join((0..split.count).into_par_iter().map(solve_window).collect::<Result<_, _>>()?);

@@ -10,7 +10,7 @@ use std::ops::Range;
 use glam::{DVec4, Vec3};
 
 use super::correction::LegCorrection;
-use super::goals::Goal;
+use super::goals::{Goal, LegGoals};
 use super::link::Link;
 use super::problem::Problem;
 use super::shins::Shins;
@@ -33,6 +33,8 @@ const PIN_WEIGHT: f64 = 30.0;
 
 /// Keeps the pelvis where a knee or a hand that is down needs it.
 const BODY_HOLD_WEIGHT: f64 = 30.0;
+/// Keeps the two ends of a long body together, since a back cannot stretch.
+const TETHER_WEIGHT: f64 = 30.0;
 /// Keeps a heel that is down from lifting.
 const HEEL_DOWN_WEIGHT: f64 = 100.0;
 
@@ -62,7 +64,7 @@ impl Window {
     /// `frames` are those of the clip, in order.
     pub(super) fn new(
         problem: &Problem,
-        goals: &[Vec<Goal>],
+        goals: &[LegGoals],
         frames: &[usize],
         cyclic: bool,
         settings: &OfflineSettings,
@@ -72,12 +74,7 @@ impl Window {
             (layout.frames * layout.unknowns, Vec::with_capacity(frames.len() * goals.len()));
         let in_order = (0..layout.frames).map(|place| frames[layout.frame(place)]);
         for frame in in_order.clone() {
-            links.extend(
-                goals
-                    .iter()
-                    .enumerate()
-                    .map(|(leg, goals)| Link::new(problem, leg, frame, goals[frame].rise)),
-            );
+            links.extend(goals.iter().map(|(leg, goals)| Link::new(problem, *leg, frame, goals[frame].rise)));
         }
         let mut window = Self {
             layout,
@@ -91,7 +88,7 @@ impl Window {
         };
         window.add_smoothness(problem, frames, settings);
         window.hold_body(problem, frames);
-        goals.iter().enumerate().for_each(|(leg, goals)| window.add_goals(problem, leg, goals, frames));
+        goals.iter().enumerate().for_each(|(leg, (_, goals))| window.add_goals(problem, leg, goals, frames));
         window
     }
 
@@ -125,6 +122,15 @@ impl Window {
             }
             let hold = f64::from(problem.body_holds[frame]);
             self.couple(index, index, PELVIS, DVec4::splat((BODY_HOLD_WEIGHT * hold).powi(2)));
+        }
+    }
+
+    /// Draws the pelvis toward these offsets in plan, one for each frame.
+    pub(super) fn tether(&mut self, offsets: impl Iterator<Item = Vec3>) {
+        let stiffness = DVec4::new(1.0, 0.0, 1.0, 0.0) * TETHER_WEIGHT.powi(2);
+        for (frame, offset) in offsets.enumerate() {
+            self.couple(frame, frame, PELVIS, stiffness);
+            self.pull[self.layout.index(frame, PELVIS)] += stiffness * offset.extend(0.0).as_dvec4();
         }
     }
 
@@ -214,7 +220,11 @@ impl Window {
     pub(super) fn leg(&self, frame: usize, leg: usize) -> LegCorrection {
         let [x, z, lift, bend] = self.values[self.layout.index(frame, 1 + leg)].as_vec4().to_array();
         let link = &self.links[self.layout.place(frame) * (self.layout.unknowns - 1) + leg];
-        LegCorrection { toe: Vec3::new(x, link.rise, z), lift: lift / self.scale, bend: bend / self.scale }
+        LegCorrection {
+            toe: Vec3::new(x, link.rise, z),
+            lift: (lift / self.scale).max(link.least_lift),
+            bend: bend / self.scale,
+        }
     }
 }
 

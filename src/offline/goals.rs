@@ -25,6 +25,9 @@ pub(super) struct Goal {
     pub heel_down: f32,
 }
 
+/// A leg, and its goal on each frame.
+pub(super) type LegGoals = (usize, Vec<Goal>);
+
 /// One leg's goals for each frame of the timeline. A stance is pinned at the first of `landings` that it has or,
 /// if it lasts `pin_from` frames, where it stands on average.
 pub(super) fn of_leg(problem: &Problem, leg: usize, landings: &[Landing], pin_from: usize) -> Vec<Goal> {
@@ -52,7 +55,7 @@ pub(super) fn of_leg(problem: &Problem, leg: usize, landings: &[Landing], pin_fr
         }
     };
     let mut goals: Vec<Goal> = (0..timeline.len).map(goal).collect();
-    if heel_holds.iter().all(|&hold| hold == 0.0) {
+    if problem.soles[leg].has_heel && heel_holds.iter().all(|&hold| hold == 0.0) {
         steady_heel_strikes(problem, leg, &mut goals);
     }
 

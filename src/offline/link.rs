@@ -10,6 +10,8 @@ use crate::math::wide::Lanes;
 const LENGTH_STIFFNESS: f32 = 300.0 * 300.0;
 /// Keeps a heel out of the floor, and a knee from locking.
 const LIMIT_STIFFNESS: f32 = 60.0 * 60.0;
+/// In radians.
+const MOST_HOCK_DROP: f32 = 0.3;
 /// Added to the angles' Hessian, to shorten steps where the model is poor.
 const ANGLE_DAMPING: f32 = 0.1;
 
@@ -18,7 +20,9 @@ pub(super) struct Link {
     hinge: Hinge,
     lever: HeelLever,
     toe_to_hip: Vec3A,
-
+    /// In radians. A heel stays out of the floor, and a raised hock may come down a little.
+    pub least_lift: f32,
+    least_bend: f32,
     /// The toe's vertical correction.
     pub rise: f32,
     /// The force along the leg that the last step predicted.
@@ -51,7 +55,8 @@ impl Link {
             hinge: Hinge::new(pose.hip, pose.knee, pose.ankle, pose.knee_axis),
             lever,
             toe_to_hip: Vec3A::from(pose.hip - pose.toe - Vec3::Y * (rise + problem.pelvis_drops[frame])),
-
+            least_lift: if problem.soles[leg].has_heel { 0.0 } else { -MOST_HOCK_DROP },
+            least_bend: problem.least_bend,
             rise,
             tension: 0.0,
             model: Linear::default(),
@@ -74,7 +79,10 @@ impl Link {
         // A taut leg resists being swung, and its knee being bent. Without that the steps oscillate.
         let taut = self.tension.max(0.0);
         let curvatures = of_angles(up_leg.dot(arm).max(0.0), 0.25 * length) * (taut * per_metre * per_metre);
-        let under = of_angles(-lift, (self.hinge.bend().min(LEAST_BEND) - total_bend) * scale);
+        let under = of_angles(
+            self.least_lift * scale - lift,
+            (self.hinge.bend().min(self.least_bend) - total_bend) * scale,
+        );
         let limits = Vec4::select(under.cmpgt(Vec4::ZERO), Vec4::splat(LIMIT_STIFFNESS), Vec4::ZERO);
         self.model = Linear {
             stretch: distance - length,

@@ -29,23 +29,26 @@ pub(crate) struct Problem<'a> {
     pub(super) body_holds: &'a [f32],
     /// In metres.
     pub(super) shin_gap: f32,
+    /// No knee is straightened past this many radians.
+    pub(super) least_bend: f32,
     /// How many times longer the legs are than the reference leg.
     pub(super) scale: f32,
     /// How freely the pelvis moves: not at all where the file could not store that.
     pub(super) pelvis_weight: f32,
+    /// For each leg of a long body, whether it hangs from the far end of the back.
+    far_legs: Vec<bool>,
 }
 
 impl<'a> Problem<'a> {
     pub fn new(
-        character: &Character,
+        (character, poser): (&Character, &Poser),
         (tracks, footing, surfaces): (&'a LegTracks, &'a Footing, &'a Surfaces),
         shares: &'a [f32],
         body_holds: &'a [f32],
         settings: &Settings,
     ) -> Self {
         let (timeline, scale, soles) = (tracks.timeline(), character.scale(), &surfaces.soles);
-        let pelvis_weight =
-            if Poser::new(character).can_move_pelvis() { settings.offline.pelvis_weight } else { 0.0 };
+        let pelvis_weight = if poser.can_move_pelvis() { settings.offline.pelvis_weight } else { 0.0 };
         let drop = |(error, share): (&f32, &f32)| error * share * pelvis_weight.min(1.0);
         let pelvis_drops: Vec<f32> = surfaces.body_error.iter().zip(shares).map(drop).collect();
         let seat = |(leg, &sole): (usize, &Sole)| {
@@ -65,9 +68,16 @@ impl<'a> Problem<'a> {
             shares,
             body_holds,
             shin_gap,
+            least_bend: settings.offline.softening.to_radians(),
             scale,
             pelvis_weight,
+            far_legs: poser.far_legs().filter(|_| pelvis_weight > 0.0).unwrap_or_default().to_vec(),
         }
+    }
+
+    /// Whether `leg` is solved with the far end of a long back.
+    pub(super) fn is_far(&self, leg: usize) -> bool {
+        self.far_legs.get(leg) == Some(&true)
     }
 
     /// Whether nothing may change on `frame`.

@@ -28,7 +28,7 @@ const ON_EDGE: [f32; 2] = [0.15, 0.3];
 /// A foot is never pitched by more than this many radians, however far under the floor it points.
 const MOST_PITCH: f32 = 0.4;
 /// Each round finds the parts that are too low, and follows the pitch's arc more closely.
-const MOST_ROUNDS: usize = 8;
+const MOST_ROUNDS: usize = 12;
 /// A round that turns the foot by less than this many radians is the last.
 const SETTLED: f32 = 0.01;
 
@@ -103,14 +103,15 @@ impl Seating<'_> {
             .zip(rolls)
             .map(|(pose, &roll)| Levers::new(pose, &self.sole, roll, per_metre))
             .collect();
-        let (mut values, mut pushed) =
-            (vec![[0.0; 2]; self.timeline.len], vec![[false; 2]; self.timeline.len]);
+        let mut values = vec![[0.0; 2]; self.timeline.len];
+        // For each part that the last round pushed up, the slope and the least rise that it asked for.
+        let mut pushes = vec![[None::<(f32, f32)>; 2]; self.timeline.len];
         for round in 0..MOST_ROUNDS {
             let (mut curves, mut is_settled) = (blank.clone(), round > 0);
             for (frame, (levers, seat)) in levers.iter().zip(self.seats).enumerate() {
                 let ([rise, pitch], share) = (values[frame], self.shares[frame]);
                 let lifts = levers.lifts(pitch);
-                for (part, is_pushed) in pushed[frame].iter_mut().enumerate() {
+                for (part, push) in pushes[frame].iter_mut().enumerate() {
                     let (lifted, slope) = lifts[part];
                     // The rise, and the pitch times its slope, that would lower the part by `height`.
                     let lowering = |height: f32| {
@@ -120,13 +121,15 @@ impl Seating<'_> {
                     if hold > 0.0 {
                         curves.ask(terms, lowering(seat.above_rest[part]), REST_WEIGHT * hold);
                     }
-                    let least = lowering(
-                        seat.above_least[part]
-                            / if seat.above_least[part] > 0.0 { share.max(1e-3) } else { 1.0 },
-                    );
-                    let is_low = rise + slope * pitch < least - 1e-5;
-                    is_settled &= *is_pushed || rise + slope * pitch > least - 1e-3;
-                    *is_pushed = is_low;
+                    let room = seat.above_least[part] - [0.0, seat.swing_margin][part];
+                    let least = lowering(if room > 0.0 { room / share.max(1e-3) } else { room });
+                    // A push is judged as it was asked. By the pitch's new arc, one that is needed can seem spare.
+                    let (asked_slope, asked) = push.unwrap_or((slope, least));
+                    let over = rise + asked_slope * pitch - asked;
+                    // A push that is no longer needed holds the part down, so it too takes another round.
+                    is_settled &= if push.is_some() { over < 1e-4 } else { over > -1e-3 };
+                    let is_low = over < if push.is_some() { 0.0 } else { -1e-5 };
+                    *push = is_low.then_some((slope, least));
                     if is_low {
                         curves.ask(terms, least, FLOOR_WEIGHT);
                     }

@@ -59,13 +59,15 @@ impl Pipeline {
         self.can_take_all_actors() && edits.is_some_and(|edits| edits.rig.all_actors)
     }
 
-    /// Only one of them can be put on another character, taken to another speed or played under game conditions.
+    /// Only one of them can be put on another character, taken to another speed, cut, mirrored or played under game conditions.
     fn can_take_all_actors(&self) -> bool {
         let keeps_frames = |clip: usize| {
             let settings = self.settings_of(clip);
             settings.speed.wanted == 0.0 && !settings.game.is_active()
         };
-        self.source.cast.is_none() && self.clips().into_iter().all(keeps_frames)
+        self.source.cast.is_none()
+            && self.source.made.is_empty()
+            && self.clips().into_iter().all(keeps_frames)
     }
 
     /// Lists the actors, if the user may not know that some are left out.

@@ -34,9 +34,13 @@ impl Pipeline {
         {
             (adapted, settings.game.other_clip) = adapted.beside(other);
         }
-        let (settings, choices) =
-            adapted.carried_into(&settings, self.choices_for(clip, adapted.clip(), adapted.cadence));
-        let take = crate::game::take(adapted.character.clone(), adapted.clip(), &settings, &choices);
+        let choices = self.choices_for(clip, adapted.clip(), adapted.cadence);
+        let take = if settings.game.is_active() {
+            let (settings, choices) = adapted.carried_into(&settings, choices);
+            crate::game::take(adapted.character.clone(), adapted.clip(), &settings, &choices)
+        } else {
+            adapted.take_with(&settings, choices)
+        };
         Ok(Some(take.map_err(|problem| self.blame_contacts(problem))?))
     }
 
@@ -51,7 +55,8 @@ impl Pipeline {
     /// The clip as its file has it, with any contacts that were given for it.
     pub(super) fn source_take(&self, clip: usize, settings: &Settings) -> Result<Take> {
         let character = self.source.performer().clone();
-        let choices = TakeChoices { contacts: self.take_choices(clip).contacts, ..TakeChoices::default() };
+        let TakeChoices { contacts, steps, .. } = self.take_choices(clip);
+        let choices = TakeChoices { contacts, steps, ..TakeChoices::default() };
         let settings = plain(settings).rescaled(character.leg_length);
         Take::new(character, &self.motion(clip)?, &settings, &choices)
             .map_err(|problem| self.blame_contacts(problem))
@@ -61,7 +66,7 @@ impl Pipeline {
         let Some(cast) = self.source.recast() else { return Ok(None) };
         let take = self.source_take(clip, settings)?;
         Ok(match cast.people() {
-            Ok([source, target]) => Some(Adapted::retargeted(&take, source, target, &settings.retarget)),
+            Ok(people) => Some(Adapted::retargeted_for(&take, self.method, people, &settings.retarget)),
             Err(_) => Adapted::on_its_kind(&take, &cast.target.character),
         })
     }

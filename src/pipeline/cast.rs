@@ -14,7 +14,7 @@ use crate::rig::{Character, Humanoid};
 use crate::settings::{BoneChoices, BoneNames, RigChoices};
 
 /// A body with its bone map, whether or not that is whole.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub file: PathBuf,
     pub character: Arc<Character>,
@@ -23,7 +23,7 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    fn new(document: &Document, rig: &RigChoices, chosen: &BoneNames) -> Result<Self> {
+    pub(super) fn new(document: &Document, rig: &RigChoices, chosen: &BoneNames) -> Result<Self> {
         let blame = |problem| PipelineError::Rig { file: document.path.clone(), problem };
         let mut character = Character::new(document.asset.clone(), rig).map_err(blame)?;
         let with_chosen_legs = character.choices_with(chosen, rig);
@@ -55,7 +55,7 @@ impl Member {
         }
     }
 
-    fn person(&self) -> Result<&Person> {
+    pub(super) fn person(&self) -> Result<&Person> {
         let blame = |problem: &RetargetError| PipelineError::Retarget {
             file: self.file.clone(),
             problem: problem.clone(),
@@ -64,7 +64,7 @@ impl Member {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cast {
     pub source: Member,
     pub target: Member,

@@ -1,3 +1,4 @@
+use crate::cycles::CycleError;
 use std::path::PathBuf;
 
 use crate::chain::ChainError;
@@ -68,6 +69,17 @@ pub enum PipelineError {
         clip: String,
         /// Why not.
         problem: SpeedError,
+    },
+    /// A clip does not hold the cycle that was asked for.
+    #[error("{}: {clip}: {problem}", file.display())]
+    #[non_exhaustive]
+    Cycle {
+        /// The animation file.
+        file: PathBuf,
+        /// The clip's name.
+        clip: String,
+        /// Why not.
+        problem: CycleError,
     },
     /// Given contacts name a foot that the rig lacks.
     #[error("{}: {problem}", file.display())]

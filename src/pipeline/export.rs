@@ -1,5 +1,8 @@
 //! The last stages: solving the chosen clips, and writing them.
 
+use super::outgoing::Outgoing;
+#[cfg(feature = "viewer")]
+use crate::anim::Clip;
 use crate::formats::ExportOptions;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,10 +12,8 @@ use rayon::prelude::*;
 use super::error::{PipelineError, Result};
 use super::gathered::Gathered;
 use super::stages::Pipeline;
-use crate::anim::Clip;
 use crate::bake::Bake;
-use crate::formats::{self, Document, Export, Exported, Format};
-use crate::mannequin;
+use crate::formats::{self, Document, Exported};
 use crate::progress::Progress;
 use crate::terrain::Shape;
 use crate::warning::Warning;
@@ -25,6 +26,10 @@ pub struct Fixed {
     bakes: Vec<Bake>,
     /// Those of the file's other characters, if all are fixed.
     others: Vec<Self>,
+    /// Whether its clips are saved in place, whatever their settings say.
+    stays: bool,
+    /// The place among the bakes of the only one that is saved, in a file that has no other clip.
+    alone: Option<usize>,
 }
 
 impl Pipeline {
@@ -54,30 +59,21 @@ impl Pipeline {
         let bakes = clips.par_iter().map(bake).collect::<Result<_>>()?;
         let others =
             self.other_actors()?.iter().map(|other| other.fix_watched(progress)).collect::<Result<_>>()?;
-        Ok(Fixed { bakes, others, pipeline: self.clone() })
+        Ok(Fixed { bakes, others, pipeline: self.clone(), stays: false, alone: None })
     }
 
     /// Writes `clip`, which is on this skeleton but not from this file, as a new file.
     #[cfg(feature = "viewer")]
     pub(crate) fn export_new_clip(&self, clip: Clip, path: &Path) -> Result<Exported> {
-        self.export(
-            &self.document().with_only(clip.clone()),
-            vec![(0, clip)],
-            &self.export_options,
-            path,
-            true,
-        )
+        self.allow_export(path)?;
+        let replaces = self.source.cast.is_none().then_some(0);
+        let outgoing =
+            Outgoing { replaces, clip: clip.clone(), played: Default::default(), roots: Vec::new() };
+        self.gather(&self.document().with_only(clip), vec![outgoing], self.export_options.clone())
+            .write(path, true)
     }
 
-    /// The one place where clips are written. Each comes with the index of the one of `document` that it replaces.
-    fn export(
-        &self,
-        document: &Document,
-        clips: Vec<(usize, Clip)>,
-        options: &ExportOptions,
-        path: &Path,
-        overwrite: bool,
-    ) -> Result<Exported> {
+    fn allow_export(&self, path: &Path) -> Result<()> {
         let ground = (0..self.source.clips.len()).filter_map(|clip| {
             if let Shape::Mesh(file) = &self.terrain(clip).shape { Some(file) } else { None }
         });
@@ -85,19 +81,13 @@ impl Pipeline {
         if self.is_project && read.any(|file| formats::inputs::is_same_file(path, file)) {
             return Err(PipelineError::ReplacesSource { file: path.to_owned() });
         }
-        self.source.require_fit()?;
-        if let Some(cast) = &self.source.cast {
-            return Gathered::new(cast, options, document, clips)?.write(path, overwrite);
-        }
-        let character = self.character();
-        let needs_body = document.asset.model.meshes.is_empty()
-            && matches!(Format::of(path), Some(Format::Glb | Format::Fbx));
-        let export = Export {
-            clips,
-            world_from_model: character.world_from_model,
-            fallback_model: needs_body.then(|| mannequin::body(character)),
-        };
-        Ok(formats::export_with(document, &export, options, path, overwrite)?)
+        self.source.require_fit()
+    }
+
+    /// `clips`, on their way into `document` or, if they are on another character, into the file of that.
+    fn gather(&self, document: &Document, clips: Vec<Outgoing>, options: ExportOptions) -> Gathered {
+        let document = self.source.cast.as_ref().map_or(document, |cast| &cast.document).clone();
+        Gathered { document, character: self.character().clone(), options, clips }
     }
 }
 
@@ -115,7 +105,13 @@ impl Fixed {
     /// The bakes of every actor, each with what reports call it.
     pub fn titled_bakes(&self) -> impl Iterator<Item = (String, &Bake)> {
         let all = std::iter::once(self).chain(&self.others);
-        all.flat_map(|fixed| fixed.bakes.iter().map(|bake| (fixed.pipeline.title_of(&bake.clip.name), bake)))
+        all.flat_map(|fixed| {
+            fixed
+                .bakes
+                .iter()
+                .enumerate()
+                .map(|(place, bake)| (fixed.pipeline.title_of(&fixed.written_name(place)), bake))
+        })
     }
 
     /// Writes a new file, in the format that its extension names. It is read back and compared before it is kept.
@@ -128,50 +124,104 @@ impl Fixed {
         self.write(path.as_ref(), true)
     }
 
-    /// The clips, to be written with those of other files, if they are on another character.
-    pub(crate) fn gathered(&self) -> Result<Option<Gathered>> {
-        let gather =
-            |cast| Gathered::new(cast, &self.export_options(), self.pipeline.document(), self.clips()?);
-        self.pipeline.source.cast.as_ref().map(gather).transpose()
+    /// The same, to be saved with no travel or turning if it `stays`.
+    pub(crate) fn staying(&self, stays: bool) -> Self {
+        Self { stays, ..self.clone() }
     }
 
-    /// The chosen options, with what solving has done and found.
-    fn export_options(&self) -> ExportOptions {
-        let repeats_first = |bake: &Bake| {
-            Some((bake.clip.name.clone(), bake.take.tracks.cycle?.period < bake.clip.frame_count))
+    /// Each clip's name as it is written, with what saves it in a file of its own.
+    pub(crate) fn split(&self) -> impl Iterator<Item = (String, Self)> {
+        (0..self.bakes.len())
+            .map(|place| (self.written_name(place), Self { alone: Some(place), ..self.clone() }))
+    }
+
+    /// For each clip that is a cycle, its frames in the source.
+    pub(crate) fn cycle_frames(&self) -> impl Iterator<Item = Option<[usize; 2]>> {
+        self.pipeline.clips().into_iter().map(|clip| self.pipeline.recipe_of(clip).cycle)
+    }
+
+    /// Whether it is on a character from another file.
+    fn is_on_another_character(&self) -> bool {
+        self.pipeline.source.cast.is_some()
+    }
+
+    /// The clips, ready to be written.
+    pub(crate) fn gathered(&self) -> Result<Gathered> {
+        let (pipeline, options) = (&self.pipeline, self.export_options());
+        if self.bakes.len() > 1 && options.name.as_ref().is_some_and(|name| !name.contains("{clip}")) {
+            let why = format!(
+                "{} clips cannot share one; choose a clip, or put {{clip}} in the name",
+                self.bakes.len()
+            );
+            return Err(PipelineError::BadOption { name: "name".to_owned(), why });
+        }
+        let (document, indices) = (pipeline.document(), pipeline.clips());
+        let outgoing = |place: usize| {
+            let (index, bake) = (indices[place], &self.bakes[place]);
+            let mut whole = pipeline.cut(&pipeline.source.clips[index].1)?;
+            for fixed in std::iter::once(self).chain(&self.others) {
+                let bake = &fixed.bakes[place];
+                fixed
+                    .pipeline
+                    .graft(if self.stays { bake.clip_in_place() } else { bake.export_clip() }, &mut whole);
+            }
+            whole.name = self.written_name(place);
+            let mut outgoing = Outgoing::new(
+                bake,
+                whole,
+                self.stays || bake.is_exported_in_place(),
+                options.root_bone.is_some(),
+            );
+            if !self.is_on_another_character() {
+                outgoing.replaces = Some(index).filter(|&index| index < document.asset.clips.len());
+            } else if !options.is_cut() {
+                outgoing.clip = formats::with_lead(&outgoing.clip, document.held_start(index))
+                    .map_err(|problem| problem.in_file(&document.path))?;
+            }
+            Ok(outgoing)
         };
+        Ok(pipeline.gather(document, self.places().map(outgoing).collect::<Result<_>>()?, options))
+    }
+
+    /// Those of the bakes that are saved.
+    fn places(&self) -> std::ops::Range<usize> {
+        self.alone.map_or(0..self.bakes.len(), |place| place..place + 1)
+    }
+
+    fn written_name(&self, place: usize) -> String {
+        let (own, file) =
+            (&self.bakes[place].clip.name, self.pipeline.document().path.file_stem().unwrap_or_default());
+        let filled = |name: &String| {
+            Vec::from_iter(name.split("{clip}").map(|part| part.replace("{file}", &file.to_string_lossy())))
+                .join(own)
+        };
+        self.pipeline.export_options.name.as_ref().map_or_else(|| own.clone(), filled)
+    }
+
+    /// The chosen options, with what solving has done.
+    fn export_options(&self) -> ExportOptions {
+        let has_cycle =
+            self.pipeline.clips().into_iter().any(|clip| self.pipeline.source.seam_of(clip).is_some());
         ExportOptions {
             are_cut: true,
-            loops: self.bakes.iter().filter_map(repeats_first).collect(),
+            has_cycle,
+            is_alone: self.alone.is_some(),
             ..self.pipeline.export_options.clone()
         }
     }
 
     /// What [`Self::save`] would write in the source's own format, at each clip's own rate, and its warnings.
     pub fn to_bytes(&self) -> Result<(Vec<u8>, Vec<Warning>)> {
-        let (document, world_from_model) =
-            (self.pipeline.document(), self.pipeline.character().world_from_model);
-        Ok(formats::to_bytes(
-            document,
-            &Export { clips: self.clips()?, world_from_model, fallback_model: None },
-            &document.path,
-        )?)
+        let gathered = self.gathered()?;
+        Ok(formats::to_bytes(&gathered.document, &gathered.export(), &gathered.document.path)?)
     }
 
     pub(crate) fn write(&self, path: &Path, overwrite: bool) -> Result<Exported> {
-        self.pipeline.export(self.pipeline.document(), self.clips()?, &self.export_options(), path, overwrite)
-    }
-
-    /// Each solved clip with every actor's part in it, and its index in the file.
-    fn clips(&self) -> Result<Vec<(usize, Clip)>> {
-        let document = self.pipeline.document();
-        let solved = self.pipeline.clips().into_iter().enumerate().map(|(place, index)| {
-            let mut whole = self.pipeline.cut(&document.asset.clips[index])?;
-            for fixed in std::iter::once(self).chain(&self.others) {
-                fixed.pipeline.graft(fixed.bakes[place].export_clip(), &mut whole);
-            }
-            Ok((index, whole))
-        });
-        solved.collect()
+        self.pipeline.allow_export(path)?;
+        let gathered = self.gathered()?;
+        match self.pipeline.needs_standard_skeleton(path) {
+            true => self.pipeline.export_standard((&self.bakes[self.places()], gathered), path, overwrite),
+            false => gathered.write(path, overwrite),
+        }
     }
 }

@@ -1,79 +1,117 @@
-//! The clips of any number of files, on one character and in its own file.
+//! The clips of any number of files, on one character and on their way into its file.
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
-use glam::Affine3A;
+use super::error::{PipelineError, Result};
+use super::outgoing::Outgoing;
+use super::root_bone;
+use crate::formats::{self, Document, Export, ExportOptions, Exported, Format, Regrown};
+use crate::mannequin;
+use crate::rig::Character;
+use crate::warning::{Warning, WarningKind};
 
-use super::cast::Cast;
-use super::error::Result;
-use crate::anim::Clip;
-use crate::formats::{self, Document, Export, ExportOptions, Exported};
-use crate::warning::WarningKind;
-
-/// Solved clips that wait to be added to a character's file.
+/// Solved clips that wait to be written.
 #[derive(Clone, Debug)]
 pub(crate) struct Gathered {
-    character: Document,
-    world_from_model: Affine3A,
-    options: ExportOptions,
-
-    /// Each with, if it loops, whether its last frame repeats its first.
-    clips: Vec<(Clip, Option<bool>)>,
+    /// The character's file.
+    pub(super) document: Document,
+    pub(super) character: Arc<Character>,
+    pub(super) options: ExportOptions,
+    pub(super) clips: Vec<Outgoing>,
 }
 
 impl Gathered {
-    /// Each of `clips` comes with its index in the file of the `motion`.
-    pub(super) fn new(
-        cast: &Cast,
-        options: &ExportOptions,
-        motion: &Document,
-        clips: Vec<(usize, Clip)>,
-    ) -> Result<Self> {
-        let mut options = options.clone();
-        let with_lead = |(index, clip): (usize, Clip)| {
-            let lead = if options.frames.is_some() { 0.0 } else { motion.held_start(index) };
-            let whole = formats::with_lead(&clip, lead).map_err(|problem| problem.in_file(&motion.path))?;
-            let repeats_first =
-                options.loops.remove(&clip.name).filter(|_| whole.frame_count == clip.frame_count);
-            Ok((whole, repeats_first))
-        };
-        let clips = clips.into_iter().map(with_lead).collect::<Result<_>>()?;
-        Ok(Self {
-            character: cast.document.clone(),
-            world_from_model: cast.target.character.world_from_model,
-            options,
-            clips,
-        })
-    }
-
     /// Takes the clips of `other`, which are on the same character.
     pub fn join(&mut self, other: Self) {
         self.clips.extend(other.clips);
     }
 
-    /// Writes the character with the clips added. None replaces a clip that it has: a name that is taken gets a number.
+    /// Writes the character's file with the clips in it.
     pub fn write(mut self, path: &Path, overwrite: bool) -> Result<Exported> {
-        let own = &self.character.asset.clips;
-        let mut taken: HashSet<String> = own.iter().map(|clip| clip.name.clone()).collect();
-        let mut renamed = Vec::new();
-        let mut clips = self.clips;
-        for (clip, repeats_first) in &mut clips {
-            let numbered = (2..).map(|number| format!("{} {number}", clip.name));
-            let name = [clip.name.clone()].into_iter().chain(numbered).find(|name| !taken.contains(name));
-            let name = name.unwrap_or_default();
-            if name != clip.name {
-                renamed
-                    .push(format!("there is already a clip \"{}\", so the new one is \"{name}\"", clip.name));
-            }
-            taken.insert(name.clone());
-            self.options.loops.extend(repeats_first.map(|it| (name.clone(), it)));
-            clip.name = name;
+        if self.options.is_alone
+            && let [only] = &mut self.clips[..]
+        {
+            (self.document, only.replaces) = self.document.with_no_clip_but(only.replaces, path)?;
         }
-        let clips = (own.len()..).zip(clips.into_iter().map(|(clip, _)| clip)).collect();
-        let export = Export { clips, world_from_model: self.world_from_model, fallback_model: None };
-        let mut exported = formats::export_with(&self.character, &export, &self.options, path, overwrite)?;
-        exported.warnings.extend(renamed.into_iter().map(|it| WarningKind::Lost.warn(it)));
+        let mut warnings = self.tell_names_apart(path)?;
+        let regrown = match &self.options.root_bone {
+            Some(name) => {
+                warnings.extend(self.look_alike(name));
+                root_bone::fill(name, (&self.document, &self.character), &mut self.clips, path)?
+            }
+            None => Regrown::unchanged(&self.document),
+        };
+        let needs_body = self.document.asset.model.meshes.is_empty()
+            && matches!(Format::of(path), Some(Format::Glb | Format::Fbx));
+        let fallback_model = needs_body.then(|| regrown.model(&mannequin::body(&self.character)));
+        self.options.played = self.clips.iter().map(|it| (it.clip.name.clone(), it.played.clone())).collect();
+        let export = Export { fallback_model, ..self.export() };
+        let mut exported = formats::export_with(&regrown.document, &export, &self.options, path, overwrite)?;
+        exported.warnings.extend(warnings);
         Ok(exported)
+    }
+
+    /// Each clip with the index that it replaces, or that it is added at.
+    pub(super) fn export(&self) -> Export {
+        let mut added = self.document.asset.clips.len()..;
+        let placed =
+            |it: &Outgoing| (it.replaces.or_else(|| added.next()).unwrap_or_default(), it.clip.clone());
+        Export {
+            clips: self.clips.iter().map(placed).collect(),
+            world_from_model: self.character.world_from_model,
+            fallback_model: None,
+        }
+    }
+
+    /// A clip that is added never replaces one: a name that is taken gets a number.
+    fn tell_names_apart(&mut self, path: &Path) -> Result<Vec<Warning>> {
+        let own = &self.document.asset.clips;
+        let is_kept = |index: &usize| {
+            self.clips.iter().all(|it| it.replaces != Some(*index))
+                && self.document.keeps_other_clips(path, &self.options)
+        };
+        let mut taken: HashSet<String> =
+            (0..own.len()).filter(is_kept).map(|index| own[index].name.clone()).collect();
+        let mut warnings = Vec::new();
+        for Outgoing { clip, replaces, .. } in &mut self.clips {
+            let numbered = (2..).map(|number| format!("{} {number}", clip.name));
+            let free = [clip.name.clone()]
+                .into_iter()
+                .chain(numbered)
+                .find(|name| !taken.contains(name))
+                .unwrap_or_default();
+            match replaces {
+                Some(index) if free != clip.name && own[*index].name != clip.name => {
+                    let why = format!("the file has another clip \"{}\"", clip.name);
+                    return Err(PipelineError::BadOption { name: "name".to_owned(), why });
+                }
+                None if free != clip.name => {
+                    warnings.push(WarningKind::Lost.warn(format!(
+                        "there is already a clip \"{}\", so the new one is \"{free}\"",
+                        clip.name
+                    )));
+                    clip.name = free;
+                }
+                _ => {}
+            }
+            taken.insert(clip.name.clone());
+        }
+        Ok(warnings)
+    }
+
+    /// Some engines take two names that differ only in case for one.
+    fn look_alike(&self, name: &str) -> Option<Warning> {
+        let skeleton = self.character.skeleton();
+        let other = skeleton
+            .joints
+            .iter()
+            .find(|joint| joint.name.eq_ignore_ascii_case(name))
+            .filter(|_| skeleton.find(name).is_none())?;
+        Some(WarningKind::Joints.warn(format!(
+            "the bone \"{name}\" is added, though there is a \"{}\"; spell it so to fill that one",
+            other.name
+        )))
     }
 }

@@ -16,12 +16,17 @@ mod export;
 pub(crate) mod export_options;
 mod frame_rate;
 pub(crate) mod gathered;
+mod making;
 mod motion;
 mod options;
+mod outgoing;
 pub(crate) mod parse;
+mod recipes;
+mod root_bone;
 pub(crate) mod source;
 mod stages;
 pub(crate) mod steps_file;
+mod vrma;
 mod warnings;
 pub(crate) mod words;
 

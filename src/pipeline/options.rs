@@ -2,11 +2,13 @@
 
 use super::error::{PipelineError, Result};
 use super::export_options::ExportChoices;
+use super::parse::parse_name;
 use super::parse::{
-    Speed, parse_assignment, parse_contacts_as, parse_finite, parse_frames, parse_speed, parse_unit,
+    parse_assignment, parse_contacts_as, parse_finite, parse_frames, parse_speed, parse_unit,
 };
 use super::source::ReadFile;
 use super::stages::Pipeline;
+use crate::cycles::Choice;
 use crate::formats::{self, Document, FormatError, ReadOptions};
 use crate::math::UpAxis;
 use crate::project::{self, HOLD, LOOPING, ROOT_SCALE, SourceEdits, Work};
@@ -30,20 +32,28 @@ pub struct Options {
     /// Puts the motion on the character in this file, whatever its skeleton; `fix` writes that file with the clips added.
     #[arg(long, value_name = "FILE")]
     pub(crate) character: Option<PathBuf>,
-    /// Takes a walk or a run to this speed, such as 1.8m/s. For `render`, a number with no unit is the
-    /// playback rate instead: 0.25 is slow motion.
+    /// Takes a walk or a run to this speed, such as 1.8m/s.
     #[arg(long, value_name = "M/S", value_parser = parse_speed)]
-    pub(crate) speed: Option<Speed>,
+    pub(crate) speed: Option<f32>,
+    /// Cuts a cycle from the clip and closes it: the best, or the nearest to --speed; the best of a gait such as
+    /// idle; one of those that `footlock cycles` lists; or these frames.
+    #[arg(long, value_name = "best|GAIT|N|A..B")]
+    pub(crate) cycle: Option<Choice>,
+    /// Swaps left and right, with their contacts.
+    #[arg(long)]
+    pub(crate) mirror: bool,
     /// The length of one unit of the file.
     #[arg(long, value_name = "METRES|m|cm|mm|in", value_parser = parse_unit)]
     pub(crate) unit: Option<f32>,
     /// The file's up axis.
     #[arg(long, value_name = "x|y|z|-x|-y|-z", allow_hyphen_values = true)]
     pub(crate) up: Option<UpAxis>,
-    /// Frames a second, in place of the file's own, or for an array that has none. For `render` it is
-    /// pictures a second instead [default there: 30, or 25 for a GIF].
-    #[arg(long, value_name = "N")]
+    /// Frames a second, in place of the file's own, or for an array that has none.
+    #[arg(long, visible_alias = "clip-fps", value_name = "N")]
     pub(crate) fps: Option<f64>,
+    /// Your own SMPL, SMPL-H or SMPL-X model as an .npz, which turns an array's `betas` into its joints.
+    #[arg(long, value_name = "FILE")]
+    pub(crate) body_model: Option<PathBuf>,
     /// The height of the floor, in metres.
     #[arg(long, value_name = "METRES", allow_negative_numbers = true, value_parser = parse_finite)]
     pub(crate) floor: Option<f32>,
@@ -56,7 +66,7 @@ pub struct Options {
     /// Whether `offline` rebuilds the root's path from the feet: where it is grossly wrong, never, or always [default: auto].
     #[arg(long, value_name = "auto|keep|feet", value_parser = choice_of(RepairStage::Root.switch_key()), hide_possible_values = true, ignore_case = true)]
     pub(crate) root: Option<String>,
-    /// Whether the clip's end leads back into its start [default: auto].
+    /// Whether the clip's end leads back into its start. `on` also closes the seam [default: auto].
     #[arg(long = "loop", value_name = "auto|on|off", value_parser = choice_of(LOOPING), hide_possible_values = true, ignore_case = true)]
     pub(crate) looping: Option<String>,
     /// Contacts to use in place of detection. A folder holds what `contacts` writes into one.
@@ -102,7 +112,12 @@ impl Options {
                 "actor" => self.actor = text.clone(),
                 "method" => self.method = parsed(value)?,
                 "character" => self.character = Some(value.into()),
+                "body_model" => self.body_model = Some(value.into()),
                 "speed" => self.speed = Some(parse_speed(value)?),
+                "cycle" => self.cycle = parsed(value)?,
+                "mirror" => self.mirror = is_on()?,
+                "root_bone" => export.root_bone = Some(parse_name(value)?),
+                "name" => export.name = Some(parse_name(value)?),
                 "unit" => self.unit = Some(parse_unit(value)?),
                 "up" => self.up = parsed(value)?,
                 "fps" => self.fps = parsed(value)?,
@@ -166,6 +181,12 @@ impl Options {
 
     /// Lays them over `work`, which knows `document` as `file`.
     pub(crate) fn apply_over(&self, mut work: Work, file: PathBuf, document: Document) -> Result<Pipeline> {
+        if self.cycle.is_some()
+            && self.ground.as_ref().is_some_and(|ground| *ground != TerrainChoice::default())
+        {
+            let why = "a loop cannot lie on uneven ground, so leave out one of the two".to_owned();
+            return Err(PipelineError::BadOption { name: "cycle".to_owned(), why });
+        }
         let contacts = self.contacts_of(&document.path);
         work.settings.adopt(&self.preset()?.settings);
         work.terrain = self.ground.clone().unwrap_or_default();
@@ -185,6 +206,10 @@ impl Options {
                 false => _ = pipeline.read_contacts(contacts)?,
             }
         }
+        self.cycle.map(|choice| pipeline.choose_cycle(choice)).transpose()?;
+        if self.mirror {
+            pipeline.mirror()?;
+        }
         Ok(pipeline)
     }
 
@@ -194,6 +219,7 @@ impl Options {
         let all_actors = self.takes_all_actors();
         edits.rig = RigChoices { actor: self.actor.clone().filter(|_| !all_actors), all_actors, ..rig };
         (edits.bones, edits.fps) = (bones, self.fps);
+        edits.body_model = self.body_model.as_deref().map(project::absolute);
         edits.character = self.character.as_deref().map(project::absolute);
         Ok(())
     }
@@ -212,7 +238,7 @@ impl Options {
             pipeline.set_text(key, value)?;
         }
         if let Some(speed) = self.speed {
-            pipeline.set_speed(speed.value as f32)?;
+            pipeline.set_speed(speed)?;
         }
         if let Some(scale) = self.root_scale {
             pipeline.set(ROOT_SCALE, scale)?;

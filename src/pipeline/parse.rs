@@ -2,22 +2,12 @@
 
 use crate::formats::ContactsAs;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Speed {
-    pub(crate) value: f64,
-    /// Whether `m/s` was written after it.
-    pub(crate) has_unit: bool,
-}
-
-pub(super) fn parse_speed(text: &str) -> Result<Speed, String> {
-    let text = text.trim().to_lowercase();
-    let number = text.strip_suffix("m/s");
-    let value =
-        number.unwrap_or(&text).trim().parse().ok().filter(|value: &f64| value.is_normal() && *value > 0.0);
-    Ok(Speed {
-        value: value.ok_or("expected a speed above zero, such as 1.8 or 1.8m/s")?,
-        has_unit: number.is_some(),
-    })
+/// In m/s.
+pub(super) fn parse_speed(text: &str) -> Result<f32, String> {
+    let speed = text.trim().to_lowercase().trim_end_matches("m/s").trim().parse().ok();
+    speed
+        .filter(|it: &f32| it.is_normal() && *it > 0.0)
+        .ok_or_else(|| "expected a speed above zero, such as 1.8 or 1.8m/s".to_owned())
 }
 
 pub(crate) fn parse_finite(text: &str) -> Result<f32, String> {
@@ -57,4 +47,9 @@ pub(super) fn parse_contacts_as(text: &str) -> Result<ContactsAs, &'static str> 
         "events" => Ok(ContactsAs::Events),
         _ => Err("expected curves or events"),
     }
+}
+
+pub(crate) fn parse_name(text: &str) -> Result<String, &'static str> {
+    let name = Some(text.trim()).filter(|name| !name.is_empty() && !name.contains(char::is_control));
+    name.map(str::to_owned).ok_or("expected a name")
 }

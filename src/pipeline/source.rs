@@ -1,5 +1,7 @@
 //! The first stages, which a change of settings does not repeat: read, dress and rig.
 
+use super::recipes::{Made, with_made};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -67,7 +69,7 @@ impl ReadFile {
 }
 
 /// A file that has been read, on its body, with its rig set up.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Source {
     /// What a project calls it.
     pub file: PathBuf,
@@ -83,7 +85,9 @@ pub(crate) struct Source {
     pub cast: Option<Cast>,
     /// Never empty, and no two share a name: a file with no motion has its rest pose.
     pub clips: Vec<(String, Clip)>,
-    /// The file, then the one that lends it a body, as they were when read.
+    /// How some of those were made, by name.
+    pub made: BTreeMap<String, Made>,
+    /// The file, then those that lend it a body, as they were when read.
     pub stamps: Vec<(PathBuf, Stamp)>,
     pub(super) motion: ReadFile,
     body: Option<ReadFile>,
@@ -99,17 +103,25 @@ impl Source {
         let read_body =
             |file| ReadFile::from_disk(file, None, earlier.and_then(|earlier| earlier.body.as_ref()));
         let body = edits.and_then(|edits| edits.character.as_deref()).map(read_body).transpose()?;
-        let stamps: Vec<_> =
-            [&motion].into_iter().chain(&body).map(|it| (it.file.clone(), it.stamp)).collect();
+        let model = edits.and_then(|edits| edits.body_model.as_ref());
+        let stamps = [&motion].into_iter().chain(&body).map(|it| (it.file.clone(), it.stamp));
+        let stamps = Vec::from_iter(stamps.chain(model.map(|file| (file.clone(), Stamp::of(file)))));
         let frame_rate = edits.and_then(|edits| edits.fps);
         let is_same = |earlier: &&Arc<Self>| {
             (&earlier.stamps, &earlier.chosen, earlier.frame_rate) == (&stamps, &chosen, frame_rate)
         };
+        let recipes = edits.map(|edits| edits.made.clone()).unwrap_or_default();
         if let Some(earlier) = earlier.filter(is_same) {
-            return Ok(earlier.clone());
+            if earlier.made.iter().map(|(name, made)| (name, &made.recipe)).eq(&recipes) {
+                return Ok(earlier.clone());
+            }
+            let (clips, made) = with_made((&earlier.document, earlier.performer()), &recipes, &earlier.made);
+            return Ok(Arc::new(Self { clips, made, ..Self::clone(earlier) }));
         }
-        let document = frame_rate
-            .map_or_else(|| Ok(motion.document.clone()), |rate| motion.document.with_frame_rate(rate))?;
+        let document = model
+            .map_or_else(|| Ok(motion.document.clone()), |file| motion.document.with_body_model(file))?;
+        let document =
+            frame_rate.map_or_else(|| Ok(document.clone()), |rate| document.with_frame_rate(rate))?;
         let cast = body
             .as_ref()
             .map(|body| Cast::new(&document, &chosen.0, &body.document, &chosen.1))
@@ -124,7 +136,9 @@ impl Source {
         let actors = actors(&document.asset);
         let actor =
             chosen.0.actor.as_deref().and_then(|wanted| Actor::find(&actors, wanted).ok()).unwrap_or(0);
-        let (file, clips) = (motion.file.clone(), named_clips(&document));
+        let (file, performer) =
+            (motion.file.clone(), cast.as_ref().map_or(&character, |cast| &cast.source.character));
+        let (clips, made) = with_made((&document, performer), &recipes, &BTreeMap::new());
         Ok(Arc::new(Self {
             file,
             document,
@@ -133,6 +147,7 @@ impl Source {
             actor,
             cast,
             clips,
+            made,
             stamps,
             motion,
             body,
@@ -144,6 +159,16 @@ impl Source {
     /// The character that the file's own clips are on.
     pub fn performer(&self) -> &Arc<Character> {
         self.cast.as_ref().map_or(&self.character, |cast| &cast.source.character)
+    }
+
+    /// How many clips there are. A rest pose is none.
+    pub fn clip_count(&self) -> usize {
+        if self.document.asset.clips.is_empty() { 0 } else { self.clips.len() }
+    }
+
+    /// If the clip at this index is a cycle that was cut here, the frame on which its ends were joined.
+    pub fn seam_of(&self, clip: usize) -> Option<usize> {
+        self.made.get(&self.clips[clip].0)?.outcome.as_ref().ok()?.1
     }
 
     /// The cast, if the clips play on its target.
@@ -170,7 +195,6 @@ impl Source {
     }
 
     /// The file that an export starts from.
-    #[cfg(feature = "viewer")]
     pub fn output_document(&self) -> &Document {
         self.cast.as_ref().map_or(&self.document, |cast| &cast.document)
     }
@@ -187,15 +211,4 @@ impl Source {
     pub fn best_clip(&self) -> usize {
         (0..self.clips.len()).min_by_key(|&index| self.clips[index].1.showing_order()).unwrap_or(0)
     }
-}
-
-fn named_clips(document: &Document) -> Vec<(String, Clip)> {
-    let asset = &document.asset;
-    let rest = asset.clips.is_empty().then(|| Clip::at_rest("Rest pose", &asset.skeleton, 1, 1.0 / 30.0));
-    let mut taken = std::collections::HashSet::new();
-    let named = asset.clips.iter().cloned().chain(rest).enumerate().map(|(index, clip)| {
-        let is_first = taken.insert(clip.name.clone());
-        (if is_first { clip.name.clone() } else { format!("{} ({index})", clip.name) }, clip)
-    });
-    named.collect()
 }

@@ -1,5 +1,7 @@
 //! The pipeline, and the stages that each clip goes through.
 
+use crate::anim::Clip;
+use crate::settings::Looping;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -129,14 +131,19 @@ impl Pipeline {
 
     /// The name of each of the file's clips, by index. No two are the same.
     pub fn clip_names(&self) -> Vec<&str> {
-        let clips = self.source.clips.iter().take(self.document().asset.clips.len());
+        let clips = self.source.clips.iter().take(self.source.clip_count());
         clips.map(|(name, _)| name.as_str()).collect()
     }
 
     /// The indices of the clips that are checked and fixed: the chosen one, or all.
     pub fn clips(&self) -> Vec<usize> {
-        let all = 0..self.document().asset.clips.len();
+        let all = 0..self.source.clip_count();
         all.filter(|&index| self.chosen.is_none_or(|chosen| chosen == index)).collect()
+    }
+
+    /// The clip at this index before any fix: as its file has it, or as it was cut or mirrored.
+    pub fn clip(&self, index: usize) -> Result<&Clip> {
+        Ok(&self.source.clips[self.find_clip_at(index)?].1)
     }
 
     /// The method that fixes them.
@@ -223,7 +230,11 @@ impl Pipeline {
 
     /// The project's settings and the clip's own.
     pub(crate) fn tuning(&self, clip: usize) -> Tuning {
-        self.work.tuning_of(&self.source.file, &self.source.clips[clip].0)
+        let mut tuning = self.work.tuning_of(&self.source.file, &self.source.clips[clip].0);
+        if self.source.seam_of(clip).is_some() {
+            tuning.0.insert(project::LOOPING.to_owned(), f32::from(Looping::On as u8));
+        }
+        tuning
     }
 
     pub(crate) fn terrain(&self, clip: usize) -> &TerrainChoice {

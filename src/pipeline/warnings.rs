@@ -22,6 +22,11 @@ impl Pipeline {
                     .chain(cast.doubts().map(|it| WarningKind::Joints.warn(it))),
             );
         }
+        let unmade =
+            self.source.made.iter().filter_map(|(name, made)| Some((name, made.outcome.as_ref().err()?)));
+        warnings.extend(
+            unmade.map(|(name, why)| WarningKind::Unused.warn(format!("\"{name}\" is left out: {why}"))),
+        );
         let clips = &self.source.clips;
         for clip in self.clips() {
             warnings.extend(self.doubts_of_contacts(clip));

@@ -23,8 +23,13 @@ impl Bake {
 
     /// What was left unfixed on purpose, in a sentence, if anything was.
     pub(crate) fn describe_restraint(&self) -> Option<String> {
-        let stretches: Vec<String> =
-            self.held_back.iter().take(3).map(|&[start, end]| frames(start, end)).collect();
+        let period = self.take.tracks.timeline().len;
+        let stretch = |&[start, end]: &[usize; 2]| match end.checked_sub(period).filter(|_| self.take.loops())
+        {
+            Some(end) => format!("{} and {}", frames(start, period - 1), frames(0, end)),
+            None => frames(start, end),
+        };
+        let stretches: Vec<String> = self.held_back.iter().take(3).map(stretch).collect();
         let more = if self.held_back.len() > stretches.len() { " and later" } else { "" };
         let held_back = (!stretches.is_empty()).then(|| {
             format!(
@@ -60,4 +65,15 @@ pub(crate) fn frames(start: usize, end: usize) -> String {
 /// Such as "1 contact" or "2 contacts".
 pub(crate) fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `name` as any disk takes it, and unlike those that are `taken`, even on one that ignores case.
+pub(crate) fn name_for_disk(name: &str, taken: &mut std::collections::HashSet<String>) -> String {
+    let plain = name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+    let numbered = (2..).map(|number| format!("{plain}_{number}"));
+    [plain.clone()]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !name.is_empty() && taken.insert(name.to_lowercase()))
+        .unwrap_or_default()
 }

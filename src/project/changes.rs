@@ -31,6 +31,9 @@ fn source_change(after: &SourceEdits, before: &SourceEdits) -> Option<String> {
     };
     let of_file = first_change([
         (after.character != before.character, "Change the character"),
+        (after.made.len() > before.made.len(), "Make a clip"),
+        (after.made.len() < before.made.len(), "Remove a clip"),
+        (after.made != before.made, "Change a made clip"),
         (after.fps != before.fps, "Change the frame rate"),
         (after.rig != before.rig, "Change the rig"),
         (after.bones != before.bones, "Change the bone map"),

@@ -25,7 +25,13 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         match component {
-            Component::ParentDir => _ = plain.pop(),
+            Component::ParentDir => {
+                // Above a link is the folder that holds its target.
+                if plain.is_symlink() {
+                    plain = plain.canonicalize().unwrap_or(plain);
+                }
+                plain.pop();
+            }
             other => plain.push(other),
         }
     }
@@ -33,7 +39,9 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
 }
 
 fn folder_of(path: &Path) -> PathBuf {
-    absolute(&path.join(".."))
+    let mut folder = absolute(path);
+    folder.pop();
+    folder
 }
 
 impl Project {

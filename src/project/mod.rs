@@ -25,7 +25,7 @@ pub(crate) use file::{absolute, is_project};
 pub(crate) use history::History;
 #[cfg(feature = "viewer")]
 pub(crate) use model::{Arrangement, ClipPath};
-pub(crate) use model::{ClipEdits, MadeFor, Pane, Project, SourceEdits, Work};
+pub(crate) use model::{ClipEdits, MadeFor, Pane, Project, Recipe, SourceEdits, Work};
 pub(crate) use tuning::{HOLD, LOOPING, ROOT_SCALE, Tuning, shapes_take};
 
 /// An error that will only be shown.

@@ -76,6 +76,8 @@ pub(crate) struct SourceEdits {
     pub character: Option<PathBuf>,
     /// Frames a second, in place of the file's own.
     pub fps: Option<f64>,
+    /// The model that gives an SMPL array its body.
+    pub body_model: Option<PathBuf>,
     #[serde(skip_serializing_if = "is_default")]
     pub rig: RigChoices,
     /// Corrections to the bone maps, where that character has another skeleton.
@@ -84,9 +86,24 @@ pub(crate) struct SourceEdits {
 
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub clips: BTreeMap<String, ClipEdits>,
+    /// Clips that are made from the file's own, by name. One with the name of its source takes its place.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub made: BTreeMap<String, Recipe>,
     /// What was chosen for the file's other characters, by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub other_actors: BTreeMap<String, ActorEdits>,
+}
+
+/// How a clip is made from one of a file's own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Recipe {
+    /// That clip's name.
+    pub from: String,
+    /// The first and the last of its frames that are closed into a loop.
+    pub cycle: Option<[usize; 2]>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub mirror: bool,
 }
 
 /// The part of [`SourceEdits`] that suits only one of a file's characters.
@@ -149,6 +166,9 @@ pub(crate) struct View {
     pub arrangement: Arrangement,
     /// The right one is the result: it is what the timeline shows and what is exported.
     pub panes: [Pane; 2],
+    /// The names of the meshes that are not drawn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden_meshes: std::collections::BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -181,7 +201,11 @@ impl From<Method> for Pane {
 
 impl Default for View {
     fn default() -> Self {
-        Self { arrangement: Arrangement::Split, panes: [Method::None.into(), Method::default().into()] }
+        Self {
+            arrangement: Arrangement::Split,
+            panes: [Method::None.into(), Method::default().into()],
+            hidden_meshes: Default::default(),
+        }
     }
 }
 
@@ -243,7 +267,14 @@ impl Work {
 
     pub(super) fn map_paths(&mut self, map: &dyn Fn(&Path) -> PathBuf) {
         let moved = std::mem::take(&mut self.sources).into_iter().map(|(path, source)| {
-            (map(&path), SourceEdits { character: source.character.as_deref().map(map), ..source })
+            (
+                map(&path),
+                SourceEdits {
+                    character: source.character.as_deref().map(map),
+                    body_model: source.body_model.as_deref().map(map),
+                    ..source
+                },
+            )
         });
         self.sources = moved.collect();
         let map_ground = |terrain: &mut TerrainChoice| {

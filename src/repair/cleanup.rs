@@ -1,5 +1,6 @@
 //! The order of the clean-up's stages. The clip is observed again as it gets cleaner.
 
+use super::closing;
 use super::fault::{Fault, FaultKind};
 use super::question::{Question, QuestionKind};
 use super::repeats::Repeats;
@@ -40,6 +41,7 @@ impl Cleanup {
             return cleanup;
         }
         cleanup.filter(observer);
+        cleanup.close_loop(observer);
         cleanup.rebuild_root(observer, may_move_ends);
         if !may_change {
             cleanup.faults.iter_mut().for_each(|fault| fault.repair = None);
@@ -104,6 +106,16 @@ impl Cleanup {
                 self.mended = Some(self.observe(observer, clip));
                 self.faults.extend(faults);
             }
+        }
+    }
+
+    fn close_loop(&mut self, observer: &Observer) {
+        let Observed { clip, tracks, .. } = self.now();
+        if observer.settings.hold.looping == Looping::On
+            && let Some((clip, fault)) = closing::close(observer.character, clip, tracks)
+        {
+            self.mended = Some(self.observe(observer, clip));
+            self.faults.push(fault);
         }
     }
 

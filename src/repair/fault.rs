@@ -19,6 +19,8 @@ pub enum FaultKind {
     Twist,
     /// The pose jumps and stays, as where two clips were joined. The furthest, in metres.
     Seam,
+    /// A clip that is said to loop ends in another pose than it starts in. The furthest, in metres.
+    OpenLoop,
     /// The whole body jumps, and stays. The furthest, in metres.
     Teleport,
     /// Joints shake from frame to frame. The feet's RMS, in metres.
@@ -49,6 +51,8 @@ pub enum FaultKind {
     NoisyFeet,
     /// The feet walk while the body stays. Their speed, in m/s.
     InPlace,
+    /// The feet turn on the spot while the body stays.
+    TurnsInPlace,
     /// The soles stand above the file's zero, or under it. Their height, in metres.
     OffFloor,
     /// The footprints lie on a slope. Degrees.

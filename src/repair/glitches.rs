@@ -20,20 +20,25 @@ pub(super) const LONGEST: f32 = 0.1;
 /// A joint tumbles if it gets this many radians from where it should be.
 const TUMBLE: f32 = 1.5;
 
-/// Each run of frames on which `values` jump out by more than `least`, and then back. Each value is asked for
-/// with a frame that it should be near, since a rotation has two signs.
-fn find(
-    values: impl Fn(usize, usize) -> Vec4,
+/// Each run of frames on which `values` jump out by more than `least`, and then back. A value is brought `near`
+/// another first, since a rotation has two signs.
+fn find<T: Copy + Into<Vec4>>(
+    values: &[T],
+    near: impl Fn(Vec4, Vec4) -> Vec4,
     frames: Range<usize>,
     frame_time: f32,
-    least: f32,
-    tumble: f32,
+    [least, tumble]: [f32; 2],
 ) -> Vec<Range<usize>> {
     let longest = ((LONGEST / frame_time).round() as usize).max(3);
     let kink = |at: &dyn Fn(usize) -> Vec4, frame: usize| at(frame - 1) - 2.0 * at(frame) + at(frame + 1);
+    let may_jump =
+        |at: &[T]| (at[0].into() - 2.0 * at[1].into() + at[2].into()).length_squared() > least * least;
     let (mut glitches, mut start) = (Vec::new(), frames.start + 2);
-    while start + 2 < frames.end {
-        let raw = |frame: usize| values(frame, start - 1);
+    while start + 2 < frames.end
+        && let Some(calm) = values[start - 2..frames.end - 2].windows(3).position(may_jump)
+    {
+        start += calm;
+        let raw = |frame: usize| near(values[frame].into(), values[start - 1].into());
         let jump_in = raw(start - 2) - 2.0 * raw(start - 1) + raw(start);
         let is_glitch = |gap: &Range<usize>| {
             let mended = |frame: usize| {
@@ -81,29 +86,26 @@ impl Search<'_> {
 
     fn of_path(&self, place: impl Fn(usize) -> Vec3) -> Vec<Range<usize>> {
         let least = self.least * self.character.scale();
-        find(|frame, _| place(frame).extend(0.0), self.frames(), self.tracks.frame_time, least, f32::MAX)
+        let places = Vec::from_iter((0..self.tracks.frame_count()).map(|frame| place(frame).extend(0.0)));
+        find(&places, |place, _| place, self.frames(), self.tracks.frame_time, [least, f32::MAX])
     }
 
     fn of_rotation(&self, track: &Track<Quat>) -> Vec<Range<usize>> {
-        let values = track.values();
-        let near = |frame: usize, other: usize| {
-            Vec4::from(values[frame]) * values[frame].dot(values[other]).signum()
-        };
+        let near = |own: Vec4, other: Vec4| own * own.dot(other).signum();
         // A quaternion moves half as far as it turns.
         let frames = if track.is_constant() { 0..0 } else { self.frames() };
-        find(near, frames, self.tracks.frame_time, 0.5 * self.least / LEVER, 0.5 * TUMBLE)
+        find(track.values(), near, frames, self.tracks.frame_time, [0.5 * self.least / LEVER, 0.5 * TUMBLE])
     }
 
     /// A leg may jump as a whole while none of its joints turns far.
     fn of_leg(&self, leg: usize) -> Vec<Range<usize>> {
         let track = &self.tracks.legs[leg];
-        let points: [fn(&LegPose) -> Vec3; 3] = [|it| it.knee, |it| it.ankle, |it| it.toe];
-        joined(
-            points
-                .iter()
-                .flat_map(|point| self.of_path(|frame| point(&track[frame]) - track[frame].hip))
-                .collect(),
-        )
+        let of_joints = [
+            self.of_path(|frame| track[frame].knee - track[frame].hip),
+            self.of_path(|frame| track[frame].ankle - track[frame].hip),
+            self.of_path(|frame| track[frame].toe - track[frame].hip),
+        ];
+        joined(of_joints.concat())
     }
 
     /// Every glitch with its kind. `carriers` are the pelvis and the joints above it.

@@ -88,16 +88,7 @@ pub(super) fn rebuild(plants: Plants, known: Option<f32>) -> Option<(Vec<f32>, f
         mean(&|frame| steady[frame].y * other[frame])
             / (mean(&|frame| other[frame].powi(2)) * mean(&|frame| steady[frame].y.powi(2))).sqrt().max(1e-6)
     };
-    let spin = |frame: usize| {
-        let turn = |track: &Vec<LegPose>| {
-            yaw_between(track[frame].sole_forward, track[timeline.step(frame, 1)].sole_forward)
-        };
-        plants.tracks.legs.iter().map(turn).sum::<f32>()
-    };
-    let spins: Vec<_> =
-        orbits.iter().enumerate().map(|(frame, orbit)| (Vec3::Y * spin(frame), orbit.1)).collect();
-    let spins: Vec<f32> = steadied(timeline, &spins, TURN_SMOOTHING).iter().map(|it| it.y).collect();
-    let (shared, spun) = (likeness(&hips), likeness(&spins));
+    let shared = likeness(&hips);
     // Given contacts do not say how sure they are, so their landings count as turns too.
     let allowance = if plants.footing.is_detected { 1.0 } else { 2.0 };
     let gross = |rate: f32| smoothstep(GROSS_SWIVEL[0], GROSS_SWIVEL[1], rate / allowance);
@@ -108,8 +99,20 @@ pub(super) fn rebuild(plants: Plants, known: Option<f32>) -> Option<(Vec<f32>, f
     let drifts =
         gross(0.5 * drift.abs() * seconds) * smoothstep(0.0, 0.15, shared) * smoothstep(0.8, 1.6, witnessed);
     let is_blamed = smoothstep(0.3, 0.5, shared).max(smoothstep(1.2, 1.6, witnessed));
-    let proof = smoothstep(0.4, 0.6, spun)
-        * drifts.max(swivel * is_blamed * strides * smoothstep(0.3, 0.6, witnessed));
+    let suspicion = drifts.max(swivel * is_blamed * strides * smoothstep(0.3, 0.6, witnessed));
+    if known.unwrap_or(suspicion) == 0.0 {
+        return None;
+    }
+    let spin = |frame: usize| {
+        let turn = |track: &Vec<LegPose>| {
+            yaw_between(track[frame].sole_forward, track[timeline.step(frame, 1)].sole_forward)
+        };
+        plants.tracks.legs.iter().map(turn).sum::<f32>()
+    };
+    let spins: Vec<_> =
+        orbits.iter().enumerate().map(|(frame, orbit)| (Vec3::Y * spin(frame), orbit.1)).collect();
+    let spins: Vec<f32> = steadied(timeline, &spins, TURN_SMOOTHING).iter().map(|it| it.y).collect();
+    let proof = smoothstep(0.4, 0.6, likeness(&spins)) * suspicion;
     if known.unwrap_or(proof) == 0.0 {
         return None;
     }

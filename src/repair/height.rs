@@ -21,6 +21,8 @@ const GROSS_RANGE: f32 = 0.08;
 const PLANTED_SHARE: f32 = 0.5;
 /// Planted feet that typically rise or sink faster than this drift steadily, in m/s for the reference leg.
 const STEADY_DRIFT: f32 = 0.03;
+/// The footprints then range over at least this share of that drift.
+const ADDING_UP: f32 = 0.25;
 /// Over this many seconds, a foot's own roll averages out.
 const DRIFT_SMOOTHING: f32 = 0.3;
 /// A time in the air, from the shortest that shows gravity to the longest that a jump lasts, in seconds.
@@ -123,6 +125,9 @@ impl Height {
         // Planted feet always seem to rise or sink a little. It is the root's fault only if that adds up to
         // one floor being met at several heights, or never lets up.
         let is_steady = usual_rate.abs() > STEADY_DRIFT * scale;
+        // A runner's feet rise throughout each stance. Only a drift takes the footprints along.
+        let adds_up =
+            if is_steady { past(range(&own) / (ADDING_UP * range(&steady)).max(1e-6)) } else { 1.0 };
         let range = if is_steady || is_ramp {
             range(&steady)
         } else {
@@ -144,7 +149,7 @@ impl Height {
         let drift = if from_feet || (one_floor && doubt.is_some()) {
             1.0
         } else {
-            is_gross * rises_planted * witness
+            is_gross * rises_planted * adds_up * witness
         };
         Self {
             shakes: rises.iter().zip(&steady).map(|(rise, steady)| rise - steady).collect(),

@@ -2,6 +2,7 @@
 
 mod bridge;
 mod cleanup;
+pub(crate) mod closing;
 mod fault;
 pub(crate) mod glitches;
 mod heading;

@@ -84,8 +84,8 @@ impl<'a> Path<'a> {
             true => Fault::new(FaultKind::Travel, ratio),
             false => Fault::new(FaultKind::Course, self.factor.to_angle().abs().to_degrees()),
         });
-        let shake = faults
-            .shakes
+        // A root at the wrong speed also seems to shake.
+        let shake = (faults.shakes && travel.is_none())
             .then(|| Fault::new(FaultKind::Shake, rms(&|frame| ground[frame].0 - steady[frame])));
         let wanders = travel.is_none() && faults.drifts;
         let wander = wanders.then(|| Fault::new(FaultKind::Wander, rms(&|frame| steady[frame])));

@@ -79,7 +79,14 @@ impl Plants<'_> {
     /// How far steps bear witness against the root, from 0 to 1. A foot that slides in one stance may be meant to.
     /// One that does so each time it is put down is carried by a root that is wrong.
     pub(super) fn witness(&self) -> f32 {
-        smoothstep(2.0, 4.0, (self.footprints().len() * if self.timeline().cyclic { 2 } else { 1 }) as f32)
+        let stays = |leg: usize| {
+            let [heel, toe] = Part::SOLE.map(|part| &self.footing.holds[part][leg]);
+            self.timeline()
+                .runs(&Vec::from_iter(heel.iter().zip(toe).map(|(heel, toe)| heel.max(*toe) > 0.0)))
+                .len()
+        };
+        let prints: usize = (0..self.tracks.legs.len()).map(stays).sum();
+        smoothstep(2.0, 4.0, (prints * if self.timeline().cyclic { 2 } else { 1 }) as f32)
     }
 
     /// The share of frames on which a knee is down.

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use crate::math::{Timeline, median};
+use crate::math::{Timeline, atan2_near, median};
 
 /// Kinks and noise are measured between frames this many seconds apart, so that resampling does not hide them.
 pub(crate) const LAG: f32 = 1.0 / 30.0;
@@ -25,7 +25,8 @@ pub(super) fn least_jump(frame_time: f32, strength: f32) -> f32 {
 /// The turn from one rotation to the next, as an axis times radians.
 pub(crate) fn turn_between(from: Quat, to: Quat) -> Vec3 {
     let turn = from.conjugate() * to;
-    (turn * turn.w.signum()).to_scaled_axis()
+    let sine = turn.xyz().length();
+    turn.xyz() * if sine > 0.0 { (2.0 * atan2_near(sine, turn.w.abs()) / sine).copysign(turn.w) } else { 0.0 }
 }
 
 /// The RMS length of the white noise in `values`, and how surely it is noise, from 0 to 1. Noise reverses their

@@ -2,16 +2,17 @@
 
 use super::glitches::harmless_moves;
 use super::proof::VISIBLE_JUMP;
-use glam::{Affine3A, Quat, Vec3};
+use crate::rig::Movers;
+use glam::{Affine3A, Quat, Vec3, Vec4};
 use std::ops::Range;
 
 use super::fault::{Fault, FaultKind};
 use super::glitches::LONGEST;
 use super::proof::{CALM_SHARE, least_jump, turn_between};
 use super::stage::RepairStage;
-use crate::anim::{Clip, JointTracks, Track};
+use crate::anim::{Clip, Track};
 use crate::math::smoothstep;
-use crate::rig::{Character, LegTracks, move_root, root_motion};
+use crate::rig::{Character, LegTracks};
 use crate::settings::{RepairSettings, RootRepair};
 
 /// A jump that stays is this many times longer than one that comes back, before no push could explain it.
@@ -57,7 +58,15 @@ pub(crate) fn in_pose(character: &Character, clip: &Clip, first_frame: usize, le
     {
         let (values, least_dot) = (own.rotation.values(), (0.25 * CALM_SHARE * least / reach).min(1.5).cos());
         let step = |frame: usize| turn_between(values[frame], values[frame + 1]);
-        for frame in steps.clone().filter(|&frame| values[frame].dot(values[frame + 1]).abs() < least_dot) {
+        // A steady swing is no jump, however fast. The margin covers a swing that changes its axis.
+        let steadiest = (0.25 * CALM_SHARE * least / reach).powi(2);
+        let may_jump = |at: &[Quat]| {
+            let [a, b, c, d] = [at[0], at[1], at[2], at[3]].map(Vec4::from);
+            b.dot(c).abs() < least_dot && (d - a - 3.0 * (c - b)).length_squared() >= steadiest
+        };
+        // Many a keyed clip starts or ends with a snap, so the first step and the last are left out.
+        let inner = (steps.start + 1..).zip(values[steps.start..].windows(4));
+        for (frame, _) in inner.filter(|(_, at)| may_jump(at)) {
             let size = pulse(step, frame, &steps).map_or(0.0, |excess| reach * excess.length());
             jumps[frame] =
                 (jumps[frame].0.max(size), jumps[frame].1 + usize::from(size > 0.5 * CALM_SHARE * least));
@@ -78,7 +87,6 @@ pub(crate) fn in_pose(character: &Character, clip: &Clip, first_frame: usize, le
         });
         Seam { frame, size: jumps.map(Vec3::length).fold(0.0, f32::max), joints: 0 }
     };
-    // Many a keyed clip starts or ends with a snap.
     let likely = (steps.start + 1..steps.end.max(1) - 1).filter(|&frame| jumps[frame].0 > CALM_SHARE * least);
     likely
         .map(|frame| Seam { joints: jumps[frame].1, ..moved(frame) })
@@ -126,7 +134,9 @@ pub(super) fn close(
     let tried = (!seams.is_empty()).then(|| blended(clip, &seams, reach))?;
     seams.retain(|seam| {
         let around = seam.frame + 1 - reach..seam.frame + 1 + reach;
-        harmless_moves(character, [clip, &tried], &around, 0.25 * least).is_some()
+        // A large jump of much of the body is no snap, and a joint that happens not to share it may be moved too.
+        (seam.size > LASTING * least && seam.joints > 2 * FEWEST_JOINTS)
+            || harmless_moves(character, [clip, &tried], &around, 0.25 * least).is_some()
     });
     let largest = seams.iter().map(|seam| seam.size).fold(0.0, f32::max);
     let fault = Fault::at(FaultKind::Seam, largest, seams.iter().map(|seam| [seam.frame + 1; 2]).collect())?;
@@ -174,16 +184,11 @@ pub(super) fn bring_back(
     found.iter().for_each(|&(frame, jump)| offsets[frame + 1] = jump);
     (1..offsets.len()).for_each(|frame| offsets[frame] = offsets[frame] + offsets[frame - 1]);
     // The clip starts where it did, unless its first frames are the ones that are off.
-    let (usual, root) = (
-        offsets[(tracks.first_frame + tracks.timeline().frames(LONGEST)).min(clip.frame_count / 2)],
-        root_motion(character, clip, tracks).0?,
-    );
-    let local = |frame: usize| {
-        let back = if frame < tracks.first_frame { Vec3::ZERO } else { usual - offsets[frame] };
-        move_root(character, root, |joint| clip.joints[joint].at(frame), Affine3A::from_translation(back))
-    };
+    let usual = offsets[(tracks.first_frame + tracks.timeline().frames(LONGEST)).min(clip.frame_count / 2)];
+    let back = |frame: usize| if frame < tracks.first_frame { Vec3::ZERO } else { usual - offsets[frame] };
     let mut mended = clip.clone();
-    mended.joints[root] = JointTracks::from_transforms(&(0..clip.frame_count).map(local).collect::<Vec<_>>());
+    Movers::of(character, clip, tracks)
+        .apply(character, &mut mended, |frame| Affine3A::from_translation(back(frame)));
     let furthest = offsets.iter().map(|offset| offset.distance(usual)).fold(0.0, f32::max);
     Some((mended, vec![fault.repaired(RepairStage::Glitches, furthest)]))
 }

@@ -51,6 +51,7 @@ impl Fault {
                 "Closed {}. That moved a joint by about {moved}.",
                 self.listed(["a seam in the pose", "seams in the pose"])
             ),
+            FaultKind::OpenLoop => format!("Closed the loop, whose ends were {moved} apart."),
             FaultKind::Teleport => {
                 let jumps = self.listed(["a jump of the whole body", "jumps of the whole body"]);
                 format!("Took out {jumps}. That moved it by up to {moved}.")
@@ -101,6 +102,9 @@ impl fmt::Display for Fault {
             FaultKind::Spike => write!(out, "The root spikes {times}, by up to {cm:.0} cm."),
             FaultKind::Twist => write!(out, "A bone flips about its own axis {times}."),
             FaultKind::Seam => write!(out, "The pose jumps {times}, by up to {}.", distance(size)),
+            FaultKind::OpenLoop => {
+                write!(out, "The loop does not close: its ends are {} apart.", distance(size))
+            }
             FaultKind::Flip => write!(out, "A joint jumps or flips {times}."),
             FaultKind::Teleport => write!(out, "The whole body jumps {times}, by up to {}.", distance(size)),
             FaultKind::Jitter => {
@@ -135,6 +139,10 @@ impl fmt::Display for Fault {
             }
             FaultKind::Pinned => write!(out, "The hips are pinned to one spot."),
             FaultKind::Shuffle => write!(out, "A foot shuffles {times} where it should step."),
+            FaultKind::TurnsInPlace => write!(
+                out,
+                "The clip turns in place. Its feet cannot be planted without the turn of its root."
+            ),
             FaultKind::Glide => {
                 write!(
                     out,

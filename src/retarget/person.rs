@@ -15,6 +15,8 @@ use crate::rig::{Basis, Character, Humanoid};
 
 /// A root bone stands no higher than this share of a leg above the ankles.
 const HIGHEST_ROOT: f32 = 0.25;
+/// A capture may mark its ball nearer to the ankle than this share of a leg, but the foot was no shorter.
+const SHORTEST_FOOT: f32 = 0.15;
 
 /// A character with all that a person needs to give or take motion, measured once for any number of clips.
 #[derive(Clone, Debug)]
@@ -28,6 +30,8 @@ pub struct Person {
     pub(super) facing: Quat,
     /// In metres.
     pub(super) leg_length: f32,
+    /// From the ankle to the ball along the sole, as a share of that.
+    pub(super) foot_share: f32,
     pub(super) root: Option<usize>,
     pub(super) pelvis: Bone,
     /// The joint whose turns the hips follow; the pelvis, unless that only carries the legs and the spine.
@@ -57,6 +61,7 @@ impl Person {
         else {
             return Err(RetargetError::Missing { roles: humanoid.missing(), legs: rig.legs.len() });
         };
+        character.physique_as(&humanoid);
         let landmarks: Landmarks = [(left, left_leg), (right, right_leg)]
             .map(|(arm, leg)| [arm.shoulder, arm.elbow, arm.wrist, leg.hip, leg.knee, leg.ankle]);
         let neutral = Neutral::find(&character, &landmarks);
@@ -81,7 +86,11 @@ impl Person {
         let ahead = neutral.upright * Vec3::Z;
         let is_on_feet = neutral.is_authored && (neutral.upright * Vec3::Y).y > 0.7;
         let quarter_turns = if is_on_feet { (ahead.x.atan2(ahead.z) / FRAC_PI_2).round() } else { 0.0 };
+        let ankle = skeleton.world_pose(&neutral.pose, character.world_from_model)[left_leg.ankle];
+        let [ball, forward] = [character.feet[0].ball_in_ankle, character.feet[0].forward_in_ankle]
+            .map(|it| ankle.transform_vector3(it));
         Ok(Self {
+            foot_share: (ball.dot(forward.normalize_or_zero()) / leg_length).max(SHORTEST_FOOT),
             facing: Quat::from_rotation_y(quarter_turns * FRAC_PI_2),
             leg_length,
             root: skeleton.lineage(pelvis).skip(1).filter(is_root).last(),

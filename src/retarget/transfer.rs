@@ -1,13 +1,16 @@
-//! The order of a retarget: turn the joints, place the body, then put the feet on the floor.
+//! The order of a retarget: turn the joints, place the body, put the feet on the floor, then fit the skin.
 
+use super::body::{self, Source};
+use crate::footing::Floor;
+use crate::rig::followers;
 use glam::Vec3;
 
 use super::attach::Attachment;
 use super::person::Person;
 use super::rises::Rises;
-use super::root::RootPath;
 use super::toes;
 use super::turn::turned;
+use crate::rig::RootPath;
 
 use crate::anim::Clip;
 use crate::ik::reach::{place_joint, shift_feet, world_from_joint};
@@ -15,16 +18,16 @@ use crate::math::horizontal;
 use crate::rig::LegTracks;
 use crate::settings::RetargetSettings;
 
-/// `clip`, which is on the skeleton of `source` and stands on a floor `floor_height` metres up, as a
+/// `clip`, which is on the skeleton of `source` and stands on `floor`, as a
 /// clip on the skeleton of `target`, with the same name and frames. It stands on a floor at zero.
 pub(crate) fn retarget_read(
     source: &Person,
     (clip, tracks): (&Clip, &LegTracks),
-    floor_height: f32,
+    floor: Floor,
     target: &Person,
     settings: &RetargetSettings,
 ) -> Clip {
-    let size = target.leg_length / source.leg_length;
+    let (size, floor_height) = (target.leg_length / source.leg_length, floor.height);
     let travel = if settings.keep_travel { 1.0 } else { size };
     let attachments = Attachment::find(target);
     let attach = |clip: &mut Clip| attachments.iter().for_each(|attachment| attachment.apply(target, clip));
@@ -39,7 +42,9 @@ pub(crate) fn retarget_read(
             ((middle * travel).with_y(height), (left - right).normalize_or_zero())
         })
         .unzip();
-    let root = target.root.zip(RootPath::under(&hips, &leftward, tracks, target.facing, target.leg_length));
+    let facings: Vec<Vec3> = leftward.iter().map(|left| left.cross(Vec3::Y)).collect();
+    let path = RootPath::under((&hips, &facings), tracks, target.facing * Vec3::Z, target.leg_length);
+    let root = target.root.filter(|_| path.moves()).zip(Some(path.with_start_kept(target.leg_length)));
 
     let mut result = turned(source, clip, tracks.first_frame, target, settings, &attachments, root.as_ref());
     let character = target.character();
@@ -59,6 +64,13 @@ pub(crate) fn retarget_read(
     });
     toes::keep_out_of_floor(target, &mut result, &own, |side, frame| rises.foot(side, frame));
     attach(&mut result);
+    if settings.fit_body {
+        let source = Source { character: source.character(), clip, tracks, floor, turn, size };
+        body::fit(character, &mut result, &source, settings.margin);
+        attach(&mut result);
+    }
+    let ends: Vec<usize> = target.legs.iter().chain(&target.arms).map(|limb| limb.joints[2]).collect();
+    followers::keep_as_at_rest(character, &ends, &mut result);
     result
 }
 

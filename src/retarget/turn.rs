@@ -1,15 +1,16 @@
 //! Gives each bone of the target the attitude of its counterpart, frame by frame.
 
+use crate::math::{horizontal, smoothstep};
 use glam::{Quat, Vec3};
 
 use super::attach::Attachment;
 use super::limb::LimbBones;
 use super::orient::{Bone, Posed, aimed, roll_of};
 use super::person::Person;
-use super::root::RootPath;
 use super::survey::Column;
 use crate::anim::{Clip, JointTracks, Track};
 use crate::math::{Transform, shortest_arc};
+use crate::rig::RootPath;
 use crate::settings::RetargetSettings;
 
 /// A finger with fewer joints is a capture's stub, which holds noise and no pose.
@@ -49,7 +50,7 @@ pub(super) fn turned(
         posed.read(source.character().skeleton(), read.iter().copied(), local);
         wanted.match_pose(source, &posed, target, settings);
         if let Some((root, path)) = root {
-            wanted.0[*root] = Some(path.headings[frame] * target.neutral.turns[*root]);
+            wanted.0[*root] = Some(path.heading(frame) * target.neutral.turns[*root]);
         }
         for &Attachment { joint, carrier, turn, .. } in attachments {
             if let Some((carrier, turn)) = wanted.0[carrier].zip(turn) {
@@ -95,10 +96,17 @@ impl Wanted {
             if let Some(collar) = &target.collars[side] {
                 self.set(collar, source.collars[side].map_or(chest, |collar| collar.attitude(posed)));
             }
-            let outward = settings.arm_spread.to_radians() * [1.0, -1.0][side];
+            let degrees = settings.arm_spread + [settings.left_arm, settings.right_arm][side];
+            let outward = degrees.to_radians() * [1.0, -1.0][side];
             let spread = Quat::from_axis_angle(chest * Vec3::Z, outward);
-            self.match_limb(chest, &source.arms[side], posed, &target.arms[side], spread);
-            self.match_limb(pelvis, &source.legs[side], posed, &target.legs[side], Quat::IDENTITY);
+            self.match_limb(chest, &source.arms[side], posed, &target.arms[side], (spread, 1.0));
+            self.match_limb(
+                pelvis,
+                &source.legs[side],
+                posed,
+                &target.legs[side],
+                (Quat::IDENTITY, pitch_share(source, target)),
+            );
         }
     }
 
@@ -118,12 +126,33 @@ impl Wanted {
         source.last().map_or(base, |(_, bone)| bone.attitude(posed))
     }
 
-    fn match_limb(&mut self, trunk: Quat, source: &LimbBones, posed: &Posed, target: &LimbBones, turn: Quat) {
+    /// The whole limb is given a `turn`, and its end keeps `pitch_share` of its pitch.
+    fn match_limb(
+        &mut self,
+        trunk: Quat,
+        source: &LimbBones,
+        posed: &Posed,
+        target: &LimbBones,
+        (turn, pitch_share): (Quat, f32),
+    ) {
         let [root, middle, end] = source.joints;
         let upper = turn * aimed(source.upper.attitude(posed), posed.span(root, middle));
         let lower = aimed(upper, turn * posed.span(middle, end));
         let source_end = source.end.attitude(posed);
         let mut end = turn * source_end;
+        let mut kept = 1.0;
+        if pitch_share < 1.0 {
+            let (pitch, down) = (
+                (-(end * Vec3::Z).y).atan2((end * Vec3::Y).y),
+                -posed.span(root, source.joints[2]).normalize_or_zero().y,
+            );
+            // Only a foot that is under its body can bear it.
+            let bears = smoothstep(0.3, 0.7, down)
+                * smoothstep(2.6, 1.2, pitch.abs())
+                * horizontal(end * Vec3::X).length_squared();
+            kept -= (1.0 - pitch_share) * bears;
+            end *= Quat::from_rotation_x((kept - 1.0) * pitch);
+        }
 
         let roll = || roll_of((trunk * target.trunk_from_upper).conjugate() * upper);
         self.share_roll(&target.upper_rolls, upper, || -roll());
@@ -138,7 +167,7 @@ impl Wanted {
         let carried = end * source_end.conjugate();
         for (digit, bones) in target.digits.iter().enumerate() {
             for (bone, counterpart) in bones.iter().zip(counterpart_digit(source, digit)) {
-                self.set(bone, carried * counterpart.attitude(posed));
+                self.set(bone, end.lerp(carried * counterpart.attitude(posed), kept));
             }
         }
     }
@@ -164,4 +193,12 @@ fn counterpart_digit(source: &LimbBones, digit: usize) -> &[Bone] {
     let kin = if digit == 0 { 0..1 } else { 1..source.digits.len() };
     let usable = kin.filter(|&other| source.digits[other].len() >= LEAST_FINGER_JOINTS);
     usable.min_by_key(|other| other.abs_diff(digit)).map_or(&[], |other| &source.digits[other])
+}
+
+/// The share of the source's heel lift that suits the target. A foot that is long beside its leg would lift its ankle
+/// much further at the same angle, and fold the knee.
+fn pitch_share(source: &Person, target: &Person) -> f32 {
+    /// Feet differ by this factor among people.
+    const ALIKE: f32 = 1.25;
+    (ALIKE * source.foot_share / target.foot_share).min(1.0)
 }

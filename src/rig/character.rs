@@ -1,9 +1,10 @@
-use super::foot::UNDER_BALL;
-use std::sync::Arc;
+use super::limb::{Limbs, Owner};
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
 
-use super::foot::Survey;
+use super::foot::{Survey, UNDER_BALL};
+use super::physique::Physique;
 use super::{Actor, Detected, Foot, Rig, RigError, actors, detect};
 use crate::anim::{Asset, Clip, Skeleton};
 use crate::math::mean;
@@ -24,6 +25,10 @@ pub struct Character {
     pub feet: Vec<Foot>,
     /// The floor's height in metres, where the user gave it.
     pub chosen_floor: Option<f32>,
+    /// How its legs move, where they are not a person's.
+    pub(crate) limbs: Limbs,
+    /// In the spaces of its joints, so that copies can share it.
+    pub(crate) physique: Arc<OnceLock<Physique>>,
 }
 
 impl Character {
@@ -35,8 +40,38 @@ impl Character {
             detected.up.to_y_up(),
             Vec3::ZERO,
         );
-        let (leg_length, feet) = measure_legs(&asset, &asset.clips, &detected.rig, world_from_model);
-        Ok(Self { asset, detected, world_from_model, leg_length, feet, chosen_floor: choices.floor })
+        let (leg_length, feet) = measure_legs(&asset, &asset.clips, &detected, world_from_model);
+        let mut character = Self {
+            asset,
+            detected,
+            world_from_model,
+            leg_length,
+            feet,
+            chosen_floor: choices.floor,
+            limbs: Limbs::default(),
+            physique: Arc::default(),
+        };
+        character.limbs = character.limbs_in(&character.asset.clips);
+        Ok(character.with_rigid_toes())
+    }
+
+    /// How its legs move in these `clips`.
+    pub(super) fn limbs_in(&self, clips: &[Clip]) -> Limbs {
+        let Self { asset, detected, world_from_model, leg_length, .. } = self;
+        Limbs::new(
+            &Owner { asset, detected, world_from_model: *world_from_model, leg_length: *leg_length },
+            clips,
+        )
+    }
+
+    /// Toes that cannot bend are part of the foot, which then ends at its ball.
+    fn with_rigid_toes(mut self) -> Self {
+        for (foot, limb) in self.feet.iter_mut().zip(&self.limbs.legs) {
+            if limb.as_ref().is_some_and(|limb| limb.has_rigid_toe) {
+                (foot.tip_in_toe, foot.toe_end_height) = (Vec3::ZERO, foot.toe_height);
+            }
+        }
+        self
     }
 
     /// The character that a file would give whose only clip had become `clip`, if that could differ. A bare
@@ -44,8 +79,8 @@ impl Character {
     pub(crate) fn remeasured_on(&self, clip: &Clip) -> Option<Self> {
         (self.asset.model.own_meshes().is_empty() && self.asset.clips.len() == 1).then(|| {
             let (_, feet) =
-                measure_legs(&self.asset, std::slice::from_ref(clip), self.rig(), self.world_from_model);
-            Self { feet, ..self.clone() }
+                measure_legs(&self.asset, std::slice::from_ref(clip), &self.detected, self.world_from_model);
+            Self { feet, ..self.clone() }.with_rigid_toes()
         })
     }
 
@@ -77,14 +112,26 @@ impl Character {
 }
 
 /// The mean length of the legs, and each one's foot.
-fn measure_legs(asset: &Asset, clips: &[Clip], rig: &Rig, world_from_model: Affine3A) -> (f32, Vec<Foot>) {
-    let surveys: Vec<Survey> =
-        rig.legs.iter().map(|leg| Survey::new(asset, clips, leg, world_from_model)).collect();
-    let leg_length =
-        mean(surveys.iter().map(Survey::leg_length)).filter(|&length| length > 0.0).unwrap_or(REFERENCE_LEG);
+fn measure_legs(
+    asset: &Asset,
+    clips: &[Clip],
+    detected: &Detected,
+    world_from_model: Affine3A,
+) -> (f32, Vec<Foot>) {
+    let survey = |leg| Survey::new(asset, clips, (leg, detected.is_creature), world_from_model);
+    let mut surveys: Vec<Survey> = detected.rig.legs.iter().map(survey).collect();
+    let length_of = |surveys: &[Survey]| {
+        mean(surveys.iter().map(Survey::leg_length)).filter(|&length| length > 0.0).unwrap_or(REFERENCE_LEG)
+    };
+    // Hooves and paws end at other heights than each other.
+    let level = if detected.is_creature { 0.08 } else { 0.005 } * length_of(&surveys);
     let rest_heights: Option<Vec<f32>> = surveys.iter().map(Survey::standing_rest_height).collect();
-    let rest_stands = rest_heights
-        .is_some_and(|heights| heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.005 * leg_length));
+    let rest_stands =
+        rest_heights.is_some_and(|heights| heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < level));
+    if detected.is_creature && rest_stands && !asset.model.own_meshes().is_empty() {
+        surveys.iter_mut().for_each(Survey::forget_clips);
+    }
+    let leg_length = length_of(&surveys);
     let (mut feet, guesses): (Vec<Foot>, Vec<Option<f32>>) =
         surveys.iter().map(|survey| survey.measure(rest_stands)).unzip();
     // Without a skin, the file's zero is the sole if that leaves believable feet. All are padded alike, so that how high

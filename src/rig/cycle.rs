@@ -67,3 +67,17 @@ pub(super) fn comes_round(clip: &Clip, joints: &[usize], period: usize) -> bool 
     // Only a person makes a clip end in the very pose that it began in, and means it to.
     seam <= SAME_POSE || ((period == last || (seam < 2.0 * step && goes_on)) && is_smooth())
 }
+
+/// The frames in one pass of a clip that does not close: its first pose is nearer to its last, or to the one that would follow.
+pub(super) fn nearest_period(clip: &Clip, joints: &[usize]) -> usize {
+    let last = clip.frame_count - 1;
+    let lead = |&joint: &usize| {
+        let step = |from: usize, to: usize| {
+            let turn = clip.joints[joint].rotation.at(from).conjugate() * clip.joints[joint].rotation.at(to);
+            turn.xyz() * turn.w.signum()
+        };
+        let usual = step(0, 1).midpoint(step(last - 1, last));
+        (step(last, 0) - 0.5 * usual).dot(usual)
+    };
+    last + usize::from(joints.iter().map(lead).sum::<f32>() > 0.0)
+}

@@ -18,6 +18,9 @@ const USUAL_PITCH: f32 = 0.45;
 /// And in high heels by less than this.
 const STEEPEST_PITCH: f32 = 1.1;
 
+/// A knee shows its axis once it is bent by this many radians.
+const CLEAR_BEND: f32 = 15_f32.to_radians();
+
 /// On a person, the sole lies this far under the ball's joint, in metres for the reference leg.
 pub(super) const UNDER_BALL: f32 = 0.025;
 
@@ -40,6 +43,10 @@ pub struct Foot {
     pub toe_end_height: f32,
     /// How far the sole reaches behind the ankle.
     pub heel_overhang: f32,
+    /// Whether those were measured on a skin, or stated. Otherwise they are guessed.
+    pub is_sole_known: bool,
+    /// False for a hoof, a point or a paw on its toes, which touches the ground in one place: its ball.
+    pub has_heel: bool,
     /// The axis that the shin turns about to bend, in the knee joint's space.
     pub knee_axis_in_knee: Vec3,
     /// How far the bent frames stray from that axis, in degrees (RMS). `None` if none are bent.
@@ -89,34 +96,46 @@ pub(super) struct Survey<'a> {
     clips: &'a [Clip],
     leg: &'a Leg,
     world_from_model: Affine3A,
+    is_creature: bool,
     rest: Sample,
     moving: Vec<Sample>,
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(asset: &'a Asset, clips: &'a [Clip], leg: &'a Leg, world_from_model: Affine3A) -> Self {
-        let sample = |frame: Option<(usize, usize)>| {
-            let world = |joint: usize, ahead: usize| {
-                let local = |joint: usize| match frame {
-                    Some((clip, frame)) => clips[clip].joints[joint].at(frame + ahead),
-                    None => asset.skeleton.joints[joint].rest,
-                };
-                let lineage = asset.skeleton.lineage(joint);
-                world_from_model
-                    * lineage.fold(Affine3A::IDENTITY, |below, joint| local(joint).to_affine() * below)
+    pub(super) fn new(
+        asset: &'a Asset,
+        clips: &'a [Clip],
+        (leg, is_creature): (&'a Leg, bool),
+        world_from_model: Affine3A,
+    ) -> Self {
+        let ends = [leg.hip, leg.knee, leg.ankle].into_iter().chain(leg.toe).chain(leg.toe_end);
+        let mut posed = Vec::from_iter(ends.flat_map(|joint| asset.skeleton.lineage(joint)));
+        posed.sort_unstable();
+        posed.dedup();
+        let mut world = vec![Affine3A::IDENTITY; asset.skeleton.joints.len()];
+        let mut sample = |frame: Option<(usize, usize)>| {
+            let mut pose_up_to = |last: usize, ahead: usize| {
+                for &joint in posed.iter().take_while(|&&joint| joint <= last) {
+                    let own = &asset.skeleton.joints[joint];
+                    let local =
+                        frame.map_or(own.rest, |(clip, frame)| clips[clip].joints[joint].at(frame + ahead));
+                    world[joint] =
+                        own.parent.map_or(world_from_model, |parent| world[parent]) * local.to_affine();
+                }
+                world[leg.ankle]
             };
             let frame_time = frame.map_or(1.0, |(clip, _)| clips[clip].frame_time as f32);
             let ahead = (1.0 / (30.0 * frame_time)).round().max(1.0);
-            let (ankle, later) = (world(leg.ankle, 0), world(leg.ankle, ahead as usize));
-            let front = Vec3::from(world(leg.toe.or(leg.toe_end).unwrap_or(leg.ankle), 0).translation);
+            let (later, ankle) = (pose_up_to(leg.ankle, ahead as usize), pose_up_to(usize::MAX, 0));
+            let front = Vec3::from(world[leg.toe.or(leg.toe_end).unwrap_or(leg.ankle)].translation);
             let turn = |axis| angle_between(ankle.transform_vector3(axis), later.transform_vector3(axis));
             Sample {
                 frame,
-                hip: world(leg.hip, 0).translation.into(),
-                knee: world(leg.knee, 0),
+                hip: world[leg.hip].translation.into(),
+                knee: world[leg.knee],
                 ankle,
                 front,
-                tip_rise: leg.toe_end.map_or(0.0, |tip| world(tip, 0).translation.y - front.y),
+                tip_rise: leg.toe_end.map_or(0.0, |tip| world[tip].translation.y - front.y),
                 foot_turn_rate: turn(Vec3::X).max(turn(Vec3::Y)) / (ahead * frame_time),
             }
         };
@@ -127,7 +146,15 @@ impl<'a> Survey<'a> {
             .flat_map(|(index, clip)| (1..clip.frame_count - 1).map(move |frame| (index, frame)));
         let stride = frames.clone().count().div_ceil(MAX_SAMPLES).max(1);
         let moving = frames.step_by(stride).map(|frame| sample(Some(frame))).collect();
-        Self { asset, clips, leg, world_from_model, rest: sample(None), moving }
+        Self { asset, clips, leg, world_from_model, is_creature, rest: sample(None), moving }
+    }
+
+    /// Goes by the rest pose alone from now on, unless that is too straight to show how the knee bends.
+    pub(super) fn forget_clips(&mut self) {
+        let (thigh, shin) = self.rest.bones();
+        if angle_between(thigh, shin) > CLEAR_BEND {
+            self.moving.clear();
+        }
     }
 
     /// Hip to knee plus knee to ankle. The frames come first, as some rest poses have no size.
@@ -153,14 +180,15 @@ impl<'a> Survey<'a> {
         let measured_axis = self.knee_axis();
         let forward = self.forward(&flat, &skin, measured_axis.map(|(axis, _)| axis), length);
         let along = |share| percentile(skin.iter().map(|&vertex| (vertex - ankle).dot(forward)), share);
-        let ball = if flat.front.distance(ankle) > 0.04 * length {
+        let ball = if flat.front.distance(ankle) > if self.is_creature { 0.01 } else { 0.04 } * length {
             flat.front
         } else {
             let drop = skin_bottom.map_or(0.06 * scale, |bottom| 0.75 * (ankle.y - bottom));
             ankle + forward * along(1.0).map_or(0.14 * scale, |front| (0.7 * front).max(0.02 * scale))
                 - Vec3::Y * drop
         };
-        let tip = match (self.leg.toe, self.leg.toe_end.map(place)) {
+        let has_heel = !self.is_creature || lies_flat(ankle.y - ball.y, ankle.distance(ball), length);
+        let tip = match (self.leg.toe.filter(|_| has_heel), self.leg.toe_end.map(place)) {
             (None, _) => ball,
             (_, Some(tip)) if (tip - ball).dot(forward) > 0.01 * length => tip,
             _ => {
@@ -183,6 +211,8 @@ impl<'a> Survey<'a> {
             toe_height: ball.y - sole,
             toe_end_height: tip.y - sole,
             heel_overhang: along(0.0).map_or(0.05 * scale, |back| (-back).max(0.0)),
+            is_sole_known: !self.asset.model.own_meshes().is_empty(),
+            has_heel,
             knee_axis_in_knee: measured_axis.map_or_else(guessed_axis, |(axis, _)| axis),
             knee_axis_spread: measured_axis.map(|(_, spread)| spread),
             flat_frame: flat.frame,
@@ -190,8 +220,11 @@ impl<'a> Survey<'a> {
         (foot, skin_bottom.is_none().then_some(sole))
     }
 
-    /// The ankle's height in the rest pose, if the leg hangs straight down there.
+    /// The foot's height in the rest pose, if the leg stands there. A person's then hangs straight down.
     pub(super) fn standing_rest_height(&self) -> Option<f32> {
+        if self.is_creature {
+            return (self.rest.front.y < self.rest.hip.y).then_some(self.rest.front.y);
+        }
         let down = self.rest.ankle() - self.rest.hip;
         (-down.y > 0.9 * self.leg_length()).then_some(self.rest.ankle().y)
     }
@@ -201,6 +234,9 @@ impl<'a> Survey<'a> {
         // A modeller's rest pose is exactly flat; a capture skeleton's often is not.
         if rest_stands && !self.asset.model.own_meshes().is_empty() {
             return (self.rest, Affine3A::IDENTITY);
+        }
+        if self.is_creature {
+            return self.flattest_frame(length).unwrap_or((self.rest, Affine3A::IDENTITY));
         }
         let levelling = self.rest_levelling(length);
         let (rest, reach) = (self.rest.moved(levelling), self.rest.hip.distance(self.rest.ankle()));
@@ -217,8 +253,11 @@ impl<'a> Survey<'a> {
         let foot = upright * (rest.front - rest.ankle());
         let is_pointed =
             self.asset.model.own_meshes().is_empty() && -foot.normalize_or_zero().y > STEEPEST_PITCH.sin();
-        let flat = self.knee_axis().filter(|_| is_pointed).map_or(Quat::IDENTITY, |(axis, _)| {
-            let forward = (upright * axis_to_world(&rest.knee, axis)).cross(Vec3::Y).normalize_or(Vec3::Z);
+        let flat = is_pointed.then(|| self.knee_axis()).flatten().map_or(Quat::IDENTITY, |(axis, _)| {
+            // Such a rest pose may roll the foot any way. In motion, a foot lies across its knee's axis.
+            let in_ankle = |sample: &Sample| axis_to_local(&sample.ankle, axis_to_world(&sample.knee, axis));
+            let usual = self.moving.iter().map(in_ankle).sum::<Vec3>().normalize_or(in_ankle(rest));
+            let forward = (upright * axis_to_world(&rest.ankle, usual)).cross(Vec3::Y).normalize_or(Vec3::Z);
             shortest_arc(foot, forward * USUAL_PITCH.cos() - Vec3::Y * USUAL_PITCH.sin())
         });
         Affine3A::from_quat(flat * upright)
@@ -227,30 +266,31 @@ impl<'a> Survey<'a> {
     /// The frame on which the foot is likeliest to be flat: upright, low at both ends and hardly turning. It is
     /// turned to the mean of its likes, so that it hardly matters which of them wins.
     fn flattest_frame(&self, length: f32) -> Option<(Sample, Affine3A)> {
-        let mut flat: Vec<Sample> = self
-            .moving
-            .iter()
-            .copied()
-            .filter(|sample| sample.hip.y - sample.ankle().y > 0.5 * length)
-            .collect();
+        // A dog that sits has its hocks down, and a spider its hips.
+        let tall = percentile(self.moving.iter().map(|it| it.hip.y - it.front.y), 0.9).unwrap_or(0.0);
+        let stands = |sample: &Sample| match self.is_creature {
+            true => sample.hip.y - sample.front.y >= tall - 0.1 * length,
+            false => sample.hip.y - sample.ankle().y > 0.5 * length,
+        };
+        let mut flat: Vec<Sample> = self.moving.iter().copied().filter(stands).collect();
         let mut keep_least = |value: fn(&Sample) -> f32, share: f32, margin: f32| {
             let limit = percentile(flat.iter().map(value), share).unwrap_or(0.0) + margin;
             flat.retain(|sample| value(sample) <= limit);
         };
         keep_least(|sample| sample.front.y, 0.15, 0.03 * length);
-        keep_least(|sample| sample.ankle().y, 0.15, 0.02 * length);
+        keep_least(|sample| sample.ankle().y, if self.is_creature { 0.7 } else { 0.15 }, 0.02 * length);
         keep_least(|sample| sample.foot_turn_rate, 0.5, 0.0);
-        let usual_up = median_by_axis(flat.iter().map(Sample::up_in_ankle));
+        let ups = Vec::from_iter(flat.iter().map(Sample::up_in_ankle));
+        let usual_up = median_by_axis(ups.iter().copied());
         let usual_height = median(flat.iter().map(|sample| sample.front.y)).unwrap_or(0.0);
         let usual_rise = median(flat.iter().map(|sample| sample.tip_rise)).unwrap_or(0.0);
-        let oddness = |sample: &Sample| {
+        let oddness = |(sample, up): (&Sample, &Vec3)| {
             let heights = (sample.front.y - usual_height).abs() + 5.0 * (sample.tip_rise - usual_rise).abs();
-            sample.up_in_ankle().distance(usual_up) + heights / length
+            up.distance(usual_up) + heights / length
         };
-        let best = flat.iter().min_by(|a, b| oddness(a).total_cmp(&oddness(b)))?;
-        let likeness =
-            |sample: &Sample| (-(sample.up_in_ankle().distance(usual_up) / 0.1).powi(2)).exp().max(1e-9);
-        let mean_up: Vec3 = flat.iter().map(|sample| sample.up_in_ankle() * likeness(sample)).sum();
+        let (best, _) = flat.iter().zip(&ups).min_by(|&a, &b| oddness(a).total_cmp(&oddness(b)))?;
+        let likeness = |up: &Vec3| (-(up.distance(usual_up) / 0.1).powi(2)).exp().max(1e-9);
+        let mean_up: Vec3 = ups.iter().map(|up| up * likeness(up)).sum();
         let turn = shortest_arc(best.ankle.transform_vector3(mean_up).normalize_or(Vec3::Y), Vec3::Y);
         let levelling =
             Affine3A::from_rotation_translation(turn, best.front.with_y(usual_height) - turn * best.front);
@@ -290,13 +330,18 @@ impl<'a> Survey<'a> {
         let bent = |sample: &Sample| {
             let (thigh, shin) = sample.bones();
             let bend = angle_between(thigh, shin);
-            (bend > 15_f32.to_radians()).then(|| axis_to_local(&sample.knee, thigh.cross(shin)) * bend.sin())
+            (bend > CLEAR_BEND).then(|| axis_to_local(&sample.knee, thigh.cross(shin)) * bend.sin())
         };
         let axes: Vec<Vec3> = self.moving.iter().chain([&self.rest]).filter_map(bent).collect();
         let axis = axes.iter().sum::<Vec3>().try_normalize()?;
         let spread = mean(axes.iter().map(|&other| angle_between(axis, other).powi(2)))?.sqrt();
         Some((axis, spread.to_degrees()))
     }
+}
+
+/// Whether a creature's bone of this `length`, which comes down by `fall`, lies on the ground or stands on its end.
+pub(super) fn lies_flat(fall: f32, length: f32, leg_length: f32) -> bool {
+    fall < (0.6 * length).min(0.12 * leg_length)
 }
 
 /// A joint's axis of rotation in the world. A mirrored joint turns the other way.

@@ -1,17 +1,27 @@
 //! Between a skeleton's local transforms and its legs in the world.
 
+use super::joints::turned_locally;
+use super::limb::{Aim, Back, Limb, Limbs};
+use crate::anim::Clip;
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::foot::{axis_to_world, turns_to_local};
 use super::{Character, Foot};
 use crate::math::{Transform, angle_between};
 
+/// The far end of a back moves across by less than this share of its length.
+const MOST_BACK_BEND: f32 = 0.08;
+/// How firmly a sole, or the far end of a back, keeps the attitude that it is asked for.
+const FIRM: f32 = 1500.0;
+/// A limb is planned to straighten by this share of what its bones would allow.
+const STRAIGHTENING: f32 = 0.4;
+
 /// One leg in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LegPose {
     /// The top of the thigh.
     pub hip: Vec3,
-    /// The top of the shin.
+    /// The top of the shin. A limb of more than two bones has the knee of two that reach as far.
     pub knee: Vec3,
     /// The ankle.
     pub ankle: Vec3,
@@ -38,6 +48,19 @@ impl LegPose {
             toe: self.toe + shift,
             toe_end: self.toe_end + shift,
             ..*self
+        }
+    }
+
+    /// With the knee of two equal bones that reach about as far as its own, which are `length` metres long.
+    fn as_two_bones(self, length: f32) -> Self {
+        let span = self.ankle - self.hip;
+        let reach = span.length() + STRAIGHTENING * (length - span.length());
+        let knee_axis = self.knee_axis.reject_from(span).normalize_or(self.knee_axis);
+        let bulge = 0.5 * (reach * reach - span.length_squared()).max(0.01 * span.length_squared()).sqrt();
+        Self {
+            knee: self.hip + 0.5 * span + span.cross(knee_axis).normalize_or_zero() * bulge,
+            knee_axis,
+            ..self
         }
     }
 
@@ -91,11 +114,27 @@ pub struct Poser {
     /// The joint that moves the pelvis, with its parent's slot.
     carrier: Option<(usize, usize)>,
     legs: Vec<(Vec<Link>, Foot)>,
+    limbs: Limbs,
+    /// The slot of each joint of the skeleton.
+    slots: Vec<usize>,
 }
 
 impl Poser {
     /// A poser for `character`'s rig.
     pub fn new(character: &Character) -> Self {
+        Self::with_limbs(character, character.limbs.clone())
+    }
+
+    /// One that moves a creature's joints as `clip` alone does, so that its fix does not depend on what shares its
+    /// file. A machine's hinges are the same in every clip.
+    pub(crate) fn for_clip(character: &Character, clip: &Clip) -> Self {
+        match character.detected.is_creature {
+            true => Self::with_limbs(character, character.limbs_in(std::slice::from_ref(clip))),
+            false => Self::new(character),
+        }
+    }
+
+    fn with_limbs(character: &Character, limbs: Limbs) -> Self {
         let (skeleton, rig) = (character.skeleton(), character.rig());
         let chains: Vec<Vec<usize>> = rig
             .legs
@@ -129,6 +168,8 @@ impl Poser {
             pelvis_slot: slot(rig.pelvis),
             carrier: carrier.map(with_parent),
             legs: chains.iter().map(links).zip(character.feet.iter().cloned()).collect(),
+            slots: (0..joints.last().map_or(0, |last| last + 1)).map(|joint| slot(Some(joint))).collect(),
+            limbs,
         }
     }
 
@@ -140,7 +181,18 @@ impl Poser {
     /// The joints that writing may change.
     pub fn written_joints(&self) -> impl Iterator<Item = usize> + '_ {
         let links = self.legs.iter().flat_map(|(links, _)| links).map(|link| link.joint);
-        self.carrier.map(|(joint, _)| joint).into_iter().chain(links)
+        let chains = self
+            .limbs
+            .legs
+            .iter()
+            .flatten()
+            .map(|limb| &limb.chain)
+            .chain(self.limbs.back.iter().map(|it| &it.chain));
+        let is_link =
+            |joint: usize| self.legs.iter().flat_map(|(links, _)| links).any(|link| link.joint == joint);
+        let others =
+            chains.flat_map(|chain| chain.joints.iter().copied()).filter(move |&joint| !is_link(joint));
+        self.carrier.map(|(joint, _)| joint).into_iter().chain(links).chain(others)
     }
 
     /// Whether the file could store a move of the pelvis.
@@ -181,7 +233,7 @@ impl Poser {
         let along_foot = |local: Vec3, fallback: Vec3A| {
             ankle.transform_vector3a(local.into()).normalize_or(fallback).into()
         };
-        LegPose {
+        let pose = LegPose {
             hip: world(&links[0]).translation.into(),
             knee: knee.translation.into(),
             ankle: ankle.translation.into(),
@@ -190,6 +242,67 @@ impl Poser {
             knee_axis: axis_to_world(knee, foot.knee_axis_in_knee),
             sole_up: along_foot(foot.up_in_ankle, Vec3A::Y),
             sole_forward: along_foot(foot.forward_in_ankle, Vec3A::Z),
+        };
+        match self.limb(leg).and_then(|limb| limb.length) {
+            Some(length) => pose.as_two_bones(length),
+            None => pose,
+        }
+    }
+
+    #[inline]
+    fn limb(&self, leg: usize) -> Option<&Limb> {
+        self.limbs.legs.get(leg)?.as_ref()
+    }
+
+    /// For each leg, whether it hangs from the far end of a back that bends.
+    pub(crate) fn far_legs(&self) -> Option<&[bool]> {
+        Some(&self.limbs.back.as_ref()?.is_far)
+    }
+
+    fn world(&self, joint: usize) -> &Affine3A {
+        &self.world_from_slot[self.slots[joint]]
+    }
+
+    /// Moves the two ends of a long body by world-space offsets of their own, as far as a back can bend. What it
+    /// cannot do, such as stretch, is left to the legs of both alike.
+    pub(crate) fn write_ends(&self, [near, far]: [Vec3; 2], pose: &mut [Transform]) {
+        let Some(Back { chain, .. }) = &self.limbs.back else { return self.write_pelvis(near, pose) };
+        let [start, point] =
+            [0, chain.joints.len() - 1].map(|link| Vec3::from(self.world(chain.joints[link]).translation));
+        let (apart, most) = (far - near, MOST_BACK_BEND * start.distance(point));
+        let shift = apart.normalize_or_zero() * most * (apart.length() / most).tanh();
+        let goal = start + (point + shift - start).normalize_or_zero() * start.distance(point);
+        chain.solve(
+            |joint| self.world(joint),
+            &Aim { point, goal, knee: None, turn: Quat::IDENTITY, firmness: Vec3::splat(FIRM) },
+            pose,
+        );
+        self.write_pelvis(near + 0.5 * (apart - (goal - point)), pose);
+    }
+
+    /// Takes the ball of a `limb` to where it was `solved`, and turns its foot as nearly as its joints can.
+    #[inline(never)]
+    fn write_limb(
+        &self,
+        (leg, limb): (usize, &Limb),
+        solved: &SolvedLeg,
+        pelvis_offset: Vec3,
+        pose: &mut [Transform],
+    ) {
+        let (links, foot) = &self.legs[leg];
+        let carried = if links[0].follows_pelvis { pelvis_offset } else { Vec3::ZERO };
+        let (goal, knee) = (
+            solved.pose.toe - carried,
+            limb.length.is_none().then(|| (links[1].joint, solved.pose.knee - carried)),
+        );
+        // What stands on one point may as well swivel on it.
+        let firmness = if foot.has_heel { Vec3::splat(FIRM) } else { Vec3::new(0.02, 0.002, 0.02) * FIRM };
+        let aim = Aim { point: self.leg(leg).toe, goal, knee, turn: solved.turns[2], firmness };
+        let turn = limb.chain.solve(|joint| self.world(joint), &aim, pose);
+        if let Some(toe) = links.get(3).filter(|_| foot.has_heel && !limb.has_rigid_toe) {
+            let local = &mut pose[toe.joint].rotation;
+            *local =
+                turned_locally(&self.world_from_slot[toe.slot], *local, turn.conjugate() * solved.turns[3]);
         }
     }
 
@@ -204,6 +317,9 @@ impl Poser {
     /// Gives a leg of the pose last read its `solved` shape, under a pelvis moved by `pelvis_offset`.
     #[inline(always)]
     pub fn write_leg(&self, leg: usize, solved: &SolvedLeg, pelvis_offset: Vec3, pose: &mut [Transform]) {
+        if let Some(limb) = self.limb(leg) {
+            return self.write_limb((leg, limb), solved, pelvis_offset, pose);
+        }
         let links = &self.legs[leg].0;
         let was = |index: usize| Vec3::from(self.world_from_slot[links[index].slot].translation);
         let now = [solved.pose.hip, solved.pose.knee, solved.pose.ankle, solved.pose.toe];

@@ -22,23 +22,34 @@ pub struct Sole {
     heel_padding: f32,
     under_ball: f32,
     under_tip: f32,
+    /// Without one, the heel is the ball.
+    pub(crate) has_heel: bool,
 }
 
 impl Sole {
     /// One for each leg: measured on the mesh, or else with a person's proportions.
     pub fn all(character: &Character) -> Vec<Self> {
-        let (has_mesh, scale) = (!character.asset.model.own_meshes().is_empty(), character.scale());
+        let scale = character.scale();
         let of = |foot: &Foot| {
             // A bare skeleton's pivot must not depend on how high its file happens to stand.
-            let heel_padding = if has_mesh { 0.0 } else { foot.toe_height - UNDER_BALL * scale };
+            let heel_padding = match (foot.has_heel, foot.is_sole_known) {
+                (false, _) => foot.toe_height,
+                (true, true) => 0.0,
+                (true, false) => foot.toe_height - UNDER_BALL * scale,
+            };
             Self {
                 under_ankle: foot.ankle_height - heel_padding,
-                behind_ankle: if has_mesh { 0.5 * foot.heel_overhang } else { BEHIND_ANKLE * scale },
+                behind_ankle: if foot.is_sole_known {
+                    0.5 * foot.heel_overhang
+                } else {
+                    BEHIND_ANKLE * scale
+                },
                 beside_ankle: 0.0,
                 flat_roll: 0.0,
                 heel_padding,
                 under_ball: foot.toe_height,
                 under_tip: foot.toe_end_height,
+                has_heel: foot.has_heel,
             }
         };
         character.feet.iter().map(of).collect()
@@ -70,6 +81,9 @@ impl Sole {
     /// From the ankle to the heel's pivot, which turns with the foot.
     #[inline]
     pub(crate) fn ankle_to_heel(&self, leg: &LegPose) -> Vec3 {
+        if !self.has_heel {
+            return leg.toe - leg.ankle;
+        }
         -leg.sole_up * self.under_ankle
             - leg.sole_forward * self.behind_ankle
             - leg.sole_across() * self.beside_ankle

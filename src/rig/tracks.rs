@@ -1,3 +1,4 @@
+use super::cycle::nearest_period;
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
@@ -52,7 +53,18 @@ impl LegTracks {
         let may_loop = looping != Looping::Off && first_frame == 0 && !tracks.legs.is_empty();
         tracks.cycle = likeliest_period(clip, &joints).filter(|_| may_loop).and_then(|period| {
             let (cycle, closes) = tracks.closing(period, character.leg_length);
-            (looping == Looping::On || (closes && comes_round(clip, &joints, period))).then_some(cycle)
+            if looping == Looping::On {
+                // It is the legs that must not halt at the seam, and any gap in the rest is closed.
+                let legs =
+                    Vec::from_iter(joints.iter().copied().filter(|&joint| character.moves_a_leg(joint)));
+                let is_sound = closes && comes_round(clip, &joints, period) && period < clip.frame_count;
+                return Some(if is_sound {
+                    cycle
+                } else {
+                    tracks.closing(nearest_period(clip, &legs), character.leg_length).0
+                });
+            }
+            (closes && comes_round(clip, &joints, period)).then_some(cycle)
         });
         tracks
     }
@@ -164,6 +176,23 @@ impl LegTracks {
     /// [`Self::velocities`] of the pelvis.
     pub fn pelvis_velocities(&self) -> Vec<Vec3> {
         self.velocities(|frame| self.pelvis[frame])
+    }
+
+    /// The middle of the hip joints.
+    pub(crate) fn hips(&self, frame: usize) -> Vec3 {
+        let sum: Vec3 = self.legs.iter().map(|track| track[frame].hip).sum();
+        if self.legs.is_empty() { self.pelvis[frame] } else { sum / self.legs.len() as f32 }
+    }
+
+    /// The level way that the hips face. It shrinks from unit length as they tip onto their side.
+    pub(crate) fn facing(&self, frame: usize) -> Vec3 {
+        match &self.legs[..] {
+            [] => Vec3::Z,
+            [left, right, ..] if left[frame].hip != right[frame].hip => {
+                (left[frame].hip - right[frame].hip).normalize().cross(Vec3::Y)
+            }
+            [leg, ..] => horizontal(leg[frame].sole_forward),
+        }
     }
 
     /// How fast the line between the first two hips turns about Y, in radians a second.

@@ -7,7 +7,7 @@ choice! {
     Looping {
         /// It does if its whole pose and its velocity come round.
         Auto = "auto",
-        /// It does, whatever its seam looks like.
+        /// It does, and `offline` closes any seam.
         On = "on",
         /// It does not.
         Off = "off",
@@ -42,7 +42,7 @@ parameters! {
         /// Holds the whole sole, or only the toe. Given contacts that name no other part hold only the toe.
         part: Hold = Hold::Sole, "Hold", Choice, 0.0..=1.0;
         /// Whether the clip's end leads back into its start. Auto looks at the whole pose and its velocity.
-        looping: Looping = Looping::Auto, "Loop", Choice, 0.0..=2.0;
+        looping: Looping = Looping::Auto, "Clip is a loop", Choice, 0.0..=2.0;
         /// Whether the first and the last pose stay as they are. Auto pins one that another clip of the file shares.
         ends: Ends = Ends::Auto, "Ends", Choice, 0.0..=2.0;
         /// Writes the clip as it is, whatever the method.

@@ -12,7 +12,7 @@ parameters! {
         match_feet: bool = false, "Match the root to the feet", Switch, 0.0..=1.0;
         /// Exports an in-place clip with the travel that its feet show.
         add_travel: bool = false, "Add travel", Switch, 0.0..=1.0;
-        /// Exports a travelling clip in place, by taking out its mean velocity.
+        /// Exports a travelling clip in place, by taking out its travel and turning.
         remove_travel: bool = false, "Remove travel", Switch, 0.0..=1.0;
         /// Raises or lowers the clip until its soles stand at height zero.
         on_floor: bool = false, "Put it on the floor", Switch, 0.0..=1.0;
@@ -33,8 +33,16 @@ parameters! {
 parameters! {
     /// How a clip is put on another character.
     RetargetSettings in "retarget" {
-        /// Turns both arms away from the body, for a character whose hands would pass through it.
+        /// Fits shapes to the skin, and uses them to keep the arms out of the body and the body on the floor.
+        fit_body: bool = true, "Fit the body", Switch, 0.0..=1.0;
+        /// How far the arms keep from the trunk, the head and the legs. Below zero, they may sink in.
+        margin: f32 = 0.005, "Arm margin", Metres, -0.1..=0.15;
+        /// Turns both arms away from the body.
         arm_spread: f32 = 0.0, "Arm spread", Degrees, -30.0..=45.0;
+        /// Added to the spread of the left arm.
+        left_arm: f32 = 0.0, "Left arm", Degrees, -30.0..=45.0;
+        /// Added to the spread of the right arm.
+        right_arm: f32 = 0.0, "Right arm", Degrees, -30.0..=45.0;
         /// Added to the distance between the feet.
         stance_width: f32 = 0.0, "Stance width", Metres, -0.2..=0.4;
         /// Added to the height of the hips, as far as the legs reach. The feet stay.

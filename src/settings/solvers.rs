@@ -31,6 +31,10 @@ parameters! {
         heel_strike: f32 = 1.0, "Heel strike", Factor, 0.0..=1.0;
         /// How freely the pelvis moves to spare the legs. Use 0 where the game owns the pelvis.
         pelvis_weight: f32 = 1.0, "Pelvis weight", Factor, 0.0..=2.0;
+        /// A leg that is stretched stops this far short of straight, unless it was animated straighter. Less lets knees snap.
+        softening: f32 = 13.75, "Knee softening", Degrees, 0.0..=40.0;
+        /// The pelvis is never moved further than this on the level.
+        max_pelvis_shift: f32 = 0.12, "Pelvis shift limit", Metres, 0.0..=0.4;
         /// A pelvis that jumps further than this in one frame has teleported, and the lock starts afresh.
         teleport_distance: f32 = 2.0, "Teleport distance", Metres, 0.2..=10.0;
     }
@@ -46,22 +50,26 @@ parameters! {
         /// How freely the heels lift to gain reach.
         heel_weight: f32 = 1.0, "Heel lift weight", Factor, 0.0..=10.0;
 
+        /// A leg that is stretched stops this far short of straight, unless it was animated straighter. Less lets knees snap.
+        softening: f32 = 8.0, "Knee softening", Degrees, 0.0..=40.0;
         /// The most Gauss-Newton steps to take. Most clips settle in four or five.
-        steps: u32 = 12, "Steps", Count, 1.0..=20.0;
+        steps: u32 = 12, "Solver rounds", Count, 1.0..=20.0;
     }
 }
 
 parameters! {
     /// How `runtime` and `offline` put feet on uneven ground.
     GroundSettings in "ground" {
-        /// The furthest that the pelvis is lowered for a foot to reach the ground.
-        max_pelvis_drop: f32 = 0.35, "Pelvis drop limit", Metres, 0.0..=0.6;
+        /// The pelvis is never lowered further than this. A foot that would need more does not reach the ground.
+        max_pelvis_drop: f32 = 0.22, "Pelvis drop limit", Metres, 0.0..=0.6;
         /// How fully a foot tilts to the slope under it.
         alignment: f32 = 1.0, "Alignment", Factor, 0.0..=1.0;
         /// How far above and below a foot the ground is looked for.
         probe_range: f32 = 0.6, "Probe range", Metres, 0.1..=2.0;
+        /// The most rays that `runtime` casts on one frame. With fewer, it finds the edge of a step later.
+        max_rays: u32 = 24, "Rays a frame", Count, 4.0..=160.0;
         /// The furthest that a plant moves forward or back to fit on a tread. A foot that is on its way
-        /// there goes up to 60% further, sooner than turn back.
+        /// there goes up to twice as far, sooner than turn back.
         max_plant_shift: f32 = 0.15, "Plant shift limit", Metres, 0.0..=0.3;
         /// How fully the stride shortens to the slope, or to one tread. At 0 the root keeps its speed.
         shorten_stride: f32 = 1.0, "Shorten the stride", Factor, 0.0..=1.0;

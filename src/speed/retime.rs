@@ -1,5 +1,6 @@
 //! Plays a clip over another number of frames.
 
+use crate::math::catmull_rom;
 use std::ops::{Add, Mul};
 
 use glam::{Quat, Vec3, Vec4};
@@ -74,12 +75,7 @@ impl Sampler<'_> {
             }
             let position = frame as f64 * self.rate;
             let (before, t) = (position as isize, position.fract() as f32);
-            let mut weights = [
-                t * (t * (1.0 - 0.5 * t) - 0.5),
-                1.0 + t * t * (1.5 * t - 2.5),
-                t * (0.5 + t * (2.0 - 1.5 * t)),
-                t * t * (0.5 * t - 0.5),
-            ];
+            let mut weights = catmull_rom(t);
             if self.tracks.cycle.is_none() && (before <= first || before + 1 >= last) {
                 weights = [0.0, 1.0 - t, t, 0.0];
             }

@@ -239,8 +239,8 @@ fn any_clip_becomes_an_npz_that_names_its_joints_and_any_array_another_format() 
 
 #[test]
 fn what_is_not_understood_is_refused_with_its_keys_and_shapes() {
-    let file = npz(&[("features", floats(&[2, 263], &[0.0; 526])), ("label", npy("<U1", &[], b"f\0\0\0"))]);
-    assert_refused("a.npz", file.clone(), "It holds: features (2, 263) f4; label () U4");
+    let file = npz(&[("features", floats(&[2, 260], &[0.0; 520])), ("label", npy("<U1", &[], b"f\0\0\0"))]);
+    assert_refused("a.npz", file.clone(), "It holds: features (2, 260) f4; label () U4");
     assert_refused("a.npz", &file[..file.len() - 30], "cut off or damaged");
     assert_refused("a.npy", floats(&[2, 17, 3], &[0.5; 102]), "save each joint's parent");
     assert_refused("a.npy", floats(&[1 << 40, 22, 3], &[0.0; 66]), "promises more than it holds");
@@ -249,13 +249,13 @@ fn what_is_not_understood_is_refused_with_its_keys_and_shapes() {
     let backwards: Vec<f32> =
         places.chunks(66).flat_map(|pose| pose.chunks(3).rev().flatten().copied()).collect();
     assert_refused("a.npy", floats(&[FRAMES, 22, 3], &backwards), "in their order");
-    places[66 * 5 + 7] = f32::NAN;
-    assert_refused("a.npy", floats(&[FRAMES, 22, 3], &places), "holds NaN on frame 5, for joint 2");
+    places[66 * 5 + 7] = f32::INFINITY;
+    assert_refused("a.npy", floats(&[FRAMES, 22, 3], &places), "holds inf on frame 5, for joint 2");
     let circle = [
         ("joints", floats(&[1, 2, 3], &[0.0; 6])),
         ("parents", npy("<i4", &[2], bytemuck::cast_slice(&[1, 0]))),
     ];
-    assert_refused("a.npz", npz(&circle), "an earlier one, or -1");
+    assert_refused("a.npz", npz(&circle), "with no circle");
 }
 
 #[test]

@@ -334,3 +334,20 @@ fn first_key(take: &ufbx::AnimStack) -> f64 {
         .map(|curve| curve.keyframes[0].time)
         .fold(f64::MAX, f64::min)
 }
+
+#[test]
+fn the_stand_in_body_comes_back_from_an_fbx_in_its_colours() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.bvh"), bvh(&walker(), PLAIN)).unwrap();
+    let fixed = footlock::Pipeline::open(folder.path().join("a.bvh")).unwrap().fix().unwrap();
+    let [fbx, glb] = ["b.fbx", "b.glb"].map(|name| {
+        fixed.save(folder.path().join(name)).unwrap();
+        let asset = footlock::formats::open(folder.path().join(name)).unwrap().asset;
+        let colors = asset.model.meshes.iter().flat_map(|mesh| &mesh.colors);
+        std::collections::BTreeSet::from_iter(
+            colors.map(|color| (color * 50.0).round().as_ivec4().to_array()),
+        )
+    });
+    assert!(fbx.len() > 2, "{fbx:?}");
+    assert_eq!(fbx, glb);
+}

@@ -4,6 +4,7 @@
 
 mod actors;
 mod arrays;
+mod bodies;
 mod bvh_read;
 mod bvh_write;
 mod character;
@@ -12,6 +13,8 @@ mod convert;
 mod corpus;
 #[path = "../support/crawl.rs"]
 mod crawl;
+mod creatures;
+mod cycles;
 mod export_flags;
 mod fbx;
 mod fbx_players;

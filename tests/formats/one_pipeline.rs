@@ -104,7 +104,9 @@ fn every_flag_of_a_fix_that_shapes_it_is_an_option_by_the_same_name() {
         std::process::Command::new(env!("CARGO_BIN_EXE_footlock")).args(["fix", "--help"]).output().unwrap();
     let help = String::from_utf8(help.stdout).unwrap();
     let flags = help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());
-    let names: Vec<&str> = flags.filter(|name| !["format", "force", "set"].contains(name)).collect();
+    // These say which files are written, and not what the fix is.
+    let of_files = ["format", "force", "split", "also-in-place"];
+    let names: Vec<&str> = flags.filter(|name| *name != "set" && !of_files.contains(name)).collect();
     assert!(names.len() >= 21, "{names:?}");
     for name in names {
         // A name that is no option is taken for a setting, which only a file can refuse.

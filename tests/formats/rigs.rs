@@ -61,8 +61,9 @@ fn the_names_of_every_common_rig_are_understood() {
         ("{}足, {}ひざ, {}足首, {}つま先", ["左", "右"]),
     ] {
         let [left, right] = sides.map(|side| pattern.replace("{}", side));
-        // Built mirrored, so that only the names can give the right answer.
-        let asset = standing(skeleton([&right, &left]));
+        // Built mirrored and flat, so that only the names can give the right answer.
+        let mut asset = standing(skeleton([&right, &left]));
+        asset.skeleton.joints.iter_mut().for_each(|joint| joint.rest.translation.z = 0.0);
         assert_eq!((leg_names(&asset), guess(&asset).legs_basis), (vec![left, right], Basis::Names));
         assert_eq!(pelvis_name(&asset), "Hips");
     }

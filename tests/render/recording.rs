@@ -13,7 +13,13 @@ use crate::staging::red_pixels;
 fn film() -> Film {
     let panes =
         [Method::None, Method::Offline].map(|method| (method.label().to_owned(), bake("Walk", 1.25, method)));
-    Film { panes: panes.into(), ghost: None, camera: None, overlays: Default::default() }
+    Film {
+        panes: panes.into(),
+        ghost: None,
+        camera: None,
+        overlays: Default::default(),
+        hidden_meshes: Default::default(),
+    }
 }
 
 /// A fifth of a second.

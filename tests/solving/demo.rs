@@ -84,4 +84,5 @@ fn writing_the_demo_replaces_nothing_unless_forced() {
     assert_eq!(run(folder.path(), "write-demo").status.code(), Some(2));
     assert!(std::fs::read(&robot).unwrap() == b"mine" && !folder.path().join("demo.glb").exists());
     assert!(run(folder.path(), "write-demo --force").status.success() && formats::open(robot).is_ok());
+    assert!(run(folder.path(), "write-demo").status.success(), "its own files are not in its way");
 }

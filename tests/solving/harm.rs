@@ -68,6 +68,20 @@ fn a_ramp_between_two_levels_keeps_its_climb_with_or_without_noise() {
 }
 
 #[test]
+fn a_run_on_one_floor_stays_on_it_though_its_feet_rise_or_sink_in_every_stance() {
+    let run = Subject::demo("Run").cut(0..150);
+    let clean = run.take();
+    let stands = |frame: usize| clean.footing.planted[Part::Toe].iter().any(|down| down[frame]);
+    let standing = (0..150).filter(|&frame| stands(frame)).count() as f32;
+    for rate in [0.15, 0.3, -0.2] {
+        let rise =
+            |frame: usize| if stands(frame) { rate } else { -rate * standing / (150.0 - standing) } / 60.0;
+        let bouncing = shifted(run.clone(), |frame| Vec3::Y * (0..frame).map(rise).sum::<f32>());
+        assert_under!((travel(&fix(&bouncing)).y - travel(&fix(&run)).y).abs(), 0.05, rate);
+    }
+}
+
+#[test]
 fn a_glide_keeps_its_travel_and_is_asked_about_until_it_is_answered() {
     for velocity in [Vec3::Z * 0.55, Vec3::new(0.9, 0.0, -0.4), Vec3::X * -3.3] {
         let glide = shifted(standing(0.4), |frame| velocity * frame as f32 / 60.0);

@@ -81,3 +81,17 @@ fn few_clean_captures_are_poor() {
         names.map(|name| Subject::corpus(&format!("studio/{name}"), "").take().report().verdict).collect();
     assert_under!(4 * verdicts.iter().filter(|&&it| it == Verdict::Poor).count(), verdicts.len());
 }
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn a_dodge_that_cannot_be_planted_slides_no_more_than_it_did() {
+    for clip in ["Dodge_Left", "Dodge_Right"] {
+        let mut pipeline =
+            footlock::Pipeline::open(crate::real_files::corpus().join("gltf/kaykit_mage.glb")).unwrap();
+        let fixed = pipeline.choose_clip(clip).unwrap().fix().unwrap();
+        let (bake, came) = (&fixed.bakes()[0], fixed.bakes()[0].source.report());
+        for own in [Figure::SoleSlide, Figure::SoleSlip] {
+            assert_under!(figure(bake, own), 1.01 * came.get(own).unwrap(), (clip, own));
+        }
+    }
+}

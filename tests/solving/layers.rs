@@ -4,7 +4,7 @@ use crate::imports::Modules;
 
 /// A folder may use those before it.
 const ORDER: &str = "math progress warning settings anim rig ik chain ground footing repair retarget speed lock offline \
-    article measure bake game mannequin formats demo terrain project pipeline lab viewer cli";
+    article measure bake cycles game mannequin formats demo terrain project pipeline lab viewer cli";
 
 #[test]
 fn modules_import_only_from_those_before_them() {

@@ -16,6 +16,7 @@ mod harm_corpus;
 mod humanoid;
 mod imports;
 mod layers;
+mod levels;
 #[path = "../support/people.rs"]
 mod people;
 mod player;

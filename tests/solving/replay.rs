@@ -33,6 +33,8 @@ fn character(rig: &Value) -> Character {
         Leg { name: get(&it["name"]), hip, knee, ankle: heel, toe: get(&it["toe"]), toe_end: None }
     });
     let feet = each(&rig["legs"], |it| Foot {
+        has_heel: true,
+        is_sole_known: get(&rig["has_mesh"]),
         up_in_ankle: get(&it["up_in_ankle"]),
         forward_in_ankle: get(&it["forward_in_ankle"]),
         ball_in_ankle: get(&it["ball_in_ankle"]),
@@ -50,12 +52,10 @@ fn character(rig: &Value) -> Character {
     let model = Arc::new(Model { meshes, ..Model::default() });
     character.asset = Arc::new(Asset { skeleton: Skeleton { joints }, model, ..Asset::default() });
     character.detected.rig = Rig { pelvis: get(&rig["pelvis"]), legs };
-    Character {
-        feet,
-        leg_length: get(&rig["leg_length"]),
-        world_from_model: get(&rig["world_from_model"]),
-        ..character
-    }
+    character.feet = feet;
+    character.leg_length = get(&rig["leg_length"]);
+    character.world_from_model = get(&rig["world_from_model"]);
+    character
 }
 
 fn sole(it: &Value) -> SoleInput {

@@ -26,6 +26,29 @@ fn tracked_and_generated_clips_stand_still_on_one_floor() {
 
 #[test]
 #[ignore = "needs FOOTLOCK_CORPUS"]
+fn low_swings_do_not_come_down_with_the_floating_steps_around_them() {
+    for name in ["omnicontrol_run", "gmd_walk"] {
+        let subject = Subject::corpus(&format!("bvh/{name}.bvh"), "");
+        let (input, fixed) = (subject.bake(Method::None), subject.bake(Method::Offline));
+        let mut lowerings = Vec::new();
+        for (leg, (was, now)) in input.tracks.legs.iter().zip(&fixed.tracks.legs).enumerate() {
+            let stands = |frame: usize| {
+                Part::SOLE.iter().any(|&part| fixed.take.footing.contacts[part].at(leg, frame).is_some())
+            };
+            let is_low_swing = |&frame: &usize| {
+                let speed = was[frame].toe.distance(was[frame + 1].toe) / input.tracks.frame_time;
+                !(frame - 1..=frame + 1).any(stands) && speed > 1.5 && was[frame].toe.y < 0.08
+            };
+            let frames = (1..was.len() - 1).filter(is_low_swing);
+            lowerings.extend(frames.map(|frame| was[frame].toe.y - now[frame].toe.y));
+        }
+        assert!(lowerings.len() > 10, "{name}");
+        assert_under!(lowerings.into_iter().fold(0.0, f32::max), 0.005, name);
+    }
+}
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
 fn sound_captures_keep_their_root() {
     for name in [
         "bvh/accad_run",

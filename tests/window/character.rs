@@ -96,3 +96,19 @@ fn an_edit_moves_with_the_speed_and_is_set_aside_when_its_file_holds_another_mot
     window.undo();
     assert_eq!(slides(&window).len(), 1);
 }
+
+#[test]
+fn shapes_are_drawn_and_a_mesh_is_hidden_without_leaving_the_export() {
+    let mut window = Window::demo();
+    window.click("Character");
+    window.click("Meshes");
+    let whole = window.pixels("Right picture");
+    window.click("Fitted shapes");
+    assert_ne!(window.pixels("Right picture"), whole);
+    window.click("Fitted shapes");
+    assert_eq!(window.pixels("Right picture"), whole);
+    let character = window.result().take.character.clone();
+    window.click(&character.skeleton().joints[character.asset.model.meshes[0].node.unwrap()].name);
+    assert_ne!(window.pixels("Right picture"), whole);
+    assert_eq!(window.result().take.character.asset.model, character.asset.model);
+}

@@ -11,7 +11,7 @@ use footlock::repair::RepairStage;
 const ROW: &str = "Clean-up on the timeline";
 
 /// A clip of the demo, with `spoil` given each frame's number and channels, of which the root's place is first.
-fn write_spoilt(path: &Path, clip: &str, spoil: impl Fn(usize, &mut [f32], f32)) -> PathBuf {
+pub fn write_spoilt(path: &Path, clip: &str, spoil: impl Fn(usize, &mut [f32], f32)) -> PathBuf {
     let text = std::fs::read_to_string(write_take(path, clip, 1.0)).unwrap();
     let (head, rows) =
         text.split_at(text.find("Frame Time").and_then(|at| Some(at + text[at..].find('\n')? + 1)).unwrap());

@@ -15,7 +15,7 @@ fn is_on_robot(window: &Window) -> bool {
 #[test]
 fn the_rough_capture_is_mended_and_the_window_says_how() {
     let mut window = Window::open(&[]);
-    assert!(window.shows("6 of 6 good once fixed"));
+    assert!(window.shows("Ready: 6"));
     window.click("Rough");
     assert_eq!(
         [window.left().report.verdict, window.result().report.verdict],
@@ -39,7 +39,7 @@ fn one_click_plays_the_demo_on_the_robot_and_a_project_keeps_that() {
     let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(&[]));
     window.click("On a robot");
     assert!(is_on_robot(&window) && window.left().take.character.skeleton().find("LeftToes").is_some());
-    assert!(window.shows("Plays on Robot") && window.shows("6 of 6 good once fixed"));
+    assert!(window.shows("Plays on Robot") && window.shows("Ready: 6"));
     window.click("Carry");
     assert!(window.result().chains.is_ok() && !window.has_said("Chains are left out"));
     window.click("Rough");

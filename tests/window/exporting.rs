@@ -68,7 +68,7 @@ fn every_listed_clip_is_exported_with_its_own_settings_and_marked_until_it_chang
     std::fs::write(takes.join("c.bvh"), "HIERARCHY").unwrap();
     let mut window = Window::open(&[&takes]);
     window.set_slider("Root scale", 0.9);
-    assert!(window.shows("2 of 3 good once fixed, 0 exported"));
+    assert!(window.shows("Ready: 2") && window.shows("Needs work: 1") && window.shows(", 0 exported"));
     window.click("Export all…");
     window.enter_path(&out);
     assert!(window.shows(", 2 exported") && window.has_said("1 file could not be written"));

@@ -7,6 +7,7 @@ mod chains;
 mod character;
 mod cleanup;
 mod corpus;
+mod cycles;
 mod demo;
 mod driver;
 mod driving;
@@ -22,6 +23,7 @@ mod people;
 mod real_files;
 #[path = "../support/repairs.rs"]
 mod repairs;
+mod review;
 mod scope;
 mod soles;
 mod touch_ups;

@@ -141,7 +141,7 @@ fn an_old_project_holds_toes_until_it_is_upgraded_and_keeps_its_toe_contacts() {
 #[test]
 fn a_choice_is_saved_as_its_word_and_looping_belongs_to_one_clip() {
     let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::demo());
-    for label in ["All clips", "Holding", "Hold: toe", "Loop: off"] {
+    for label in ["All clips", "Holding", "Hold: toe", "Clip is a loop: off"] {
         window.click(label);
     }
     assert!(!window.result().take.loops() && !window.result().take.footing.holds_soles());

@@ -170,8 +170,8 @@ fn every_gizmo_switch_changes_the_picture() {
     let mut before = window.pixels("Right picture");
     let labels: Vec<_> =
         footlock::internals::scene::Overlays::default().switches().iter().map(|it| it.0).collect();
-    // The rest need ground or chains to show.
-    for label in labels.into_iter().take(9) {
+    // The rest need props, ground or chains to show.
+    for label in labels.into_iter().filter(|&label| label != "Props").take(10) {
         window.click("Gizmos");
         window.click(label);
         window.key(Key::Escape);

@@ -4,11 +4,17 @@
 //! two threads at once.
 #![allow(clippy::missing_safety_doc)]
 
+mod clip;
 mod convert;
 mod error;
+#[cfg(feature = "offline")]
+mod fix;
 mod lock;
 mod rig;
 mod types;
+/// cbindgen:ignore
+#[cfg(target_family = "wasm")]
+mod web;
 
 /// The version of the structs and functions in this header.
 pub const FOOTLOCK_ABI_VERSION: u32 = 1;

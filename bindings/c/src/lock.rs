@@ -50,9 +50,9 @@ pub unsafe extern "C" fn footlock_lock_new(
             pose: character.skeleton().rest_pose(),
             soles: vec![SoleInput::default(); legs],
             toes: vec![ContactInput::default(); legs],
-            rays: Vec::with_capacity(lock.most_rays()),
-            game_rays: Vec::with_capacity(lock.most_rays()),
-            hits: Vec::with_capacity(lock.most_rays()),
+            rays: Vec::new(),
+            game_rays: Vec::new(),
+            hits: Vec::new(),
             lock,
         };
         made.use_settings();
@@ -146,6 +146,24 @@ pub unsafe extern "C" fn footlock_lock_stride(lock: *const FootlockLock) -> f32 
     unsafe { lock.as_ref() }.map_or(1.0, |lock| lock.lock.stride())
 }
 
+/// Writes one of `FOOTLOCK_JOINT_*` for each joint, for a game that would rather not copy them all. What it leaves in
+/// the pose for an unused joint does not matter.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn footlock_lock_joints(
+    lock: *const FootlockLock,
+    uses: *mut u8,
+    joint_count: usize,
+) -> FootlockStatus {
+    guard(|| unsafe {
+        let (lock, uses) = (given(lock.as_ref(), "lock")?, slice_mut(uses, joint_count, "uses")?);
+        lock.check_length(uses)?;
+        uses.fill(FOOTLOCK_JOINT_UNUSED);
+        lock.lock.joints_read().for_each(|joint| uses[joint] = FOOTLOCK_JOINT_READ);
+        lock.lock.joints_written().for_each(|joint| uses[joint] = FOOTLOCK_JOINT_WRITTEN);
+        Ok(())
+    })
+}
+
 /// A frame with no contacts given, on the flat, at full weight, at the origin, a sixtieth of a second long.
 #[unsafe(no_mangle)]
 pub extern "C" fn footlock_frame_default() -> FootlockFrame {
@@ -194,7 +212,7 @@ pub unsafe extern "C" fn footlock_lock_update(
 }
 
 /// The first half of `footlock_lock_update`, for a game that casts its rays in batches. The rays belong to the
-/// lock, and last until its next frame begins. There are mostly one, and at most 80, for each leg.
+/// lock, and last until its next frame begins. There are at most "ground.max_rays", or two for each leg.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn footlock_lock_begin_frame(
     lock: *mut FootlockLock,
@@ -246,9 +264,13 @@ impl FootlockLock {
         let Settings { runtime, ground, hold, .. } = self.settings;
         (self.lock.settings, self.lock.ground_settings, self.lock.shin_gap) =
             (runtime, ground, hold.shin_gap);
+        let most = self.lock.most_rays();
+        self.rays.reserve(most);
+        self.game_rays.reserve(most);
+        self.hits.reserve(most);
     }
 
-    fn check_length(&self, pose: &[FootlockTransform]) -> Outcome {
+    fn check_length<T>(&self, pose: &[T]) -> Outcome {
         let (given, needed) = (pose.len(), self.pose.len());
         let message = format_args!("the pose has {given} joints, but the rig has {needed}");
         if given == needed { Ok(()) } else { Err(FootlockStatus::BadArgument.because(message)) }

@@ -152,3 +152,39 @@ pub struct FootlockReport {
     /// Where the ankle was sent.
     pub ankle: FootlockVec3,
 }
+
+/// Where a sole is under a foot that stands flat.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct FootlockSole {
+    /// Of the ankle joint, above the sole.
+    pub ankle_height: f32,
+    /// Of the toe joint, above the sole.
+    pub toe_height: f32,
+    /// How far the sole reaches behind the ankle.
+    pub heel_length: f32,
+    /// How far it reaches ahead of the toe joint.
+    pub toe_length: f32,
+}
+
+/// A vertex of the skin.
+#[repr(C)]
+pub struct FootlockVertex {
+    /// The joint that moves it most.
+    pub joint: i32,
+    /// In that joint's space.
+    pub place: FootlockVec3,
+}
+
+/// Frames of a clip, one whole pose after another. A loop may repeat its first frame as its last.
+#[repr(C)]
+pub struct FootlockClip {
+    pub poses: *const FootlockTransform,
+    pub frame_count: usize,
+    /// Seconds from one to the next.
+    pub frame_time: f32,
+}
+
+pub const FOOTLOCK_JOINT_UNUSED: u8 = 0;
+pub const FOOTLOCK_JOINT_READ: u8 = 1;
+pub const FOOTLOCK_JOINT_WRITTEN: u8 = 2;

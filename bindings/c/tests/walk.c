@@ -71,6 +71,42 @@ static void check_bad_frames(FootlockLock *lock, FootlockFrame frame, FootlockTr
     FAILS(footlock_lock_update(lock, &frame, pose, count, cast, &grade, NULL), FOOTLOCK_STATUS_BAD_FRAME, "time step");
 }
 
+// A rig whose toe joints are 5 mm over the floor, as Mixamo's X Bot has them, stands where it is.
+static void check_soles(FootlockRigInfo info, FootlockJoint *joints, const FootlockLeg *left) {
+    FootlockJoint root = joints[0];
+    FootlockTransform pose[MOST_JOINTS];
+    FootlockRig *rig;
+    FootlockLock *lock;
+    FootlockSole sole, stated = {0.09f, 0.03f, 0.07f, 0.08f};
+    float toe_height = 0;
+    for (int joint = left->toe; joint >= 0; joint = joints[joint].parent) toe_height += joints[joint].rest.translation.y;
+    joints[0].rest.translation.y += 0.005f - toe_height;
+    OK(footlock_rig_new(&info, &rig));
+    OK(footlock_rig_sole(rig, 0, &sole));
+    CHECK(fabsf(sole.toe_height - 0.005f) < 1e-4f);
+    OK(footlock_lock_new(rig, &lock));
+    FootlockReport reports[2];
+    for (int frame = 0; frame < 60; frame++) {
+        FootlockFrame idle = footlock_frame_default();
+        for (size_t joint = 0; joint < info.joint_count; joint++) pose[joint] = joints[joint].rest;
+        OK(footlock_lock_update(lock, &idle, pose, info.joint_count, NULL, NULL, reports));
+    }
+    CHECK(fabsf(reports[0].toe.y - 0.005f) < 1e-3f);
+    footlock_lock_free(lock);
+
+    OK(footlock_rig_set_sole(rig, 1, &stated));
+    OK(footlock_rig_sole(rig, 1, &sole));
+    CHECK(sole.ankle_height == 0.09f && sole.heel_length == 0.07f && fabsf(sole.toe_length - 0.08f) < 1e-4f);
+    stated.toe_length = NAN;
+    FAILS(footlock_rig_set_sole(rig, 1, &stated), FOOTLOCK_STATUS_BAD_ARGUMENT, "sizes");
+    FAILS(footlock_rig_sole(rig, 2, &sole), FOOTLOCK_STATUS_BAD_ARGUMENT, "no leg 2");
+    FAILS(footlock_rig_set_skin(rig, &(FootlockVertex){99, {0, 0, 0}}, 1), FOOTLOCK_STATUS_BAD_ARGUMENT, "no joint");
+    FootlockContacts *contacts;
+    FAILS(footlock_contacts_new(rig, &(FootlockClip){pose, 1, 0}, &contacts), FOOTLOCK_STATUS_BAD_ARGUMENT, "frame time");
+    footlock_rig_free(rig);
+    joints[0] = root;
+}
+
 int main(void) {
     size_t count, frames;
     float speed, grade, ahead = 0, worst = 0;
@@ -91,6 +127,7 @@ int main(void) {
     OK(footlock_rig_new(&info, &rig));
     OK(footlock_rig_leg(rig, 0, &left));
     CHECK(footlock_rig_leg_count(rig) == 2 && strcmp(names[left.toe], "LeftToe") == 0);
+    check_soles(info, joints, &left);
     OK(footlock_lock_new(rig, &lock));
     footlock_rig_free(rig);
     FAILS(footlock_lock_set(lock, "runtime.blend", 1), FOOTLOCK_STATUS_BAD_SETTING, "nearest");

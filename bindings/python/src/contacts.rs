@@ -31,9 +31,20 @@ pub fn of(take: &Staged) -> Flags {
     flags
 }
 
+/// For the same parts, how sure the detector is on each frame, as the bytes of floats.
+pub fn confidence(take: &Staged) -> Flags {
+    let legs = &take.character.rig().legs;
+    let of_name = |name: String| {
+        let (limb, part) = limb_and_part(&name)?;
+        let curve = take.footing.confidence(part, legs.iter().position(|leg| leg.name == limb)?);
+        Some((name, curve.into_iter().flat_map(f32::to_ne_bytes).collect()))
+    };
+    of(take).into_keys().filter_map(of_name).collect()
+}
+
 /// Gives the pipeline's one clip these contacts, in place of detection.
 pub fn give(pipeline: &mut Pipeline, flags: &Flags) -> PyResult<()> {
-    let clip = &pipeline.document().asset.clips[pipeline.only_clip().map_err(raised)?];
+    let clip = pipeline.clip(pipeline.only_clip().map_err(raised)?).map_err(raised)?;
     let mut marks = Vec::new();
     for (name, down) in flags {
         let (foot, part) = limb_and_part(name).ok_or_else(|| {

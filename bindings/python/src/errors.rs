@@ -7,6 +7,15 @@ use footlock::formats::{FormatError, Problem};
 use pyo3::PyErr;
 use pyo3::exceptions::PyValueError;
 
+/// The advice that the library's errors give in flags, and the same in keywords.
+const IN_KEYWORDS: [(&str, &str); 5] = [
+    ("with --clip (`footlock info` lists them)", "with clip=, or use split()"),
+    ("choose one with --clip", "choose one with clip="),
+    ("in a --preset, or pick them in the window", "in a file given as preset="),
+    ("(--fps overrules it)", "(fps= overrules it)"),
+    ("meant (--fps ", "meant (fps="),
+];
+
 /// An `OSError` of the fitting kind for what the system refused, and a `ValueError` for the rest.
 pub fn raised(error: impl Into<PipelineError>) -> PyErr {
     match &error.into() {
@@ -17,6 +26,8 @@ pub fn raised(error: impl Into<PipelineError>) -> PyErr {
         error @ PipelineError::Format(FormatError { problem: Problem::Io(cause), .. }) => {
             io::Error::new(cause.kind(), error.to_string()).into()
         }
-        error => PyValueError::new_err(error.to_string()),
+        error => PyValueError::new_err(
+            IN_KEYWORDS.iter().fold(error.to_string(), |text, (flag, own)| text.replace(flag, own)),
+        ),
     }
 }

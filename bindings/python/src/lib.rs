@@ -11,6 +11,8 @@ mod threads;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
     use crate::motion::world_positions;
     #[pymodule_export]
     use crate::pipeline::{Document, Fixed, Pipeline};

@@ -1,5 +1,6 @@
 //! The three things that Python holds: what was read, the choices made for it, and its fix.
 
+use footlock::cycles::Found;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,10 @@ use footlock::warning::Warning;
 use footlock::{Options, formats};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+
+type Cycle = ((usize, usize), &'static str, f32, f32, f32);
+
+type Leg<'a> = (&'a str, &'a str, &'a str, &'a str, Option<&'a str>);
 
 #[pyclass(frozen, module = "footlock._native")]
 pub struct Document(formats::Document);
@@ -62,6 +67,22 @@ impl Pipeline {
         self.pipeline.clips().into_iter().map(|clip| names[clip]).collect()
     }
 
+    /// The same for one of its clips, with no work done again.
+    fn only(&self, clip: &str) -> PyResult<Self> {
+        let mut pipeline = self.pipeline.clone();
+        pipeline.choose_clip(clip).map_err(raised)?;
+        Ok(Self { pipeline, warnings: self.warnings.clone() })
+    }
+
+    /// The name of the pelvis, and each leg's own with those of its hip, knee, ankle and toe.
+    fn rig(&self) -> (Option<&str>, Vec<Leg<'_>>) {
+        let character = self.pipeline.character();
+        let name = |joint: usize| character.skeleton().joints[joint].name.as_str();
+        let legs = character.rig().legs.iter();
+        let legs = legs.map(|it| (&*it.name, name(it.hip), name(it.knee), name(it.ankle), it.toe.map(name)));
+        (character.rig().pelvis.map(name), legs.collect())
+    }
+
     /// The characters that are all to be fixed. Empty where only one is.
     fn actors(&self) -> Vec<&str> {
         self.pipeline.chosen_actors()
@@ -87,12 +108,22 @@ impl Pipeline {
         })
     }
 
+    fn confidence(&self, py: Python<'_>) -> PyResult<Flags> {
+        without_gil(py, || Ok(contacts::confidence(&*self.pipeline.take(self.only_clip()?).map_err(raised)?)))
+    }
+
     fn motion(&self, py: Python<'_>) -> PyResult<Motion> {
         without_gil(py, || {
             let take = self.pipeline.take(self.only_clip()?).map_err(raised)?;
             let unsolved = Bake::solve(take, footlock::settings::Method::None, &self.pipeline.settings());
             Ok(Motion::of(self.pipeline.character(), &unsolved.export_clip()))
         })
+    }
+
+    /// Each one's frames, gait, speed, direction and seam.
+    fn cycles(&self, py: Python<'_>) -> PyResult<Vec<Cycle>> {
+        let row = |it: Found| (it.frames.into(), it.gait.name(), it.speed, it.direction, it.seam);
+        without_gil(py, || Ok(self.pipeline.cycles().map_err(raised)?.into_iter().map(row).collect()))
     }
 
     fn fix(&self, py: Python<'_>) -> PyResult<Fixed> {
@@ -114,9 +145,9 @@ impl Pipeline {
 
 /// Each with the keyword that settles it.
 fn worded(warnings: &[Warning]) -> Vec<String> {
-    let keyword = |name: &str, value: Option<&str>| match value {
-        Some(word) if word.parse::<f64>().is_err() => format!("{name}={word:?}"),
-        number => format!("{name}={}", number.unwrap_or_default()),
+    let keyword = |name: &str, value: Option<&str>| match (name.replace('-', "_"), value) {
+        (name, Some(word)) if word.parse::<f64>().is_err() => format!("{name}={word:?}"),
+        (name, number) => format!("{name}={}", number.unwrap_or_default()),
     };
     warnings.iter().map(|warning| warning.with_advice(keyword)).collect()
 }

@@ -164,3 +164,15 @@ def test_every_actor_of_a_file_is_fixed(tmp_path: Path) -> None:
     command("fix", path, "--actor", "all", "-o", tmp_path / "theirs.bvh")
     both.fix().save(tmp_path / "ours.bvh")
     assert (tmp_path / "ours.bvh").read_bytes() == (tmp_path / "theirs.bvh").read_bytes()
+
+def test_a_cycle_is_found_cut_and_written_as_the_command_line_does(tmp_path: Path) -> None:
+    take = footlock.open(DEMO, clip="TurnAndStop")
+    best = take.cycles()[0]
+    listed = json.loads(command("cycles", DEMO, "--clip", "TurnAndStop", "--json"))["cycles"][0]
+    assert (list(best.frames), best.gait) == (listed["frames"], listed["gait"])
+    assert best.speed == pytest.approx(listed["speed"], abs=1e-3)
+    take.fix(cycle=best, mirror=True, root_bone="base", name="Go").save(tmp_path / "a.glb")
+    command("fix", DEMO, "--clip", "TurnAndStop", "--cycle", "best", "--mirror", "--root-bone", "base", "--name", "Go", "-o", tmp_path / "b.glb")
+    assert (tmp_path / "a.glb").read_bytes() == (tmp_path / "b.glb").read_bytes()
+    with pytest.raises(ValueError, match="no cycle"):
+        take.cycles(frames=(60, 70))

@@ -23,7 +23,7 @@ const TRAIL_POINTS: usize = 10;
 /// Slips under this many cm leave no trail.
 const VISIBLE_SLIP: f32 = 0.5;
 /// The style sheet has a colour for this many legs.
-const LEG_COLORS: usize = 4;
+const LEG_COLORS: usize = 8;
 
 pub(super) struct Plots {
     pub(super) strip: String,

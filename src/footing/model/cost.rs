@@ -53,6 +53,8 @@ const FLAT_TIPPING: f32 = 0.8;
 const RAISED: f32 = 0.03;
 /// The most that this says against it.
 const RAISED_WEIGHT: f32 = 8.0;
+/// What outweighs every other cue.
+const BARRED_WEIGHT: f32 = 30.0;
 /// The most that the body's weight says for the likeliest low part, when no other cue finds one to bear it.
 const LOAD_WEIGHT: f32 = 2.0;
 /// It says this much where nothing is known of the root.
@@ -186,7 +188,10 @@ impl Costs {
             }
             Part::Hand | Part::Knee => raised(0.5 * height),
         };
-        moving + high + falling + posture
+        // With so many feet to choose from, one that is clearly up has to be still to count.
+        let lifted =
+            if cues.is_creature { raised(0.5 * height) * saturating(speed, RESTING_SPEED) } else { 0.0 };
+        moving + high + lifted + falling + posture + BARRED_WEIGHT * part.barred[frame]
     }
 
     /// A body that is neither falling nor off the ground stands on something.

@@ -39,6 +39,8 @@ pub(super) struct PartCues {
     pub part: Part,
     pub leg: usize,
     pub points: Vec<Vec3>,
+    /// From 0, where it may be down, to 1 where it cannot be.
+    pub barred: Vec<f32>,
     /// To the next frame.
     pub velocity: Vec<Vec3>,
     /// 1 for a sole that faces down, and for any hand or knee; 0 for a sole on edge.
@@ -71,6 +73,7 @@ pub(super) struct Cues {
     pub jitter: f32,
     /// How many times faster than in a walk the legs swing, and at least 1.
     pub swing_factor: f32,
+    pub is_creature: bool,
 }
 
 impl Cues {
@@ -80,12 +83,20 @@ impl Cues {
             values[..timeline.len].iter().map(|value| value * per_metre).collect()
         };
         let part = |touch: &crate::footing::touch::Touch| {
-            let (track, is_sole) = (&tracks.legs[touch.leg], Part::SOLE.contains(&touch.part));
+            // A hoof or a point bears weight at any angle.
+            let is_sole = Part::SOLE.contains(&touch.part) && touches.all[2 * touch.leg].can_bear;
+            let track = &tracks.legs[touch.leg];
             let normals: Vec<Vec3> = track[..timeline.len]
                 .iter()
                 .map(|pose| if is_sole { pose.sole_up } else { Vec3::Y })
                 .collect();
+            let barred = |(point, pelvis): (&Vec3, &Vec3)| match (touch.can_bear, touches.is_creature) {
+                (false, _) => 1.0,
+                (true, true) => smoothstep(0.05, 0.2, (point.y - pelvis.y) * per_metre),
+                (true, false) => 0.0,
+            };
             PartCues {
+                barred: touch.points.iter().zip(&tracks.pelvis).map(barred).collect(),
                 part: touch.part,
                 leg: touch.leg,
                 points: scaled(&touch.points),
@@ -112,6 +123,7 @@ impl Cues {
             push: Vec::new(),
             jitter: 0.0,
             swing_factor: 1.0,
+            is_creature: touches.is_creature,
         };
         cues.smooth_out_jitter(0.5 * settings.smoothing);
         cues.weigh_load();
@@ -181,7 +193,7 @@ impl Cues {
                 let posture = part.upright[frame] * (1.0 - self.falling(frame));
                 (DOUBTED + (1.0 - DOUBTED) * posture) / (1.0 + oddness).powi(2)
             };
-            (0..timeline.len).map(of_frame).collect()
+            (0..timeline.len).map(|frame| of_frame(frame) * (1.0 - part.barred[frame])).collect()
         };
         let supports: Vec<Vec<f32>> = self.parts.iter().zip(&relative).map(support).collect();
         // Keyed feet may never be quite still, so the best that a clip has count in full.

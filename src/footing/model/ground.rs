@@ -1,12 +1,13 @@
 //! The apparent ground: the velocity that the parts which bear weight share. It is zero in a clean clip.
 
+use crate::anim::Part;
 use std::iter::zip;
 
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::cues::Cues;
 use crate::math::band::Band;
-use crate::math::median;
+use crate::math::{median, percentile};
 
 /// The ways in which a root goes wrong: too fast, off course, shaking, swivelling, and on a belt along X or Z.
 const FAULTS: usize = 6;
@@ -141,7 +142,28 @@ fn agreement(miss: Vec3A, tolerance: f32) -> f32 {
     (1.0 + miss.length_squared() * (tolerance * tolerance).recip()).powi(2).recip()
 }
 
+/// Whether a leg, while it is at its lowest, goes against the way of the others, as in a turn on the spot.
+pub(super) fn legs_disagree(cues: &Cues) -> bool {
+    let way = |part: &super::cues::PartCues| {
+        let low = percentile(part.points.iter().map(|point| point.y), 0.25).unwrap_or(0.0);
+        let down = || zip(&part.velocity, &part.points).filter(|(_, point)| point.y <= low);
+        down().map(|(velocity, _)| velocity.with_y(0.0)).sum::<Vec3>() / down().count().max(1) as f32
+    };
+    let ways = Vec::from_iter(cues.parts.iter().filter(|it| it.part == Part::Toe).map(way));
+    let common = ways.iter().sum::<Vec3>() / ways.len() as f32;
+    ways.iter().any(|way| {
+        way.length() > 0.5 * common.length() && way.dot(common) < 0.3 * way.length() * common.length()
+    })
+}
+
 impl ApparentGround {
+    pub fn still(cues: &Cues) -> Self {
+        Self {
+            residual: cues.parts.iter().map(|part| part.velocity.clone()).collect(),
+            under_pelvis: vec![Vec3::ZERO; cues.timeline.len],
+            scatter: 0.0,
+        }
+    }
     pub fn fit(cues: &Cues) -> Self {
         let (timeline, frames) = (cues.timeline, 0..cues.timeline.len);
         let faults = Faults { cues, moments: Moment::all(cues) };
@@ -176,12 +198,24 @@ impl ApparentGround {
         }
 
         let surest_speed = |frame: usize| {
-            let parts = cues.parts.iter().zip(&residual);
-            let (part, residual) = parts.max_by(|a, b| a.0.support[frame].total_cmp(&b.0.support[frame]))?;
-            (part.support[frame] > SURE_SUPPORT).then(|| residual[frame].length())
+            let (mut surest, mut most) = (None, SURE_SUPPORT);
+            for (part, residual) in zip(&cues.parts, &residual) {
+                if part.support[frame] >= most {
+                    (surest, most) = (Some(residual), part.support[frame]);
+                }
+            }
+            surest.map(|residual| residual[frame].length())
+        };
+        // Of many legs, one always happens to keep pace with the ground.
+        let all_sure = zip(&cues.parts, &residual).flat_map(|(part, residual)| zip(&part.support, residual));
+        let sure_speeds = all_sure.filter(|(support, _)| **support > SURE_SUPPORT).map(|(_, it)| it.length());
+        let scatter = if cues.is_creature {
+            median(sure_speeds)
+        } else {
+            median(frames.clone().filter_map(surest_speed))
         };
         Self {
-            scatter: median(frames.clone().filter_map(surest_speed)).unwrap_or(0.0),
+            scatter: scatter.unwrap_or(0.0),
             under_pelvis: frames.map(|at| faults.velocity(&sizes, at, cues.pelvis[at]) + local[at]).collect(),
             residual,
         }

@@ -71,6 +71,8 @@ pub(crate) struct Labels {
     pub ground_velocity: Vec<Vec3>,
     /// Whether that ground passes under a body that stays.
     pub has_belt: bool,
+    /// Whether it turns under one.
+    pub turns_in_place: bool,
     pub noisy: bool,
 }
 
@@ -81,12 +83,21 @@ struct Decision {
     costs: Costs,
     /// For each touch and frame of the timeline.
     down: Vec<Vec<bool>>,
+    /// Whether the ground turns under a body that stays.
+    turns_in_place: bool,
 }
-
 impl Decision {
     fn new(touches: &Touches, tracks: &LegTracks, settings: &ContactSettings, purpose: Purpose) -> Self {
         let cues = Cues::new(touches, tracks, settings);
         let ground = ApparentGround::fit(&cues);
+        let turns_in_place =
+            tracks.legs.len() > 2 && has_belt(&cues, &ground) && ground::legs_disagree(&cues);
+        // No straight belt explains such a clip, so only what is still already may be held.
+        let ground = if turns_in_place && purpose != Purpose::Measuring {
+            ApparentGround::still(&cues)
+        } else {
+            ground
+        };
         let mut costs = Costs::new(&cues, &ground, settings, touches.scale, purpose);
         let is_afloat = afloat::is_afloat(&cues);
         if is_afloat {
@@ -105,7 +116,7 @@ impl Decision {
             }
             down[..tracks.first_frame].fill(false);
         }
-        Self { cues, ground, costs, down }
+        Self { cues, ground, costs, down, turns_in_place }
     }
 }
 
@@ -138,7 +149,8 @@ impl Labels {
             return Self::default();
         }
         let (scale, timeline) = (touches.scale, tracks.timeline());
-        let Decision { cues, ground, costs, mut down } = Decision::new(touches, tracks, settings, purpose);
+        let Decision { cues, ground, costs, mut down, turns_in_place } =
+            Decision::new(touches, tracks, settings, purpose);
 
         let mut curves: ByPart<Vec<PartCurves>> = ByPart::default();
         let odds = settings.threshold / (1.0 - settings.threshold);
@@ -161,6 +173,7 @@ impl Labels {
         Self {
             curves,
             has_belt: has_belt(&cues, &ground),
+            turns_in_place,
             ground_velocity: ground.under_pelvis.iter().map(|velocity| velocity * scale).collect(),
             noisy: cues.jitter > NOISY_JITTER || ground.scatter > NOISY_SCATTER * cues.swing_factor,
         }

@@ -5,11 +5,13 @@ mod convert;
 mod header;
 mod motion;
 mod offsets;
+mod root;
 mod source;
 mod text;
 mod write;
 
 pub(super) use convert::convert;
+pub(super) use root::with_root;
 pub(super) use source::Source;
 pub(super) use write::rewrite;
 

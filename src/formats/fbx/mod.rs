@@ -7,4 +7,4 @@ mod write;
 
 pub(super) use read::read;
 pub(super) use source::Source;
-pub(super) use write::{convert, patch};
+pub(super) use write::{convert, patch, with_bone_above, with_no_take_but};

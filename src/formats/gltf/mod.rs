@@ -21,4 +21,4 @@ pub(super) use read::{bone_names, read};
 pub(super) use source::Source;
 #[cfg(any(feature = "viewer", feature = "internals"))]
 pub use write::encode_glb;
-pub(super) use write::{convert, patch};
+pub(super) use write::{convert, patch, vrm_animation, with_bone_above, with_no_clip_but};

@@ -17,9 +17,8 @@ impl Scalar {
         (bytes > 0).then_some(Self { kind, bytes, is_big_endian: description.starts_with('>') })
     }
 
-    /// Half precision is too coarse to hold a foot still.
     pub(super) fn holds_motion(self) -> bool {
-        matches!((self.kind, self.bytes), (b'f', 4 | 8))
+        matches!((self.kind, self.bytes), (b'f', 2 | 4 | 8))
     }
 
     /// The number that `bytes` start with.
@@ -32,6 +31,7 @@ impl Scalar {
         }
         let (bits, unused) = (u64::from_le_bytes(little), 64 - 8 * self.bytes);
         match (self.kind, self.bytes) {
+            (b'f', 2) => Some(half::f16::from_bits(bits as u16).to_f64()),
             (b'f', 4) => Some(f32::from_bits(bits as u32).into()),
             (b'f', 8) => Some(f64::from_bits(bits)),
             (b'i', _) => Some(((bits << unused).cast_signed() >> unused) as f64),
@@ -43,6 +43,7 @@ impl Scalar {
     /// For a type that [`Self::get`] reads.
     pub(super) fn set(self, bytes: &mut [u8], value: f64) {
         let bits = match (self.kind, self.bytes) {
+            (b'f', 2) => half::f16::from_f64(value).to_bits().into(),
             (b'f', 4) => (value as f32).to_bits().into(),
             (b'f', _) => value.to_bits(),
             _ => (value.round() as i64).cast_unsigned(),
@@ -144,6 +145,15 @@ impl Array {
     pub(super) fn texts(&self, members: &[Vec<u8>]) -> Option<Vec<String>> {
         self.items(members)?.map(|bytes| self.scalar.text(bytes)).collect()
     }
+}
+
+pub(super) fn find<'a>(arrays: &'a [Array], key: &str) -> Option<&'a Array> {
+    arrays.iter().find(|array| array.key == key)
+}
+
+/// The array under the first of `keys` that there is.
+pub(super) fn find_any<'a>(arrays: &'a [Array], keys: &[&str]) -> Option<&'a Array> {
+    keys.iter().find_map(|key| find(arrays, key))
 }
 
 /// Lists have an item for each joint or take, and neither comes in greater numbers.

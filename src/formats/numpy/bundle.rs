@@ -24,7 +24,7 @@ pub(super) struct Entry {
 
 #[derive(Clone, Debug)]
 pub(super) struct Bundle {
-    /// Each file's bytes.
+    /// Each file's bytes. Any after those are worked out from them, and are never written.
     pub(super) members: Vec<Vec<u8>>,
     /// One for each member; none for a lone `.npy`.
     pub(super) entries: Vec<Entry>,

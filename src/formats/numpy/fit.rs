@@ -2,13 +2,17 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::bodies::{Body, SMPL_THIGHS};
+use super::bodies::Body;
 use crate::math::{angle_between, median, shortest_arc, smoothstep};
 
 /// Radians of bend, from where a knee starts to show which way it points to where that is sure.
 const TELLING_BEND: (f32, f32) = (0.25, 0.7);
 /// A thigh twists less than the first of these radians. Past the second, the knee is bent backwards.
 const IMPOSSIBLE_TWIST: (f32, f32) = (1.2, 2.0);
+/// Between these sines of its pitch, a foot's own direction stops showing which way it faces.
+const STEEP_FOOT: (f32, f32) = (0.85, 0.98);
+/// A foot that would have to roll between these radians on its shin to be level is less and less likely to be.
+const ROLLED_FOOT: (f32, f32) = (0.6, 1.2);
 /// Enough frames to see which joints move together.
 const SAMPLES: usize = 64;
 /// Generated bones stretch by a tenth or so. Two joints whose distance changes by this share are no bone.
@@ -22,16 +26,24 @@ pub(super) struct Fitter<'a> {
     /// The pose that has no rotation.
     reference: &'a [Vec3],
     children: Vec<Vec<usize>>,
+    /// The file's up axis.
+    up: Vec3,
 }
 
 impl<'a> Fitter<'a> {
-    /// `first_frame` stands in for a rest pose that is not known.
-    pub(super) fn new(body: &'a Body, first_frame: &'a [Vec3]) -> Self {
+    /// Of some `poses` from all over a file. The first stands in for a rest pose that is not known.
+    pub(super) fn new(body: &'a Body, poses: &'a [Vec<Vec3>]) -> Self {
         let mut children = vec![Vec::new(); body.parents.len()];
-        for (joint, parent) in body.parents.iter().enumerate() {
+        let reference = if body.rest.is_empty() { &poses[0] } else { &body.rest };
+        // A joint that the rest pose lacks, such as a finger, is only carried along.
+        for (joint, parent) in body.parents.iter().enumerate().take(reference.len()) {
             parent.inspect(|&parent| children[parent].push(joint));
         }
-        Self { body, reference: if body.rest.is_empty() { first_frame } else { &body.rest }, children }
+        let legs =
+            poses.iter().flat_map(|pose| body.legs.iter().map(|&[hip, _, ankle, _]| pose[hip] - pose[ankle]));
+        let upward: Vec3 = legs.sum();
+        let axis = upward.abs().max_position();
+        Self { body, reference, children, up: Vec3::AXES[axis] * upward[axis].signum() }
     }
 
     /// Each joint's world rotation. Positions do not show twist, so a joint has the least that it can.
@@ -49,12 +61,26 @@ impl<'a> Fitter<'a> {
                         * fork_axes(self.reference, joint, children)?.inverse(),
                 )
             };
-            let is_thigh = !self.body.rest.is_empty() && SMPL_THIGHS.contains(&joint);
             let rotation =
-                if is_thigh { self.facing_knee(swung, joint, places) } else { from_fork().unwrap_or(swung) };
+                match self.body.legs.iter().find(|&&[hip, _, ankle, _]| joint == hip || joint == ankle) {
+                    Some(&[hip, ..]) if joint == hip => self.facing_knee(swung, joint, places),
+                    Some(&[.., toe]) => self.level_foot(swung, [joint, toe], places),
+                    None => from_fork().unwrap_or(swung),
+                };
             rotations.push(glam::Vec4::from(rotation).try_normalize().map_or(inherited, Quat::from_vec4));
         }
         rotations
+    }
+
+    /// Two points do not show a foot's roll. A level one keeps its heel wherever its ankle and its toe stay.
+    fn level_foot(&self, rotation: Quat, [ankle, toe]: [usize; 2], places: &[Vec3]) -> Quat {
+        let Some(along) = (places[toe] - places[ankle]).try_normalize() else { return rotation };
+        let own = rotation * Vec3::Y.cross(self.reference[toe] - self.reference[ankle]);
+        let (own, level) = (own.reject_from_normalized(along), self.up.cross(along));
+        let roll = own.cross(level).dot(along).atan2(own.dot(level));
+        let trust = smoothstep(STEEP_FOOT.1, STEEP_FOOT.0, along.dot(self.up).abs())
+            * smoothstep(ROLLED_FOOT.1, ROLLED_FOOT.0, roll.abs());
+        Quat::from_axis_angle(along, trust * roll) * rotation
     }
 
     /// A knee is a hinge, so a bent one shows how its thigh is twisted.
@@ -92,7 +118,8 @@ pub(super) fn bones_hold(body: &Body, poses: &[Vec<Vec3>]) -> bool {
         let usual = median(lengths()).unwrap_or_default();
         median(lengths().map(|length| (length - usual).abs())).unwrap_or_default() > LOOSEST_BONE * usual
     };
-    let bones = || body.parents.iter().enumerate().filter_map(|(joint, parent)| Some((joint, (*parent)?)));
+    let known = if body.rest.is_empty() { &body.parents[..] } else { &body.parents[..body.rest.len()] };
+    let bones = || known.iter().enumerate().filter_map(|(joint, parent)| Some((joint, (*parent)?)));
     let length = |(joint, parent): (usize, usize), places: &[Vec3]| places[joint].distance(places[parent]);
     let size = |places: &[Vec3]| bones().map(|bone| length(bone, places)).sum::<f32>();
     let ratio = size(&poses[0]) / if body.rest.is_empty() { 1.0 } else { size(&body.rest) };
@@ -100,7 +127,7 @@ pub(super) fn bones_hold(body: &Body, poses: &[Vec<Vec3>]) -> bool {
         !body.rest.is_empty()
             && (length(bone, &poses[0]) / (ratio * length(bone, &body.rest)) - 1.0).abs() > LOOSEST_BONE
     };
-    4 * bones().filter(|bone| is_loose(bone) || is_misshapen(bone)).count() <= bones().count()
+    ratio > 0.0 && 4 * bones().filter(|bone| is_loose(bone) || is_misshapen(bone)).count() <= bones().count()
 }
 
 /// Gives each joint the nearest earlier one that it keeps its place on, or else the one that it strays least from.

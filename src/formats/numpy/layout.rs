@@ -1,105 +1,104 @@
-//! Recognises motion among a file's arrays, by their keys and shapes.
+//! Where a file's motion lies among its arrays, take by take.
 
-use super::array::{Array, LONGEST_LIST};
-use super::bodies::{SMPL_BODY_JOINTS, SMPL_JOINTS};
-use super::field::{Field, Holds};
+use super::array::{Array, find_any};
+use super::field::{Cut, Field, Holds};
+use crate::math::mean;
 
-/// The keys of SMPL's rotations, each with its first joint. Many files have both the whole and its parts.
-const SMPL_ROTATIONS: [(&str, usize); 7] = [
-    ("poses", 0),
-    ("pose", 0),
-    ("fullpose", 0),
-    ("global_orient", 0),
-    ("root_orient", 0),
-    ("body_pose", 1),
-    ("pose_body", 1),
-];
-const SMPL_SHIFTS: [&str; 2] = ["trans", "transl"];
 /// A lone array has no key, and `numpy.savez` calls an unnamed one `arr_0`.
-const POSITIONS: [&str; 7] = ["posed_joints", "motion", "joints", "joints3d", "positions", "arr_0", ""];
-/// What Kimodo stores beside its positions.
-const BESIDE_POSITIONS: [(&str, Holds); 3] = [
-    ("global_rot_mats", Holds::WorldRotations),
-    ("local_rot_mats", Holds::LocalRotations),
-    ("root_positions", Holds::WorldPositions),
-];
+pub(super) const UNNAMED: [&str; 4] = ["motion", "features", "arr_0", ""];
 
-#[derive(Debug)]
-pub(super) struct Layout {
-    pub(super) joints: usize,
-    /// The fields of each take. All are written; of those that say the same, the first is read.
-    pub(super) takes: Vec<Vec<Field>>,
+const LENGTHS: [&str; 4] = ["lengths", "length", "m_length", "m_lengths"];
+/// An axis as short as this counts people or takes, if a longer one can be the frames.
+const FEW: usize = 8;
+/// Second differences are this many times the first, or less, in motion. In noise they are 1.7 times.
+const ROUGHEST: f32 = 1.4;
+
+/// A layout, or why a file that nearly has it cannot be read.
+pub(super) type Found = Result<Option<Layout>, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Positions,
+    /// HumanML3D's or KIT's, from which positions follow.
+    Features,
+    /// Rotations of SMPL's body, with the height of its pelvis being SMPL-X's or not.
+    Smpl {
+        is_x: bool,
+    },
+    /// Rotations of a body that the file describes.
+    Rotations,
 }
 
-pub(super) fn find<'a>(arrays: &'a [Array], key: &str) -> Option<&'a Array> {
-    arrays.iter().find(|array| array.key == key)
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub(super) kind: Kind,
+    pub(super) joints: usize,
+    /// Each holds every take. All are written; of those that say the same, the first is read.
+    pub(super) fields: Vec<Field>,
+    /// The body's shape, where that is a part of another array.
+    pub(super) betas: Option<Field>,
+}
+
+/// One clip's part of a layout's fields.
+#[derive(Clone, Debug)]
+pub(super) struct Take {
+    /// Counted among the file's, some of which may be empty.
+    pub(super) index: usize,
+    pub(super) fields: Vec<Field>,
+}
+
+impl Take {
+    pub(super) fn frames(&self) -> usize {
+        self.fields[0].frames()
+    }
+
+    pub(super) fn field(&self, holds: Holds) -> Option<&Field> {
+        self.fields.iter().find(|field| field.holds == holds)
+    }
 }
 
 impl Layout {
-    pub(super) fn recognise(arrays: &[Array], members: &[Vec<u8>]) -> Option<Self> {
-        let positions =
-            || POSITIONS.iter().find_map(|key| Self::of_positions(find(arrays, key)?, arrays, members));
-        Self::of_smpl(arrays).or_else(positions)
-    }
-
-    fn of_smpl(arrays: &[Array]) -> Option<Self> {
-        let field = |key, holds, first_joint| Field::new(holds, find(arrays, key)?.clone(), first_joint);
-        let mut fields: Vec<Field> = SMPL_ROTATIONS
-            .iter()
-            .filter_map(|&(key, first)| field(key, Holds::LocalRotations, first))
-            .collect();
-        let frames = fields.first()?.frames();
-        let is_whole =
-            (0..SMPL_BODY_JOINTS).all(|joint| fields.iter().any(|field| field.joints().contains(&joint)));
-        // In the models with fingers, the joints after the body's are not SMPL's two hands.
-        let has_hands = fields.iter().any(|field| field.joints().end == SMPL_JOINTS);
-        for key in SMPL_SHIFTS.into_iter().filter(|key| find(arrays, key).is_some()) {
-            fields.push(field(key, Holds::RootShift, 0).filter(|shift| shift.joints().len() == 1)?);
-        }
-        let joints = if has_hands { SMPL_JOINTS } else { SMPL_BODY_JOINTS };
-        (is_whole && fields.iter().all(|field| field.frames() == frames))
-            .then(|| Self { joints, takes: vec![fields] })
-    }
-
-    fn of_positions(positions: &Array, arrays: &[Array], members: &[Vec<u8>]) -> Option<Self> {
-        let mut positions = positions.clone();
-        let count = match positions.shape()[..] {
-            [_, _, 3] => None,
-            // MDM puts the frames last.
-            [takes, _, 3, frames] if frames != 3 => {
-                positions.axes[1..].rotate_right(1);
-                Some(takes)
-            }
-            [takes, _, _, 3] => Some(takes),
-            _ => return None,
-        };
-        let lengths = find(arrays, "lengths").and_then(|lengths| lengths.numbers(members));
+    /// The frames past a take's stated length are only padding.
+    pub(super) fn takes(&self, arrays: &[Array], members: &[Vec<u8>]) -> Vec<Take> {
+        let count = self.fields[0].takes();
+        let lengths =
+            find_any(arrays, &LENGTHS).and_then(|it| it.numbers(members)).filter(|it| it.len() == count);
         let take = |index: usize| {
-            let part = |array: &Array| match count {
-                Some(count) => (array.axes.first()?.length == count).then(|| array.part(index)),
-                None => Some(array.clone()),
-            };
-            let first = Field::new(Holds::WorldPositions, part(&positions)?, 0)?;
-            let mut fields = vec![first.clone()];
-            for (array, holds) in
-                BESIDE_POSITIONS.iter().filter_map(|&(key, holds)| Some((find(arrays, key)?, holds)))
-            {
-                let joints = if holds == Holds::WorldPositions { 0..1 } else { first.joints() };
-                fields.push(
-                    Field::new(holds, part(array)?, 0)
-                        .filter(|field| field.frames() == first.frames() && field.joints() == joints)?,
-                );
+            let mut fields = Vec::from_iter(self.fields.iter().map(|field| field.take(index)));
+            if let Some(lengths) = &lengths {
+                fields
+                    .iter_mut()
+                    .for_each(|it| it.keep_frames(0..(lengths[index] as usize).clamp(1, it.frames())));
             }
-            // The frames past a take's length are only padding.
-            if let Some(&length) = lengths.as_ref().and_then(|lengths| lengths.get(index)) {
-                fields.iter_mut().for_each(|field| {
-                    field.array.axes[0].length = (length as usize).clamp(1, first.frames())
-                });
-            }
-            Some(fields)
+            Take { index, fields }
         };
-        let count = Some(count.unwrap_or(1)).filter(|&count| count <= LONGEST_LIST)?;
-        let takes: Vec<Vec<Field>> = (0..count).map(take).collect::<Option<_>>()?;
-        Some(Self { joints: takes.first()?[0].joints().len(), takes })
+        (0..count).map(take).collect()
     }
+}
+
+/// Of an array whose first two axes are takes and frames, as is usual, or frames and people. Along its frames a pose
+/// changes smoothly, and less than from one person to the next.
+pub(super) fn cut_of_two(array: &Array, arrays: &[Array], members: &[Vec<u8>]) -> Cut {
+    let (people_last, [first, second]) =
+        (Cut { takes: Some(1), frames: 0 }, [0, 1].map(|it| array.axes[it].length));
+    let change = |cut: Cut, weights: [f64; 3]| {
+        let samples = Field::new(Holds::Numbers, array, cut, 1)?.samples(members);
+        let steps = samples.iter().filter(|(_, frame)| *frame > 1).flat_map(|(take, frame)| {
+            let step = move |it| {
+                (0..3)
+                    .flat_map(|back| take.raw(members, frame - back, it))
+                    .zip(weights)
+                    .map(|(a, b)| a * b)
+                    .sum::<f64>()
+            };
+            take.joints().map(step).filter(|it| it.is_finite()).map(|it| it.abs() as f32)
+        });
+        mean(steps).filter(|&it| it > 0.0)
+    };
+    if first <= FEW || find_any(arrays, &LENGTHS).is_some_and(|it| it.shape() == [first]) {
+        return Cut::TAKES_FIRST;
+    }
+    let [step, other] = [people_last, Cut::TAKES_FIRST].map(|cut| change(cut, [1.0, -1.0, 0.0]));
+    let is_smooth = change(people_last, [1.0, -2.0, 1.0]).unwrap_or(0.0) < ROUGHEST * step.unwrap_or(0.0);
+    if second <= 2 || (is_smooth && (second <= FEW || step < other)) { people_last } else { Cut::TAKES_FIRST }
 }

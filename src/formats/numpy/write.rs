@@ -1,84 +1,95 @@
 //! Solved clips, in the arrays that they came from or in new ones.
 
 use bytemuck::cast_slice;
-use glam::{Affine3A, Mat3, Mat3A};
+use glam::{Affine3A, Mat3, Mat3A, Vec3};
 
 use super::bundle::{Bundle, Entry};
 use super::field::{Field, Holds};
-use super::npy;
 use super::source::Source;
+use super::tracks::unshifted;
+use super::{features, npy};
 use crate::anim::{Asset, Clip, Skeleton};
 use crate::formats::bones::{self, rotation_of};
 use crate::formats::encoded::{Counterpart, Encoded, Expected};
 use crate::formats::error::{Problem, Result};
+use crate::math::Transform;
 use crate::warning::WarningKind;
+
+/// Half floats are rounded by up to this share of their size.
+const HALF_ROUNDING: f32 = 1.0 / 2048.0;
 
 /// The source with the numbers that the clips changed replaced. Every key, shape and type stays.
 pub(in crate::formats) fn patch(source: &Source, asset: &Asset, clips: &[(usize, Clip)]) -> Result<Encoded> {
-    let mut bundle = source.bundle.clone();
+    let (mut bundle, mut shifts) = (Bundle::clone(&source.bundle), Vec::new());
     for (index, solved) in clips {
         let original = asset.clips.get(*index).filter(|original| original.frame_count == solved.frame_count);
         let original = original.ok_or_else(|| {
             Problem::Unsupported("arrays are written back in their own shapes, so they take no other frames or clips: export as .glb, .fbx or .bvh".into())
         })?;
-        replace(&mut bundle.members, &source.layout.takes[*index], &asset.skeleton, original, solved);
+        let (take, root) =
+            (&source.takes[*index], source.rests.get(*index).map_or(Vec3::ZERO, |rest| rest[0]));
+        replace(&mut bundle.members, (&take.fields, root), &asset.skeleton, original, solved);
+        shifts.push(features::encode(take, &source.body, &source.bundle.members, &mut bundle.members)?);
         if let Some((array, _)) = source.rate.as_ref().filter(|(_, rate)| 1.0 / rate != solved.frame_time) {
             array.scalar.set(&mut bundle.members[array.member][array.start..], solved.fps());
         }
     }
-    let expected = Expected::unchanged(&asset.skeleton, clips.iter().map(|(index, _)| *index).collect());
-    let has_rotations = source.layout.takes[0].iter().any(|field| field.holds != Holds::WorldPositions);
-    let expected = Expected { has_frame_rate: source.rate.is_some(), has_rotations, ..expected };
+    let fields = &source.layout.fields;
+    let is_half = fields.iter().any(|field| field.array.scalar.bytes == 2);
+    let expected = Expected {
+        has_frame_rate: source.rate.is_some(),
+        has_rotations: fields
+            .iter()
+            .any(|field| matches!(field.holds, Holds::LocalRotations | Holds::WorldRotations)),
+        rounding: if is_half { HALF_ROUNDING } else { 0.0 },
+        shifts,
+        ..Expected::unchanged(&asset.skeleton, clips.iter().map(|(index, _)| *index).collect())
+    };
+    let stale = Vec::from_iter(source.dependent().map(|(key, _)| key));
+    let losses = [
+        (!stale.is_empty()).then(|| format!("kept as they were, so they may no longer match the motion: {}", stale.join(", "))),
+        is_half.then(|| "half floats round a place by up to 0.5 mm for each metre from the origin, which puts some slide back; float32 keeps the whole fix".to_owned()),
+    ];
     Ok(Encoded {
-        warnings: Vec::from_iter(stale_arrays(source).map(|stale| WarningKind::Lost.warn(stale))),
+        warnings: losses.into_iter().flatten().map(|loss| WarningKind::Lost.warn(loss)).collect(),
         ..Encoded::new(bundle.encode()?, expected)
     })
 }
 
-fn replace(members: &mut [Vec<u8>], fields: &[Field], skeleton: &Skeleton, original: &Clip, solved: &Clip) {
+/// The `root` rests at this place.
+fn replace(
+    members: &mut [Vec<u8>],
+    (fields, root): (&[Field], Vec3),
+    skeleton: &Skeleton,
+    original: &Clip,
+    solved: &Clip,
+) {
     for frame in 0..solved.frame_count {
         let (old, new) = (original.pose(frame), solved.pose(frame));
         let [old_world, new_world] = [&old, &new].map(|pose| skeleton.world_pose(pose, Affine3A::IDENTITY));
         for field in fields {
             for joint in field.joints().take_while(|&joint| joint < new.len()) {
                 let (was, is) = (&old_world[joint], &new_world[joint]);
+                let shift =
+                    |local: &Transform| local.translation - unshifted(field.holds, root, local.rotation);
                 match field.holds {
                     Holds::WorldPositions if was.translation != is.translation => {
-                        field.set_vector(members, frame, joint, is.translation.into());
+                        field.set(members, frame, joint, is.translation.to_array());
                     }
                     Holds::WorldRotations if was.matrix3 != is.matrix3 => {
-                        field.set_rotation(members, frame, joint, rotation_of(is))
+                        field.set_rotation(members, [frame; 2], joint, rotation_of(is));
                     }
                     Holds::LocalRotations if old[joint].rotation != new[joint].rotation => {
-                        field.set_rotation(members, frame, joint, new[joint].rotation);
+                        field.set_rotation(members, [frame; 2], joint, new[joint].rotation);
                     }
-                    Holds::RootShift if old[joint].translation != new[joint].translation => {
-                        field.set_vector(
-                            members,
-                            frame,
-                            joint,
-                            new[joint].translation - skeleton.joints[joint].rest.translation,
-                        );
+                    Holds::RootShift | Holds::TurnedRootShift if shift(&old[joint]) != shift(&new[joint]) => {
+                        field.set(members, frame, joint, shift(&new[joint]).to_array());
                     }
                     _ => {}
                 }
             }
         }
     }
-}
-
-/// Names the other arrays that look like joints, vertices or the root on each frame.
-fn stale_arrays(source: &Source) -> Option<String> {
-    let fields = &source.layout.takes[0];
-    let stale = source.arrays.iter().filter(|array| {
-        let is_motion = array.scalar.holds_motion() && array.shape().first() == Some(&fields[0].frames());
-        is_motion
-            && (array.axes.len() > 2 || array.key.contains("root"))
-            && fields.iter().all(|field| field.array.key != array.key)
-    });
-    let keys: Vec<&str> = stale.map(|array| array.key.as_str()).collect();
-    (!keys.is_empty())
-        .then(|| format!("kept as they were, so they may no longer match the motion: {}", keys.join(", ")))
 }
 
 /// A new `.npz` of any skeleton's bones, in metres with Y up. Rotations count from the rest pose.

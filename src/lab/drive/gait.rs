@@ -1,5 +1,6 @@
 //! One looping clip, ready to be played in place at any phase.
 
+use crate::lock::{ClipContacts, Playing};
 use glam::Vec3;
 
 use crate::anim::{Clip, Part};
@@ -18,6 +19,7 @@ pub struct Gait {
     landings: Vec<usize>,
     /// For each leg and frame. Its heights are those of the surfaces themselves, over the floor.
     soles: Vec<Vec<SoleInput>>,
+    contacts: ClipContacts,
     /// Whether it has contacts for its heels.
     pub holds_soles: bool,
     /// In m/s.
@@ -53,6 +55,7 @@ impl Gait {
             period: cycle.period,
             landings,
             soles: Sole::all(&take.character).iter().enumerate().map(surfaces).collect(),
+            contacts: ClipContacts::of(&take.tracks, &take.footing),
             holds_soles: take.footing.holds_soles(),
             velocity: horizontal(cycle.travel) / (cycle.period as f32 * clip.frame_time as f32),
             center: take.tracks.pelvis[0].with_y(take.footing.floor.height),
@@ -69,6 +72,16 @@ impl Gait {
         let stride = strides as usize % (self.landings.len() - 1);
         let (from, to) = (self.landings[stride] as f64, self.landings[stride + 1] as f64);
         (from + (to - from) * strides.fract()) % self.period as f64
+    }
+
+    /// It as part of a blend that is on `frame`, and whose stride takes `stride_seconds`.
+    pub fn playing(&self, frame: f64, stride_seconds: f32, weight: f32) -> Playing<'_> {
+        Playing {
+            contacts: &self.contacts,
+            seconds: (frame * self.clip.frame_time) as f32,
+            speed: self.stride_seconds() / stride_seconds,
+            weight,
+        }
     }
 
     pub fn local(&self, joint: usize, frame: f64) -> Transform {

@@ -5,6 +5,7 @@
 
 mod gait;
 
+use crate::lock::ClipContacts;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -239,7 +240,7 @@ impl Drive {
         self.gaits[gait].frame_after(if gait == 0 { idle_strides } else { self.strides })
     }
 
-    /// The blended pose, with the root's place in it, and the contacts of the gait that dominates.
+    /// The blended pose, with the root's place in it, and its contacts.
     fn animate(&self, stride_seconds: f32) -> (Vec<Transform>, Vec<SoleInput>) {
         let (pair, share) = self.blended();
         let [(lower, from), (upper, to)] = pair.map(|gait| (&self.gaits[gait], self.frame_of(gait)));
@@ -257,22 +258,15 @@ impl Drive {
                 (turn * local.translation + shift, (turn * local.rotation).normalize());
         }
 
-        // Even a small part of a walk lifts the feet.
-        let (gait, frame) =
-            if share > if pair[0] == 0 { 0.15 } else { 0.5 } { (upper, to) } else { (lower, from) };
-        let soles = (0..self.character.feet.len()).map(|leg| {
-            let mut sole = gait::with_heights(
-                gait.sole(leg, frame),
-                [lower.sole(leg, from), upper.sole(leg, to)],
-                share,
-            );
-            for part in [&mut sole.heel, &mut sole.toe] {
-                part.time_to_contact =
-                    part.time_to_contact.map(|time| time * stride_seconds / gait.stride_seconds());
-            }
-            sole
-        });
-        (pose, soles.collect())
+        let mut soles = vec![SoleInput::default(); self.character.feet.len()];
+        let playing =
+            [lower.playing(from, stride_seconds, 1.0 - share), upper.playing(to, stride_seconds, share)];
+        ClipContacts::blend(playing.into_iter(), &mut soles);
+        for (leg, sole) in soles.iter_mut().enumerate() {
+            let own = SoleInput { never_steps: !self.holds_soles, ..*sole };
+            *sole = gait::with_heights(own, [lower.sole(leg, from), upper.sole(leg, to)], share);
+        }
+        (pose, soles)
     }
 
     fn record(&mut self, outcome: usize, pose: &[Transform], down: &[[bool; 2]]) {

@@ -1,5 +1,6 @@
 //! One foot on uneven ground. It keeps a flat floor of its own, which is carried from each plant to the next.
 
+use crate::footing::RUNNING_SPEED;
 use glam::{Quat, Vec3};
 
 use super::gait::{Timing, Travel};
@@ -24,6 +25,9 @@ const AIM_DOUBT_PER_SECOND: f32 = 0.3;
 const COASTING: [f32; 2] = [0.15, 0.55];
 /// A foot may get anywhere this many times sooner than an even swing would.
 const EARLINESS: f32 = 1.35;
+/// A foot that is in a riser after all is raised by this many metres a frame, and pushed up at this many m/s².
+const BRUSHING: f32 = 0.005;
+const BRUSHING_PUSH: f32 = 15.0;
 /// The swing is checked for obstacles at this many moments.
 const HURDLES: usize = 10;
 /// The tip rises by this share of the toes' length, once the foot rises at this many m/s for the reference leg.
@@ -160,8 +164,8 @@ impl Walker {
         self.landing - travel.shortening(self.left) * (1.0 - travel.stride)
     }
 
-    /// Lays its strip afresh, and says so, unless that covers the way to its landing.
-    pub fn lay_strip(&mut self, travel: &Travel) -> bool {
+    /// Lays its strip afresh, unless that covers the way to its landing.
+    pub fn lay_strip(&mut self, travel: &Travel) {
         let (ball, scale, Outline { to_heel, to_tip, .. }) = (self.ball(), travel.scale, self.outline);
         let end = self.chosen.unwrap_or(self.wanted(travel));
         let covers =
@@ -178,7 +182,6 @@ impl Walker {
             let (along, margin) = ((end - ball).dot(way), 0.3 * scale);
             self.strip.lay(ball + way * (along.min(0.0) - margin), way, along.abs() + 2.5 * margin, scale);
         }
-        !is_covered
     }
 
     /// Carries its floor one step toward its plant.
@@ -211,11 +214,34 @@ impl Walker {
         if is_down {
             self.footprint = Some(Footprint { real: self.plant, flat: horizontal(self.leg.toe) });
         }
-        // Whatever was foreseen, a sole in the air stays out of the ground.
-        let lacking =
-            if is_down { self.strip.under(self.ball()).height - self.floor.value } else { self.depth() };
+        if !is_down && !travel.is_airborne {
+            self.back_off();
+        }
+        // Whatever was foreseen, a sole in the air stays out of the ground. On a slope it also keeps the height that
+        // it was lifted by, to within a brush.
+        let sunk = || self.strip.under(self.ball()).height - self.floor.value;
+        let lacking = if is_down {
+            sunk()
+        } else if self.strip.risers().is_empty() {
+            (sunk() - 0.2 * BRUSHING * travel.scale).max(self.depth())
+        } else {
+            self.depth()
+        };
         if lacking > 1e-5 * travel.scale && !(travel.is_airborne && self.is_out_of_range()) {
-            self.floor = Moving { value: self.floor.value + lacking, rate: self.floor.rate.max(0.0) };
+            // In a walk, to jump up a riser in one frame would look worse than to brush it for a few.
+            let is_at_once = self.strip.risers().is_empty()
+                || is_new
+                || travel.velocity.length() > RUNNING_SPEED * travel.scale;
+            let push = if is_at_once {
+                0.0
+            } else {
+                (lacking / dt.max(1e-4)).min(BRUSHING_PUSH * travel.scale * dt)
+            };
+            self.floor = Moving {
+                value: self.floor.value
+                    + if is_at_once { lacking } else { lacking.min(BRUSHING * travel.scale).max(push * dt) },
+                rate: self.floor.rate.max(0.0) + push,
+            };
         }
     }
 
@@ -226,11 +252,31 @@ impl Walker {
             return wanted;
         }
         let loyalty = 5.0 + 40.0 * smoothstep(0.35, 0.1, self.left);
-        let limit = settings.max_plant_shift * if self.chosen.is_some() { 1.6 } else { 1.0 };
+        // To turn back from a lower tread, it would have to rise again.
+        let is_late = smoothstep(0.25, 0.15, self.left)
+            * f32::from(self.plant.y < self.floor.value - 0.03 * travel.scale);
+        let further = self.chosen.map_or(0.0, |_| 0.6 + 0.4 * is_late);
+        let limit = settings.max_plant_shift * (1.0 + further);
         let plant =
             self.strip.plant(&self.outline, wanted, limit, self.chosen.map(|chosen| (chosen, loyalty)));
         self.chosen = (plant != wanted).then_some(plant);
         plant
+    }
+
+    /// The nearest way out of a riser is back from it, and not over it.
+    fn back_off(&mut self) {
+        let (depth, was, step) =
+            (self.depth(), self.shift.value, self.strip.way * 0.005 * self.outline.scale);
+        if self.strip.risers().is_empty() || depth < 2.0 * step.length() {
+            return;
+        }
+        for by in (1..=12).flat_map(|steps| [-1.0, 1.0].map(|side| step * side * steps as f32)) {
+            self.shift.value = was + by;
+            if self.depth() < depth - 2.0 * by.length() {
+                return;
+            }
+        }
+        self.shift.value = was;
     }
 
     /// In a jump the foot goes with the body, and lets go of the ground.

@@ -1,5 +1,6 @@
 //! What is known of the body and its feet on one frame.
 
+use crate::math::smoothstep;
 use glam::Vec3;
 
 use crate::math::{ease, horizontal};
@@ -8,6 +9,8 @@ use crate::math::{ease, horizontal};
 const STANDING_SPEED: f32 = 0.2;
 /// The body's velocity is taken over about this many seconds, which evens out a step.
 const VELOCITY_MEMORY: f32 = 0.35;
+/// And its climb over this many.
+const CLIMB_MEMORY: f32 = 0.08;
 /// Until a landing has been seen, a toe is expected this many seconds of travel ahead of the pelvis.
 const USUAL_LEAD: f32 = 0.39;
 /// This share of that lead shortens with the stride. The rest is the length of the foot.
@@ -54,6 +57,9 @@ pub(crate) struct Situation {
     pub is_airborne: bool,
     /// 0 keeps the pelvis as it is.
     pub pelvis_weight: f32,
+    /// How far the pelvis was moved on the flat, and the most that it may be on the level in all.
+    pub moved: Vec3,
+    pub max_pelvis_shift: f32,
 }
 
 /// The body's motion, as it would be on the flat at its whole stride.
@@ -66,6 +72,10 @@ pub(super) struct Travel {
     pub plane: f32,
     /// How far the plane has risen on this frame.
     pub climbed: f32,
+    /// The part of that which is more than its steady climb, as when a capsule mounts a step.
+    pub jolted: f32,
+    /// That climb, in m/s.
+    climb: f32,
     pub withheld: Vec3,
     pub velocity: Vec3,
     /// The unit vector along `velocity`, or zero while it stands.
@@ -91,13 +101,21 @@ impl Travel {
             // A new character has no past to average over.
             let share = ease(dt, VELOCITY_MEMORY).max(1.0 / self.frames as f32);
             (self.velocity, self.climbed) = (self.velocity.lerp(velocity, share), plane - self.plane);
+            let share = if self.is_airborne || situation.is_airborne { 1.0 } else { ease(dt, CLIMB_MEMORY) };
+            self.climb += (self.climbed / dt - self.climb) * share;
+            self.jolted = self.climbed - self.climb * dt;
         } else {
-            self.climbed = 0.0;
+            (self.climbed, self.jolted) = (0.0, 0.0);
         }
         let moves = self.velocity.length() > STANDING_SPEED * self.scale;
         self.way = if moves { self.velocity.normalize() } else { Vec3::ZERO };
         (self.pelvis, self.plane, self.dt) = (pelvis, plane, dt);
         self.frames = self.frames.saturating_add(u32::from(dt > 0.0 || self.frames == 0));
+    }
+
+    /// `way`, which shrinks to nothing at the speed of hips that only sway.
+    pub fn sure_way(&self) -> Vec3 {
+        self.way * smoothstep(1.0, 2.5, self.velocity.length() / (STANDING_SPEED * self.scale))
     }
 
     pub fn lead(&self) -> f32 {

@@ -5,13 +5,13 @@ use glam::{Quat, Vec3, Vec3A};
 use super::foot::Fitting;
 use super::swing::Moving;
 use crate::ik::{HeelLever, Hinge, LegTargets, Stance};
-use crate::lock::springs::{Body, Give, LegSprings};
+use crate::lock::springs::{Body, Give, Leash, LegSprings};
 use crate::math::{ease, horizontal, smoothstep};
 use crate::rig::{LegPose, SolvedLeg};
 
 /// The ankle and the pelvis take up quick changes, since a knee that did would pop.
 const GIVE: Give = Give {
-    pelvis_limits: Vec3A::splat(0.15),
+    most_pelvis_push: 40.0,
     pelvis_softness: Vec3A::new(0.28, 1.2, 0.28),
     pelvis_frequency: Vec3A::new(7.0, 6.4, 7.0),
     limb_softness: Vec3A::new(29.0, 2.2, 0.14),
@@ -25,6 +25,8 @@ const MOST_HEEL_DROP: f32 = 0.6;
 const CROUCH: [f32; 2] = [0.18, 0.34];
 /// In seconds: the need to sink is eased by the first, and the pelvis follows that by the second.
 const DROP_LAGS: [f32; 2] = [0.17, 0.3];
+/// The ground does not straighten a knee past this many radians.
+const SAFE_BEND: f32 = 0.24;
 const BEND_LAG: f32 = 0.07;
 /// Bends of less than this many radians are all alike.
 const STRAIGHT: f32 = 0.02;
@@ -83,15 +85,16 @@ impl Legs {
             (Hinge::new(leg.hip, leg.knee, leg.ankle, leg.knee_axis), HeelLever::new(&tilted));
         limb.weight = smoothstep(GRIP_TIME, 0.0, left.min(aloft));
         let room = 0.9 * fitting.room.max(0.0) * (1.0 - limb.weight);
-        limb.room = Some(room);
+        (limb.room, limb.least_bend) = (Some(room), SAFE_BEND);
         let length = leg.toe.distance(leg.ankle).max(1e-6);
         limb.least_lift = -(0.7 * (fitting.heel_room - room) / length).clamp(0.0, MOST_HEEL_DROP);
         let reach = &mut self.reaches[index];
         *reach = Reach { leg, stance, toe, ankle: toe + tilted.ankle - leg.toe, ..*reach };
     }
 
-    /// Steps the pelvis and the knees. The pelvis sinks or rises by at most `limit`.
-    pub fn update(&mut self, limit: f32, pelvis_weight: f32, dt: f32) {
+    /// Steps the pelvis and the knees. The plane has `jolted` up by more than its steady climb.
+    pub fn update(&mut self, leash: Leash, pelvis_weight: f32, jolted: f32, dt: f32) {
+        let limit = leash.drop * pelvis_weight.min(1.0);
         let needed = self.reaches.iter().map(Reach::drop).fold(-limit, f32::max);
         let is_new = self.drop.is_none();
         // A knee that is a little bent takes up a change of length without a jerk.
@@ -100,8 +103,10 @@ impl Legs {
         let (lately, drop) =
             self.drop.get_or_insert((needed, Moving { value: Vec3::X * needed, rate: Vec3::ZERO }));
         *lately += (needed - *lately) * ease(dt, DROP_LAGS[0]);
+        drop.value.x += jolted * pelvis_weight.min(1.0);
         drop.settle(Vec3::X * *lately, DROP_LAGS[1], dt);
-        let sunk = Vec3::NEG_Y * drop.value.x;
+        let sunk = Vec3::NEG_Y * eased_within(drop.value.x, limit);
+        let leash = Leash { from: leash.from + sunk, ..leash };
         for (limb, reach) in self.limbs.iter_mut().zip(&mut self.reaches) {
             limb.toe_to_hip = (reach.leg.hip + sunk - reach.toe).into();
             // At a dead straight knee, a rounding error in its length would be a bend.
@@ -117,7 +122,7 @@ impl Legs {
         // With no time passing, the springs stay as they are and the legs take up any change.
         if dt > 0.0 {
             self.pelvis_offset =
-                self.body.update(&mut self.limbs, pelvis_weight, &GIVE, self.scale, dt) + sunk;
+                self.body.update(&mut self.limbs, pelvis_weight, (&GIVE, &leash), self.scale, dt) + sunk;
         }
     }
 
@@ -142,4 +147,10 @@ impl Reach {
         let spare = SPARE[0] * (straight - animated) + SPARE[1] * horizontal(toe - ankle).length();
         exact - exact.clamp(0.0, spare.max(0.0))
     }
+}
+
+/// `value` as far as half of `limit`, and from there ever nearer to that.
+fn eased_within(value: f32, limit: f32) -> f32 {
+    let (half, free) = (0.5 * limit, value.clamp(-0.5 * limit, 0.5 * limit));
+    free + half * ((value - free) / half.max(1e-9)).tanh()
 }

@@ -1,5 +1,6 @@
 //! One frame on uneven ground: ask for rays, take their hits, and pose the character.
 
+use crate::lock::springs::Leash;
 use glam::{Affine3A, Vec3};
 
 use super::foot::{Fitting, Walker};
@@ -20,20 +21,12 @@ const FADE: f32 = 0.4;
 /// In m/s and metres for the reference leg.
 const JUMP: [f32; 2] = [1.6, 0.4];
 
-/// What a foot has asked of the ground.
-#[derive(Clone, Copy, Debug)]
-enum Asked {
-    WholeStrip,
-    /// One sample again, to learn whether the ground has moved.
-    Sample(usize),
-}
-
 /// Walks one character over uneven ground. A game's frame allocates nothing.
 #[derive(Clone, Debug)]
 pub(crate) struct Strider {
     poser: Poser,
     walkers: Vec<Walker>,
-    asked: Vec<Asked>,
+
     fittings: Vec<Option<Fitting>>,
     solved: Vec<LegTargets>,
     travel: Travel,
@@ -51,7 +44,7 @@ impl Strider {
         Self {
             poser: Poser::new(character),
             walkers: Sole::all(character).into_iter().map(Walker::new).collect(),
-            asked: vec![Asked::WholeStrip; count],
+
             fittings: vec![None; count],
             solved: vec![LegTargets::default(); count],
             travel: Travel::new(scale),
@@ -135,20 +128,31 @@ impl Strider {
                 let ahead = (horizontal(leg.toe) - travel.pelvis).dot(travel.way).max(0.0);
                 travel.seen_lead = Some(ahead / travel.velocity.length());
             }
-            self.asked[index] = match walker.lay_strip(travel) {
-                true => Asked::WholeStrip,
-                false => Asked::Sample(walker.strip.nearest_sample(walker.ball())),
-            };
+            walker.lay_strip(travel);
+        }
+    }
+
+    /// Lets each foot choose its rays. They share the `budget`, and each may have two in any case.
+    pub fn share_rays(&mut self, mut budget: usize) {
+        let count = self.walkers.len();
+        // A strip that is new is asked last, and gets what the others leave.
+        let (mut waiting, fair) = (count, budget / count.max(1));
+        for is_new in [false, true] {
+            for walker in self.walkers.iter_mut().filter(|walker| walker.strip.is_new() == is_new) {
+                let share = if is_new { budget / waiting } else { fair / 2 + 1 };
+                budget = budget.saturating_sub(walker.strip.choose_rays(walker.ball(), share.max(2)));
+                waiting -= 1;
+            }
         }
     }
 
     /// The rays of this frame.
     pub fn rays(&self, settings: &GroundSettings) -> impl Iterator<Item = Ray> {
-        let asking = self.walkers.iter().zip(&self.asked).filter(|_| self.situation.plane.is_some());
-        asking.flat_map(|(Walker { strip, .. }, asked)| {
-            let samples =
-                if let &Asked::Sample(sample) = asked { sample..sample + 1 } else { 0..strip.len() };
-            samples.map(|sample| strip.ray(sample, self.travel.pelvis, settings.probe_range))
+        let asking = self.walkers.iter().filter(|_| self.situation.plane.is_some());
+        asking.flat_map(|Walker { strip, .. }| {
+            strip.asked().map(|sample| {
+                strip.ray(sample, (self.travel.pelvis, self.travel.sure_way()), settings.probe_range)
+            })
         })
     }
 
@@ -162,6 +166,7 @@ impl Strider {
         reports: &mut [FootReport],
     ) {
         self.survey(pose, world_from_model, timing);
+        self.share_rays(usize::MAX);
         self.advance(&self.rays(settings).map(|ray| ray.cast(ground)).collect::<Vec<_>>(), settings);
         self.pose((pose, world_from_model), settings, reports);
     }
@@ -175,6 +180,7 @@ impl Strider {
         settings: &GroundSettings,
     ) {
         self.watch(pelvis, |_, leg| legs(leg));
+        self.share_rays(usize::MAX);
         self.advance(&self.rays(settings).map(|ray| ray.cast(ground)).collect::<Vec<_>>(), settings);
     }
 
@@ -184,13 +190,10 @@ impl Strider {
             return;
         }
         let mut has_moved = false;
-        for (walker, asked) in self.walkers.iter_mut().zip(&self.asked) {
+        for Walker { strip, .. } in &mut self.walkers {
             let own;
-            (own, hits) = hits.split_at(if let Asked::WholeStrip = asked { walker.strip.len() } else { 1 });
-            match *asked {
-                Asked::WholeStrip => walker.strip.fill(own),
-                Asked::Sample(sample) => has_moved |= !walker.strip.agrees(sample, own[0]),
-            }
+            (own, hits) = hits.split_at(strip.asked().count());
+            has_moved |= !strip.take(own);
         }
         self.travel.is_airborne = self.situation.is_airborne || self.has_jumped();
         let follows = self.situation.withheld.is_some();
@@ -233,7 +236,17 @@ impl Strider {
             self.legs.aim(index, self.poser.leg(index), fitting, weight * walker.timing.weight, times);
         }
         let pelvis_weight = if self.poser.can_move_pelvis() { self.situation.pelvis_weight } else { 0.0 };
-        self.legs.update(settings.max_pelvis_drop * pelvis_weight.min(1.0), pelvis_weight, self.situation.dt);
+        let leash = Leash {
+            from: self.situation.moved,
+            shift: self.situation.max_pelvis_shift,
+            drop: settings.max_pelvis_drop,
+        };
+        self.legs.update(
+            leash,
+            pelvis_weight,
+            self.travel.jolted * weight * f32::from(!self.travel.is_airborne),
+            self.situation.dt,
+        );
         self.poser.write_pelvis(self.legs.pelvis_offset, pose);
         for (index, report) in reports.iter_mut().enumerate() {
             let (solved, targets) = self.legs.pose(index);

@@ -30,6 +30,27 @@ pub(super) fn legs(body: &Body) -> Vec<Leg> {
     legs
 }
 
+/// A robot's hip and ankle are each a row of hinges that are named after their axes. The leg has them all.
+pub(super) fn take_in_gimbals(body: &Body, leg: &mut Leg) {
+    let is_motor = |joint: usize| {
+        let name = body.skeleton.joints[joint].name.to_lowercase();
+        (name.contains("hip") || name.contains("ank"))
+            && ["pitch", "roll", "yaw"].iter().any(|axis| name.contains(axis))
+    };
+    let only_child =
+        |joint: usize| <[usize; 1]>::try_from(&body.children[joint][..]).ok().map(|[child]| child);
+    let is_row = |above: usize| is_motor(above) && only_child(above).is_some_and(is_motor);
+    while let Some(above) = body.skeleton.joints[leg.hip].parent.filter(|&above| is_row(above)) {
+        leg.hip = above;
+    }
+    while let Some(under) = only_child(leg.ankle).filter(|_| is_row(leg.ankle)) {
+        leg.ankle = under;
+        if leg.toe == Some(under) {
+            leg.toe = leg.toe_end.take_if(|&mut tip| !body.is_tip(tip));
+        }
+    }
+}
+
 /// Rigs with controls have several chains for each leg. The one that moves the skin is wanted.
 fn rank(body: &Body, leg: &Leg, closeness: usize) -> impl Ord + Copy + use<> {
     let is_attached = body.skeleton.is_under(leg.ankle, leg.knee);

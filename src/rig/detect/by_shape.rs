@@ -4,20 +4,18 @@ use glam::Vec3;
 
 use super::body::Body;
 use super::limbs::{self, Pair};
-use super::words::{Role, Side};
+use super::words::Side;
 use crate::math::{UpAxis, mean, median};
 use crate::rig::Leg;
 
 /// Fingers and ears are shorter than this share of the body.
-const SHORTEST_LEG: f32 = 0.1;
-/// And than this share of a hind leg.
-const SHORTEST_FORELEG: f32 = 0.4;
+pub(super) const SHORTEST_LEG: f32 = 0.1;
+
 /// A leg's foot is at least this share of its length under its hip.
-const LEAST_DROP: f32 = 0.4;
+pub(super) const LEAST_DROP: f32 = 0.4;
 /// Feet on one floor differ in height by less than this share of a leg.
-const SAME_FLOOR: f32 = 0.25;
-/// The sine of the steepest slope that the back of an animal on all fours has.
-const LEVEL_TRUNK: f32 = 0.7;
+pub(super) const SAME_FLOOR: f32 = 0.25;
+
 /// Hips are closer together than this share of a leg, and shoulders further apart than that of an arm.
 const WIDEST_HIPS: f32 = 0.45;
 
@@ -63,45 +61,6 @@ fn mirrored_limbs(body: &Body) -> Vec<Pair> {
     pairs
 }
 
-/// Adds the limbs that stand on the same floor as `legs`, whatever they are called.
-pub(super) fn add_other_legs(body: &Body, up: UpAxis, legs: &mut Vec<Leg>) {
-    let Ok(hind) = Pair::try_from(legs.clone()) else { return };
-    let stands = |poses: &[Vec<Vec3>], pair: &Pair| {
-        let gap = tip_height(poses, pair, up) - tip_height(poses, &hind, up);
-        let both_drop = drop(body, poses, pair, up).min(drop(body, poses, &hind, up));
-        // Long arms can reach the floor too, but they hang from an upright trunk.
-        let centre = |pose: &[Vec3], [a, b]: &Pair| pose[a.hip].midpoint(pose[b.hip]);
-        let steepness = |pose: &Vec<Vec3>| {
-            (centre(pose, pair) - centre(pose, &hind)).normalize_or_zero().dot(up.direction()).abs()
-        };
-        let is_level = median(poses.iter().map(steepness)).is_some_and(|sine| sine < LEVEL_TRUNK);
-        is_level && both_drop > LEAST_DROP && gap.abs() < SAME_FLOOR * body.leg_length(&hind[0])
-    };
-    // A person who crawls still has two legs, so the rest pose or a tail must agree.
-    let has_tail = body.bones().any(|joint| body.role(joint) == Some(Role::Tail));
-    for pair in mirrored_limbs(body) {
-        let is_new = pair.iter().all(|new| legs.iter().all(|old| !overlaps(body, old, new)));
-        let is_same_body =
-            body.fork_of(legs.iter().chain(&pair)).is_some_and(|joint| body.skeleton.joints[joint].is_bone);
-        let [one, other] = pair.each_ref().map(|leg| body.meanings[leg.hip].side);
-        let are_fingers = (one.is_some() && one == other)
-            || body.leg_length(&pair[0]) < SHORTEST_FORELEG * body.leg_length(&hind[0]);
-        if is_new
-            && !are_fingers
-            && is_same_body
-            && stands(&body.poses, &pair)
-            && (has_tail || stands(std::slice::from_ref(&body.rest), &pair))
-        {
-            let prefix =
-                if legs.len() == 2 { "front_".to_owned() } else { format!("pair{}_", legs.len() / 2 + 1) };
-            legs.extend(named(body, pair, &prefix, |[a, b]| {
-                let across = |a: &Leg, b: &Leg| body.poses[0][a.knee] - body.poses[0][b.knee];
-                across(a, b).dot(across(&hind[0], &hind[1]))
-            }));
-        }
-    }
-}
-
 /// Whether two chains are parts of one limb, or a limb and the controls that shadow it.
 pub(super) fn overlaps(body: &Body, a: &Leg, b: &Leg) -> bool {
     body.skeleton.is_under(a.hip, b.hip)
@@ -109,7 +68,7 @@ pub(super) fn overlaps(body: &Body, a: &Leg, b: &Leg) -> bool {
         || body.distance(a.hip, b.hip) < 0.15 * body.leg_length(a)
 }
 
-fn tip(leg: &Leg) -> usize {
+pub(super) fn tip(leg: &Leg) -> usize {
     leg.toe.or(leg.toe_end).unwrap_or(leg.ankle)
 }
 
@@ -128,7 +87,7 @@ fn tip_height(poses: &[Vec<Vec3>], [a, b]: &Pair, up: UpAxis) -> f32 {
 }
 
 /// Puts the left leg first and names both. Where their names give no side, `leftness` decides.
-fn named(body: &Body, mut pair: Pair, prefix: &str, leftness: impl Fn(&Pair) -> f32) -> Pair {
+pub(super) fn named(body: &Body, mut pair: Pair, prefix: &str, leftness: impl Fn(&Pair) -> f32) -> Pair {
     let first_is_left = match pair.each_ref().map(|leg| body.meanings[leg.hip].side) {
         [Some(first), Some(second)] if first != second => first == Side::Left,
         _ => leftness(&pair) >= 0.0,
@@ -156,4 +115,25 @@ fn leftness(body: &Body, pair: &Pair) -> f32 {
         left.dot(pose[pair[0].knee] - pose[pair[1].knee])
     });
     votes.sum()
+}
+
+/// Whether the first of two legs is on the right: its toes or its knees clearly say so, and neither says otherwise.
+pub(super) fn are_crossed(body: &Body, legs: &[Leg]) -> bool {
+    /// A cue is clear from this share of a leg's length.
+    const CLEAR: f32 = 0.03;
+    let [first, second] = legs else { return false };
+    let cue = |forward: fn(&[Vec3], &Leg) -> Vec3| {
+        let of_pose = |pose: &Vec<Vec3>| {
+            let left = (pose[first.hip] - pose[second.hip]).normalize_or_zero();
+            let ahead = |leg: &Leg| {
+                forward(pose, leg).dot(left.cross((pose[leg.hip] - pose[leg.ankle]).normalize_or_zero()))
+            };
+            ahead(first).midpoint(ahead(second))
+        };
+        mean(body.poses.iter().map(of_pose)).unwrap_or(0.0) / body.leg_length(first)
+    };
+    let toes = cue(|pose, leg| pose[tip(leg)] - pose[leg.ankle]);
+    let knees = cue(|pose, leg| pose[leg.knee] - pose[leg.hip].midpoint(pose[leg.ankle]));
+    // A bird's legs bend backwards, so knees alone count only where there are no toes.
+    toes.max(knees) < CLEAR && if tip(first) == first.ankle { knees } else { toes } < -CLEAR
 }

@@ -7,9 +7,11 @@ use crate::math::angle_between;
 use crate::rig::Leg;
 
 /// Mirrored limbs differ in length by less than this share.
-const MIRROR_TOLERANCE: f32 = 0.1;
-/// Longer chains are tails, ropes or hair, and more siblings than this are a face or a crowd.
+pub(super) const MIRROR_TOLERANCE: f32 = 0.1;
+/// Longer chains are tails, ropes or hair.
 const MOST_JOINTS: usize = 16;
+/// More limbs than this on one joint are a face or a crowd.
+const MOST_LIMBS: usize = 32;
 /// A foot that hangs elsewhere keeps its distance from its knee to within this share of the thigh.
 const MOST_STRETCH: f32 = 0.3;
 /// A knee is sometimes bent by fewer radians than this, which tells a foot from a knee's pole.
@@ -17,21 +19,33 @@ const STRAIGHTEST_KNEE: f32 = 1.0;
 
 pub(super) type Pair = [Leg; 2];
 
-/// Every pair of limbs longer than `shortest` that mirror each other.
-pub(super) fn mirrored(body: &Body, shortest: f32) -> Vec<Pair> {
+/// The limbs longer than `shortest` that start at each joint with several children.
+fn by_fork(body: &Body, shortest: f32) -> Vec<Vec<Leg>> {
     let next = longest_branches(body);
-    let mut pairs = Vec::new();
-    for siblings in body.children.iter().filter(|siblings| siblings.len() >= 2) {
+    let of_fork = |siblings: &Vec<usize>| {
         let chains = siblings.iter().map(|&first| {
             std::iter::successors(Some(first), |&joint| next[joint]).take(MOST_JOINTS + 1).collect::<Vec<_>>()
         });
-        let mut limbs: Vec<Leg> = chains
+        chains
             .filter(|chain| (3..=MOST_JOINTS).contains(&chain.len()))
             .filter(|chain| body.distance(chain[0], chain[chain.len() - 1]) > 0.5 * shortest)
-            .take(MOST_JOINTS)
+            .take(MOST_LIMBS)
             .filter_map(|chain| limb(body, &chain))
             .filter(|limb| body.leg_length(limb) > shortest)
-            .collect();
+            .collect()
+    };
+    body.children.iter().filter(|siblings| siblings.len() >= 2).map(of_fork).collect()
+}
+
+/// Every limb longer than `shortest`, those furthest from the root first. Some may be parts of others.
+pub(super) fn all(body: &Body, shortest: f32) -> Vec<Leg> {
+    by_fork(body, shortest).into_iter().rev().flatten().collect()
+}
+
+/// Every pair of limbs longer than `shortest` that start at one joint and mirror each other.
+pub(super) fn mirrored(body: &Body, shortest: f32) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    for mut limbs in by_fork(body, shortest) {
         while let Some(one) = limbs.pop() {
             let twins = (0..limbs.len()).map(|index| (index, mismatch(body, &one, &limbs[index])));
             if let Some((index, _)) =
@@ -45,7 +59,7 @@ pub(super) fn mirrored(body: &Body, shortest: f32) -> Vec<Pair> {
 }
 
 /// How far two limbs are from being each other's mirror image, as a share of their length.
-fn mismatch(body: &Body, a: &Leg, b: &Leg) -> f32 {
+pub(super) fn mismatch(body: &Body, a: &Leg, b: &Leg) -> f32 {
     let length = body.leg_length(a);
     if body.distance(a.hip, b.hip) < 0.02 * length && body.distance(a.ankle, b.ankle) < 0.02 * length {
         return f32::INFINITY;

@@ -5,7 +5,9 @@ mod body;
 mod by_name;
 mod by_shape;
 mod chosen;
+mod creature;
 mod limbs;
+mod other_legs;
 mod unit;
 mod up;
 mod words;
@@ -27,6 +29,8 @@ use crate::warning::{Warning, WarningKind};
 pub struct Detected {
     /// It has no legs where none were found.
     pub rig: Rig,
+    /// Whether its legs are an animal's: there are more than two, or they have hocks.
+    pub is_creature: bool,
     /// Metres to one model unit.
     pub unit: f32,
     /// The up axis of model space.
@@ -63,15 +67,17 @@ pub fn detect(asset: &Asset, choices: &RigChoices) -> Result<Detected, RigError>
     let (mut legs, mut legs_basis) = find_legs(&body, true, &mut warnings)?;
 
     // A file has one space, which its first character shows.
-    let standing = (&legs[..], guess_pelvis(asset, &body, &legs).0);
+    let first_legs = legs.clone();
+    let standing = (&first_legs[..], guess_pelvis(asset, &body, &legs).0);
     let (up, up_basis) = match choices.up {
         Some(up) => (up, Basis::User),
         None => up::guess(&body, standing, declared_up, &mut warnings),
     };
+    let mut is_creature = complete(&body, up, &mut legs, legs_basis);
     let (unit, unit_basis) = match choices.unit {
         Some(unit) if (1e-6..=1e3).contains(&unit) => (unit, Basis::User),
         Some(unit) => return Err(RigError::BadUnit(unit)),
-        None => unit::guess(&body, &legs, asset.declared_unit, &mut warnings),
+        None => unit::guess(&body, (&legs, is_creature), asset.declared_unit, &mut warnings),
     };
     warnings.extend(
         choices
@@ -89,9 +95,15 @@ pub fn detect(asset: &Asset, choices: &RigChoices) -> Result<Detected, RigError>
     if actor > 0 {
         body.keep_to(Actor::joints_left_to(&actors, actor, &asset.skeleton));
         (legs, legs_basis) = find_legs(&body, false, &mut warnings)?;
+        is_creature = complete(&body, up, &mut legs, legs_basis);
     }
-    if matches!(legs_basis, Basis::Names | Basis::Shape) {
-        by_shape::add_other_legs(&body, up, &mut legs);
+
+    if legs_basis == Basis::Names && by_shape::are_crossed(&body, &legs) {
+        legs.swap(0, 1);
+        warnings.push(
+            WarningKind::Joints
+                .warn("the joints that are called left are on its right, so its sides go by its shape"),
+        );
     }
     let (pelvis, pelvis_basis) = match &choices.pelvis {
         Some(name) => (Some(chosen::pelvis(&body, name, &legs)?), Basis::User),
@@ -99,6 +111,7 @@ pub fn detect(asset: &Asset, choices: &RigChoices) -> Result<Detected, RigError>
     };
     Ok(Detected {
         rig: Rig { pelvis, legs },
+        is_creature,
         unit,
         up,
         legs_basis,
@@ -107,6 +120,20 @@ pub fn detect(asset: &Asset, choices: &RigChoices) -> Result<Detected, RigError>
         up_basis,
         warnings,
     })
+}
+
+/// Gives `legs` that were guessed all that is not a person's: more legs, and more joints. Says whether they are an animal's.
+fn complete(body: &Body, up: UpAxis, legs: &mut Vec<Leg>, basis: Basis) -> bool {
+    let is_guessed = matches!(basis, Basis::Names | Basis::Shape);
+    if is_guessed {
+        other_legs::add(body, up, legs);
+        legs.iter_mut().for_each(|leg| by_name::take_in_gimbals(body, leg));
+    }
+    let is_creature = creature::is_creature(body, up.direction(), legs);
+    if is_creature && is_guessed {
+        creature::refit(body, up.direction(), legs);
+    }
+    is_creature
 }
 
 fn guess_legs(

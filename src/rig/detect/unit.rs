@@ -11,6 +11,8 @@ use crate::warning::{Warning, WarningKind};
 const USUAL_LEG: f32 = 0.83;
 const ADULT_LEGS: RangeInclusive<f32> = 0.6..=1.15;
 const STYLISED_LEGS: RangeInclusive<f32> = 0.3..=1.6;
+/// From a hen to a horse.
+const ANIMAL_LEGS: RangeInclusive<f32> = 0.12..=1.6;
 /// A declared unit is believed for anything from a cat to a giant.
 const BELIEVABLE_LEGS: RangeInclusive<f32> = 0.08..=5.0;
 /// The CMU database stores inches times 0.45.
@@ -22,7 +24,7 @@ const USUAL_UNITS: [f32; 2] = [1.0, 0.01];
 
 pub(super) fn guess(
     body: &Body,
-    legs: &[Leg],
+    (legs, is_creature): (&[Leg], bool),
     declared: Option<f32>,
     warnings: &mut Vec<Warning>,
 ) -> (f32, Basis) {
@@ -42,6 +44,10 @@ pub(super) fn guess(
         }
         (Some(unit), _) => (unit, Basis::Declared),
         (None, Some(length)) => {
+            let is_animal_s = |unit: &f32| is_creature && ANIMAL_LEGS.contains(&(unit * length));
+            if let Some(unit) = USUAL_UNITS.into_iter().find(is_animal_s) {
+                return (unit, Basis::Shape);
+            }
             let guess = unit_for(length);
             let is_usual = USUAL_UNITS.contains(&guess) || (guess == CMU_UNIT && is_from_asf(body, legs));
             if !is_usual || !ADULT_LEGS.contains(&(guess * length)) {

@@ -56,16 +56,27 @@ pub(super) fn roles(character: &Character, body: &Body, given: Given) -> BTreeMa
 fn upper_body(roles: &mut Roles, body: &Body, legs: &[Leg; 2], pelvis: usize) {
     let (skeleton, names) = (body.skeleton, Names::new(body));
     let shape = LazyCell::new(|| Shape::new(body, legs));
+    // An arm is on the side of the leg that it is over, whatever it is called.
+    let are_crossed = names
+        .shoulder_and_elbow(0, pelvis)
+        .zip(names.shoulder_and_elbow(1, pelvis))
+        .is_some_and(|([left, _], [right, _])| {
+            let agreement = |pose: &Vec<glam::Vec3>| {
+                (pose[left] - pose[right]).dot(pose[legs[0].hip] - pose[legs[1].hip])
+            };
+            body.poses.iter().map(agreement).sum::<f32>() < 0.0
+        });
     for side in 0..2 {
+        let named_side = side ^ usize::from(are_crossed);
         let [shoulder, elbow, wrist] = Limb::ARM.map(|limb| Role::on(side, limb));
-        let named = names.shoulder_and_elbow(side, pelvis);
+        let named = names.shoulder_and_elbow(named_side, pelvis);
         let shaped = LazyCell::new(|| shape.arm(side));
         for (index, role) in [shoulder, elbow].into_iter().enumerate() {
             roles.offer(role, Basis::Names, || named.map(|joints| joints[index]));
             roles.offer(role, Basis::Shape, || shaped.map(|joints| joints[index]));
         }
         let Some(elbow) = roles.joint(elbow) else { continue };
-        roles.offer(wrist, Basis::Names, || names.wrist(side, elbow));
+        roles.offer(wrist, Basis::Names, || names.wrist(named_side, elbow));
         roles.offer(wrist, Basis::Shape, || names.palm(elbow));
         roles.offer(wrist, Basis::Shape, || match *shaped {
             Some([_, same, wrist]) if same == elbow => Some(wrist),

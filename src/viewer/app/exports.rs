@@ -1,6 +1,7 @@
-//! Exports what the result pane shows: of the open clip, or of every listed one.
+//! Exports what the result pane shows: of the open clip, or of every file in the list.
 
 use super::pending::Report;
+use crate::pipeline::parse::parse_name;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,7 @@ impl Report {
     fn write(
         &mut self,
         mut pipeline: Pipeline,
-        choices: ExportChoices,
+        choices: &ExportChoices,
         path: &Path,
         progress: &Progress,
     ) -> Result<f32, Failure> {
@@ -43,6 +44,7 @@ impl Report {
             frames,
             frame_rate,
             contacts: choices.contacts,
+            root_bone: choices.root_bone.as_deref().map(parse_name).transpose()?,
             ..Default::default()
         });
         choices.in_place.map(|is_in_place| pipeline.set_in_place(is_in_place)).transpose()?;
@@ -54,11 +56,11 @@ impl Report {
     }
 }
 
-/// The files that one source becomes, each with the end of its name. A BVH holds one clip.
+/// The files that one source becomes, each with the end of its name. A BVH or a VRMA holds one clip.
 fn parts(pipeline: &Pipeline, extension: Option<&str>) -> Vec<(Pipeline, String)> {
     let own = Format::own_extension(&pipeline.source.output_document().path);
     let (extension, clips) = (extension.unwrap_or(&own), pipeline.clips());
-    if clips.len() < 2 || !extension.eq_ignore_ascii_case("bvh") {
+    if clips.len() < 2 || !["bvh", "vrma"].iter().any(|it| extension.eq_ignore_ascii_case(it)) {
         return (!clips.is_empty())
             .then(|| (pipeline.clone(), format!("_fixed.{extension}")))
             .into_iter()
@@ -67,7 +69,7 @@ fn parts(pipeline: &Pipeline, extension: Option<&str>) -> Vec<(Pipeline, String)
     let alone = |clip: usize| {
         let (mut alone, name) = (pipeline.clone(), &pipeline.source.clips[clip].0);
         alone.chosen = Some(clip);
-        (alone, format!("_{}_fixed.bvh", name.replace(|letter: char| !letter.is_alphanumeric(), "_")))
+        (alone, format!("_{}_fixed.{extension}", name.replace(|letter: char| !letter.is_alphanumeric(), "_")))
     };
     clips.into_iter().map(alone).collect()
 }
@@ -101,7 +103,7 @@ fn write_all(
             let path = unused(folder, &stem, &ending, &mut taken);
             let part = part.for_pane(&project.view.panes[1]);
             let written = check_may_write(&path, project, choices.replaces)
-                .and_then(|()| report.write(part, choices, &path, &Progress::default()));
+                .and_then(|()| report.write(part, &choices, &path, &Progress::default()));
             report.errors.extend(written.err().map(|error| error.to_string()));
         }
     }
@@ -129,7 +131,7 @@ impl App {
             let mut report = Report::default();
             // The dialog has asked about a file that is there.
             let error =
-                report.write(pipeline, ExportChoices { replaces: true, ..choices }, &path, progress)?;
+                report.write(pipeline, &ExportChoices { replaces: true, ..choices }, &path, progress)?;
             report.news =
                 format!("Exported {}. Read back, it is within {error:.2} mm of the result.", path.display());
             Ok(report)

@@ -51,6 +51,7 @@ pub struct App {
     pub(super) opening: Option<Job<Found>>,
     pub(super) fetching: Option<Job<Fetched>>,
     pub(super) writing: Option<(Activity, Job<Report>)>,
+    pub(super) searching: Option<Job<Vec<crate::cycles::Found>>>,
     pub(super) tuning: Option<Job<ui::TuneOutcome>>,
     pub(super) meter: Option<Meter>,
     /// Set by `--measure`, until the figures are printed.

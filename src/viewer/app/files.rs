@@ -1,6 +1,8 @@
 //! Opening sources and projects, saving, and recovery.
 
 use super::pending::Found;
+use crate::viewer::ui::Exports;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::App;
@@ -21,8 +23,14 @@ pub(super) fn replaces_project(action: &Action) -> bool {
     }
 }
 
-fn find(asked: Vec<PathBuf>, work: &Work) -> Result<Found, Failure> {
-    let (files, mut first_error) = (project::sources_in(&asked)?, None);
+/// What was exported from a folder's own files is no more of its sources.
+fn find(asked: Vec<PathBuf>, work: &Work, exported: &Exports) -> Result<Found, Failure> {
+    let (mut files, mut first_error) = (project::sources_in(&asked)?, None);
+    let sources = HashSet::<&PathBuf>::from_iter(&files);
+    let copies =
+        exported.iter().filter(|((source, _), (_, copy))| source != copy && sources.contains(source));
+    let copies: HashSet<PathBuf> = copies.map(|(_, (_, copy))| project::absolute(copy)).collect();
+    files.retain(|file| asked.contains(file) || !copies.contains(file));
     for file in &files {
         match Pipeline::in_project(file, work, None) {
             Ok(first) => return Ok(Found { asked, files, first }),
@@ -49,8 +57,8 @@ impl App {
                 Err(error) => self.state.tell(Tone::Error, error),
             };
         }
-        let work = self.state.project.work.clone();
-        self.opening = Some(Job::start(&self.ctx, move |_| find(paths, &work)));
+        let (work, exported) = (self.state.project.work.clone(), self.state.exported.clone());
+        self.opening = Some(Job::start(&self.ctx, move |_| find(paths, &work, &exported)));
     }
 
     pub(super) fn finish_opening(&mut self) {

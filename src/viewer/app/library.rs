@@ -1,5 +1,6 @@
 //! Measures every clip in the list, as it is and once fixed, in the background.
 
+use crate::anim::Part;
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -8,12 +9,12 @@ use std::time::{Duration, Instant};
 use egui::Context;
 
 use super::job::Job;
-use crate::measure::Figure;
+use crate::measure::{Figure, Verdict};
 use crate::pipeline::{Checked, Pipeline, solve};
 use crate::progress::Progress;
 use crate::project::{Failure, Pane, SourceEdits, Work};
 use crate::settings::Method;
-use crate::viewer::ui::{ListedClip, Listing, Shown, Sliding, State};
+use crate::viewer::ui::{ListedClip, Listing, Shown, Sliding, Standing, State};
 
 /// All that a file's figures depend on, besides the file.
 type Basis = (Work, Pane);
@@ -27,7 +28,10 @@ const BATCH_TIME: Duration = Duration::from_millis(300);
 /// Differs whenever anything that the result of the clip at this index depends on does.
 pub(super) fn fingerprint(pipeline: &Pipeline, clip: usize) -> u64 {
     let of_file = pipeline.work.sources.get(&pipeline.source.file).cloned().unwrap_or_default();
-    let of_file = SourceEdits { clips: Default::default(), ..of_file };
+    let of_file = (
+        SourceEdits { clips: Default::default(), made: Default::default(), ..of_file },
+        pipeline.recipe_of(clip),
+    );
     let of_clip =
         (pipeline.tuning(clip), pipeline.terrain(clip), pipeline.edits(clip).cloned().unwrap_or_default());
     let mut hasher = DefaultHasher::new();
@@ -148,7 +152,21 @@ fn sliding(
         method if is_plain => Some(solve(checked.take().clone(), method, &settings, progress)?),
         _ => pipeline.bake(clip, progress).ok(),
     };
+    let (take, verdict) =
+        fixed.as_ref().map_or((checked.take(), checked.verdict()), |it| (&it.source, it.report.verdict));
+    let mut toes = take.footing.contacts[Part::Toe].legs.iter().flatten();
+    let is_pose = take.clip.joints.iter().all(|it| it.rotation.is_constant() && it.translation.is_constant());
+    let is_settled =
+        (is_pose || toes.any(|it| it.intended)) && fixed.iter().all(|it| it.report.flaws.is_empty());
     Ok(Sliding {
+        standing: match verdict {
+            _ if pipeline.require_motion().is_err() => None,
+            _ if settings.hold.leave_alone => Some(Standing::LeftAlone),
+            _ if !take.questions.is_empty() => Some(Standing::NeedsAnswer),
+            Verdict::Good => Some(Standing::Ready),
+            Verdict::Unmeasured if is_settled => Some(Standing::LeftAlone),
+            _ => Some(Standing::NeedsWork),
+        },
         figures: checked
             .sole_slide()
             .zip(checked.report().get(Figure::SoleSlip))

@@ -1,5 +1,6 @@
 //! The window: its frame loop, undo, and the background jobs that keep it fluid.
 
+mod cycles;
 mod drafts;
 mod exports;
 mod fields;
@@ -44,7 +45,12 @@ impl App {
         });
         let mut app = Self {
             ctx: context.egui_ctx.clone(),
-            state: State { recent: store.recent(), desktop: launch.desktop, ..State::default() },
+            state: State {
+                recent: store.recent(),
+                exported: store.exports(),
+                desktop: launch.desktop,
+                ..State::default()
+            },
             shown: None,
             canvas: Canvas::new(render_state),
             history: History::default(),
@@ -60,6 +66,7 @@ impl App {
             fetching: None,
             writing: None,
             tuning: None,
+            searching: None,
             meter: launch.measured_frames.map(Meter::new),
             benchmark: launch.measured_frames.and(launch.began).map(Benchmark::new),
             has_moved_files: false,
@@ -89,6 +96,7 @@ impl App {
     pub fn is_busy(&self) -> bool {
         let has_jobs = self.fetching.is_some()
             || self.tuning.is_some()
+            || self.searching.is_some()
             || self.state.tune.request.is_some()
             || self.writing.is_some()
             || self.library.is_busy();
@@ -202,6 +210,13 @@ impl App {
         self.state.tell(Tone::Done, format!("{done}: {name}"));
         let project = &mut self.state.project;
         let before = std::mem::replace(&mut project.work, self.history.present().clone());
+        // A clip that was made is gone once that is undone.
+        let made = |work: &Work| {
+            work.sources.get(&project.open.file)?.made.get(project.open.clip.as_ref()?).cloned()
+        };
+        if let (Some(recipe), None) = (made(&before), made(&project.work)) {
+            project.open.clip = Some(recipe.from);
+        }
         if let Some(changed) =
             project.work.changed_clip(&before).filter(|it| project.files.contains(&it.file))
         {
@@ -232,6 +247,7 @@ impl App {
         self.finish_outputs();
         self.drive_solver();
         self.drive_tuner();
+        self.drive_search();
         let opening =
             self.opening.as_ref().and_then(job::Job::slow_share).map(|share| (Activity::Opening, share));
         let solving = self.solver.slow_share().map(|share| (Activity::Solving, share));

@@ -175,6 +175,13 @@ impl App {
         if matches!(Kind::of(&path), Ok(Kind::Still)) {
             options.frames = Some([self.state.clock.unwrapped().round() as usize; 2]);
         }
+        // A close-up is of one contact, and would go on to film the floor that the foot has left.
+        if self.state.camera_before_close_up.is_some()
+            && options.shot == record::Shot::Window
+            && options.frames.is_none()
+        {
+            options.shot = record::Shot::Foot;
+        }
         // Playing on would take the adapter's time from the recording.
         self.state.clock.pause();
         let job = Job::start(&self.ctx, move |progress| {
@@ -193,7 +200,8 @@ impl App {
         self.writing = None;
         match result {
             Ok(Report { news, warnings, errors, exported }) => {
-                self.state.clip_list.exported.extend(exported);
+                self.store.add_exports(exported.iter().cloned().collect());
+                self.state.exported.extend(exported);
                 self.state.clip_list.refresh();
                 warnings.iter().for_each(|warning| self.state.tell(Tone::Warning, warning));
                 self.state.messages.extend(errors.iter().skip(1).map(|error| (Tone::Error, error.clone())));

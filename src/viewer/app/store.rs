@@ -1,4 +1,4 @@
-//! What outlives the window without being saved: its look, recent files, and work to recover after a crash.
+//! What outlives the window without being saved: its look, recent files, what was exported, and work to recover after a crash.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::project::{self, Project};
+use crate::viewer::ui::Exports;
 
 const RECENT_FILE: &str = "recent.toml";
 const LOOK_FILE: &str = "window.toml";
+const EXPORTS_FILE: &str = "exported.json";
 const MAX_RECENT: usize = 10;
 
 #[derive(Serialize, Deserialize)]
@@ -29,7 +31,7 @@ pub(super) struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        Self { size: [1440.0, 900.0], is_maximised: false, is_dark: false }
+        Self { size: [1440.0, 820.0], is_maximised: false, is_dark: false }
     }
 }
 
@@ -95,6 +97,23 @@ impl Store {
         if let (Some(folder), Ok(text)) = (&self.folder, toml::to_string(&Recent { version: 1, paths })) {
             // The list is a convenience, not worth a warning.
             _ = crate::formats::write_whole(&folder.join(RECENT_FILE), text.as_bytes(), true);
+        }
+    }
+
+    /// Those whose files are still there.
+    pub fn exports(&self) -> Exports {
+        let bytes = self.folder.as_ref().and_then(|folder| std::fs::read(folder.join(EXPORTS_FILE)).ok());
+        let listed: Vec<(_, (u64, PathBuf))> =
+            bytes.and_then(|it| serde_json::from_slice(&it).ok()).unwrap_or_default();
+        listed.into_iter().filter(|(_, (_, path))| path.exists()).collect()
+    }
+
+    /// Adds these to what any window has exported.
+    pub fn add_exports(&self, exports: Exports) {
+        let all = Vec::from_iter(self.exports().into_iter().chain(exports).collect::<Exports>());
+        if let (Some(folder), Ok(bytes)) = (&self.folder, serde_json::to_vec(&all)) {
+            // A convenience, not worth a warning.
+            _ = crate::formats::write_whole(&folder.join(EXPORTS_FILE), &bytes, true);
         }
     }
 

@@ -97,21 +97,37 @@ impl Captions {
 }
 
 fn heading(painter: &Painter, pane: Rect, caption: &Caption) {
+    const ROOM_FOR_SLIP: f32 = 490.0;
     let bake = caption.bake;
-    let color = Color::of_verdict(bake.report.verdict).into();
     let figures = match bake.report.get(Figure::SoleSlide).zip(bake.report.get(Figure::SoleSlip)) {
         Some((slide, slip)) => {
-            let moved = bake
-                .report
-                .get(Figure::PoseChange)
-                .map(|it| format!("moved {it:.0} cm   "))
-                .unwrap_or_default();
-            format!("sole slide {slide:.1} cm/s   slip {slip:.1} cm   {moved}{}", bake.report.verdict.name())
+            let change = bake.report.get(Figure::PoseChange).map(|it| format!("pose change {it:.0} cm   "));
+            // A narrow pane keeps the gain and the harm.
+            let slip = if pane.width() > ROOM_FOR_SLIP {
+                format!("sole slip {slip:.1} cm   ")
+            } else {
+                String::new()
+            };
+            format!("sole slide {slide:.1} cm/s   {slip}{}", change.unwrap_or_default())
         }
-        None => format!("not measured: {}", bake.why_unmeasured()),
+        None => format!("{}: ", bake.why_unmeasured()),
     };
-    let title = painter.layout_no_wrap(caption.label.to_owned(), FontId::proportional(19.0), Color32::WHITE);
-    let figures = painter.layout_no_wrap(figures, FontId::proportional(15.0), color);
+    let provoked = match bake.settings.motion.root_scale {
+        1.0 => String::new(),
+        scale => format!(", root × {scale:.2}"),
+    };
+    let title = painter.layout_no_wrap(
+        format!("{}{provoked}", caption.label),
+        FontId::proportional(19.0),
+        Color32::WHITE,
+    );
+    let mut line = egui::text::LayoutJob::default();
+    for (text, color) in
+        [(&*figures, QUIET_TEXT), (bake.report.verdict.name(), Color::of_verdict(bake.report.verdict).into())]
+    {
+        line.append(text, 0.0, egui::TextFormat::simple(FontId::proportional(15.0), color));
+    }
+    let figures = painter.layout_job(line);
     // A wide pane has no height to spare.
     let is_one_line = pane.aspect_ratio() > 2.0;
     let offset = if is_one_line { vec2(title.size().x + 12.0, 3.0) } else { vec2(0.0, title.size().y + 1.0) };
@@ -122,7 +138,7 @@ fn heading(painter: &Painter, pane: Rect, caption: &Caption) {
         title.size().max(offset + figures.size()) + 2.0 * padding,
     );
     painter.rect_filled(plate, 6.0, PLATE);
-    painter.galley(plate.min + padding + offset, figures, color);
+    painter.galley(plate.min + padding + offset, figures, QUIET_TEXT);
     painter.galley(plate.min + padding, title, Color32::WHITE);
 }
 

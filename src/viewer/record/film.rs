@@ -21,6 +21,8 @@ pub struct Film {
     pub camera: Option<Camera>,
     /// The gizmos.
     pub overlays: Overlays,
+    /// The names of the meshes that are not drawn.
+    pub hidden_meshes: std::collections::BTreeSet<String>,
 }
 
 impl Film {
@@ -30,6 +32,7 @@ impl Film {
         Self {
             panes: panes.map(|pane| (pane.label.clone(), pane.bake.clone())).collect(),
             ghost: (arrangement == Arrangement::Ghost).then(|| solved.panes[0].bake.clone()),
+            hidden_meshes: project.view.hidden_meshes.clone(),
             camera: project.camera.clone().try_into().ok(),
             overlays: project.overlays.clone().try_into().unwrap_or_default(),
         }

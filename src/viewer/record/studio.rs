@@ -24,6 +24,8 @@ struct Pane {
 
 enum Aim {
     Fixed(Camera),
+    /// A still camera, which is aimed at the last pane.
+    AsInWindow(Camera),
     AtFoot(usize),
 }
 
@@ -58,7 +60,7 @@ impl Studio {
             let (origin, end) = (size * cell / grid, size * (cell + 1) / grid);
             Pane {
                 label: label.clone(),
-                stage: first.with_bake(Clone::clone(bake)),
+                stage: first.with_bake(Clone::clone(bake)).hiding(&film.hidden_meshes),
                 origin,
                 viewport: Viewport::new(&gpu, end - origin),
             }
@@ -70,7 +72,7 @@ impl Studio {
             canvas: Viewport::new(&gpu, size),
             captions: Captions::new(&gpu, options, pixels_per_point),
             panes: std::iter::zip(0.., &film.panes).map(pane).collect(),
-            ghost: film.ghost.clone().map(|bake| first.with_bake(bake)),
+            ghost: film.ghost.clone().map(|bake| first.with_bake(bake).hiding(&film.hidden_meshes)),
             aim: aim(&first, film, options, schedule, pane_size),
             overlays: film.overlays,
             range: schedule.range,
@@ -80,13 +82,19 @@ impl Studio {
 
     /// The picture at a playback position of the first pane.
     pub fn picture(&mut self, frame: f64) -> Result<RgbaImage, RenderError> {
-        let camera = match self.aim {
-            Aim::Fixed(camera) => camera,
-            Aim::AtFoot(leg) => self.panes[0].stage.close_up(leg, frame),
-        };
         let frame_time = self.panes[0].stage.bake().clip.frame_time;
         let own = |stage: &Stage, frame: f64| frame * (frame_time / stage.bake().clip.frame_time);
+        let result = self.panes[self.panes.len() - 1].stage.clone();
         for pane in &mut self.panes {
+            // A rebuilt root may be metres from the original's, so a close view is aimed at each pane's own feet.
+            let camera = match self.aim {
+                Aim::Fixed(camera) => camera,
+                Aim::AsInWindow(camera) => {
+                    let start = |stage: &Stage| stage.subject(own(stage, self.range[0]));
+                    Camera { target: camera.target + start(&pane.stage) - start(&result), ..camera }
+                }
+                Aim::AtFoot(leg) => pane.stage.close_up_in_flight(leg, own(&pane.stage, frame)),
+            };
             let mut scene = pane.stage.frame(own(&pane.stage, frame), &camera, &self.overlays);
             scene.figures.extend(self.ghost.iter().map(|ghost| ghost.figure(own(ghost, frame)).ghost()));
             scene.pixels_per_point = self.pixels_per_point;
@@ -128,7 +136,10 @@ fn aim(stage: &Stage, film: &Film, options: &Options, schedule: &Schedule, pane_
         camera
     };
     Aim::Fixed(match options.shot {
-        Shot::Window => film.camera.unwrap_or_else(|| following(View::ThreeQuarter)),
+        Shot::Window => match film.camera {
+            Some(camera) if !camera.follows => return Aim::AsInWindow(camera),
+            camera => camera.unwrap_or_else(|| following(View::ThreeQuarter)),
+        },
         Shot::Follow => following(View::ThreeQuarter),
         Shot::Side => following(View::Side),
         Shot::Front => following(View::Front),

@@ -26,8 +26,8 @@ struct Draw {
     base_color: Vec4,
     alpha_cutoff: f32,
     first_matrix: u32,
-    normal_sign: f32,
     ceiling: f32,
+    padding: f32,
     more_padding: [Vec4; 14],
 }
 
@@ -111,11 +111,13 @@ impl Figures {
         let (mut posed, mut matrices, mut draws) = (Posed::default(), Vec::new(), Vec::new());
         for figure in figures {
             let uploaded = self.models.get(&figure.model, || GpuModel::new(gpu, layouts, &figure.model));
-            for (index, mesh) in figure.model.meshes.iter().enumerate() {
+            for (index, mesh) in
+                figure.model.meshes.iter().enumerate().filter(|(index, _)| !figure.hidden.contains(index))
+            {
                 let Some(mut buffers) = uploaded.meshes[index].clone() else { continue };
                 let morph = figure.morph_weights.iter().find(|(node, _)| mesh.node == Some(*node));
                 if let Some((_, weights)) = morph.filter(|(_, weights)| *weights != rest_weights(mesh)) {
-                    buffers.shapes = morphed_shapes(gpu, mesh, weights);
+                    buffers.shapes = morphed_shapes(gpu, mesh, &buffers.normals, weights);
                 }
                 let first = matrices.len();
                 matrices.extend(mesh.skin.iter().map(|bound| {
@@ -125,8 +127,8 @@ impl Figures {
                 buffers.needs.back_faces |=
                     matrices[first..].iter().any(|matrix| matrix.matrix3.determinant() < 0.0);
                 buffers.needs.cut_out |= figure.ceiling.is_some();
-                let (normal_sign, ceiling) = (buffers.normal_sign, figure.ceiling.unwrap_or(f32::MAX));
-                draws.push(Draw { normal_sign, ceiling, ..Draw::new(&figure.model, mesh, first) });
+                let ceiling = figure.ceiling.unwrap_or(f32::MAX);
+                draws.push(Draw { ceiling, ..Draw::new(&figure.model, mesh, first) });
                 posed.enclose(&uploaded.reach[index], &matrices[first..], figure.is_ghost);
                 posed.meshes.push((buffers, figure.is_ghost));
             }

@@ -8,6 +8,7 @@ mod gpu;
 mod ground;
 mod marks;
 mod model;
+mod normals;
 mod pipeline;
 mod present;
 mod quality;

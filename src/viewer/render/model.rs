@@ -9,6 +9,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::util::DeviceExt;
 
 use super::gpu::{Gpu, describe};
+use super::normals;
 use super::pipeline::{Layouts, vertex_layout};
 use crate::anim::{MAX_INFLUENCES, Mesh, Model, Texture};
 use crate::viewer::scene::Bounds;
@@ -74,7 +75,7 @@ pub(super) struct GpuMesh {
     pub skins: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub index_count: u32,
-    pub normal_sign: f32,
+    pub normals: Arc<[Vec3]>,
     pub texture: wgpu::BindGroup,
 }
 
@@ -105,6 +106,7 @@ impl GpuModel {
             let material = mesh.material.and_then(|index| model.materials.get(index));
             let texture = mesh.material.and_then(|index| textures.get(index)?.as_ref());
             let cut_out = material.is_some_and(|material| material.alpha_cutoff.is_some());
+            let normals = normals::outward(mesh);
             let fits = gpu.can_hold::<Skin>(mesh.positions.len()) && gpu.can_hold::<u32>(mesh.indices.len());
             (fits && !mesh.indices.is_empty()).then(|| GpuMesh {
                 needs: Needs {
@@ -113,12 +115,12 @@ impl GpuModel {
                     cut_out,
                     back_faces: cut_out
                         || edges(mesh).any(|[from, to]| !all_edges.contains(&[to, from]))
-                        || is_wound_inward(mesh),
+                        || normals::is_wound_inward(mesh),
                 },
-                shapes: morphed_shapes(gpu, mesh, &rest_weights(mesh)),
+                shapes: morphed_shapes(gpu, mesh, &normals, &rest_weights(mesh)),
                 skins: gpu.buffer(&skins(mesh), wgpu::BufferUsages::VERTEX),
                 indices: gpu.buffer(&mesh.indices, wgpu::BufferUsages::INDEX),
-                normal_sign: normal_sign(mesh),
+                normals,
                 index_count: mesh.indices.len() as u32,
                 texture: texture.unwrap_or(&white).clone(),
             })
@@ -135,8 +137,7 @@ pub(super) fn rest_weights(mesh: &Mesh) -> Vec<f32> {
 }
 
 /// A vertex buffer of `mesh`'s positions and normals, with its morph targets blended in.
-pub(super) fn morphed_shapes(gpu: &Gpu, mesh: &Mesh, weights: &[f32]) -> wgpu::Buffer {
-    let normals = mesh.normals.iter().chain(std::iter::repeat(&Vec3::Y));
+pub(super) fn morphed_shapes(gpu: &Gpu, mesh: &Mesh, normals: &[Vec3], weights: &[f32]) -> wgpu::Buffer {
     let mut shapes: Vec<_> =
         mesh.positions.iter().zip(normals).map(|(&position, &normal)| Shape { position, normal }).collect();
     for (target, &weight) in mesh.morph_targets.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0) {
@@ -148,29 +149,6 @@ pub(super) fn morphed_shapes(gpu: &Gpu, mesh: &Mesh, weights: &[f32]) -> wgpu::B
         }
     }
     gpu.buffer(&shapes, wgpu::BufferUsages::VERTEX)
-}
-
-/// Each triangle's first corner, its area as a vector, and its offset from the middle of the mesh.
-fn faces(mesh: &Mesh) -> impl Iterator<Item = (usize, Vec3, Vec3)> {
-    let middle = Bounds::around(mesh.positions.iter().copied()).map_or(Vec3::ZERO, |bounds| bounds.center());
-    mesh.indices.as_chunks::<3>().0.iter().map(move |corners| {
-        let [a, b, c] = corners.map(|index| mesh.positions[index as usize]);
-        (corners[0] as usize, (b - a).cross(c - a), a - middle)
-    })
-}
-
-fn is_wound_inward(mesh: &Mesh) -> bool {
-    faces(mesh).map(|(_, area, offset)| area.dot(offset)).sum::<f32>() < 0.0
-}
-
-/// -1 for a mesh whose normals point into it, as after a mirroring in some programs, and else 1.
-fn normal_sign(mesh: &Mesh) -> f32 {
-    let outflow = |(vertex, area, offset): (usize, Vec3, Vec3)| {
-        area.length() * mesh.normals.get(vertex).map_or(0.0, |normal| normal.dot(offset))
-    };
-    let (net, total) =
-        faces(mesh).map(outflow).fold((0.0, 0.0), |(net, total), flow| (net + flow, total + flow.abs()));
-    if net < -0.5 * total { -1.0 } else { 1.0 }
 }
 
 /// Each triangle's edges, by the places of their ends, since a seam doubles its vertices.

@@ -25,6 +25,12 @@ impl Color {
     pub const REFUSED: Self = Self::rgb(214, 56, 200);
     /// Chains and their handles.
     pub const CHAIN: Self = Self::rgb(36, 112, 240);
+    /// The targets of the ankle, the ball and the tip, each with its name and the diameter of its ring in points.
+    pub const TARGETS: [(&str, Self, f32); 3] = [
+        ("Ankle", Self::rgb(70, 150, 255), 19.0),
+        ("Ball", Self::rgb(255, 170, 30), 15.0),
+        ("Tip", Self::rgb(255, 255, 255), 11.0),
+    ];
     /// X, Y and Z.
     pub const AXES: [Self; 3] = [Self::rgb(230, 60, 70), Self::rgb(96, 190, 40), Self::rgb(48, 120, 240)];
 
@@ -35,11 +41,15 @@ impl Color {
 
     /// The hue of the leg with this index: violet for the left, teal for the right. None is a warning's.
     pub fn of_leg(leg: usize) -> Self {
-        const HUES: [Color; 4] = [
+        const HUES: [Color; 8] = [
             Color::rgb(160, 124, 255),
             Color::rgb(16, 172, 178),
             Color::rgb(84, 156, 250),
             Color::rgb(214, 140, 200),
+            Color::rgb(190, 140, 90),
+            Color::rgb(150, 170, 60),
+            Color::rgb(170, 170, 190),
+            Color::rgb(130, 200, 225),
         ];
         HUES[leg % HUES.len()]
     }

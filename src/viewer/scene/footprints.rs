@@ -30,6 +30,9 @@ const FOREFOOT: [(f32, f32); 6] =
     [(0.028, -0.075), (0.046, -0.055), OUTLINE[5], OUTLINE[6], OUTLINE[7], OUTLINE[8]];
 /// and for its heel alone, ahead of the point that the heel rolls about.
 const HEEL: [(f32, f32); 5] = [(0.012, -0.032), (0.031, -0.02), (0.04, 0.008), (0.039, 0.045), (0.03, 0.055)];
+/// The same for a hoof, a point or a paw on its toes.
+const POINT: [(f32, f32); 4] = [(0.014, -0.035), (0.035, -0.014), (0.035, 0.014), (0.014, 0.035)];
+
 /// How much of its colour a print keeps once its part has lifted.
 const LIFTED_COLOR_SHARE: f32 = 0.35;
 
@@ -178,6 +181,7 @@ fn footprint(bake: &Bake, contact: Stay, offset: f64, frame: f64, floor: Floor) 
     let length = (horizontal(flat.toe - flat.ankle).length() + foot.heel_overhang).max(0.12 * scale);
     let (width, toes) = (scale.max(length / 0.24), scale.max(flat.toe.distance(flat.toe_end) / 0.07));
     let (half, stretch): (&[_], _) = match contact.part {
+        Part::Toe if !foot.has_heel => (&POINT, Vec3::splat(scale)),
         Part::Toe if bake.take.footing.holds_soles() => (&FOREFOOT, Vec3::new(width, width, toes)),
         Part::Toe => (&OUTLINE, Vec3::new(width, length / 0.185, toes)),
         _ => (&HEEL, Vec3::splat(width)),

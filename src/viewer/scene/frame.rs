@@ -16,6 +16,8 @@ pub struct Figure {
     pub world_from_joint: Vec<Affine3A>,
     /// Morph weights by node. The meshes of other nodes keep their rest weights.
     pub morph_weights: Vec<(usize, Vec<f32>)>,
+    /// The indices of the meshes that are not drawn.
+    pub hidden: Vec<usize>,
     /// Grey, see-through and without a shadow.
     pub is_ghost: bool,
     /// The world height above which a solid figure is cut away. A ghost that has one is fainter.
@@ -25,7 +27,14 @@ pub struct Figure {
 impl Figure {
     /// A solid figure with its morphs at rest.
     pub fn new(model: Arc<Model>, world_from_joint: Vec<Affine3A>) -> Self {
-        Self { model, world_from_joint, morph_weights: Vec::new(), is_ghost: false, ceiling: None }
+        Self {
+            model,
+            world_from_joint,
+            morph_weights: Vec::new(),
+            hidden: Vec::new(),
+            is_ghost: false,
+            ceiling: None,
+        }
     }
 
     /// The same figure as a ghost.

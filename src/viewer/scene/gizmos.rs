@@ -49,7 +49,11 @@ macro_rules! overlays {
 overlays! {
     /// The skinned mesh or the mannequin.
     body = true, "Body";
-    /// Where each heel and toe landed, bright while it is down, and smeared red as far as it slid.
+    /// What the body carries or trails, such as a weapon, a hat or a cape.
+props = true, "Props";
+/// The shapes that were fitted to the skin, which keep the arms out of the body and the body on the floor.
+shapes = false, "Body shapes";
+/// Where each heel and toe landed, bright while it is down, and smeared red as far as it slid.
     footprints = true, "Footprints";
     /// Each toe's recent path, red where it slides.
     trails = true, "Toe trails";
@@ -106,6 +110,9 @@ pub(super) struct Gizmos<'a> {
 
 impl Gizmos<'_> {
     pub fn draw(&self, shown: &Overlays, overlay: &mut Overlay) {
+        if shown.shapes {
+            super::shapes::draw(self.bake.take.character.physique(), self.pose, overlay);
+        }
         if shown.skeleton {
             self.skeleton(overlay);
         }
@@ -116,6 +123,7 @@ impl Gizmos<'_> {
                 self.trail(leg, chain[3], overlay);
             }
             if shown.leg_chain {
+                let chain = self.limb(leg, chain);
                 overlay.path(&chain, Pen::new(Color::INK, 4.5));
                 overlay.path(&chain, Pen::new(hue, 2.5));
                 chain.iter().for_each(|&joint| overlay.dot(joint, Pen::new(hue, 6.0)));
@@ -129,16 +137,18 @@ impl Gizmos<'_> {
             }
             if shown.locks && self.bake.method != Method::None {
                 overlay.lock(report.anchor.unwrap_or(chain[3]), report.state);
-                if self.bake.take.footing.holds_soles() {
+                if self.bake.take.footing.holds_soles() && self.bake.take.character.feet[leg].has_heel {
                     overlay.lock(report.heel_anchor.unwrap_or(self.heel(leg, chain[2])), report.heel_state);
                 }
             }
             if shown.targets {
                 let LegTargets { ankle, toe, toe_end } = report.targets;
-                for (target, solved) in std::iter::zip([ankle, toe, toe_end], &chain[2..]) {
+                for ((target, solved), (_, color, size)) in
+                    std::iter::zip([ankle, toe, toe_end], &chain[2..]).zip(Color::TARGETS)
+                {
                     overlay.line(target, *solved, Pen::new(Color::SLIDING, 1.5));
-                    overlay.ring(target, 16.0, Pen::new(Color::INK, 4.0));
-                    overlay.ring(target, 14.0, Pen::new(hue, 2.0));
+                    overlay.ring(target, size + 2.0, Pen::new(Color::INK, 4.0));
+                    overlay.ring(target, size, Pen::new(color, 2.0));
                     overlay.dot(*solved, Pen::new(hue, 3.0));
                 }
                 if let Some(anchor) = report.heel_anchor.filter(|_| self.dragged.is_none()) {
@@ -186,6 +196,16 @@ impl Gizmos<'_> {
         );
         let toe_end = self.pose[joints.toe.unwrap_or(joints.ankle)].transform_point3(foot.tip_in_toe);
         [self.place(joints.hip), self.place(joints.knee), self.place(joints.ankle), toe, toe_end]
+    }
+
+    /// That `chain`, with every joint of a limb that has more.
+    fn limb(&self, leg: usize, chain: [Vec3; 5]) -> Vec<Vec3> {
+        match self.bake.take.character.limbs.legs.get(leg).and_then(Option::as_ref) {
+            Some(limb) => {
+                limb.chain.joints.iter().map(|&joint| self.place(joint)).chain([chain[3], chain[4]]).collect()
+            }
+            None => chain.into(),
+        }
     }
 
     /// The nearest frame's report, carried along with `toe` so that it keeps up in slow motion.

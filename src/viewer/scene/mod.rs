@@ -11,6 +11,7 @@ mod frame;
 mod gizmos;
 mod ground;
 mod overlay;
+mod shapes;
 mod stage;
 mod stays;
 

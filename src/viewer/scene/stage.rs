@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -26,6 +27,8 @@ const STEADYING_SECONDS: f64 = 0.8;
 pub struct Stage {
     bake: Arc<Bake>,
     body: Arc<Model>,
+    /// The indices of those of its meshes that the user has hidden.
+    hidden: Vec<usize>,
     /// For each joint, whether it is part of no other character of the file.
     is_own: Arc<[bool]>,
     props: Vec<Option<Arc<Model>>>,
@@ -62,6 +65,7 @@ impl Stage {
             },
             bake,
             body,
+            hidden: Vec::new(),
             is_own,
             terrain,
             lowest_point: None,
@@ -76,6 +80,25 @@ impl Stage {
             .then(|| stage.bounds(0.0).min.y.min(0.0))
             .or(under_terrain.map(|bounds| bounds.min.y));
         stage
+    }
+
+    /// The name of each mesh of the body, and whether it is a prop. A mannequin has none.
+    pub(crate) fn meshes(&self) -> impl Iterator<Item = (&str, bool)> {
+        let character = &self.bake.take.character;
+        let named = |(index, mesh): (usize, &crate::anim::Mesh)| {
+            let name = mesh.node.map_or("Mesh", |node| &character.skeleton().joints[node].name);
+            (name, character.physique().is_prop.get(index) == Some(&true))
+        };
+        character.asset.model.own_meshes().iter().enumerate().map(named)
+    }
+
+    /// Without the meshes that have these `names`.
+    pub(crate) fn hiding(&self, names: &BTreeSet<String>) -> Self {
+        let meshes = self.meshes().take(if names.is_empty() { 0 } else { usize::MAX }).enumerate();
+        Self {
+            hidden: meshes.filter(|(_, (name, _))| names.contains(*name)).map(|(index, _)| index).collect(),
+            ..self.clone()
+        }
     }
 
     /// What it shows.
@@ -106,7 +129,8 @@ impl Stage {
     }
 
     fn posed(&self, frame: f64, pose: Vec<Affine3A>) -> Figure {
-        Figure::new(self.body.clone(), pose).with_morphs(&self.bake.clip, self.bake.take.wrap(frame).0)
+        Figure { hidden: self.hidden.clone(), ..Figure::new(self.body.clone(), pose) }
+            .with_morphs(&self.bake.clip, self.bake.take.wrap(frame).0)
     }
 
     fn picture(
@@ -145,10 +169,15 @@ impl Stage {
         }
         if overlays.body {
             let ceiling = self.above_ankles(&pose).filter(|_| camera.is_overhead());
-            let body = Figure { ceiling, ..self.posed(frame, pose) };
+            let mut body = Figure { ceiling, ..self.posed(frame, pose) };
+            if !overlays.props {
+                body.hidden.extend(
+                    self.meshes().enumerate().filter(|(_, (_, is_prop))| *is_prop).map(|(index, _)| index),
+                );
+            }
             let faded = ceiling.map(|_| body.clone().ghost());
             picture.figures.push(body);
-            picture.figures.extend(faded.or(prop));
+            picture.figures.extend(faded.or(prop.filter(|_| overlays.props)));
         }
         picture
     }
@@ -200,16 +229,7 @@ impl Stage {
     /// The level unit vector that the character faces along.
     pub fn facing(&self, frame: f64) -> Vec3 {
         let take = &self.bake.take;
-        let facing = |frame: isize| {
-            let frame = take.wrap(frame as f64).0 as usize;
-            match &take.tracks.legs[..] {
-                [] => Vec3::Z,
-                [left, right, ..] if left[frame].hip != right[frame].hip => {
-                    (left[frame].hip - right[frame].hip).cross(Vec3::Y)
-                }
-                [leg, ..] => leg[frame].sole_forward,
-            }
-        };
+        let facing = |frame: isize| take.tracks.facing(take.wrap(frame as f64).0 as usize);
         horizontal(steadied(&take.tracks, frame, facing)).normalize_or(Vec3::Z)
     }
 
@@ -238,7 +258,12 @@ impl Stage {
             let (bounds, subject) = (self.bounds(frame), self.subject(frame));
             Bounds { min: bounds.min - subject, max: bounds.max - subject }
         };
-        let samples: Vec<Bounds> = spread.chain([frame.max(first)]).map(around_subject).collect();
+        // The top of a jump is too brief for those to meet.
+        let (pelvis, floor) = (&self.bake.tracks.pelvis, self.floor());
+        let height = |frame: &usize| pelvis[*frame].y - floor.height_at(pelvis[*frame]);
+        let top = (self.bake.tracks.first_frame..pelvis.len()).max_by(|a, b| height(a).total_cmp(&height(b)));
+        let samples: Vec<Bounds> =
+            spread.chain([frame.max(first)]).chain(top.map(|it| it as f64)).map(around_subject).collect();
         let all =
             Bounds::around(samples.iter().flat_map(|bounds| [bounds.min, bounds.max])).unwrap_or(samples[0]);
         // A body is nearer to a cylinder than to its box, and an arm may leave the picture for a moment.
@@ -270,6 +295,17 @@ impl Stage {
             camera.yaw += std::f32::consts::PI;
         }
         camera
+    }
+
+    /// Like [`Self::close_up`], but it goes along with a foot that would leave the picture.
+    pub fn close_up_in_flight(&self, leg: usize, frame: f64) -> Camera {
+        let (camera, tracks) = (self.close_up(leg, frame), &self.bake.tracks);
+        let Some(track) = tracks.legs.get(leg) else { return camera };
+        let toe = |frame: f64| tracks.continued(frame as isize, |frame| track[frame].toe);
+        let away = toe(frame.floor()).lerp(toe(frame.floor() + 1.0), frame.fract() as f32) - camera.target;
+        // It stays quite still while the foot is down, and is on the foot by the time that it changes contact.
+        let follows = smoothstep(0.2, 0.5, away.length() / self.bake.take.character.leg_length);
+        Camera { target: camera.target + away * follows, ..camera }
     }
 
     /// Like [`Self::close_up`], on any part that is down on `frame`.

@@ -20,6 +20,7 @@ pub(super) struct Picture {
     pub position: f64,
     pub camera: Camera,
     pub overlays: Overlays,
+    pub hidden_meshes: std::collections::BTreeSet<String>,
     pub tried_toe: Option<(usize, Vec3)>,
 }
 

@@ -29,6 +29,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
             state.actions.push(Action::Chosen(Purpose::Character, bundled::ROBOT.path().into()));
         }
     });
+    widgets::section(ui, "Meshes", false, |ui| meshes(ui, state, shown));
     let Some(cast) = &shown.source().cast else { return };
     if cast.are_of_a_kind && cast.people().is_err() {
         ui.weak("It has this clip's bones, so each follows its namesake.");
@@ -42,6 +43,24 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
         });
     }
     widgets::section(ui, "Bone map", true, |ui| bone_map(ui, state, shown, cast));
+}
+
+/// Hiding changes only the picture. Every mesh is still exported.
+fn meshes(ui: &mut Ui, state: &mut State, shown: &Shown) {
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut state.overlays.shapes, "Fitted shapes");
+        ui.checkbox(&mut state.overlays.props, "All props");
+    });
+    let meshes: std::collections::BTreeMap<&str, bool> = shown.panes[1].stage.meshes().collect();
+    for (name, is_prop) in meshes {
+        let hidden = &mut state.project.view.hidden_meshes;
+        let (mut is_drawn, label) =
+            (!hidden.contains(name), if is_prop { format!("{name} (prop)") } else { name.to_owned() });
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        if ui.checkbox(&mut is_drawn, label).changed() && !hidden.remove(name) {
+            hidden.insert(name.to_owned());
+        }
+    }
 }
 
 fn bone_map(ui: &mut Ui, state: &mut State, shown: &Shown, cast: &Cast) {
@@ -75,8 +94,8 @@ fn bone_map(ui: &mut Ui, state: &mut State, shown: &Shown, cast: &Cast) {
 
 /// A role, marked if it is missing or doubtful, and the menu of joints that could have it.
 fn row(ui: &mut Ui, role: Role, member: &Member, names: &mut BoneNames) {
-    const LABEL_WIDTH: f32 = 100.0;
-    const RESET_WIDTH: f32 = 32.0;
+    const LABEL_WIDTH: f32 = 92.0;
+    const RESET_WIDTH: f32 = 28.0;
     let (skeleton, mapped) = (member.character.skeleton(), member.humanoid.get(role));
     let title = sentence_case(&role.to_string());
     let (label, help) = match mapped.map(|mapped| (mapped.doubt, mapped.basis)) {

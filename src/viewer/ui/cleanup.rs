@@ -1,6 +1,6 @@
 //! The clean-up as a list of stages, each with a switch, a strength and what it found.
 
-use egui::text::{LayoutJob, TextWrapping};
+use egui::text::LayoutJob;
 use egui::{Checkbox, FontId, Label, Layout, Ui, UiBuilder, vec2};
 
 use super::setting_rows::{self, LABEL_WIDTH};
@@ -8,8 +8,8 @@ use super::{Shown, State, theme, widgets};
 use crate::repair::{Fault, RepairStage};
 use crate::settings::{Method, RootRepair, Unit};
 
-/// Two lines, in points. It does not depend on the text, so that no control moves when that changes.
-const FINDING_HEIGHT: f32 = 27.0;
+/// In points. A finding has two lines or more, and keeps them while a slider is held, so that no control moves.
+const FINDING_LINE: f32 = 13.5;
 const FINDING_INDENT: f32 = 29.0;
 
 /// Why no stage runs, if none does.
@@ -102,11 +102,15 @@ fn finding(ui: &mut Ui, stage: RepairStage, is_on: bool, shown: &Shown) {
         }
         _ => ("Nothing to mend".to_owned(), theme::FAINT),
     };
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), FINDING_HEIGHT), egui::Sense::hover());
-    let rect = rect.with_min_x(rect.left() + FINDING_INDENT).translate(vec2(0.0, -2.0));
-    let mut job = LayoutJob::simple(text, FontId::proportional(11.0), color, rect.width());
-    job.wrap = TextWrapping { max_width: rect.width(), max_rows: 2, ..TextWrapping::default() };
+    let (width, id) = (ui.available_width(), ui.scope_id().with(stage.key()));
+    let mut job = LayoutJob::simple(text, FontId::proportional(11.0), color, width - FINDING_INDENT);
+    let kept = ui.data(|it| it.get_temp(id)).filter(|_| ui.input(|it| it.pointer.any_down()));
+    let rows = kept.unwrap_or_else(|| ui.painter().layout_job(job.clone()).rows.len().max(2));
+    ui.data_mut(|it| _ = it.insert_temp(id, rows));
+    job.wrap.max_rows = rows;
     let galley = ui.painter().layout_job(job);
+    let (rect, _) = ui.allocate_exact_size(vec2(width, rows as f32 * FINDING_LINE), egui::Sense::hover());
+    let rect = rect.with_min_x(rect.left() + FINDING_INDENT).translate(vec2(0.0, -2.0));
     ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(egui::Align::Min)))
         .add(Label::new(galley));
 }

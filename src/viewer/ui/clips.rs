@@ -1,24 +1,33 @@
-//! The list of every clip in the open files, with how much each one slides before and after, and whether it is exported.
+//! The list of every clip in the open files, with what it asks of the user, how much each one slides before and after, and whether it is exported.
 
 use std::path::Path;
 
 use egui::text::LayoutJob;
 use egui::{Button, Color32, FontId, Label, RichText, ScrollArea, TextEdit, Ui};
 
-use super::state::{ListedClip, Row, Sliding};
-use super::{Action, Command, Shown, State, theme, widgets};
-use crate::measure::Verdict;
+use super::state::{ListedClip, Row, Sliding, Standing};
+use super::{Action, Command, Shown, State, theme, widgets, words};
 use crate::project::{ClipPath, file_name};
 
-impl Row {
-    fn is(&self, open: &ClipPath) -> bool {
-        self.path.file == open.file && (self.path.clip.is_none() || self.path.clip == open.clip)
+impl Standing {
+    const ALL: [Self; 4] = [Self::NeedsAnswer, Self::NeedsWork, Self::LeftAlone, Self::Ready];
+
+    fn label(self) -> &'static str {
+        ["Needs an answer", "Needs work", "Left alone", "Ready"][self as usize]
+    }
+
+    /// The shapes differ too, for those who cannot tell the colours apart.
+    fn sign(self) -> RichText {
+        let (sign, color) =
+            [("?", theme::OWN), ("!", theme::WARNING), ("–", theme::FAINT), ("•", theme::GOOD)]
+                [self as usize];
+        RichText::new(sign).monospace().strong().color(color)
     }
 }
 
 fn rows_of(file: &Path, state: &State) -> Vec<Row> {
     let row = |clip: Option<&String>, title, sliding: Option<Result<Sliding, String>>| {
-        let export = clip.and_then(|clip| state.clip_list.exported.get(&(file.to_owned(), clip.clone())));
+        let export = clip.and_then(|clip| state.exported.get(&(file.to_owned(), clip.clone())));
         let fingerprint = sliding.as_ref().and_then(|it| Some(it.as_ref().ok()?.fingerprint));
         let exported = export.map(|(then, path)| (path.clone(), fingerprint == Some(*then)));
         Row { path: ClipPath { file: file.to_owned(), clip: clip.cloned() }, title, sliding, exported }
@@ -26,7 +35,7 @@ fn rows_of(file: &Path, state: &State) -> Vec<Row> {
     let name = file_name(file);
     match state.library.get(file) {
         None => vec![row(None, name, None)],
-        Some(Err(error)) => vec![row(None, name, Some(Err(error.clone())))],
+        Some(Err(error)) => vec![row(None, name, Some(Err(words::without_flags(error))))],
         Some(Ok(clips)) => {
             let title = |clip: &ListedClip| match clips.len() {
                 1 => name.clone(),
@@ -38,16 +47,23 @@ fn rows_of(file: &Path, state: &State) -> Vec<Row> {
     }
 }
 
-fn take_rows(state: &mut State) -> Vec<Row> {
+pub(super) fn take_rows(state: &mut State) -> Vec<Row> {
     state.clip_list.rows.take().unwrap_or_else(|| {
         let search = state.clip_list.search.to_lowercase();
         let mut rows: Vec<_> = state.project.files.iter().flat_map(|file| rows_of(file, state)).collect();
         rows.retain(|row| search.split_whitespace().all(|word| row.title.to_lowercase().contains(word)));
-        if state.clip_list.by_slide {
+        let list = &mut state.clip_list;
+        list.counts = Standing::ALL.map(|it| rows.iter().filter(|row| row.standing() == Some(it)).count());
+        // A clip stays while it is open, though the work on it has made it ready.
+        rows.retain(|row| list.only.is_none() || row.standing() == list.only || row.is(&state.project.open));
+        if list.by_slide {
             let slide = |row: &Row| {
                 if let Some(Ok(Sliding { figures: Ok((slide, _)), .. })) = row.sliding { slide } else { -1.0 }
             };
-            rows.sort_by(|a, b| slide(b).total_cmp(&slide(a)));
+            // What has no figures comes last.
+            let place =
+                |row: &Row| (!matches!(row.sliding, Some(Ok(it)) if it.standing.is_some()), row.standing());
+            rows.sort_by(|a, b| place(a).cmp(&place(b)).then(slide(b).total_cmp(&slide(a))));
         }
         rows
     })
@@ -78,7 +94,8 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, max_he
         let area = ScrollArea::vertical().id_salt("clips").max_height(height).min_scrolled_height(0.0);
         area.show_rows(ui, row_height, rows.len(), |ui, visible| {
             let open = rows.iter().position(|row| row.is(&state.project.open));
-            if std::mem::replace(&mut state.clip_list.scrolled_to, open) != open
+            let place = open.map(|open| (open, height as u32));
+            if std::mem::replace(&mut state.clip_list.scrolled_to, place) != place
                 && let Some(open) = open
             {
                 let top = ui.cursor().top() + (open as f32 - visible.start as f32) * (row_height + 1.0);
@@ -107,7 +124,7 @@ fn header(ui: &mut Ui, rows: &[Row], state: &mut State, shown: Option<&Shown>) {
             }
         });
     });
-    if rows.len() < 2 && state.clip_list.search.is_empty() {
+    if rows.len() < 2 && state.clip_list.search.is_empty() && state.clip_list.only.is_none() {
         return;
     }
     ui.horizontal(|ui| {
@@ -116,23 +133,46 @@ fn header(ui: &mut Ui, rows: &[Row], state: &mut State, shown: Option<&Shown>) {
             .hint_text("Search")
             .desired_width(ui.available_width() - 84.0);
         let searched = ui.add(field).accessible_name("Search clips").changed();
-        let sorted =
-            ui.toggle_value(&mut list.by_slide, "Worst first").on_hover_text("Sort by sole slide, in cm/s");
+        let sorted = ui
+            .toggle_value(&mut list.by_slide, "Worst first")
+            .on_hover_text("Put what needs you first, and then sort by sole slide");
         if searched || sorted.changed() {
             list.refresh();
         }
     });
+    standings(ui, state, shown);
     let count = |is: fn(&Row) -> bool| rows.iter().filter(|row| is(row)).count();
     let summary = match count(|row| row.sliding.is_none()) {
         0 => format!(
-            "{} of {} good once fixed, {} exported",
-            count(|row| matches!(row.sliding, Some(Ok(Sliding { fixed: Some((_, Verdict::Good)), .. })))),
-            rows.len(),
+            "Slide in cm/s, before › after, {} exported",
             count(|row| matches!(row.exported, Some((_, true))))
         ),
         waiting => format!("Measuring {waiting}"),
     };
     ui.add(Label::new(RichText::new(summary).small().weak()).truncate());
+}
+
+/// How many clips there are of each standing. A click lists only those.
+fn standings(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(2.0, 1.0);
+        let list = &mut state.clip_list;
+        for (standing, count) in std::iter::zip(Standing::ALL, list.counts) {
+            let is_chosen = list.only == Some(standing);
+            let text = format!("{}: {count}", standing.label());
+            if count > 0 || is_chosen {
+                let button =
+                    Button::selectable(is_chosen, (standing.sign(), RichText::new(&text).size(12.0)));
+                if ui.add(button).accessible_name(text).on_hover_text("List only these").clicked() {
+                    list.only = Some(standing).filter(|_| !is_chosen);
+                    list.refresh();
+                }
+            }
+        }
+        if list.counts[..2] != [0, 0] {
+            widgets::button(ui, state, shown, "Next", Command::NextFlaw);
+        }
+    });
 }
 
 /// The pieces of text at the right of a row, and what they mean.
@@ -145,7 +185,7 @@ fn status(row: &Row) -> (Vec<(String, Color32)>, String) {
     let (mut pieces, mut note) = match sliding.figures {
         Err(why) => (vec![("–".to_owned(), theme::FAINT)], format!("Not measured: {why}")),
         Ok((slide, slip)) => (
-            vec![(format!("{slide:.1}"), theme::verdict_color(sliding.verdict))],
+            vec![(format!("{slide:.1}"), theme::slide_color(slide))],
             format!(
                 "Before any fix it is {}: its soles slide at {slide:.1} cm/s, and slip by up to {slip:.1} cm",
                 sliding.verdict.name()
@@ -153,10 +193,7 @@ fn status(row: &Row) -> (Vec<(String, Color32)>, String) {
         ),
     };
     if let Some((slide, verdict)) = sliding.fixed {
-        pieces.extend([
-            (" › ".to_owned(), theme::FAINT),
-            (format!("{slide:.1}"), theme::verdict_color(verdict)),
-        ]);
+        pieces.extend([(" › ".to_owned(), theme::FAINT), (format!("{slide:.1}"), theme::slide_color(slide))]);
         note += &format!("\nOnce fixed it is {}, at {slide:.1} cm/s", verdict.name());
         note.extend(
             sliding.pose_change.map(|moved| format!(", with no joint moved by more than {moved:.0} cm")),
@@ -182,7 +219,8 @@ fn show_row(ui: &mut Ui, row: &Row, state: &mut State, shown: Option<&Shown>) {
     let is_open = row.is(&state.project.open);
     // Dark enough for the verdicts' colours to be read on it.
     ui.visuals_mut().selection.bg_fill = theme::PLAYHEAD.gamma_multiply(0.45);
-    let button = Button::selectable(is_open, row.title.as_str()).right_text(figure).truncate();
+    let sign = row.standing().map_or(RichText::new(" ").monospace(), Standing::sign);
+    let button = Button::selectable(is_open, (sign, row.title.as_str())).right_text(figure).truncate();
     let response = ui.add(button.min_size([ui.available_width(), 0.0].into())).accessible_name(&row.title);
     if response.clicked() {
         state.project.open = row.path.clone();
@@ -201,5 +239,8 @@ fn show_row(ui: &mut Ui, row: &Row, state: &mut State, shown: Option<&Shown>) {
             }
         }
     });
-    response.on_hover_ui(|ui| _ = ui.label(format!("{}\n{}\n{note}", row.title, row.path.file.display())));
+    let standing = row.standing().map_or("not measured".to_owned(), |it| it.label().to_lowercase());
+    response.on_hover_ui(|ui| {
+        _ = ui.label(format!("{}: {standing}\n{}\n{note}", row.title, row.path.file.display()))
+    });
 }

@@ -68,6 +68,7 @@ commands! {
         FixWholeClip "Fix the whole clip" [],
         ResetSettings "Reset all settings" [],
         ShareSettings "Use this clip's settings for all clips" [],
+        FindCycles "Find a cycle to loop" [],
         Tune "Tune…" [],
     }
     "Playback" {
@@ -79,9 +80,11 @@ commands! {
         PreviousContact "Previous contact" [NONE ArrowUp],
         NextContact "Next contact" [NONE ArrowDown],
         WorstContact "Worst contact" [NONE X],
+        NextFlaw "Next flaw or question" [NONE N],
+        PreviousFlaw "Previous flaw or question" [SHIFT N],
         PreviousClip "Previous clip" [NONE PageUp],
         NextClip "Next clip" [NONE PageDown],
-        ToggleLoop "Loop" [NONE L],
+        ToggleLoop "Repeat playback" [NONE L],
         ToggleDrive "Start or stop driving" [CTRL D],
         KeepDrive "Keep as a clip…" [],
         Deselect "Leave the contact and range" [NONE Escape],

@@ -3,7 +3,7 @@
 use egui::{Label, RichText, Ui};
 
 use super::{Command, Shown, State, status, theme, widgets};
-use crate::demo::bundled::{CLIPS, ROBOT, ROUGH};
+use crate::demo::bundled::{CLIPS, DOG, ROBOT, ROUGH};
 use crate::project::{Arrangement, ClipPath, Pane, ROOT_SCALE};
 use crate::settings::Method;
 
@@ -12,7 +12,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
         // The usual grey is lost on the bar.
         ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::WELL;
         ui.label(RichText::new("This is a demo.").strong());
-        if state.project.files == [CLIPS.path(), ROUGH.path()] {
+        if state.project.files.iter().filter(|&file| file != DOG.path()).eq([CLIPS.path(), ROUGH.path()]) {
             tour(ui, state);
         }
         ui.separator();
@@ -35,9 +35,19 @@ fn tour(ui: &mut Ui, state: &mut State) {
     if button(ui, is_rough, "Rough capture", "Jitter, glitches and drift, as from a video tracker") {
         open_rough(state);
     }
+    let is_dog = state.project.open.file == DOG.path();
+    if button(ui, is_dog, "A dog", "Four legs, each of more than two bones") {
+        if !state.project.files.iter().any(|file| file == DOG.path()) {
+            state.project.files.push(DOG.path().into());
+        }
+        state.project.open = ClipPath { file: DOG.path().into(), clip: None };
+    }
     let is_on_robot = state.project.is_on_robot(&state.project.open.file);
     if button(ui, is_on_robot, "On a robot", "The same motion on another skeleton") {
         use_robot(state, !is_on_robot);
+        if is_dog {
+            state.project.open = ClipPath { file: CLIPS.path().into(), clip: None };
+        }
     }
 }
 

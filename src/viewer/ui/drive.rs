@@ -15,7 +15,7 @@ use crate::viewer::scene::{Color, Frame, Overlays, Pen};
 pub(super) const TAB: &str = "Drive";
 /// Each gait's title, and words that its clip may be named by.
 const GAITS: [(&str, &[&str]); 3] =
-    [("Idle", &["idle", "stand"]), ("Walk", &["walk"]), ("Run", &["run", "jog"])];
+    [("Idle", &["idle", "stand"]), ("Walk", &["walk"]), ("Run", &["run", "jog", "trot"])];
 /// A longer clip is a take and not a cycle.
 const LONGEST_CYCLE_SECONDS: f64 = 30.0;
 
@@ -149,10 +149,10 @@ pub(super) fn frame(drive: &Drive, picture: &Picture, shown: &Shown) -> Frame {
     let mut plain = picture.overlays;
     plain.switches().into_iter().for_each(|(_, is_on)| *is_on = false);
     let (pane, character) = (picture.pane.unwrap_or(0), shown.character());
-    let mut frame = shown.original.stage.frame(
+    let mut frame = shown.original.stage.hiding(&picture.hidden_meshes).frame(
         0.0,
         &picture.camera.placed(drive.place()),
-        &Overlays { body: true, ..plain },
+        &Overlays { body: true, props: picture.overlays.props, ..plain },
     );
     let pose = |outcome: usize| {
         character.skeleton().world_pose(&drive.outcomes[outcome].pose, drive.world_from_model())

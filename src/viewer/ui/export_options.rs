@@ -24,17 +24,19 @@ pub(super) fn show(
     let (own, format) = (Format::own_extension(source).to_lowercase(), Format::of(&field.path()));
     let is_scene = matches!(format, Some(Format::Fbx | Format::Glb | Format::Gltf));
     let keeps_shapes = matches!(format, Some(Format::Npy | Format::Npz)) && format == Format::of(source);
-    let count = shown.performer().asset.clips.len();
-    let holds_many = count > 1 && (is_scene || keeps_shapes);
+    let (count, is_vrma) = (shown.source().clip_count(), Format::is_vrm_animation(&field.path()));
+    let holds_many = count > 1 && (is_scene || keeps_shapes) && !is_vrma;
+    let takes_root = !keeps_shapes && !is_vrma;
     // What the format cannot take is neither offered nor done.
     choices.all_clips &= holds_many;
     choices.frames.take_if(|_| keeps_shapes || choices.all_clips);
     choices.frame_rate.take_if(|_| keeps_shapes);
+    choices.root_bone.take_if(|_| !takes_root);
     choices.contacts.take_if(|form| *form == ContactsAs::Curves && !is_scene);
 
     Grid::new("export").spacing([12.0, 8.0]).show(ui, |ui| {
         row(ui, "Format", |ui| {
-            let others = ["glb", "fbx", "bvh", "npz"].into_iter().filter(|&format| format != own);
+            let others = ["glb", "fbx", "bvh", "vrma", "npz"].into_iter().filter(|&format| format != own);
             [own.as_str()]
                 .into_iter()
                 .chain(others)
@@ -53,6 +55,9 @@ pub(super) fn show(
             row(ui, "Frame rate", |ui| frame_rate(ui, &mut choices.frame_rate, shown.take().clip.fps()));
         }
         row(ui, "Travel", |ui| travel(ui, &mut choices.in_place));
+        if takes_root {
+            row(ui, "Root bone", |ui| root_bone(ui, &mut choices.root_bone));
+        }
         row(ui, "For an engine", |ui| contacts(ui, &mut choices.contacts, is_scene));
     });
     what_is_written(ui, choices, state, shown);
@@ -113,12 +118,13 @@ pub(super) fn show_all(ui: &mut Ui, choices: &mut ExportChoices, state: &State, 
     Grid::new("export all").spacing([12.0, 8.0]).show(ui, |ui| {
         row(ui, "Format", |ui| {
             ui.selectable_value(&mut choices.extension, None, "Each file's own");
-            for extension in ["glb", "fbx", "bvh"] {
+            for extension in ["glb", "fbx", "bvh", "vrma"] {
                 ui.selectable_value(&mut choices.extension, Some(extension), extension.to_uppercase());
             }
         });
         row(ui, "Frame rate", |ui| frame_rate(ui, &mut choices.frame_rate, shown.take().clip.fps()));
         row(ui, "Travel", |ui| travel(ui, &mut choices.in_place));
+        row(ui, "Root bone", |ui| root_bone(ui, &mut choices.root_bone));
         row(ui, "For an engine", |ui| contacts(ui, &mut choices.contacts, is_scene));
     });
     ui.checkbox(&mut choices.replaces, "Replace files that are there");
@@ -143,6 +149,18 @@ fn travel(ui: &mut Ui, in_place: &mut Option<bool>) {
     }
 }
 
+fn root_bone(ui: &mut Ui, name: &mut Option<String>) {
+    let mut is_wanted = name.is_some();
+    let help = "It starts at the origin, and takes the travel and turning. It is added if there is none of that name.";
+    if ui.checkbox(&mut is_wanted, "Put the travel on a bone").on_hover_text(help).changed() {
+        *name = is_wanted.then(|| "root".to_owned());
+    }
+    if let Some(name) = name {
+        ui.add(egui::TextEdit::singleline(name).desired_width(120.0))
+            .accessible_name("Name of the root bone");
+    }
+}
+
 fn frame_rate(ui: &mut Ui, chosen: &mut Option<u16>, own: f64) {
     let mut rate = chosen.unwrap_or(own.round().max(1.0) as u16);
     let field = DragValue::new(&mut rate).range(limits::FRAME_RATES).suffix(" fps");
@@ -159,7 +177,7 @@ fn contacts(ui: &mut Ui, chosen: &mut Option<ContactsAs>, holds_curves: bool) {
     ui.selectable_value(chosen, None, "Nothing more");
     if holds_curves {
         ui.selectable_value(chosen, Some(ContactsAs::Curves), "Contact curves")
-            .on_hover_text("A curve for each heel and toe, which is 1 while it is down.");
+            .on_hover_text("A curve for each heel and toe, which is 1 while it is down, with the time until then and the distance.");
     }
     ui.selectable_value(chosen, Some(ContactsAs::Events), "Contact events")
         .on_hover_text("Each landing and lift, in a file beside the export that ends in .events.json.");

@@ -9,7 +9,11 @@ use crate::measure::Figure;
 use crate::pipeline::words::counted;
 
 fn number(figure: Figure, value: f32) -> String {
-    if figure.unit().is_empty() { format!("{value:.0}") } else { format!("{value:.2}") }
+    if matches!(figure, Figure::LocksRefused | Figure::LocksBroken | Figure::Jerk) {
+        format!("{value:.0}")
+    } else {
+        format!("{value:.2}")
+    }
 }
 
 /// Every figure of both panes. Clicking one goes to its worst frame.
@@ -75,17 +79,16 @@ pub(super) fn verdict(ui: &mut Ui, pane: &ShownPane) {
     });
 }
 
-/// The figure that a pane leads with, in the colour of its verdict; then, as far as there is room, the
+/// The figure that a pane leads with, in its own colour; then, as far as there is room, the
 /// rest of its sliding and the damage done to remove it.
 pub(super) fn headline(ui: &mut Ui, pane: &ShownPane) {
-    let (bake, color) = (&pane.bake, theme::verdict_color(pane.bake.report.verdict));
+    let bake = &pane.bake;
     let Some(slide) = bake.report.get(Figure::SoleSlide) else {
         let why = RichText::new(format!("Not measured: {}", bake.why_unmeasured()));
         ui.add(Label::new(why.color(theme::WARNING)).truncate());
         return;
     };
-    ui.label(RichText::new(format!("sole slide {slide:.1} cm/s")).size(16.0).color(color))
-        .on_hover_text(Figure::SoleSlide.help());
+    lead_with(ui, slide);
     for figure in [Figure::PoseChange, Figure::SoleSlip, Figure::KneeChange, Figure::PelvisShift] {
         let Some(value) = bake.report.get(figure) else { continue };
         let text = format!("{} {value:.1} {}", figure.label().to_lowercase(), figure.unit());
@@ -99,6 +102,23 @@ pub(super) fn headline(ui: &mut Ui, pane: &ShownPane) {
     }
 }
 
+/// A retarget's `source` leads with the figure that the list and the timeline start from, which is that of the
+/// character with its feet `unfixed`.
+pub(super) fn headline_of_source(ui: &mut Ui, source: &ShownPane, unfixed: &ShownPane) {
+    let [Some(own), Some(slide)] = [source, unfixed].map(|it| it.bake.report.get(Figure::SoleSlide)) else {
+        return headline(ui, source);
+    };
+    lead_with(ui, slide);
+    let note = RichText::new(format!("on the character, unfixed; {own:.1} on this body"));
+    ui.add(Label::new(note.size(11.5).color(theme::TEXT)).truncate());
+}
+
+fn lead_with(ui: &mut Ui, slide: f32) {
+    let text =
+        RichText::new(format!("sole slide {slide:.1} cm/s")).size(16.0).color(theme::slide_color(slide));
+    ui.label(text).on_hover_text(Figure::SoleSlide.help());
+}
+
 /// Distances of the two columns of slips from the right edge.
 const COLUMNS: [f32; 2] = [40.0, 4.0];
 
@@ -108,6 +128,19 @@ pub(super) fn ranked_contacts(ui: &mut Ui, state: &mut State, shown: &Shown) {
     }
     if shown.ranked.is_empty() {
         ui.weak("No contacts found");
+        return;
+    }
+    // Beside flaws, contacts that no longer slip are only counted.
+    let is_fixed = |row: &&ContactRow| row.after.is_some_and(|slip| theme::slip_color(slip) == theme::TEXT);
+    let (fixed, lists_fixed) =
+        (shown.ranked.iter().filter(is_fixed).count(), &mut state.clip_list.lists_fixed_contacts);
+    let is_crowded = fixed > 0 && !shown.panes[1].bake.report.flaws.is_empty();
+    if is_crowded {
+        ui.checkbox(lists_fixed, format!("List {} already fixed", counted(fixed, "contact")));
+    }
+    let listed =
+        Vec::from_iter(shown.ranked.iter().filter(|row| !is_crowded || *lists_fixed || !is_fixed(row)));
+    if listed.is_empty() {
         return;
     }
     let header =
@@ -124,8 +157,8 @@ pub(super) fn ranked_contacts(ui: &mut Ui, state: &mut State, shown: &Shown) {
     }
     ui.spacing_mut().item_spacing.y = 1.0;
     let area = ScrollArea::vertical().id_salt("ranked").auto_shrink(false).min_scrolled_height(0.0);
-    area.show_rows(ui, ui.spacing().interact_size.y, shown.ranked.len(), |ui, rows| {
-        shown.ranked[rows].iter().for_each(|row| ranked_row(ui, row, state, shown));
+    area.show_rows(ui, ui.spacing().interact_size.y, listed.len(), |ui, rows| {
+        listed[rows].iter().for_each(|row| ranked_row(ui, row, state, shown));
     });
 }
 

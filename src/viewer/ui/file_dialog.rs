@@ -19,9 +19,9 @@ impl Purpose {
             Command::Open => Self::Open,
             Command::SaveAs => Self::SaveProject(None),
             Command::OpenFolder => Self::OpenFolder,
-            Command::Export => Self::Export(ExportChoices { frames: None, ..state.export }),
+            Command::Export => Self::Export(ExportChoices { frames: None, ..state.export.clone() }),
             Command::ExportAll => {
-                Self::ExportAll(ExportChoices { frames: None, replaces: false, ..state.export })
+                Self::ExportAll(ExportChoices { frames: None, replaces: false, ..state.export.clone() })
             }
             Command::Record => Self::Record,
             Command::LoadPreset => Self::LoadPreset,
@@ -43,7 +43,7 @@ impl Purpose {
         match self {
             Self::Open => ("Open a file, folder or project", "Open"),
             Self::OpenFolder => ("Open every clip in a folder", "Open"),
-            Self::ExportAll(_) => ("Export every listed clip to a folder", "Export all"),
+            Self::ExportAll(_) => ("Export every clip of every file to a folder", "Export all"),
             Self::SaveProject(_) => ("Save the project", "Save"),
             Self::Export(_) => ("Export the result", "Export"),
             Self::Record => ("Record the comparison", "Record"),
@@ -67,7 +67,7 @@ impl Purpose {
                 Format::ALL_EXTENSIONS.to_vec()
             }
             Self::SaveProject(_) => vec![project::EXTENSION],
-            Self::Export(_) => vec!["glb", "fbx", "bvh", "gltf", "vrm", "vrma", "npz", "npy"],
+            Self::Export(_) => vec!["glb", "fbx", "bvh", "gltf", "vrm", "vrma", "npz", "npy", "smpl"],
             Self::Record => record_options::extensions(),
             Self::LoadPreset | Self::SavePreset => vec!["toml"],
             Self::KeepDrive => vec!["glb", "fbx", "bvh"],
@@ -209,8 +209,8 @@ impl FileDialog {
             self.to_replace = Some(path);
             return None;
         }
-        if let Purpose::Export(choices) | Purpose::ExportAll(choices) = self.purpose {
-            state.export = choices;
+        if let Purpose::Export(choices) | Purpose::ExportAll(choices) = &self.purpose {
+            state.export = choices.clone();
         }
         Some(Action::Chosen(self.purpose.clone(), project::absolute(&path)))
     }

@@ -11,12 +11,16 @@ pub(super) fn color(bake: &Bake) -> Color32 {
     theme::verdict_color(bake.report.verdict.clamp(Verdict::Flawed, Verdict::Poor))
 }
 
-/// Stops on the middle of `flaw`, which is the result's.
-pub(super) fn go_to(flaw: &Flaw, state: &mut State, shown: &Shown) {
+/// The clock's frame in the middle of `flaw`, which is the result's.
+pub(super) fn middle(flaw: &Flaw, shown: &Shown) -> usize {
     let bake = &shown.panes[1].bake;
     let middle = bake.take.wrap(flaw.start.midpoint(flaw.end) as f64).0 * bake.clip.frame_time;
+    (middle / shown.take().clip.frame_time).round() as usize
+}
+
+pub(super) fn go_to(flaw: &Flaw, state: &mut State, shown: &Shown) {
     state.clock.pause();
-    state.clock.seek((middle / shown.take().clip.frame_time).round() as usize);
+    state.clock.seek(middle(flaw, shown));
 }
 
 pub(super) fn list(ui: &mut Ui, state: &mut State, shown: &Shown, max_height: f32) {

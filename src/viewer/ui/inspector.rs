@@ -13,6 +13,7 @@ const TABS: &[(&str, Contents)] = &[
     ("Figures", figures::table),
     (RIG, rig::show),
     (super::character::TAB, super::character::show),
+    (super::cycles::TAB, super::cycles::show),
     (chains::TAB, chains::show),
     (super::drive::TAB, super::drive::tab),
 ];

@@ -11,6 +11,7 @@ use crate::anim::Part;
 use crate::bake::{Bake, Staged};
 use crate::footing::{Contact, ContactStyle};
 use crate::lock::{LockState, Reason};
+use crate::measure::SoleSlip;
 use crate::settings::Method;
 use crate::viewer::scene::{Color, Stay, path_of};
 
@@ -104,22 +105,44 @@ fn slips(bake: &Bake, planted: &[bool], LaneId { leg, part }: LaneId) -> HashMap
     stays.into_iter().flat_map(|stay| starts(stay).map(move |at| (at, stay.slip))).collect()
 }
 
+/// A heel's or a toe's slip is that of the figures, which the poses show: the most of any stay that `contact` shares.
+fn sole_slip(bake: &Bake, stays: &[&SoleSlip], contact: Contact) -> Option<f32> {
+    let length = bake.tracks.timeline().len;
+    let near = stays[stays.partition_point(|it| it.end < contact.start)..]
+        .iter()
+        .take_while(|it| it.start <= contact.end);
+    let over_seam = stays.last().filter(|it| it.end >= contact.start + length).into_iter();
+    let from_start = stays.first().filter(|it| it.start + length <= contact.end);
+    near.chain(over_seam).chain(from_start).map(|it| it.slip).reduce(f32::max)
+}
+
 fn contact_rows(lane: LaneId, take: &Staged, compared: [&Bake; 2]) -> Vec<ContactRow> {
     let planted = take.footing.contacts[lane.part].planted(take.clip.frame_count);
-    let [before, after] =
-        compared.map(|bake| slips(bake, planted.get(lane.leg).map_or(&[], Vec::as_slice), lane));
+    let is_sole = Part::SOLE.contains(&lane.part);
+    let planted = planted.get(lane.leg).filter(|_| !is_sole).map_or(&[][..], Vec::as_slice);
+    let of_supports = compared.map(|bake| slips(bake, planted, lane));
+    let of_soles = compared.map(|bake| {
+        let stays = bake.report.sole_slips.iter().filter(|it| (it.leg, it.part) == (lane.leg, lane.part));
+        let mut stays = Vec::from_iter(stays.filter(|_| bake.clip.frame_count == take.clip.frame_count));
+        stays.sort_by_key(|it| it.start);
+        stays
+    });
     let (mut run_start, mut previous) = (0, None::<Contact>);
     let row = |&contact: &Contact| {
         // Contacts that touch are measured as one.
         if previous.replace(contact).is_none_or(|it| it.intended || it.end + 1 < contact.start) {
             run_start = contact.start;
         }
-        let slip = |slips: &HashMap<usize, f32>| {
+        let slip = |side: usize| {
+            let slips = &of_supports[side];
             let found = slips.get(&run_start).or(slips.get(&run_start.max(take.tracks.first_frame)));
-            found.copied().filter(|_| !contact.intended)
+            found
+                .copied()
+                .or_else(|| sole_slip(compared[side], &of_soles[side], contact))
+                .filter(|_| !contact.intended)
         };
         let style = take.style_of(lane.part, lane.leg, &contact);
-        ContactRow { lane, contact, style, before: slip(&before), after: slip(&after) }
+        ContactRow { lane, contact, style, before: slip(0), after: slip(1) }
     };
     take.footing.contacts[lane.part].legs.get(lane.leg).into_iter().flatten().map(row).collect()
 }
@@ -148,12 +171,13 @@ impl Lane {
     pub fn all(prepared: &Bake, compared: [&Bake; 2], is_edited: impl Fn(Part) -> bool) -> Vec<Self> {
         let (take, legs) = (&prepared.take, 0..prepared.tracks.legs.len());
         let soles = legs.clone().flat_map(|leg| Part::SOLE.map(|part| LaneId { leg, part }));
+        let soles = soles.filter(|id| id.part.is_toe() || take.character.feet[id.leg].has_heel);
         let is_used = |part: Part| {
             Part::SOLE.contains(&part) || take.footing.contacts[part].count() > 0 || is_edited(part)
         };
-        let others = Part::ALL
-            .iter()
-            .filter(|&&part| !Part::SOLE.contains(&part) && (legs.len() == 2 || is_used(part)));
+        let others = Part::ALL.iter().filter(|&&part| {
+            !Part::SOLE.contains(&part) && (!take.character.detected.is_creature || is_used(part))
+        });
         let ids = soles.chain(others.flat_map(|&part| legs.clone().map(move |leg| LaneId { leg, part })));
         ids.filter(|id| id.part.is_toe() || take.footing.holds_soles())
             .map(|id| Self { is_used: is_used(id.part), ..Self::new(id, prepared, compared) })
@@ -166,7 +190,7 @@ impl Lane {
 
         Self {
             id,
-            title: words::sentence_case(&format!(
+            title: words::leg_title(&format!(
                 "{} {}",
                 take.character.rig().legs[id.leg].name,
                 id.part.name()
@@ -191,7 +215,11 @@ impl Lane {
             {
                 // A loop's repeated last frame is only the start of its first contact.
                 let is_repeat = last.contact.start >= cycle.period;
-                if is_repeat { &self.contacts[..self.contacts.len() - 1] } else { &self.contacts[1..] }
+                if is_repeat || (last.before.is_none() && first.before.is_some()) {
+                    &self.contacts[..self.contacts.len() - 1]
+                } else {
+                    &self.contacts[1..]
+                }
             }
             (contacts, _) => contacts,
         }

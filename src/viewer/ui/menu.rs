@@ -134,6 +134,7 @@ fn edit(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
             Command::FixWholeClip,
             Command::ShareSettings,
             Command::ResetSettings,
+            Command::FindCycles,
             Command::Tune,
         ],
     );
@@ -143,7 +144,7 @@ fn view(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
     use Command::*;
     for group in [
         &[FrameSelection, FollowCharacter, HoldOnFoot, ViewFront, ViewSide, ViewTop][..],
-        &[WorstContact, PreviousContact, NextContact, FitTimeline],
+        &[NextFlaw, PreviousFlaw, WorstContact, PreviousContact, NextContact, FitTimeline],
         &[ToggleDark, ToggleGhost, PinSettings, ToggleDrive, TogglePanels],
     ] {
         items(ui, state, shown, group);

@@ -9,6 +9,7 @@ mod clips;
 mod clock;
 mod command;
 mod contact_edits;
+mod cycles;
 mod demo_banner;
 mod diagnosis;
 mod dialog_rows;
@@ -26,12 +27,14 @@ mod holding;
 mod inspector;
 mod lane;
 mod layout;
+mod legend;
 mod menu;
 mod palette;
 mod path_field;
 mod perform;
 mod picked;
 mod record_options;
+mod review;
 mod rig;
 mod setting_rows;
 mod settings;
@@ -54,11 +57,12 @@ use egui::{CentralPanel, Panel, Ui};
 pub(crate) use canvas::Canvas;
 pub(crate) use character::TAB as CHARACTER_TAB;
 pub(crate) use command::Command;
+pub(crate) use cycles::wanted as wanted_cycles;
 pub(crate) use shown::Shown;
 pub use state::Desktop;
 pub(crate) use state::{
-    Action, Activity, Dialog, ExportChoices, ListedClip, Listing, Purpose, Sliding, State, Tone, TuneOutcome,
-    TuneRequest,
+    Action, Activity, Dialog, ExportChoices, Exports, ListedClip, Listing, Purpose, Sliding, Standing, State,
+    Tone, TuneOutcome, TuneRequest,
 };
 pub(crate) use theme::apply as apply_theme;
 pub(crate) use unread::unread_state;
@@ -104,12 +108,18 @@ pub(crate) fn show(ui: &mut Ui, state: &mut State, shown: Option<&Shown>, canvas
     dialogs::show(ui.ctx(), state, shown, !canvas.is_software());
 }
 
+/// Questions get their room first, then flaws, then causes. Contacts have what is left.
 fn browse(ui: &mut Ui, state: &mut State, shown: Option<&Shown>) {
+    const ROOM_FOR_CONTACTS: f32 = 50.0;
     let Some(shown) = shown else { return clips::show(ui, state, None, ui.available_height()) };
-    clips::show(ui, state, Some(shown), 0.53 * ui.available_height());
+    clips::show(ui, state, Some(shown), 0.48 * ui.available_height());
     ui.separator();
-    diagnosis::show(ui, state, shown, (ui.available_height() - 150.0).max(0.4 * ui.available_height()));
-    flaws::list(ui, state, shown, 0.3 * ui.available_height());
+    let (room, count) = (ui.available_height(), shown.panes[1].bake.report.flaws.len());
+    let row = ui.spacing().interact_size.y + 1.0;
+    let share = if shown.solved.prepared.source.questions.is_empty() { 0.55 } else { 0.3 };
+    let below = if count > 0 { (row * (count + 2) as f32).min(share * room) } else { ROOM_FOR_CONTACTS };
+    diagnosis::show(ui, state, shown, room - below - 10.0);
+    flaws::list(ui, state, shown, ui.available_height() - 1.5 * row);
     figures::ranked_contacts(ui, state, shown);
 }
 

@@ -3,7 +3,7 @@
 use super::contact_edits::{applies, edits_for};
 use super::lane::ContactRow;
 use super::state::{Scope, StepDrag};
-use super::{Command, Dialog, Purpose, Shown, State, clips, holding};
+use super::{Command, Dialog, Purpose, Shown, State, clips, holding, review};
 use crate::demo::bundled;
 use crate::project::{Arrangement, Pane, Tuning};
 use crate::viewer::scene::View;
@@ -28,7 +28,8 @@ impl State {
             (_, None) => false,
             (KeepDrive, _) => self.is_driving() && self.activities.is_empty(),
             (
-                FrameSelection | FollowCharacter | HoldOnFoot | WorstContact | Export | ExportAll | Record,
+                FrameSelection | FollowCharacter | HoldOnFoot | WorstContact | NextFlaw | PreviousFlaw
+                | Export | ExportAll | Record,
                 _,
             ) if self.is_driving() => false,
             (DeleteContact, Some(shown)) if self.selection.step(shown).is_some() => true,
@@ -140,6 +141,9 @@ impl State {
             }
             Command::ToggleDrive => super::drive::toggle(self, shown),
             Command::ToggleLoop => clock.looping ^= true,
+            Command::NextFlaw => review::step(self, shown, true),
+            Command::PreviousFlaw => review::step(self, shown, false),
+            Command::FindCycles => (self.tab, self.layout.settings.is_open) = (super::cycles::TAB, true),
             Command::PreviousContact => self.step_contact(shown, false),
             Command::NextContact => self.step_contact(shown, true),
             Command::WorstContact => self.inspect(shown, &shown.ranked[0]),
@@ -201,7 +205,15 @@ impl State {
         }
         if !self.camera.follows || earlier.is_none_or(|earlier| earlier.file() != shown.file()) {
             self.frame_character(shown);
+        } else if let Some(earlier) = earlier {
+            // The user's angle, zoom and pan stay, about a body that may now lie down or leap.
+            let [then, now] = [earlier, shown]
+                .map(|it| it.panes[1].stage.camera(View::ThreeQuarter, 0.0, self.aspect.max(0.4)));
+            self.camera.target += now.target - then.target;
+            self.camera.zoom(then.distance / now.distance);
         }
+        let opening = self.clip_list.opening.take();
+        review::arrive(self, shown, opening);
     }
 
     /// A close-up ends when the playhead is taken from its contact, or it would show empty floor.

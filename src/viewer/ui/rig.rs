@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
         ui.small(name(pelvis));
     }
     for leg in &character.rig().legs {
-        heading(ui, &format!("{} leg", words::sentence_case(&leg.name)), detected.legs_basis);
+        heading(ui, &format!("{} leg", words::leg_title(&leg.name)), detected.legs_basis);
         let joints = [leg.hip, leg.knee, leg.ankle].into_iter().chain(leg.toe).chain(leg.toe_end);
         ui.small(joints.map(name).collect::<Vec<_>>().join(", "));
     }
@@ -193,7 +193,7 @@ impl JointPicker {
             }
             ui.end_row();
             self.legs.retain_mut(|leg| {
-                ui.label(words::sentence_case(&leg.name));
+                ui.label(words::leg_title(&leg.name));
                 for (part, name) in
                     [("hip", &mut leg.hip), ("knee", &mut leg.knee), ("ankle", &mut leg.ankle)]
                 {
@@ -230,7 +230,14 @@ pub(super) fn sized_joint_menu(
     choice: &mut Option<String>,
 ) {
     let menu = ComboBox::from_id_salt(title).width(width).height(380.0);
-    let menu = menu.selected_text(choice.as_deref().unwrap_or(unset).to_owned()).show_ui(ui, |ui| {
+    let (whole, room) =
+        (choice.clone(), width - ui.spacing().icon_width - 3.0 * ui.spacing().button_padding.x);
+    let font = egui::FontId::proportional(11.5);
+    let fits =
+        |text: &str| ui.painter().layout_no_wrap(text.to_owned(), font.clone(), theme::TEXT).size().x < room;
+    let short = whole.as_deref().map_or(unset.to_owned(), |name| words::shortened(name, fits));
+    let menu = menu.selected_text(RichText::new(short).font(font)).show_ui(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.selectable_value(choice, None, unset);
         for (index, joint) in skeleton.joints.iter().enumerate() {
             ui.horizontal(|ui| {
@@ -239,5 +246,5 @@ pub(super) fn sized_joint_menu(
             });
         }
     });
-    menu.response.accessible_name(title);
+    menu.response.accessible_name(title).on_hover_text(whole.as_deref().unwrap_or(unset));
 }

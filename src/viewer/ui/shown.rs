@@ -35,6 +35,8 @@ pub(crate) struct Shown {
     pub lanes: Vec<Lane>,
     /// Every contact, the one that slips most first.
     pub ranked: Vec<ContactRow>,
+    /// How far the result has moved the body on each frame, in cm.
+    pub moved: Envelope,
     /// Scaled to this rig.
     pub parameters: Vec<Parameter>,
     /// What is amiss with the file, and what could not be done as the project says.
@@ -48,6 +50,8 @@ pub(crate) struct ShownPane {
     pub stage: Stage,
     /// How large it is and how fast it plays, against the result. They differ from 1 for a retarget's source.
     size: f32,
+    /// Likewise from head to foot.
+    height: f32,
     rate: f64,
 }
 
@@ -90,7 +94,7 @@ impl ShownFoot {
         let flags = |values: &[bool]| Envelope::new(values.iter().map(|&flag| f32::from(flag)));
         let steps = result.steps().into_iter().filter(|step| step.leg == leg);
         Self {
-            title: words::sentence_case(&take.character.rig().legs[leg].name),
+            title: words::leg_title(&take.character.rig().legs[leg].name),
             color: Color::of_leg(leg).into(),
             steps: steps.map(|step| step.frame as usize).collect(),
             raw: flags(&curves.raw),
@@ -117,6 +121,7 @@ impl Shown {
                 bake: bake.clone(),
                 stage: stage.unwrap_or_else(|| Stage::new(bake.clone())),
                 size: 1.0,
+                height: 1.0,
                 rate: 1.0,
             }
         };
@@ -128,7 +133,12 @@ impl Shown {
             let pane = pane(if is_original { &unfixed } else { &it.label }, &it.bake, Some(&original));
             let size = it.bake.take.character.scale() / original.bake.take.character.scale();
             let rate = solved.warp.map_or(1.0, |warp| warp.cadence.into());
-            if it.is_source { ShownPane { size, rate, ..pane } } else { pane }
+            let height = |pane: &ShownPane| pane.stage.bounds(1.0).size().y.max(1e-3);
+            if it.is_source {
+                ShownPane { size, rate, height: height(&pane) / height(&original), ..pane }
+            } else {
+                pane
+            }
         });
         let legs = 0..solved.pipeline.source.character.rig().legs.len();
         let compared = [&*original.bake, &*panes[1].bake];
@@ -146,7 +156,8 @@ impl Shown {
         });
         let warnings = same.map_or_else(|| warnings_of(&solved), |earlier| earlier.warnings.clone());
 
-        Self { solved, revision, original, panes, feet, lanes, ranked, parameters, warnings }
+        let moved = Envelope::new(panes[1].bake.report.moved.iter().copied());
+        Self { solved, revision, original, panes, feet, lanes, ranked, moved, parameters, warnings }
     }
 
     /// The same, with the result's figure posed by `draft`. Every number and curve stays that of its whole solve.
@@ -164,12 +175,14 @@ impl Shown {
     /// The `shared` camera for `pane`: nearer or further so that its legs look as long as the result's. A still
     /// one stands where it does to the result on `still_at`, since a rebuilt root may be metres from the original's.
     pub fn camera_of(&self, pane: &ShownPane, shared: Camera, still_at: f64) -> Camera {
-        let mut target = shared.target * pane.size;
+        // Beside a character that is nearly all head, that would leave a person a speck.
+        let size = if shared.follows { pane.size.min(1.3 * pane.height) } else { pane.size };
+        let mut target = shared.target * size;
         if !shared.follows && !Arc::ptr_eq(&pane.bake.take, &self.panes[1].bake.take) {
             target += pane.stage.subject(position_in(pane, still_at, self))
                 - self.panes[1].stage.subject(still_at) * pane.size;
         }
-        Camera { target, distance: shared.distance * pane.size, ..shared }
+        Camera { target, distance: shared.distance * size, ..shared }
     }
 
     pub fn source(&self) -> &Arc<Source> {
@@ -261,7 +274,7 @@ impl Shown {
         let slip = match row.before.zip(row.after) {
             Some(slips) => format!("Slips {:.1} cm, and {:.1} cm once fixed", slips.0, slips.1),
             None if row.contact.intended => "An intended slide, left alone".to_owned(),
-            None => "Its slip is not measured".to_owned(),
+            None => "It bears no weight, so its slip is not measured".to_owned(),
         };
         let edited = if edited { ", edited" } else { "" };
         format!(

@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State) {
     });
 }
 
-/// An error takes the lines that it needs. The rest share one, so that the picture does not move for them.
+/// An error takes the lines that it needs. The rest run on in one, so that the picture seldom moves for them.
 fn notices(ui: &mut Ui, state: &State) {
     let (errors, others): (Vec<_>, Vec<_>) =
         state.notices.iter().rev().partition(|it| it.tone == Tone::Error);
@@ -54,7 +54,7 @@ fn notices(ui: &mut Ui, state: &State) {
     }
     if let Some(tone) = others.iter().map(|it| it.tone).max_by_key(|&tone| tone as usize) {
         let texts: Vec<&str> = others.iter().map(|it| it.text.as_str()).collect();
-        ui.add(Label::new(RichText::new(texts.join("  ")).color(tone.color())).truncate());
+        ui.add(Label::new(RichText::new(texts.join("  ")).color(tone.color())).wrap());
     } else if state.notices.is_empty() {
         let hint = match state.desktop.loses_drops {
             true => {

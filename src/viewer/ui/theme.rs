@@ -3,6 +3,7 @@
 use egui::{Color32, Context, Frame, Margin, Stroke, TextStyle, Theme, Visuals, vec2};
 
 use crate::measure::Verdict;
+use crate::measure::flaws::{GOOD_SLIDE, POOR_SLIDE};
 use crate::viewer::scene::Color;
 
 pub(crate) const PANEL: Color32 = Color32::from_rgb(0x21, 0x23, 0x27);
@@ -28,6 +29,15 @@ pub(crate) fn slip_color(centimetres: f32) -> Color32 {
     match centimetres {
         ..1.0 => TEXT,
         ..3.0 => WARNING,
+        _ => BAD,
+    }
+}
+
+/// The same for a slide in cm/s. A number has its own colour, whatever else is wrong with its clip.
+pub(crate) fn slide_color(speed: f32) -> Color32 {
+    match speed {
+        ..GOOD_SLIDE => TEXT,
+        GOOD_SLIDE..POOR_SLIDE => WARNING,
         _ => BAD,
     }
 }

@@ -81,6 +81,7 @@ fn paint_pane(
             ),
         },
         overlays: state.overlays,
+        hidden_meshes: state.project.view.hidden_meshes.clone(),
         tried_toe: state.handles.tried_toe(pane).filter(|_| solid.is_some()),
     };
     let painting = canvas.paint(pane, rect, &picture, || Frame {
@@ -95,20 +96,29 @@ fn paint_pane(
     if !state.is_driving() {
         handles::draw(&ui.painter_at(rect), pane, state, shown);
         chains::handles::draw(&ui.painter_at(rect), pane, state, shown);
+        if state.overlays.targets && pane == 1 {
+            super::legend::targets(&ui.painter_at(rect), rect);
+        }
     }
 }
 
 fn frame(picture: &Picture, shown: &Shown) -> Frame {
     let pane = picture.pane.map_or(&shown.original, |pane| &shown.panes[pane]);
     let at = position_in(pane, picture.position, shown);
-    let camera = picture.camera;
+    let (camera, stage) = (picture.camera, pane.stage.hiding(&picture.hidden_meshes));
     let mut frame = match picture.tried_toe {
-        Some(toe) => pane.stage.dragged_frame(at, toe, &camera, &picture.overlays),
-        None => pane.stage.frame(at, &camera, &picture.overlays),
+        Some(toe) => stage.dragged_frame(at, toe, &camera, &picture.overlays),
+        None => stage.frame(at, &camera, &picture.overlays),
     };
     if picture.with_ghost {
         let ghost = &shown.panes[0];
-        frame.figures.push(ghost.stage.figure(position_in(ghost, picture.position, shown)).ghost());
+        frame.figures.push(
+            ghost
+                .stage
+                .hiding(&picture.hidden_meshes)
+                .figure(position_in(ghost, picture.position, shown))
+                .ghost(),
+        );
     }
     frame
 }
@@ -140,6 +150,7 @@ fn caption(ui: &mut Ui, rect: Rect, pane: Option<usize>, state: &mut State, show
     ui.spacing_mut().item_spacing = vec2(9.0, 2.0);
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let showing = pane.map_or(&shown.original, |pane| &shown.panes[pane]);
+    let is_source = pane.is_some_and(|pane| shown.solved.panes[pane].is_source);
     ui.horizontal(|ui| {
         let is_ghost = pane == Some(0) && state.project.view.arrangement == Arrangement::Ghost;
         let title = format!("{}{}  ⏷", showing.label, if is_ghost { ", ghost" } else { "" });
@@ -149,10 +160,13 @@ fn caption(ui: &mut Ui, rect: Rect, pane: Option<usize>, state: &mut State, show
         if state.is_stale {
             ui.add(egui::Label::new(RichText::new("with earlier settings").color(theme::WARNING)).truncate());
         } else {
-            figures::verdict(ui, showing);
+            figures::verdict(ui, if is_source { &shown.original } else { showing });
         }
     });
-    ui.horizontal(|ui| figures::headline(ui, showing));
+    ui.horizontal(|ui| match is_source {
+        true => figures::headline_of_source(ui, showing, &shown.original),
+        false => figures::headline(ui, showing),
+    });
 }
 
 fn pane_menu(ui: &mut Ui, pane: usize, state: &mut State, shown: &Shown) {

@@ -46,6 +46,14 @@ def _each(work: Callable[[Clip], _Result], items: Iterable[Input], keep_going: b
         return list(threads.map(attempt, enumerate(items)))
 
 
+def _reports(clip: Clip) -> list[Report]:
+    clips = clip.split()
+    if len(clips) < 2:
+        return [clip.check()]
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return list(threads.map(Clip.check, clips))
+
+
 @overload
 def check_all(items: Iterable[Input], *, keep_going: Literal[False] = False, **options: Any) -> list[Report]: ...
 @overload
@@ -53,9 +61,10 @@ def check_all(items: Iterable[Input], *, keep_going: Literal[True], **options: A
 def check_all(items: Iterable[Input], *, keep_going: bool = False, **options: Any) -> list[Any]:
     """Checks clips, files or arrays on every core, and gives their reports in order.
 
-    The first error is raised; with `keep_going`, each stands in its item's place.
+    An item of many clips gives a report for each. The first error is raised; with `keep_going`, each stands in its item's place.
     """
-    return _each(Clip.check, items, keep_going, options)
+    checked = _each(_reports, items, keep_going, options)
+    return [report for item in checked for report in (item if isinstance(item, list) else [item])]
 
 
 @overload
@@ -63,5 +72,5 @@ def fix_all(items: Iterable[Input], *, keep_going: Literal[False] = False, **opt
 @overload
 def fix_all(items: Iterable[Input], *, keep_going: Literal[True], **options: Any) -> list[Fixed | Exception]: ...
 def fix_all(items: Iterable[Input], *, keep_going: bool = False, **options: Any) -> list[Any]:
-    """Like `check_all`, and fixes them."""
+    """Like `check_all`, and fixes them. An item of many clips gives one result, which has them all."""
     return _each(Clip.fix, items, keep_going, options)

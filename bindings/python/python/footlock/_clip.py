@@ -1,14 +1,15 @@
 """Opening, checking and fixing."""
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._cycle import Cycle
 from ._lazy import lazy
-from ._motion import Motion, Skeleton, shaped
+from ._motion import Floats, Motion, Skeleton, shaped
 from ._options import File, absolute, choices, merged, warn
 from ._report import Report
 from ._sources import InArrays, InMotion, OnDisk, Source, unpacked
@@ -19,6 +20,16 @@ _Item = TypeVar("_Item")
 
 def _contacts(flags: dict[str, bytes]) -> Contacts:
     return {name: np.frombuffer(down, dtype=bool).copy() for name, down in flags.items()}
+
+
+class Leg(NamedTuple):
+    """A leg's own name, such as `left`, and those of its joints."""
+
+    name: str
+    hip: str
+    knee: str
+    ankle: str
+    toe: str | None
 
 
 class Clip:
@@ -55,6 +66,16 @@ class Clip:
         return self._pipeline.names()
 
     @property
+    def pelvis(self) -> str | None:
+        """The joint that carries the legs."""
+        return self._pipeline.rig()[0]
+
+    @property
+    def legs(self) -> list[Leg]:
+        """The legs that were found, or named in a preset."""
+        return [Leg(*row) for row in self._pipeline.rig()[1]]
+
+    @property
     def warnings(self) -> list[str]:
         """What was guessed, left out or doubtful. Each was also given as a `FootlockWarning`."""
         return self._pipeline.warnings
@@ -67,9 +88,10 @@ class Clip:
     def using(self, **options: Any) -> "Clip":
         """The same motion with more options. None gives an option its default back.
 
-        These are the command line's flags: `clip`, `actor`, `method`, `character`, `speed`, `preset`, `fps`, `unit`, `up`, `floor`, `hold`, `loop`, `root`, `root_scale`, `ground`, `in_place` (True or False), and
-        `contacts` (a file, or arrays as `contacts` gives them). `frames=(first, last)`, `resample` and `contacts_as`
-        shape what `Fixed.save` writes.
+        These are the command line's flags: `clip`, `actor`, `method`, `character`, `speed`, `preset`, `body_model`, `fps`, `unit`, `up`, `floor`, `hold`, `loop`, `root`, `root_scale`, `ground`, `in_place` (True or False), and
+        `contacts` (a file, or arrays as `contacts` gives them). `cycle` is "best", a gait, an index, `(first, last)`
+        or one of `cycles`, and `mirror=True` swaps sides. `frames=(first, last)`, `resample`, `contacts_as`, `root_bone`
+        and `name` shape what `Fixed.save` writes.
 
         Any other keyword is a setting, with `_` for its dot: `runtime_blend_in=0.1`.
         """
@@ -77,8 +99,17 @@ class Clip:
 
     def split(self) -> list["Clip"]:
         """One for each clip that it stands for and, with `actor="all"`, for each character."""
-        actors = [{"actor": name} for name in self._pipeline.actors()] or [{}]
-        return [self.using(clip=name, **actor) for actor in actors for name in self.names]
+        actors = [self.using(actor=name) for name in self._pipeline.actors()] or [self]
+        return [actor._only(name) for actor in actors for name in actor.names]
+
+    def _only(self, name: str) -> "Clip":
+        """As `using(clip=name)`, but it shares the rig, which is measured on every clip of a file."""
+        if self._options.keys() & {"cycle", "mirror", "contacts"}:
+            return self.using(clip=name)
+        clip = object.__new__(Clip)
+        clip._source, clip._options = self._source, merged(self._options, {"clip": name})
+        clip._document, clip._pipeline = self._document, self._pipeline.only(name)
+        return clip
 
     def retarget(self, character: File, **options: Any) -> "Clip":
         """The motion on the character in another file. Saving its fix writes that file with the clip added."""
@@ -91,6 +122,15 @@ class Clip:
     def contacts(self, **options: Any) -> Contacts:
         """Whether each part is down on each frame, under names like `left_heel`. Hands and knees are there if they rest."""
         return _contacts(self.using(**options)._pipeline.contacts())
+
+    def confidence(self, **options: Any) -> dict[str, Floats]:
+        """How sure the detector is of each of `contacts` on each frame, from 0 to 1. Given contacts are 0 or 1."""
+        curves = self.using(**options)._pipeline.confidence()
+        return {name: np.frombuffer(curve, dtype=np.float32).copy() for name, curve in curves.items()}
+
+    def cycles(self, **options: Any) -> list[Cycle]:
+        """The walks, runs and idles in it that would make loops, best first. With none, the error says what came nearest."""
+        return [Cycle(*row) for row in self.using(**options)._pipeline.cycles()]
 
     def motion(self, **options: Any) -> Motion:
         """Its poses before any fix."""
@@ -128,7 +168,7 @@ class Fixed:
     @lazy
     def _patched(self) -> tuple[bytes, list[str]] | None:
         options = self._clip._options
-        keeps_layout = isinstance(self._clip._source, InArrays) and not options.keys() & {"character", "speed", "speed_wanted"}
+        keeps_layout = isinstance(self._clip._source, InArrays) and not options.keys() & {"character", "speed", "speed_wanted", "cycle"}
         return self._solved.patched() if keeps_layout else None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -158,7 +198,7 @@ class Fixed:
     def arrays(self) -> Any:
         """What was given to `from_arrays`, with the same keys, shapes and types, and the fix in its numbers."""
         if self._patched is None:
-            raise ValueError("only a clip of from_arrays, on its own body and at its own speed, has a layout to keep; use motion()")
+            raise ValueError("only a clip of from_arrays, whole, on its own body and at its own speed, has a layout to keep; use motion()")
         data, warnings = self._patched
         warn(warnings, self._clip._source.name)
         return unpacked(data)
@@ -169,7 +209,7 @@ class Fixed:
 
 
 def open(path: File, **options: Any) -> Clip:
-    """Reads a BVH, glTF, GLB, VRM, FBX, `.npy` or `.npz` file. `Clip.using` lists the options."""
+    """Reads a BVH, glTF, GLB, VRM, FBX, `.npy`, `.npz` or `.smpl` file. `Clip.using` lists the options."""
     return Clip(OnDisk(absolute(path)), merged({}, options))
 
 

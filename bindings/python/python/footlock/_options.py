@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ._cycle import Cycle
+
 File = str | os.PathLike[str]
 
 
@@ -28,14 +30,14 @@ def _plain(name: str, value: Any) -> str | dict[str, bytes]:
     """The value as the command line would have it. Contacts may also be arrays."""
     if name == "contacts" and isinstance(value, Mapping):
         return {part: np.asarray(down, dtype=bool).tobytes() for part, down in value.items()}
-    if name in ("character", "preset", "contacts"):
+    if name in ("character", "preset", "contacts", "body_model"):
         return str(absolute(value))
-    if name == "frames":
-        first, last = value
+    if name == "frames" or (name == "cycle" and isinstance(value, tuple | list)):
+        first, last = value.frames if isinstance(value, Cycle) else value
         if not 0 <= first <= last:
-            raise ValueError("frames: expected the first and the last frame, counted from 0")
+            raise ValueError(f"{name}: expected the first and the last frame, counted from 0")
         return f"{int(first)}..{int(last)}"
-    return str(bool(value) if name in ("in_place", "root_motion") else value)
+    return str(bool(value) if name in ("in_place", "root_motion", "mirror") else value)
 
 
 def merged(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:

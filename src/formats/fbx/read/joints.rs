@@ -53,7 +53,15 @@ fn unlimited_tracks(
         let is_near = |wanted: Transform| {
             wanted.to_affine().abs_diff_eq(tracks.at(frame).to_affine(), 1e-6 * wanted.scale.length())
         };
-        evaluated(times[frame]).is_some_and(is_near)
+        // ufbx may give a node that has no translation of its own that of the next node.
+        let has_curves = anim
+            .layers
+            .iter()
+            .any(|layer| layer.find_anim_prop(&node.element, Property::Translation.name()).is_some());
+        let own = tracks.translation.at(frame);
+        let mended =
+            |wanted: Transform| if has_curves { wanted } else { Transform { translation: own, ..wanted } };
+        evaluated(times[frame]).map(mended).is_some_and(is_near)
     };
     let in_full = || {
         let locals: Option<Vec<_>> = times.iter().map(|&time| evaluated(time)).collect();

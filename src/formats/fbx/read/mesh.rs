@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, DVec3, Vec2, Vec3};
 
 use super::values::{affine, joint_of, vector};
 use crate::anim::{Influences, Mesh, MorphTarget, SkinJoint};
@@ -54,6 +54,16 @@ pub(super) fn blend_shapes(
     channels.filter_map(|channel| Some((&**channel, channel.target_shape.as_deref()?)))
 }
 
+/// Games keep masks in vertex colours, so those are the look only of a mesh whose materials are all plain white.
+pub(super) fn is_painted(mesh: &ufbx::Mesh) -> bool {
+    let is_blank = |base: &ufbx::MaterialMap| {
+        base.texture.is_none() && [base.value_vec4.x, base.value_vec4.y, base.value_vec4.z] == [1.0; 3]
+    };
+    mesh.vertex_color.exists
+        && !mesh.materials.is_empty()
+        && mesh.materials.iter().all(|it| is_blank(&it.pbr.base_color))
+}
+
 /// A mesh's skin, and the joints that move each of its control points.
 struct Binding {
     skin: Vec<SkinJoint>,
@@ -95,8 +105,8 @@ fn read_part(node: &ufbx::Node, source: &ufbx::Mesh, part: &ufbx::MeshPart, bind
     let mut mesh =
         Mesh { skin: binding.skin.clone(), material, node: Some(joint_of(node)), ..Mesh::default() };
     // FBX stores normals and UVs by corner; corners that agree in everything become one vertex.
-    let mut vertex_of_corner: HashMap<(usize, [u32; 5]), u32> = HashMap::new();
-    let mut points = Vec::new();
+    let mut vertex_of_corner: HashMap<(usize, [u32; 8]), u32> = HashMap::new();
+    let (mut points, is_painted) = (Vec::new(), is_painted(source));
     let mut corners = Vec::new();
     for &face in part.face_indices.iter() {
         ufbx::triangulate_face_vec(&mut corners, source, source.faces[face as usize]);
@@ -113,11 +123,16 @@ fn read_part(node: &ufbx::Node, source: &ufbx::Mesh, part: &ufbx::MeshPart, bind
                 .then(|| source.vertex_uv[corner])
                 .map(|uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32));
             let uv = uv.filter(|uv| uv.is_finite()).unwrap_or_default();
-            let key = (point, [normal.x, normal.y, normal.z, uv.x, uv.y].map(f32::to_bits));
+            let color = is_painted
+                .then(|| source.vertex_color[corner])
+                .map(|it| DVec3::new(it.x, it.y, it.z).as_vec3().max(Vec3::ZERO).min(Vec3::ONE));
+            let [red, green, blue] = color.unwrap_or_default().to_array();
+            let key = (point, [normal.x, normal.y, normal.z, uv.x, uv.y, red, green, blue].map(f32::to_bits));
             mesh.indices.push(*vertex_of_corner.entry(key).or_insert_with(|| {
                 points.push(point);
                 mesh.normals.push(normal);
                 mesh.uvs.push(uv);
+                mesh.colors.extend(color.map(|color| color.extend(1.0)));
                 points.len() as u32 - 1
             }));
         }

@@ -54,6 +54,7 @@ pub(in crate::formats) fn read(bytes: Vec<u8>, folder: &Path) -> Result<(Asset, 
         clips,
         declared_unit: Some(scene.settings.unit_meters as f32).filter(|unit| unit.is_normal() && *unit > 0.0),
         declared_up: Some(UpAxis::Y),
+        declared_hinges: Vec::new(),
         declared_rig: None,
         warnings,
     };

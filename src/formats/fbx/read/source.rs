@@ -78,7 +78,10 @@ pub(super) fn details(scene: &ufbx::Scene) -> Details {
     let is_custom = |property: &ufbx::Prop| property.flags.has_any(ufbx::PropFlags::USER_DEFINED);
     let found = [
         ("in-between blend shapes", scene.blend_channels.iter().any(|channel| channel.keyframes.len() > 1)),
-        ("vertex colours", scene.meshes.iter().any(|mesh| mesh.vertex_color.exists)),
+        (
+            "vertex colours",
+            scene.meshes.iter().any(|mesh| mesh.vertex_color.exists && !super::mesh::is_painted(mesh)),
+        ),
         ("further UV sets", scene.meshes.iter().any(|mesh| mesh.uv_sets.len() > 1)),
         ("levels of detail after the first", scene.lod_groups.iter().any(|group| group.lod_levels.len() > 1)),
         ("hidden meshes", scene.nodes.iter().any(|node| node.mesh.is_some() && !node.visible)),

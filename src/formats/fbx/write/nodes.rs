@@ -43,20 +43,12 @@ impl Nodes {
         let rest = Clip::at_rest("", &asset.skeleton, 1, 1.0).joints;
         let mut ids: Vec<Option<Id>> = vec![None; joints.len()];
         for (index, joint) in joints.iter().enumerate().filter(|&(index, _)| is_needed[index]) {
-            let (kind, flags) = if joint.is_bone { ("LimbNode", "Skeleton") } else { ("Null", "Null") };
-            let id = add_model(
-                scene,
-                kind,
-                &joint_names[index],
+            let (properties, parent) = (
                 transform_properties(&spaces[index], index, &rest),
+                joint.parent.and_then(|parent| ids[parent]),
             );
-            let attribute = scene.add(
-                ["NodeAttribute", "NodeAttribute", kind],
-                "",
-                [Record::new("TypeFlags").text(flags)],
-            );
-            scene.connect(id, joint.parent.and_then(|parent| ids[parent]).unwrap_or(ROOT));
-            scene.connect(attribute, id);
+            let id =
+                add_joint(scene, (&joint_names[index], joint.is_bone), parent.unwrap_or(ROOT), properties);
             ids[index] = Some(id);
         }
         Self { ids, joint_names, spaces, taken_names }
@@ -138,4 +130,19 @@ fn add_model<'a>(scene: &mut Scene<'a>, kind: &'static str, name: &str, properti
         Record::new("Culling").text("CullingOff"),
     ];
     scene.add(["Model", "Model", kind], name, children)
+}
+
+pub(super) fn add_joint<'a>(
+    scene: &mut Scene<'a>,
+    (name, is_bone): (&str, bool),
+    parent: Id,
+    properties: Vec<Record<'a>>,
+) -> Id {
+    let (kind, flags) = if is_bone { ("LimbNode", "Skeleton") } else { ("Null", "Null") };
+    let id = add_model(scene, kind, name, properties);
+    let attribute =
+        scene.add(["NodeAttribute", "NodeAttribute", kind], "", [Record::new("TypeFlags").text(flags)]);
+    scene.connect(id, parent);
+    scene.connect(attribute, id);
+    id
 }

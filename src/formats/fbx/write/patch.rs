@@ -2,6 +2,7 @@
 
 use super::pictures;
 use super::record::Record;
+use super::take::turns_to_add;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -67,6 +68,9 @@ pub(in crate::formats) fn patch(
             Some(own) => {
                 written.push(*index);
                 let take = patcher.replace(stacks[own.stack], own, [&asset.clips[*index], solved], rate);
+                if solved.name != asset.clips[*index].name {
+                    take.rename(&mut patcher.scene, &solved.name);
+                }
                 (take, solved.frame_time != own.frame_time || new_rate.is_some())
             }
             None => {
@@ -190,6 +194,9 @@ impl<'a> Patcher<'a> {
         }
 
         let scene = &self.scene;
+        changed.extend(turns_to_add(&changed, |node| {
+            !curve_nodes(scene, &layers, node.id, Property::Rotation.name()).is_empty()
+        }));
         let keys = |&(node, property): &(&Node, Property)| {
             let old = old_keys(scene, take.layer, node.id, property);
             let mut keys =

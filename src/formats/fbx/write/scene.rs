@@ -147,6 +147,12 @@ impl<'a> Scene<'a> {
         self.connections.push(Record::new("C").text("OO").long(member).long(owner));
     }
 
+    /// Takes `member` from `old`, and gives it to `new`.
+    pub(super) fn reconnect(&mut self, member: Id, [old, new]: [Id; 2]) {
+        self.connections.retain(|connection| ends(connection) != Some((member, old)));
+        self.connect(member, new);
+    }
+
     pub(super) fn drive(&mut self, member: Id, owner: Id, property: &str) {
         self.connections.push(Record::new("C").text("OP").long(member).long(owner).text(property));
     }

@@ -139,6 +139,6 @@ impl<'s> BindPose<'s> {
     }
 }
 
-fn matrix<'a>(name: &'static str, matrix: Affine3A) -> Record<'a> {
+pub(super) fn matrix<'a>(name: &'static str, matrix: Affine3A) -> Record<'a> {
     Record::new(name).array(&Mat4::from(matrix).as_dmat4().to_cols_array())
 }

@@ -8,7 +8,7 @@ use super::curve::{self, Key, Style};
 use super::record::Record;
 use super::scene::{Id, Scene, plain_name};
 use crate::anim::{Clip, JointTracks, Skeleton};
-use crate::formats::contact_curves::ContactCurve;
+use crate::formats::contact_curves::Curve;
 use crate::formats::fbx::source::TAKE_RATE;
 use crate::formats::fbx::space::{NodeSpace, Property};
 
@@ -47,6 +47,7 @@ impl Take {
 
         let rest = Clip::at_rest("", skeleton, 1, 1.0).joints;
         let mut moved = changed_properties(nodes, &clip.joints, &rest);
+        moved.extend(turns_to_add(&moved, |_| false));
         // Only keys tell how long a clip is.
         moved.extend(nodes.first().filter(|_| moved.is_empty()).map(|node| (node, Property::Translation)));
         let keys = |&(node, property): &(&Node, Property)| {
@@ -61,20 +62,24 @@ impl Take {
 
     /// Makes it the take that a program shows when it opens the file.
     pub(super) fn activate(&self, scene: &mut Scene, name: &str) {
-        let (root, name) = (&mut scene.file.root, plain_name(name));
-        *root.child_mut("Takes").child_mut("Current") = Record::new("Current").text(&name);
-        for document in root
-            .children
-            .iter_mut()
-            .filter(|it| it.is("Documents"))
-            .flat_map(|it| &mut it.children)
-            .filter(|it| it.is("Document"))
-        {
-            document.set_property(Record::property("ActiveAnimStackName", "KString", "", "").text(&name));
-        }
-        let settings = root.child_mut("GlobalSettings");
+        activate(scene, &plain_name(name));
+        let settings = scene.file.root.child_mut("GlobalSettings");
         settings.set_property(time_property("TimeSpanStart", self.ticks[0]));
         settings.set_property(time_property("TimeSpanStop", self.ticks[self.ticks.len() - 1]));
+    }
+
+    pub(super) fn rename(&self, scene: &mut Scene, name: &str) {
+        let (old, new, stack) =
+            (name_of(scene.object(self.stack)), plain_name(name), scene.object_mut(self.stack));
+        let renamed =
+            Record::new("AnimationStack").long(self.stack).text(&format!("{new}\0\u{1}AnimStack")).text("");
+        *stack = renamed.with(std::mem::take(&mut stack.children));
+        let mut listed = scene.file.root.child_mut("Takes").children.iter_mut();
+        if let Some(take) = listed.find(|take| take.is("Take") && take.text_at(0) == Some(old.as_bytes())) {
+            *take = Record::new("Take").text(&new).with(std::mem::take(&mut take.children));
+            *take.child_mut("FileName") = Record::new("FileName").text(&format!("{new}.tak"));
+        }
+        self.activate(scene, name);
     }
 
     /// Makes the take start and stop with its frames.
@@ -178,16 +183,16 @@ impl Take {
         scene: &mut Scene,
         nodes: &[Node],
         skeleton: &Skeleton,
-        curves: Vec<ContactCurve>,
+        curves: Vec<Curve>,
     ) {
         let top =
             nodes.iter().filter(|node| skeleton.joints[node.joint].is_bone).min_by_key(|node| node.joint);
         let Some(top) = top else { return };
         for curve in curves {
-            let name = curve.name();
+            let (name, style) = (curve.name, if curve.is_stepped { Style::STEPPED } else { Style::LINEAR });
             Self::remove_curves(scene, &[self.layer], top.id, &name);
             scene.object_mut(top.id).set_property(Record::property(&name, "Number", "", "A+U").number(0.0));
-            self.animate_number(scene, top.id, &name, &self.on_frames(curve.values(), Style::STEPPED));
+            self.animate_number(scene, top.id, &name, &self.on_frames(curve.values.into_iter(), style));
         }
     }
 }
@@ -219,4 +224,34 @@ fn thinned(mut keys: Vec<Key>) -> Vec<Key> {
         keys.drain(1..keys.len() - 1);
     }
     keys
+}
+
+/// The name of an object, without its class.
+pub(super) fn name_of(object: &Record) -> String {
+    String::from_utf8_lossy(
+        object.text_at(1).and_then(|name| name.split(|&byte| byte == 0).next()).unwrap_or_default(),
+    )
+    .into_owned()
+}
+
+/// Makes the take called `name` the one that a program shows when it opens the file.
+pub(super) fn activate(scene: &mut Scene, name: &str) {
+    let root = &mut scene.file.root;
+    *root.child_mut("Takes").child_mut("Current") = Record::new("Current").text(name);
+    let documents = root.children.iter_mut().filter(|it| it.is("Documents")).flat_map(|it| &mut it.children);
+    for document in documents.filter(|it| it.is("Document")) {
+        document.set_property(Record::property("ActiveAnimStackName", "KString", "", "").text(name));
+    }
+}
+
+/// A rotation for each node of `moved` that has no other. Where a node has only a translation, the ufbx library, which
+/// several engines read with, gives that to the node before it too.
+pub(super) fn turns_to_add<'n, 's>(
+    moved: &[(&'n Node<'s>, Property)],
+    is_turned: impl Fn(&Node) -> bool,
+) -> Vec<(&'n Node<'s>, Property)> {
+    let of_nodes = moved.chunk_by(|a, b| a.0.id == b.0.id);
+    let unturned =
+        of_nodes.filter(|own| own.iter().all(|it| it.1 != Property::Rotation) && !is_turned(own[0].0));
+    unturned.map(|own| (own[0].0, Property::Rotation)).collect()
 }

@@ -44,9 +44,22 @@ const SUPPORTED_EXTENSIONS: [&str; 11] = [
 /// A very large file shares those of its tracks that the `likely` clips have.
 pub(in crate::formats) fn read(bytes: &Bytes, folder: &Path, likely: &[Clip]) -> Result<(Asset, Source)> {
     let container::Unpacked { json, binary, is_binary } = container::unpack(bytes)?;
+    let buffers = buffers::load(&json, binary, folder)?;
+    read_unpacked((json, buffers, is_binary), folder, likely)
+}
+
+/// The values of one accessor.
+pub(super) fn floats(source: &Source, accessor: usize) -> Result<Vec<f32>> {
+    Accessors::new(&source.json, &source.buffers)?.floats(accessor)
+}
+
+pub(super) fn read_unpacked(
+    (json, buffers, is_binary): (Value, Vec<Bytes>, bool),
+    folder: &Path,
+    likely: &[Clip],
+) -> Result<(Asset, Source)> {
     let mut warnings =
         Vec::from_iter(unsupported_extensions(&json).map(|names| WarningKind::LeftOut.warn(names)));
-    let buffers = buffers::load(&json, binary, folder)?;
     warn_of_outside_files(&json, folder, &mut warnings);
     let accessors = Accessors::new(&json, &buffers)?;
     let hierarchy = nodes::read(&json)?;
@@ -55,6 +68,7 @@ pub(in crate::formats) fn read(bytes: &Bytes, folder: &Path, likely: &[Clip]) ->
     let (materials, textures) = material::read(&json, &accessors, folder, &mut warnings);
     let model = Model { meshes, materials, textures };
     let asset = Asset {
+        declared_hinges: Vec::new(),
         declared_rig: vrm::humanoid(&json, |node| hierarchy.name(node)),
         skeleton: hierarchy.skeleton,
         model: Arc::new(model),

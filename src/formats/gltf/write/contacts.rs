@@ -5,19 +5,19 @@ use serde_json::{Value, json};
 
 use super::tracks::Samples;
 use crate::anim::Track;
-use crate::formats::contact_curves::ContactCurve;
+use crate::formats::contact_curves::Curve;
 use crate::formats::gltf::channels::{CONTACT_NODE, is_contact_node};
 use crate::formats::gltf::json::{append, as_index, items};
 
 /// Each curve's node, which is added if need be, and its channel.
-pub(super) fn channels(json: &mut Value, curves: Vec<ContactCurve>) -> Vec<(usize, Samples)> {
-    let channel = |curve: ContactCurve| {
+pub(super) fn channels(json: &mut Value, curves: Vec<Curve>) -> Vec<(usize, Samples)> {
+    let channel = |curve: Curve| {
         let mut samples = Samples::vectors(
             "translation",
-            &Track::new(curve.values().map(|value| Vec3::Y * value).collect()),
+            &Track::new(curve.values.iter().map(|value| Vec3::Y * value).collect()),
         );
-        samples.is_stepped = true;
-        (node_named(json, &curve.name()), samples)
+        samples.is_stepped = curve.is_stepped;
+        (node_named(json, &curve.name), samples)
     };
     curves.into_iter().map(channel).collect()
 }

@@ -1,5 +1,6 @@
 //! A new GLB from any asset.
 
+use crate::formats::Problem;
 use glam::{Affine3A, Quat, Vec3};
 use serde_json::{Value, json};
 
@@ -8,7 +9,7 @@ use super::tracks::{Samplers, Samples, add_channel};
 use super::{contacts, meshes};
 use crate::anim::{Asset, Clip, JointTracks, Skeleton};
 use crate::formats::bytes::{Bytes, Spool};
-use crate::formats::contact_curves::ContactCurve;
+use crate::formats::contact_curves::Curve;
 use crate::formats::details::Details;
 use crate::formats::encoded::{Counterpart, Encoded, Expected, Export, Shaping};
 use crate::formats::error::Result;
@@ -17,18 +18,32 @@ use crate::formats::gltf::{container, marks};
 use crate::formats::world_space::exported_asset;
 use crate::math::Transform;
 
+const VRMA: &str = "VRMC_vrm_animation";
+
 /// `asset` as a GLB file, with its skins, materials, clips and contact marks.
 ///
 /// Nothing is converted, so the asset should be in metres with Y up.
 #[cfg(any(feature = "viewer", feature = "internals"))]
 pub fn encode_glb(asset: &Asset) -> Result<Vec<u8>> {
-    encode(asset, &Details::default(), &Shaping::default())?.into_vec()
+    encode(asset, &Details::default(), &Shaping::default(), false)?.into_vec()
 }
 
-fn encode(asset: &Asset, details: &Details, shaping: &Shaping) -> Result<Bytes> {
+/// The joints of an asset that `is_standard` have the names of VRM's bones, and the file says so.
+fn encode(asset: &Asset, details: &Details, shaping: &Shaping, is_standard: bool) -> Result<Bytes> {
     let json = json!({"asset": {"version": "2.0", "generator": "footlock"}, "scene": 0, "scenes": [{}]});
     let mut builder = Builder { json, bytes: Spool::default(), buffer: 0 };
     add_joints(&mut builder.json, &asset.skeleton);
+    if is_standard {
+        let bones = asset
+            .skeleton
+            .joints
+            .iter()
+            .enumerate()
+            .map(|(node, joint)| (joint.name.clone(), json!({"node": node})));
+        let humanoid = json!({"humanBones": serde_json::Map::from_iter(bones)});
+        builder.json["extensionsUsed"] = json!([VRMA]);
+        builder.json["extensions"] = json!({VRMA: {"specVersion": "1.0", "humanoid": humanoid}});
+    }
     let holders = meshes::add_model(&mut builder, &asset.model, &asset.skeleton, details)?;
     for clip in &asset.clips {
         let mut animation =
@@ -58,7 +73,19 @@ pub(in crate::formats) fn convert(
             .collect(),
         ..Expected::in_space(Affine3A::IDENTITY, asset.clips.len())
     };
-    Ok(Encoded::new(encode(&asset, details, shaping)?, expected))
+    Ok(Encoded::new(encode(&asset, details, shaping, false)?, expected))
+}
+
+/// One clip of the standard skeleton of VRM, as a VRM animation.
+pub(in crate::formats) fn vrm_animation(source: &Asset, clip: &Clip) -> Result<Encoded> {
+    if source.skeleton.joints.first().is_none_or(|joint| joint.name != "hips")
+        || !source.model.meshes.is_empty()
+    {
+        return Err(Problem::Unsupported("only the fix of a person's clip can be written as .vrma".into()));
+    }
+    let asset = Asset { skeleton: source.skeleton.clone(), clips: vec![clip.clone()], ..Asset::default() };
+    let bytes = encode(&asset, &Details::default(), &Shaping::default(), true)?;
+    Ok(Encoded::new(bytes, Expected::unchanged(&asset.skeleton, vec![0])))
 }
 
 fn roots(skeleton: &Skeleton) -> Vec<usize> {
@@ -101,7 +128,7 @@ fn animation(
     clip: &Clip,
     skeleton: &Skeleton,
     holders: &[meshes::MorphHolder],
-    contact_curves: Vec<ContactCurve>,
+    contact_curves: Vec<Curve>,
 ) -> Value {
     // Each track is copied only as it is written, since all of them may be very large.
     let of_joints =

@@ -44,6 +44,9 @@ pub(in crate::formats) fn patch(
             set_channel(&mut builder.json["animations"], clip, node, samples.path, sampler);
         }
         let animation = &mut builder.json["animations"][clip.animations[0]];
+        if solved.name != original.name {
+            animation["name"] = solved.name.as_str().into();
+        }
         if !marks::write(animation, &asset.skeleton, solved) {
             warnings.push(WarningKind::Lost.warn(format!(
                 "the contacts of \"{}\" are not stored, since its extras are not an object",

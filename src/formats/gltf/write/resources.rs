@@ -14,7 +14,7 @@ use crate::formats::gltf::source::Source;
 use crate::formats::gltf::{container, uri};
 use crate::warning::{Warning, WarningKind};
 
-const BUFFER_TYPE: &str = "application/octet-stream";
+pub(super) const BUFFER_TYPE: &str = "application/octet-stream";
 
 /// New data goes after the first buffer's where that is, or is to be, a GLB's binary chunk.
 /// Otherwise it gets a buffer of its own, and the old ones stay untouched.

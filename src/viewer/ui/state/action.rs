@@ -43,7 +43,7 @@ pub(crate) enum Purpose {
     KeepDrive,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ExportChoices {
     /// Fixes every clip of the file, each with its own edits.
     pub all_clips: bool,
@@ -57,6 +57,7 @@ pub(crate) struct ExportChoices {
     pub frame_rate: Option<u16>,
     /// With none, the clip stays as it came.
     pub in_place: Option<bool>,
+    pub root_bone: Option<String>,
     pub contacts: Option<crate::formats::ContactsAs>,
 }
 

@@ -13,13 +13,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub(crate) use action::{Action, Activity, ExportChoices, Purpose};
-pub(crate) use clip_list::{ClipList, ListedClip, Listing, Row, Sliding};
+pub(crate) use clip_list::{ClipList, Exports, ListedClip, Listing, Row, Sliding, Standing};
 pub use dialog::Desktop;
 pub(crate) use dialog::{Dialog, FileDialog, JointPicker};
 pub(crate) use pointer::{BarDrag, Gesture, Grip, HandleDrag, Handles, StepDrag, Timeline};
 pub(crate) use scope::Scope;
 pub(crate) use selection::Selection;
-pub(crate) use tools::{DriveMode, TuneOutcome, TunePanel, TuneRequest};
+pub(crate) use tools::{Cycles, DriveMode, Searched, TuneOutcome, TunePanel, TuneRequest};
 
 use super::clock::Clock;
 use super::lane::ContactRow;
@@ -74,6 +74,7 @@ pub(crate) struct State {
     pub tab: &'static str,
     pub timeline: Timeline,
     pub drive: DriveMode,
+    pub cycles: Cycles,
     pub footsteps: crate::viewer::sound::Footsteps,
     pub handles: Handles,
     pub clip_list: ClipList,
@@ -89,6 +90,7 @@ pub(crate) struct State {
     pub library: BTreeMap<PathBuf, Listing>,
     pub activities: Vec<(Activity, f32)>,
     pub recent: Vec<PathBuf>,
+    pub exported: Exports,
     pub project_path: Option<PathBuf>,
     pub missing: Option<PathBuf>,
     pub frame_rate: Option<String>,
@@ -115,7 +117,7 @@ impl State {
     pub fn tell(&mut self, tone: Tone, text: impl ToString) {
         const MAX_NOTICES: usize = 3;
         const MAX_MESSAGES: usize = 50;
-        let text = text.to_string();
+        let text = super::words::without_flags(&text.to_string());
         self.messages.push((tone, text.clone()));
         self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES));
         // A success makes an earlier failure old news.

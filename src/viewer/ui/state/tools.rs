@@ -1,8 +1,12 @@
-//! What drive mode and the tuner remember.
+//! What drive mode, the list of cycles and the tuner remember.
 
+use crate::cycles::Found;
 use crate::lab::drive::Drive;
 use crate::lab::tune::{Trial, Tuned};
+use crate::pipeline::source::Stamp;
+use crate::project::SourceEdits;
 use crate::settings::{Method, Parameter};
+use std::path::PathBuf;
 
 #[derive(Default)]
 pub(crate) struct DriveMode {
@@ -38,4 +42,18 @@ pub(crate) struct TunePanel {
     pub method: Option<Method>,
     pub swept: usize,
     pub only_open_clip: bool,
+}
+
+/// All that a search for cycles depends on: its files, what was chosen for them, and the clip's name.
+pub(crate) type Searched = (Vec<(PathBuf, Stamp)>, SourceEdits, String);
+
+#[derive(Default)]
+pub(crate) struct Cycles {
+    pub searched: Option<Searched>,
+    /// What that search gave, once it has ended.
+    pub found: Option<Result<Vec<Found>, String>>,
+    /// The name that is being typed for the open clip.
+    pub name: Option<String>,
+    /// The end of the open cycle that is being dragged, and the cycle's frames when that began.
+    pub drag: Option<(usize, [usize; 2])>,
 }

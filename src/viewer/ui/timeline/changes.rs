@@ -23,7 +23,7 @@ fn widened(span: Rangef) -> Rangef {
     span.expand(0.5 * (LEAST_WIDTH - span.span()).max(0.0))
 }
 
-fn mark(ui: &Ui, row: Rect, span: Rangef, color: Color32, text: &str, is_selected: bool) {
+pub(super) fn mark(ui: &Ui, row: Rect, span: Rangef, color: Color32, text: &str, is_selected: bool) {
     let (painter, rect) =
         (ui.painter_at(row), Rect::from_x_y_ranges(widened(span), row.y_range().shrink(2.0)));
     let edge = if is_selected { Stroke::new(2.0, Color32::WHITE) } else { Stroke::NONE };

@@ -6,9 +6,9 @@ use super::gutter::gutter_text;
 use crate::measure::Flaw;
 use crate::viewer::ui::{Shown, State, flaws, theme, widgets};
 
-pub(super) const HEIGHT: f32 = 14.0;
+pub(super) const HEIGHT: f32 = 18.0;
 /// A mark is at least this wide, in points, so that one frame of a long clip can be seen and clicked.
-const LEAST_WIDTH: f32 = 5.0;
+const LEAST_WIDTH: f32 = 7.0;
 /// Only the worst are marked, so that an hour's take draws as fast as a minute's.
 const MOST: usize = 400;
 
@@ -29,8 +29,9 @@ pub(super) fn show(ui: &Ui, row: Rect, state: &mut State, shown: &Shown) {
     let marks = bake.report.flaws.iter().flat_map(|flaw| spans(flaw).map(move |span| (flaw, span)));
     let marks: Vec<(&Flaw, Rangef)> =
         marks.filter(|(_, span)| span.intersects(row.x_range())).take(MOST).collect();
-    for (_, span) in &marks {
-        ui.painter_at(row).rect_filled(Rect::from_x_y_ranges(*span, row.y_range().shrink(3.0)), 2, color);
+    // The worst is painted last, on top.
+    for (flaw, span) in marks.iter().rev() {
+        super::changes::mark(ui, row, *span, color, &flaw.to_string(), false);
     }
     let response = widgets::region(ui, row, "Flaws on the timeline", Sense::click());
     let Some(pointer) = response.hover_pos() else { return };

@@ -2,9 +2,11 @@
 
 mod bars;
 mod changes;
+mod cycles;
 mod flaws;
 mod gutter;
 mod lanes;
+mod moved;
 mod plots;
 mod range;
 mod transport;
@@ -28,8 +30,11 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     state.timeline.axis.lay_out(area.x_range(), state.clock.last_frame() + 1);
     navigate(ui, state, area);
 
+    let has_cycles = cycles::is_shown(state, shown);
+    let (cycles, area) = area.split_top_bottom_at_y(area.top() + changes::HEIGHT * f32::from(has_cycles));
     let (ruler, below) = area.split_top_bottom_at_y(area.top() + RULER_HEIGHT);
     let (flaws, below) = below.split_top_bottom_at_y(below.top() + flaws::HEIGHT);
+    let (moved, below) = below.split_top_bottom_at_y(below.top() + moved::HEIGHT);
     let row = |area: Rect, is_shown: bool| {
         area.split_top_bottom_at_y(area.top() + changes::HEIGHT * f32::from(is_shown))
     };
@@ -46,12 +51,17 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, shown: &Shown) {
     lanes::show(ui, lanes, state, shown);
     if !shown.lanes.is_empty() {
         flaws::show(ui, flaws, state, shown);
+        moved::show(ui, moved, state, shown);
     }
     if cleanup.is_positive() {
         changes::cleanup(ui, cleanup, state, shown);
     }
     if knees.is_positive() {
         changes::knees(ui, knees, state, shown);
+    }
+    if has_cycles {
+        cycles::show(ui, cycles, state, shown);
+        cycles::draw_seam(ui, area.with_min_y(ruler.bottom()), state, shown);
     }
     draw_ranges(ui, area, state, shown);
     draw_playhead(ui, area, state);

@@ -31,7 +31,7 @@ fn playback(ui: &mut Ui, state: &mut State) {
             state.ask(command);
         }
     }
-    widgets::toggle(ui, state, state.clock.looping, "Loop", Command::ToggleLoop);
+    widgets::toggle(ui, state, state.clock.looping, "Repeat", Command::ToggleLoop);
     let clock = &mut state.clock;
     let speeds = ComboBox::from_id_salt("speed").width(56.0).selected_text(format!("{}×", clock.speed));
     let speeds = speeds.show_ui(ui, |ui| {
