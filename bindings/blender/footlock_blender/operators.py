@@ -35,17 +35,21 @@ class OnAction:
         try:
             sampled = Sampled.of(scene, armature, frames_of(armature))
             motion = motion_of(scene, armature, sampled)
-            with warnings.catch_warnings():
-                # The panel shows them.
-                warnings.simplefilter("ignore", footlock.FootlockWarning)
-                clip = footlock.from_motion(motion, preset=bpy.path.abspath(self.preset) if self.preset else None, **self.chosen())
+            clip = self.clip_of(motion)
             reports, contacts = self.work(context, clip, sampled, motion)
         except (OSError, ValueError) as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        panel.show(armature, reports, sampled.frames, [*reports[-1].repairs, *clip.warnings])
-        panel.mark(scene, contacts if self.markers else {}, sampled.frames)
+        frames = [round(time) for time in sampled.times]
+        panel.show(armature, reports, frames, [*reports[-1].repairs, *clip.warnings])
+        panel.mark(scene, contacts if self.markers else {}, frames)
         return {"FINISHED"}
+
+    def clip_of(self, motion: footlock.Motion) -> footlock.Clip:
+        with warnings.catch_warnings():
+            # The panel shows them.
+            warnings.simplefilter("ignore", footlock.FootlockWarning)
+            return footlock.from_motion(motion, preset=bpy.path.abspath(self.preset) if self.preset else None, **self.chosen())
 
     def chosen(self) -> dict[str, Any]:
         """Only what differs from its default, so that a preset has its say on the rest."""
@@ -83,5 +87,7 @@ class Fix(OnAction, bpy.types.Operator):
 
     def work(self, context: bpy.types.Context, clip: footlock.Clip, sampled: Sampled, motion: footlock.Motion) -> Outcome:
         fixed = clip.fix()
-        writing.write(context.scene, context.object, sampled, motion, fixed.motion())
-        return [clip.check(), fixed.report], fixed.contacts()
+        shown = writing.write(context.scene, context.object, sampled, clip, [motion, fixed.motion()])
+        # The figures are always those of what Blender shows.
+        report = self.clip_of(motion_of(context.scene, context.object, shown)).check() if shown else fixed.report
+        return [clip.check(), report], fixed.contacts()

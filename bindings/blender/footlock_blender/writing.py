@@ -1,5 +1,6 @@
 """A fixed motion as keys on a copy of the action that it came from."""
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -7,79 +8,138 @@ import footlock
 import numpy as np
 from mathutils import Matrix, Quaternion
 
-from .reading import Pose, Refusal, Sampled, bones_of
+from . import controls
+from .bones import is_posing
+from .reading import Pose, Refusal, Sampled, curves_of, visit
 
 # What Blender then shows may be this many metres from the fix.
 TOLERANCE = 0.001
 # A rotation or a place that changed by less than this, in radians or metres, keeps its keys.
 UNCHANGED = 1e-5
-LINEAR = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
-BAKE_FIRST = "Bake it first: Pose > Animation > Bake Action, with Visual Keying and Clear Constraints"
+# Controls are looked for again on a frame where they fail, as when a leg goes from IK to FK, at most this often.
+MOST_SEARCHES = 8
+BAKE_A_COPY = "Bake a copy of the armature, and fix that: Pose > Animation > Bake Action, with Visual Keying and Clear Constraints"
 
 
-def write(scene: bpy.types.Scene, armature: bpy.types.Object, sampled: Sampled, before: footlock.Motion, after: footlock.Motion) -> None:
-    """Gives the armature a new action that plays `after`. If Blender would show anything else, nothing changes."""
+@dataclass
+class Keys:
+    """What one bone's channels are to hold on each frame."""
+
+    bone: bpy.types.PoseBone
+    bases: list[Matrix]
+    moves: bool
+    turns: bool
+
+
+def write(scene: bpy.types.Scene, armature: bpy.types.Object, sampled: Sampled, clip: footlock.Clip, motions: list[footlock.Motion]) -> Sampled | None:
+    """Gives the armature a new action that plays the second of `motions`. If Blender would show anything else, nothing changes.
+
+    Controls take only the feet and the torso there, so for a rig that has them it gives what is then shown.
+    """
     if armature.animation_data.is_property_readonly("action"):
         raise Refusal("the armature cannot be given another action while an NLA strip is tweaked, or if it is linked with no override")
-    bones, metres = bones_of(armature), after.unit or 1.0
-    sizes = np.array([[max(map(abs, world.to_scale())) for world in sampled.world_from_armature]]).T
-    in_world = np.where(np.array(before.skeleton.parents) < 0, 1.0, sizes)
-    moved = (np.linalg.norm(after.translations - before.translations, axis=-1) * in_world).max(axis=0) * metres > UNCHANGED
-    signs = np.sign((after.rotations * before.rotations).sum(axis=-1, keepdims=True))
-    turned = 2 * np.linalg.norm(after.rotations * signs - before.rotations, axis=-1).max(axis=0) > UNCHANGED
-    changed = [bones[joint] for joint in np.flatnonzero(moved | turned)]
-    refuse_if_driven(armature, changed)
-
-    poses = list(armature_poses(sampled, after))
+    bones, after = sampled.bones.posed, motions[1]
+    poses, metres = list(armature_poses(sampled, after)), after.unit or 1.0
+    keys = own_keys(sampled, poses, *motions) if sampled.bones.are_all else []
+    refuse_if_driven(armature, [it.bone for it in keys])
+    obstacle = what_constrains(armature, [it.bone for it in keys])
+    if is_by_controls := bool(obstacle or not sampled.bones.are_all):
+        watched = [armature.pose.bones[name] for leg in clip.legs for name in (leg.ankle, leg.toe) if name]
+        keys = control_keys(scene, armature, sampled, clip, poses, [bones.index(it) for it in watched])
+    else:
+        # A constraint may well make another bone follow those that are keyed.
+        watched = [bone for it in keys for bone in (it.bone, *(child for child in it.bone.children if not child.constraints))]
     data = armature.animation_data
     old, slot = data.action, getattr(data, "action_slot", None)
-    new = old.copy()
+    new, unkeyed = old.copy(), [(it.bone, controls.channels(it.bone)) for it in keys]
     new.name = f"{old.name} fixed"
     play(data, new, slot)
     try:
         curves = curves_of(data)
-        for joint in np.flatnonzero(moved | turned):
-            bases = [basis(bones[joint], pose[joint], pose[after.skeleton.parents[joint]]) for pose in poses]
-            if moved[joint]:
-                set_keys(curves, bones[joint], "location", sampled.frames, [it.translation for it in bases])
-            if turned[joint]:
-                set_keys(curves, bones[joint], *rotation_keys(bones[joint], curves, sampled.frames, bases))
-        errors = np.linalg.norm(Sampled.of(scene, armature, sampled.frames).positions() - after.positions(), axis=-1).max(axis=0)
-        refuse_if_off(bones, errors * metres, changed)
+        for it in keys:
+            if it.moves:
+                set_keys(curves, it.bone, "location", sampled.frames, [basis.translation for basis in it.bases])
+            if it.turns:
+                set_keys(curves, it.bone, *rotation_keys(it.bone, curves, sampled.frames, it.bases))
+        shown = Sampled.of(scene, armature, sampled.frames)
+        errors = metres * np.linalg.norm(shown.positions() - after.positions(), axis=-1).max(axis=0)
+        error, name = max(((errors[bones.index(it)], it.name) for it in watched), default=(0.0, ""))
+        if not error <= TOLERANCE:
+            causes = "Its controls do not reach there" if is_by_controls else "A constraint, an NLA blend or an uneven scale may be the cause"
+            reason = obstacle or f'Blender would show "{name}" {1000 * error:.0f} mm from its fix. {causes}'
+            raise Refusal(f"{reason}. {BAKE_A_COPY}" if sampled.bones.are_all else reason)
     except BaseException:
         play(data, old, slot)
         bpy.data.actions.remove(new)
+        for bone, channels in unkeyed:
+            controls.restore(bone, channels)
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
         raise
     # With no user, the old action would be lost on saving.
     old.use_fake_user = True
+    return shown if is_by_controls else None
+
+
+def own_keys(sampled: Sampled, poses: list[Pose], before: footlock.Motion, after: footlock.Motion) -> list[Keys]:
+    """For each bone that the fix changed."""
+    sizes = np.array([[max(map(abs, world.to_scale())) for world in sampled.world_from_armature]]).T
+    in_world = np.where(np.array(before.skeleton.parents) < 0, 1.0, sizes)
+    moved = (np.linalg.norm(after.translations - before.translations, axis=-1) * in_world).max(axis=0) * (after.unit or 1.0) > UNCHANGED
+    signs = np.sign((after.rotations * before.rotations).sum(axis=-1, keepdims=True))
+    turned = 2 * np.linalg.norm(after.rotations * signs - before.rotations, axis=-1).max(axis=0) > UNCHANGED
+    bones, parents = sampled.bones.posed, sampled.bones.parents
+    return [
+        Keys(bones[joint], [controls.basis(bones[joint], pose[joint], pose[parents[joint]]) for pose in poses], moved[joint], turned[joint])
+        for joint in np.flatnonzero(moved | turned)
+    ]
+
+
+def control_keys(scene: bpy.types.Scene, armature: bpy.types.Object, sampled: Sampled, clip: footlock.Clip, poses: list[Pose], feet: list[int]) -> list[Keys]:
+    """For each control that it takes to put the `feet` and the torso in `poses`. The rig is left as it was."""
+    bones, candidates, searches = sampled.bones, controls.candidates(armature), 0
+    keys = {it.name: Keys(it, [], False, False) for it in candidates}
+    handles: list[controls.Handle] = []
+
+    def attempt(pose: Pose) -> tuple[dict[str, Matrix], bool]:
+        kept = [(it.control, controls.channels(it.control)) for it in handles]
+        try:
+            controls.pose_through(handles, bones, pose)
+            missed = max(((bones.posed[it].head - pose[it].translation).length for it in feet), default=0.0)
+            return {it.name: it.matrix_basis.copy() for it in candidates}, missed < 0.5 * TOLERANCE * controls.size_of(bones)
+        finally:
+            for control, channels in kept:
+                controls.restore(control, channels)
+            bpy.context.view_layer.update()
+
+    for index in visit(scene, sampled.times):
+        bases, is_reached = attempt(poses[index])
+        if not searches or (not is_reached and searches < MOST_SEARCHES):
+            handles, searches = controls.find_handles(armature, bones, clip), searches + 1
+            bases, _ = attempt(poses[index])
+        for handle in handles:
+            keys[handle.control.name].moves |= handle.moves
+            keys[handle.control.name].turns |= handle.turns
+        for name, basis in bases.items():
+            keys[name].bases.append(basis)
+    return [it for it in keys.values() if it.moves or it.turns]
+
+
+def what_constrains(armature: bpy.types.Object, changed: Sequence[bpy.types.PoseBone]) -> str | None:
+    """Keys have no say over a bone that a constraint poses."""
+    names = {bone.name for bone in changed}
+    for bone in armature.pose.bones:
+        for constraint in filter(is_posing, bone.constraints):
+            length = (constraint.chain_count or None) if constraint.type in ("IK", "SPLINE_IK") else 1
+            if posed := [it.name for it in [bone, *bone.parent_recursive][:length] if it.name in names]:
+                return f'"{posed[0]}" is posed by the constraint "{constraint.name}" of "{bone.name}", and no bone of the armature controls its foot'
+    return None
 
 
 def refuse_if_driven(armature: bpy.types.Object, changed: Sequence[bpy.types.PoseBone]) -> None:
-    """Keys have no say over a bone that a constraint or a driver poses."""
-    names = {bone.name for bone in changed}
-    for bone in armature.pose.bones:
-        for constraint in bone.constraints:
-            if constraint.mute or constraint.influence == 0 or constraint.type.startswith("LIMIT_"):
-                continue
-            length = (constraint.chain_count or None) if constraint.type in ("IK", "SPLINE_IK") else 1
-            if posed := [it.name for it in [bone, *bone.parent_recursive][:length] if it.name in names]:
-                raise Refusal(f'"{posed[0]}" is posed by the constraint "{constraint.name}" of "{bone.name}", so keys cannot plant its foot. {BAKE_FIRST}')
     for bone in changed:
         paths = tuple(bone.path_from_id(channel) for channel in ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle"))
         if any(driver.data_path in paths and not driver.mute for driver in armature.animation_data.drivers):
-            raise Refusal(f'"{bone.name}" is posed by a driver, so keys cannot plant its foot. {BAKE_FIRST}')
-
-
-def refuse_if_off(bones: Sequence[bpy.types.PoseBone], errors: footlock.Floats, changed: Sequence[bpy.types.PoseBone]) -> None:
-    """Only the bones that were keyed count, with their ends: a constraint may well make another follow them."""
-    ends = {child.name for bone in changed for child in bone.children if not child.constraints}
-    keyed = [(error, bone.name) for bone, error in zip(bones, errors, strict=True) if bone in changed or bone.name in ends]
-    error, name = max(keyed, default=(0.0, ""))
-    if not error <= TOLERANCE:
-        raise Refusal(
-            f'Blender would show "{name}" {1000 * error:.0f} mm from its fix. A constraint, an NLA blend or an uneven scale may be the cause. {BAKE_FIRST}'
-        )
+            raise Refusal(f'"{bone.name}" is posed by a driver, so keys cannot plant its foot. {BAKE_A_COPY}')
 
 
 def armature_poses(sampled: Sampled, motion: footlock.Motion) -> Iterator[Pose]:
@@ -89,12 +149,6 @@ def armature_poses(sampled: Sampled, motion: footlock.Motion) -> Iterator[Pose]:
         for parent, place, (x, y, z, w), scale in locals_:
             pose.append((world.inverted_safe() if parent < 0 else pose[parent]) @ Matrix.LocRotScale(place, Quaternion((w, x, y, z)), scale))
         yield pose
-
-
-def basis(bone: bpy.types.PoseBone, own: Matrix, parent: Matrix) -> Matrix:
-    """What the bone's channels must hold, whatever it inherits."""
-    above = {"parent_matrix": parent, "parent_matrix_local": bone.parent.bone.matrix_local} if bone.parent else {}
-    return bone.bone.convert_local_to_pose(own, bone.bone.matrix_local, invert=True, **above)
 
 
 def rotation_keys(bone: bpy.types.PoseBone, curves: Any, frames: range, bases: list[Matrix]) -> tuple[str, range, list[Any]]:
@@ -115,17 +169,18 @@ def rotation_keys(bone: bpy.types.PoseBone, curves: Any, frames: range, bases: l
 
 
 def set_keys(curves: Any, bone: bpy.types.PoseBone, channel: str, frames: range, keys: list[Any]) -> None:
-    """Keys outside `frames` stay, and so do a curve's modifiers."""
+    """Keys outside `frames` stay as they are, with their handles, and so do a curve's modifiers."""
     path = bone.path_from_id(channel)
     for axis, values in enumerate(np.array(keys).T):
         curve = curves.find(path, index=axis) or curves.new(path, index=axis)
         points = curve.keyframe_points
-        outer = [(*it.co,) for it in points if not frames[0] - 0.01 <= it.co.x <= frames[-1] + 0.01]
-        places = sorted([*outer, *zip(frames, values.tolist(), strict=True)])
-        points.clear()
-        points.add(len(places))
-        points.foreach_set("co", np.ravel(places))
-        points.foreach_set("interpolation", [LINEAR] * len(places))
+        for point in reversed(points.values()):
+            if frames[0] - 0.01 <= point.co.x <= frames[-1] + 0.01:
+                points.remove(point, fast=True)
+        kept = len(points)
+        points.add(len(frames))
+        for point, place in zip(points.values()[kept:], zip(frames, values.tolist(), strict=True), strict=True):
+            point.co, point.interpolation = place, "LINEAR"
         curve.update()
 
 
@@ -134,10 +189,3 @@ def play(data: bpy.types.AnimData, action: bpy.types.Action, slot: Any) -> None:
     data.action = action
     if slot is not None:
         data.action_slot = action.slots[slot.identifier]
-
-
-def curves_of(data: bpy.types.AnimData) -> Any:
-    """From Blender 4.4 on, an action keeps its curves by slot."""
-    if not hasattr(data, "action_slot"):
-        return data.action.fcurves
-    return data.action.layers[0].strips[0].channelbag(data.action_slot, ensure=True).fcurves

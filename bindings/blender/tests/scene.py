@@ -47,7 +47,7 @@ def places(armature: bpy.types.Object, step: float = 1) -> Places:
         bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
         shown = armature.evaluated_get(bpy.context.evaluated_depsgraph_get())
         poses.append([shown.matrix_world @ bone.head for bone in shown.pose.bones])
-    return {bone.name: np.array(poses)[:, index] for index, bone in enumerate(armature.pose.bones)}
+    return dict(zip(armature.pose.bones.keys(), np.array(poses).swapaxes(0, 1), strict=True))
 
 
 def furthest_apart(a: Places, b: Places) -> float:

@@ -137,10 +137,12 @@ def test_check_changes_no_key_and_shows_figures_and_markers(walk: Path) -> None:
     names = [marker.name for marker in scene.timeline_markers]
     assert (names.count("mine"), names.count("footlock left toe"), names.count("footlock right heel")) == (1, 4, 4)
     assert (len(bpy.data.actions), scene.frame_current) == (1, 17)
-    panel = MagicMock()
-    bpy.types.FOOTLOCK_PT_panel.draw(panel, bpy.context)
+    panel, context = MagicMock(), MagicMock(object=armature)
+    context.region.width, context.preferences.system.ui_scale = 440, 2.0
+    bpy.types.FOOTLOCK_PT_panel.draw(panel, context)
     labels = [call.kwargs for call in panel.layout.column().label.call_args_list]
     assert labels[0]["text"] == "walk: poor"
+    assert len(labels) > len(armature.footlock_lines) and max(len(label["text"]) for label in labels if label["icon"] != "NONE") <= 24
     assert 25 < float(labels[1]["text"].split()[1]) < 35
     assert {label["icon"] for label in labels} <= set(bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_items.keys())
     bpy.ops.footlock.check(markers=False)
