@@ -43,6 +43,12 @@ use_python_tools() {
     PATH="$PYTHON_TOOLS/bin:$PATH"
 }
 
+# Makes the Python of scripts/requirements-package.txt, whose Zig is too large to fetch for every test run.
+use_package_tools() {
+    PACKAGE_TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/footlock-package"
+    make_python python3 "$PACKAGE_TOOLS" scripts/requirements-package.txt
+}
+
 # Runs one check of the programs and files of earlier releases, if FOOTLOCK_RELEASED names their folder.
 check_released() {
     if [ -n "${FOOTLOCK_RELEASED:-}" ]; then

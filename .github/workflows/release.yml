@@ -20,8 +20,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Linux on offer, since its glibc is the least that the packages run on.
-          - { name: linux, runner: ubuntu-22.04, kinds: tarball deb wheel blender }
+          - { name: linux, runner: ubuntu-24.04, kinds: tarball deb wheel blender three }
           - { name: windows-zip, runner: ubuntu-24.04, kinds: windows }
           - { name: windows, runner: windows-2022, kinds: wheel blender }
           - { name: macos, runner: macos-15, kinds: tarball wheel blender }
@@ -36,7 +35,7 @@ jobs:
         run: |
           rustup toolchain install 1.95.0 --profile minimal --no-self-update
           rustup default 1.95.0
-          python -m pip install --constraint scripts/requirements.txt maturin
+          python -m pip install --constraint scripts/requirements-package.txt maturin
       - run: python scripts/package --output packages ${{ matrix.kinds }}
       - name: Try the wheel
         if: contains(matrix.kinds, 'wheel')
