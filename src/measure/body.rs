@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::flaws::{Finder, FlawKind};
 use super::yardstick::{CM, Posed};
 use crate::math::GRAVITY;
-use crate::repair::{repeats, seams};
+use crate::repair::{jumps, repeats, seams};
 
 pub(super) fn add_flaws(finder: &mut Finder, posed: Posed) {
     add_pops(finder, posed);
@@ -21,7 +21,7 @@ fn add_pops(finder: &mut Finder, Posed { character, clip, tracks, .. }: Posed) {
         let seams = seams::in_pose(character, clip, tracks.first_frame, least)
             .into_iter()
             .map(|it| (it.frame, it.size));
-        let teleports = seams::teleports(tracks, least, character.scale())
+        let teleports = jumps::teleports(tracks, least, character.scale())
             .into_iter()
             .map(|(frame, jump)| (frame, jump.length()));
         let glitches = glitches::sizes(character, clip, tracks)

@@ -23,6 +23,8 @@ pub enum FaultKind {
     OpenLoop,
     /// The whole body jumps, and stays. The furthest, in metres.
     Teleport,
+    /// The whole body turns in one frame, and stays so. The most, in degrees.
+    Spin,
     /// Joints shake from frame to frame. The feet's RMS, in metres.
     Jitter,
     /// The whole world leans. Degrees.

@@ -8,6 +8,7 @@ pub(crate) mod glitches;
 mod heading;
 mod height;
 mod jitter;
+pub(crate) mod jumps;
 mod path;
 mod plants;
 pub(crate) mod proof;
@@ -19,7 +20,6 @@ mod stage;
 mod step_edits;
 mod steps;
 mod swaps;
-
 mod tilt;
 mod words;
 

@@ -1,5 +1,7 @@
 //! What no body can do, and the one measure of noise. Every repair of a few frames answers to these.
 
+use std::ops::Range;
+
 use glam::{Quat, Vec3, Vec4};
 
 use crate::math::{Timeline, atan2_near, median};
@@ -12,6 +14,8 @@ const LEAST_JUMP: f32 = 0.04;
 const MOST_ACCELERATION: f32 = 45.0;
 /// while what it does just before and after is under this share of that. A real impact keeps more.
 pub(crate) const CALM_SHARE: f32 = 0.33;
+/// A jump that stays is this many times longer than one that comes back, before no push could explain it.
+pub(super) const LASTING: f32 = 2.0;
 /// A jump this long shows at a glance, wherever in the body it is.
 pub(crate) const VISIBLE_JUMP: f32 = 0.16;
 /// Turns count as they move a point this far from the joint, in metres for the reference leg.
@@ -20,6 +24,16 @@ pub(super) const LEVER: f32 = 0.06;
 /// The least jump that is impossible at this rate, in metres for the reference leg.
 pub(super) fn least_jump(frame_time: f32, strength: f32) -> f32 {
     LEAST_JUMP.max(MOST_ACCELERATION * frame_time * frame_time) / strength
+}
+
+/// What `step` does from `frame` to the next beyond what it does on either side, if that is calm beside it. A keyed
+/// snap eases in or out, however briefly.
+pub(super) fn pulse(step: impl Fn(usize) -> Vec3, frame: usize, steps: &Range<usize>) -> Option<Vec3> {
+    let inside = |by: isize| frame.checked_add_signed(by).filter(|it| steps.contains(it));
+    let near = |by: isize| step(inside(by).or(inside(by.signum())).or(inside(-by)).unwrap_or(frame));
+    let excess = step(frame) - near(-1).midpoint(near(1));
+    let is_calm = |(a, b): (isize, isize)| near(a).distance(near(b)) < CALM_SHARE * excess.length();
+    [(-1, 1), (-2, -1), (1, 2)].into_iter().all(is_calm).then_some(excess)
 }
 
 /// The turn from one rotation to the next, as an axis times radians.

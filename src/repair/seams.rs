@@ -1,34 +1,19 @@
-//! A body or its pose that jumps in one frame and stays so: where a tracker found it again, or two clips were joined.
+//! A pose that jumps in one frame and stays so, as where two clips were joined.
 
-use super::glitches::harmless_moves;
-use super::proof::VISIBLE_JUMP;
-use crate::rig::Movers;
-use glam::{Affine3A, Quat, Vec3, Vec4};
-use std::ops::Range;
+use glam::{Quat, Vec3, Vec4};
 
 use super::fault::{Fault, FaultKind};
-use super::glitches::LONGEST;
-use super::proof::{CALM_SHARE, least_jump, turn_between};
+use super::glitches::{LONGEST, harmless_moves};
+use super::jumps;
+use super::proof::{CALM_SHARE, LASTING, VISIBLE_JUMP, least_jump, pulse, turn_between};
 use super::stage::RepairStage;
 use crate::anim::{Clip, Track};
 use crate::math::smoothstep;
 use crate::rig::{Character, LegTracks};
 use crate::settings::{RepairSettings, RootRepair};
 
-/// A jump that stays is this many times longer than one that comes back, before no push could explain it.
-const LASTING: f32 = 2.0;
 /// A pose has a seam only if this many joints jump at once. One alone is a flick.
 const FEWEST_JOINTS: usize = 3;
-
-/// What `step` does from `frame` to the next beyond what it does on either side, if that is calm beside it. A keyed
-/// snap eases in or out, however briefly.
-fn pulse(step: impl Fn(usize) -> Vec3, frame: usize, steps: &Range<usize>) -> Option<Vec3> {
-    let inside = |by: isize| frame.checked_add_signed(by).filter(|it| steps.contains(it));
-    let near = |by: isize| step(inside(by).or(inside(by.signum())).or(inside(-by)).unwrap_or(frame));
-    let excess = step(frame) - near(-1).midpoint(near(1));
-    let is_calm = |(a, b): (isize, isize)| near(a).distance(near(b)) < CALM_SHARE * excess.length();
-    [(-1, 1), (-2, -1), (1, 2)].into_iter().all(is_calm).then_some(excess)
-}
 
 /// A frame after which the pose jumps.
 pub(crate) struct Seam {
@@ -94,26 +79,81 @@ pub(crate) fn in_pose(character: &Character, clip: &Clip, first_frame: usize, le
         .collect()
 }
 
-/// `clip` with half of each of `seams` spread over `reach` frames on either side.
-fn blended(clip: &Clip, seams: &[Seam], reach: usize) -> Clip {
+/// Spreads what `values` jump by after `frame` over `reach` frames on either side, and rounds the corner at which
+/// their two speeds meet. `step` goes from one value to another, and `moved` takes a value by such a step.
+fn spread<T: Copy>(
+    values: &mut [T],
+    (frame, reach): (usize, usize),
+    step: impl Fn(T, T) -> Vec3,
+    moved: impl Fn(T, Vec3) -> T,
+) {
+    // Turns do not simply add up, so a large one leaves a little for a second round.
+    for rounds_corner in [false, true] {
+        let [before, jump, after] = [frame - 1, frame, frame + 1].map(|at| step(values[at], values[at + 1]));
+        let (excess, swerve) = (jump - before.midpoint(after), (after - before) * f32::from(rounds_corner));
+        for away in 0..reach {
+            let (span, from_seam) = (reach as f32, away as f32 + 0.5);
+            let share = excess * smoothstep(span, -span, from_seam);
+            let round = swerve * (0.5 * span - from_seam).max(0.0).powi(2) / (2.0 * span);
+            values[frame - away] = moved(values[frame - away], round + share);
+            values[frame + 1 + away] = moved(values[frame + 1 + away], round - share);
+        }
+    }
+}
+
+/// `clip` with each of `seams` blended. No joint's place is, unless it `may_shift`.
+fn blended(clip: &Clip, seams: &[Seam], reach: usize, may_shift: bool) -> Clip {
     let mut mended = clip.clone();
-    for own in mended.joints.iter_mut().filter(|own| !own.rotation.is_constant()) {
-        let mut values = own.rotation.values().to_vec();
-        for &Seam { frame, .. } in seams {
-            let step = |frame: usize| turn_between(values[frame], values[frame + 1]);
-            let excess = step(frame) - step(frame - 1).midpoint(step(frame + 1));
-            let (swerve, rounding) = (step(frame + 1) - step(frame - 1), 0.5 * reach as f32);
-            for away in 0..reach {
-                let half = 0.5 * excess * smoothstep(reach as f32, 0.0, away as f32);
-                // A parabola rounds the corner at which the two speeds meet.
-                let round = swerve * (rounding - 0.5 - away as f32).max(0.0).powi(2) / (4.0 * rounding);
-                values[frame - away] *= Quat::from_scaled_axis(round + half);
-                values[frame + 1 + away] *= Quat::from_scaled_axis(round - half);
+    for own in &mut mended.joints {
+        let (mut turns, mut places) = (own.rotation.values().to_vec(), own.translation.values().to_vec());
+        for seam in seams {
+            if !own.rotation.is_constant() {
+                // In the parent's space, a turn about the vertical stays one while the body leans.
+                let step = |from: Quat, to: Quat| from * turn_between(from, to);
+                spread(&mut turns, (seam.frame, reach), step, |turn, by| Quat::from_scaled_axis(by) * turn);
+            }
+            if may_shift && !own.translation.is_constant() {
+                spread(&mut places, (seam.frame, reach), |from, to| to - from, |place, by| place + by);
             }
         }
-        own.rotation = Track::new(values);
+        (own.rotation, own.translation) = (Track::new(turns), Track::new(places));
     }
     mended
+}
+
+/// How many frames on either side of a seam take part in closing it.
+fn reach(tracks: &LegTracks) -> usize {
+    tracks.timeline().frames(2.0 * LONGEST).max(2)
+}
+
+/// The seams of `clip` that are proven, and far enough from its ends to be closed.
+pub(super) fn joins(
+    character: &Character,
+    clip: &Clip,
+    tracks: &LegTracks,
+    settings: &RepairSettings,
+) -> Vec<Seam> {
+    let (reach, least) = (reach(tracks), VISIBLE_JUMP / settings.glitch_strength * character.scale());
+    let mut seams = in_pose(character, clip, tracks.first_frame, least);
+    seams.retain(|seam| {
+        (tracks.first_frame + reach..(clip.frame_count - 1).saturating_sub(reach)).contains(&seam.frame)
+    });
+    if seams.is_empty() {
+        return seams;
+    }
+    let turns = jumps::turns(tracks, LASTING * least_jump(tracks.frame_time, settings.glitch_strength));
+    let turns =
+        |seam: &Seam| settings.root != RootRepair::Keep && turns.iter().any(|turn| turn.0 == seam.frame);
+    seams.retain(|seam| seam.joints >= FEWEST_JOINTS || turns(seam));
+    let tried = blended(clip, &seams, reach, false);
+    seams.retain(|seam| {
+        let around = seam.frame + 1 - reach..seam.frame + 1 + reach;
+        // A large jump of much of the body is no snap, and a joint that happens not to share it may be moved too.
+        turns(seam)
+            || (seam.size > LASTING * least && seam.joints > 2 * FEWEST_JOINTS)
+            || harmless_moves(character, [clip, &tried], &around, 0.25 * least).is_some()
+    });
+    seams
 }
 
 /// `clip` with the seams in its pose closed, if it has any.
@@ -123,72 +163,9 @@ pub(super) fn close(
     tracks: &LegTracks,
     settings: &RepairSettings,
 ) -> Option<(Clip, Vec<Fault>)> {
-    let (steps, reach) =
-        (tracks.first_frame..clip.frame_count - 1, tracks.timeline().frames(2.0 * LONGEST).max(2));
-    let least = VISIBLE_JUMP / settings.glitch_strength * character.scale();
-    let mut seams = in_pose(character, clip, tracks.first_frame, least);
-    seams.retain(|seam| {
-        seam.joints >= FEWEST_JOINTS
-            && (steps.start + reach..steps.end.saturating_sub(reach)).contains(&seam.frame)
-    });
-    let tried = (!seams.is_empty()).then(|| blended(clip, &seams, reach))?;
-    seams.retain(|seam| {
-        let around = seam.frame + 1 - reach..seam.frame + 1 + reach;
-        // A large jump of much of the body is no snap, and a joint that happens not to share it may be moved too.
-        (seam.size > LASTING * least && seam.joints > 2 * FEWEST_JOINTS)
-            || harmless_moves(character, [clip, &tried], &around, 0.25 * least).is_some()
-    });
+    let seams = joins(character, clip, tracks, settings);
     let largest = seams.iter().map(|seam| seam.size).fold(0.0, f32::max);
     let fault = Fault::at(FaultKind::Seam, largest, seams.iter().map(|seam| [seam.frame + 1; 2]).collect())?;
-    Some((blended(clip, &seams, reach), vec![fault.repaired(RepairStage::Glitches, 0.5 * largest)]))
-}
-
-/// Each frame after which the whole body jumps by more than `least` metres, and that jump.
-pub(crate) fn teleports(tracks: &LegTracks, least: f32, scale: f32) -> Vec<(usize, Vec3)> {
-    let steps = tracks.first_frame..tracks.frame_count() - 1;
-    let jump = |frame: usize| {
-        // At an end, only one side can be seen to be calm.
-        let least = if frame == steps.start || frame + 1 == steps.end {
-            least.max(1.5 * VISIBLE_JUMP * scale)
-        } else {
-            least
-        };
-        let jump = pulse(|at| tracks.pelvis[at + 1] - tracks.pelvis[at], frame, &steps)
-            .filter(|jump| jump.length() > least)?;
-        // Feet that stay are pushing, and those of a new pose go their own ways.
-        let hips = |at: usize| tracks.pelvis[at + 1] - tracks.pelvis[at];
-        let feet: Vec3 = tracks.legs.iter().map(|leg| leg[frame + 1].toe - leg[frame].toe).sum();
-        let carried = (feet / tracks.legs.len().max(1) as f32 - (hips(frame) - jump)).dot(jump);
-        (carried > (1.0 - CALM_SHARE) * jump.length_squared()).then_some((frame, jump))
-    };
-    if steps.len() > 3 { steps.clone().filter_map(jump).collect() } else { Vec::new() }
-}
-
-/// `clip` without its teleports, if it has any.
-pub(super) fn bring_back(
-    character: &Character,
-    clip: &Clip,
-    tracks: &LegTracks,
-    settings: &RepairSettings,
-) -> Option<(Clip, Vec<Fault>)> {
-    let mut found = teleports(
-        tracks,
-        LASTING * least_jump(tracks.frame_time, settings.glitch_strength) * character.scale(),
-        character.scale(),
-    );
-    found.retain(|_| settings.root != RootRepair::Keep && tracks.cycle.is_none());
-    let longest = found.iter().map(|(_, jump)| jump.length()).fold(0.0, f32::max);
-    let fault =
-        Fault::at(FaultKind::Teleport, longest, found.iter().map(|&(frame, _)| [frame + 1; 2]).collect())?;
-    let mut offsets = vec![Vec3::ZERO; clip.frame_count];
-    found.iter().for_each(|&(frame, jump)| offsets[frame + 1] = jump);
-    (1..offsets.len()).for_each(|frame| offsets[frame] = offsets[frame] + offsets[frame - 1]);
-    // The clip starts where it did, unless its first frames are the ones that are off.
-    let usual = offsets[(tracks.first_frame + tracks.timeline().frames(LONGEST)).min(clip.frame_count / 2)];
-    let back = |frame: usize| if frame < tracks.first_frame { Vec3::ZERO } else { usual - offsets[frame] };
-    let mut mended = clip.clone();
-    Movers::of(character, clip, tracks)
-        .apply(character, &mut mended, |frame| Affine3A::from_translation(back(frame)));
-    let furthest = offsets.iter().map(|offset| offset.distance(usual)).fold(0.0, f32::max);
-    Some((mended, vec![fault.repaired(RepairStage::Glitches, furthest)]))
+    let mended = blended(clip, &seams, reach(tracks), settings.root != RootRepair::Keep);
+    Some((mended, vec![fault.repaired(RepairStage::Glitches, 0.5 * largest)]))
 }

@@ -56,6 +56,11 @@ impl Fault {
                 let jumps = self.listed(["a jump of the whole body", "jumps of the whole body"]);
                 format!("Took out {jumps}. That moved it by up to {moved}.")
             }
+            FaultKind::Spin => {
+                let turns =
+                    self.listed(["a sudden turn of the whole body", "sudden turns of the whole body"]);
+                format!("Took out {turns}, of up to {size:.0}°. That moved it by up to {moved}.")
+            }
             FaultKind::Shuffle => {
                 let steps = self.listed(["a step where a foot shuffled", "steps where a foot shuffled"]);
                 format!("Added {steps}. It slid there by up to {}.", distance(size))
@@ -107,6 +112,7 @@ impl fmt::Display for Fault {
             }
             FaultKind::Flip => write!(out, "A joint jumps or flips {times}."),
             FaultKind::Teleport => write!(out, "The whole body jumps {times}, by up to {}.", distance(size)),
+            FaultKind::Spin => write!(out, "The whole body turns in one frame {times}, by up to {size:.0}°."),
             FaultKind::Jitter => {
                 write!(out, "The joints jitter, which shakes the feet by {:.1} mm.", 10.0 * cm)
             }
