@@ -8,7 +8,7 @@ use super::root::Rebuild;
 use super::seams;
 use super::stage::RepairStage;
 use super::step_edits::{self, StepEdit};
-use super::{glitches, height, jitter, jumps, steps, swaps};
+use super::{glitches, height, jitter, placing, steps, swaps};
 use crate::anim::{Clip, Part};
 use crate::footing::{AddedStep, Observed, Observer};
 use crate::rig::{Character, LegTracks};
@@ -95,7 +95,7 @@ impl Cleanup {
         let filters: [(bool, Filter); 5] = [
             (settings.glitches, swaps::mend),
             (settings.glitches, glitches::mend),
-            (settings.glitches, jumps::bring_back),
+            (settings.glitches, placing::bring_back),
             (settings.glitches, seams::close),
             (settings.jitter, jitter::filter),
         ];

@@ -1,22 +1,19 @@
 //! Finds the few frames that no body could do, and mends what is broken in them.
 
-use super::proof::LAG;
-use super::proof::VISIBLE_JUMP;
 use std::ops::Range;
 
 use glam::{Quat, Vec3, Vec4};
 
 use super::bridge::{Glitch, bridge, bridged, joined};
 use super::fault::{Fault, FaultKind};
-use super::proof::{CALM_SHARE, LEVER, least_jump};
+use super::proof::{CALM_SHARE, LAG, LEVER, LONGEST, VISIBLE_JUMP, harmless_moves, least_jump, places};
+use super::seams;
 use super::stage::RepairStage;
 use crate::anim::{Clip, Track};
 use crate::math::percentile;
 use crate::rig::{Character, LegPose, LegTracks};
 use crate::settings::{RepairSettings, RootRepair};
 
-/// A glitch lasts no longer than this many seconds, or three frames. A tumble may last twice that.
-pub(super) const LONGEST: f32 = 0.1;
 /// A joint tumbles if it gets this many radians from where it should be.
 const TUMBLE: f32 = 1.5;
 
@@ -142,33 +139,6 @@ impl Search<'_> {
     }
 }
 
-/// Every joint's place on each of `frames`.
-fn places(character: &Character, clip: &Clip, frames: Range<usize>) -> Vec<Vec<Vec3>> {
-    let world = |frame| character.skeleton().world_pose(&clip.pose(frame), character.world_from_model);
-    frames.map(|frame| world(frame).iter().map(|it| it.translation.into()).collect()).collect()
-}
-
-/// How far a mend of `gap` moves each joint, unless it does harm: each must end up with a smoother path, and
-/// move no further than its own kinks show that it was off, give or take `slack` metres.
-pub(super) fn harmless_moves(
-    character: &Character,
-    clips: [&Clip; 2],
-    gap: &Range<usize>,
-    slack: f32,
-) -> Option<Vec<f32>> {
-    let around = gap.start.saturating_sub(2)..clips[0].frame_count.min(gap.end + 2);
-    let [was, now] = clips.map(|clip| places(character, clip, around.clone()));
-    let unseen = 0.5 * least_jump(0.0, 1.0) * character.scale();
-    let moved = |joint: usize| {
-        let kink = |it: &[Vec<Vec3>]| (it[0][joint] - 2.0 * it[1][joint] + it[2][joint]).length();
-        let [old, new] = [&was, &now].map(|poses| poses.windows(3).map(kink).fold(0.0, f32::max));
-        let moved =
-            was.iter().zip(&now).map(|(was, now)| was[joint].distance(now[joint])).fold(0.0, f32::max);
-        (new < old + unseen && moved < (old - new).max(0.0) / CALM_SHARE + unseen + slack).then_some(moved)
-    };
-    (0..clips[0].joints.len()).map(moved).collect()
-}
-
 /// How far bridging `gap` moves a joint, if that is harmless and the joint has gone out of its way and back. A
 /// keyed snap is as sudden, but goes straight to its next pose.
 fn proven_move(character: &Character, clips: [&Clip; 2], gap: &Range<usize>) -> Option<f32> {
@@ -287,7 +257,17 @@ pub(super) fn mend(
     settings: &RepairSettings,
 ) -> Option<(Clip, Vec<Fault>)> {
     let (mut kept, mut twisted, mut made) = (Vec::new(), Vec::new(), Vec::new());
-    for Moment { frames, mut glitches, moved } in moments(character, clip, tracks, settings) {
+    let mut moments = moments(character, clip, tracks, settings);
+    if moments.iter().any(|moment| moment.moved.is_some()) {
+        // A limb that swings back after a seam looks like a glitch, but a glitch has a seam at each end or none.
+        let mut seams = seams::joins(character, clip, tracks, settings);
+        seams.retain(seams::Seam::is_wide);
+        moments.retain(|it| {
+            seams.iter().filter(|seam| (it.frames.start - 1..it.frames.end).contains(&seam.frame)).count()
+                != 1
+        });
+    }
+    for Moment { frames, mut glitches, moved } in moments {
         // Hands and heads are left as they are, unless the glitch shows in the whole figure.
         let shows = moved.is_some_and(|moved| moved > VISIBLE_JUMP * character.scale());
         glitches.retain(|(_, (_, joints))| shows || joints.iter().any(|&joint| character.moves_a_leg(joint)));

@@ -1,5 +1,6 @@
 //! Mends rough capture before it is solved, and says what was amiss.
 
+mod blend;
 mod bridge;
 mod cleanup;
 pub(crate) mod closing;
@@ -10,6 +11,7 @@ mod height;
 mod jitter;
 pub(crate) mod jumps;
 mod path;
+mod placing;
 mod plants;
 pub(crate) mod proof;
 mod question;

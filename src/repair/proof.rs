@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3, Vec4};
 
+use crate::anim::Clip;
 use crate::math::{Timeline, atan2_near, median};
+use crate::rig::Character;
 
 /// Kinks and noise are measured between frames this many seconds apart, so that resampling does not hide them.
 pub(crate) const LAG: f32 = 1.0 / 30.0;
@@ -14,6 +16,8 @@ const LEAST_JUMP: f32 = 0.04;
 const MOST_ACCELERATION: f32 = 45.0;
 /// while what it does just before and after is under this share of that. A real impact keeps more.
 pub(crate) const CALM_SHARE: f32 = 0.33;
+/// A glitch lasts no longer than this many seconds, or three frames. A tumble may last twice that.
+pub(super) const LONGEST: f32 = 0.1;
 /// A jump that stays is this many times longer than one that comes back, before no push could explain it.
 pub(super) const LASTING: f32 = 2.0;
 /// A jump this long shows at a glance, wherever in the body it is.
@@ -34,6 +38,33 @@ pub(super) fn pulse(step: impl Fn(usize) -> Vec3, frame: usize, steps: &Range<us
     let excess = step(frame) - near(-1).midpoint(near(1));
     let is_calm = |(a, b): (isize, isize)| near(a).distance(near(b)) < CALM_SHARE * excess.length();
     [(-1, 1), (-2, -1), (1, 2)].into_iter().all(is_calm).then_some(excess)
+}
+
+/// Every joint's place on each of `frames`.
+pub(super) fn places(character: &Character, clip: &Clip, frames: Range<usize>) -> Vec<Vec<Vec3>> {
+    let world = |frame| character.skeleton().world_pose(&clip.pose(frame), character.world_from_model);
+    frames.map(|frame| world(frame).iter().map(|it| it.translation.into()).collect()).collect()
+}
+
+/// How far a mend of `gap` moves each joint, unless it does harm: each must end up with a smoother path, and
+/// move no further than its own kinks show that it was off, give or take `slack` metres.
+pub(super) fn harmless_moves(
+    character: &Character,
+    clips: [&Clip; 2],
+    gap: &Range<usize>,
+    slack: f32,
+) -> Option<Vec<f32>> {
+    let around = gap.start.saturating_sub(2)..clips[0].frame_count.min(gap.end + 2);
+    let [was, now] = clips.map(|clip| places(character, clip, around.clone()));
+    let unseen = 0.5 * least_jump(0.0, 1.0) * character.scale();
+    let moved = |joint: usize| {
+        let kink = |it: &[Vec<Vec3>]| (it[0][joint] - 2.0 * it[1][joint] + it[2][joint]).length();
+        let [old, new] = [&was, &now].map(|poses| poses.windows(3).map(kink).fold(0.0, f32::max));
+        let moved =
+            was.iter().zip(&now).map(|(was, now)| was[joint].distance(now[joint])).fold(0.0, f32::max);
+        (new < old + unseen && moved < (old - new).max(0.0) / CALM_SHARE + unseen + slack).then_some(moved)
+    };
+    (0..clips[0].joints.len()).map(moved).collect()
 }
 
 /// The turn from one rotation to the next, as an axis times radians.

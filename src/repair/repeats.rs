@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::bridge::{Glitch, bridged};
 use super::fault::{Fault, FaultKind};
-use super::glitches::LONGEST;
-use super::proof::{CALM_SHARE, least_jump};
+use super::proof::{CALM_SHARE, LONGEST, least_jump};
 use super::stage::RepairStage;
 use crate::anim::{Clip, JointTracks};
 use crate::rig::{Character, LegTracks};

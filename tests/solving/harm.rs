@@ -16,11 +16,11 @@ use crate::subject::{Subject, figure, furthest_apart, standing};
 const KEEP: f32 = 1.0;
 const MEND: f32 = 2.0;
 
-fn fix(subject: &Subject) -> Bake {
+pub fn fix(subject: &Subject) -> Bake {
     subject.bake(Method::Offline)
 }
 
-fn has(bake: &Bake, kind: FlawKind) -> bool {
+pub fn has(bake: &Bake, kind: FlawKind) -> bool {
     bake.report.flaws.iter().any(|flaw| flaw.kind == kind)
 }
 
@@ -43,7 +43,7 @@ pub fn sharpest_kink(bake: &Bake, frames: std::ops::Range<usize>) -> f32 {
     kinks.fold(0.0, f32::max)
 }
 
-fn turned_about_pelvis(subject: Subject, turn: impl Fn(usize) -> Quat) -> Subject {
+pub fn turned_about_pelvis(subject: Subject, turn: impl Fn(usize) -> Quat) -> Subject {
     subject.moved(|frame, pelvis| {
         Affine3A::from_rotation_translation(turn(frame), pelvis - turn(frame) * pelvis)
     })
@@ -134,31 +134,6 @@ fn a_tumble_is_poor_and_comes_back_upright() {
         let tumbled = turned_about_pelvis(walk.clone(), turn);
         assert_eq!(tumbled.bake(Method::None).report.verdict, Verdict::Poor);
         assert_under!(furthest_apart(&fix(&tumbled), &fix(&walk)), 0.08, frames);
-    }
-}
-
-#[test]
-fn the_seam_of_two_chained_clips_is_a_flaw_and_is_closed() {
-    let [walk, _] = clean_clips();
-    for (cut, skipped) in [(43, 7), (66, 21)] {
-        let pelvis = walk.take().tracks.pelvis.clone();
-        let chained = walk.clone().cut((0..cut).chain(cut + skipped..120));
-        let chained =
-            shifted(chained, |frame| (pelvis[cut] - pelvis[cut + skipped]) * f32::from(frame >= cut));
-        let (input, fixed) = (chained.bake(Method::None), fix(&chained));
-        assert!(has(&input, FlawKind::Pop) && !has(&fixed, FlawKind::Pop), "{cut}");
-        assert_under!(sharpest_kink(&fixed, cut - 8..cut + 8), 0.08, cut);
-    }
-}
-
-#[test]
-fn the_length_of_a_clip_does_not_decide_whether_a_jump_is_taken_out() {
-    let [walk, _] = clean_clips();
-    for frames in [24, 41, 53, 90] {
-        let short = walk.clone().cut(0..frames);
-        let jumped =
-            shifted(short.clone(), |frame| Vec3::new(-0.17, 0.0, 0.19) * f32::from(frame > frames / 3));
-        assert_under!(furthest_apart(&fix(&jumped), &fix(&short)), 0.03, frames);
     }
 }
 

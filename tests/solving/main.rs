@@ -31,6 +31,7 @@ mod retarget;
 mod rough;
 mod rough_corpus;
 mod scenarios;
+mod seams;
 mod soles;
 mod speed;
 mod subject;
