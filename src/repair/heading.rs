@@ -1,18 +1,12 @@
-//! The root's heading, rebuilt so that planted feet do not swing round.
+//! What planted feet say of the root's heading: they do not swing round.
 
-use super::path::LEAST_STRIDE_SPEED;
-use super::path::past;
-use crate::math::smoothstep;
-use crate::math::yaw_between;
-use crate::rig::LegPose;
 use glam::Vec3;
 
-use super::path::{CLOSELY, COASTING_WEIGHT};
+use super::path::{LEAST_STRIDE_SPEED, past};
 use super::plants::Plants;
 use crate::footing::{steadied, sure_mean};
-use crate::math::curves::Curves;
-use crate::math::layout::Smoothness;
-use crate::math::{horizontal, median};
+use crate::math::{horizontal, median, smoothstep, yaw_between};
+use crate::rig::LegPose;
 
 /// The planted feet's turn is taken over about this many seconds, which leaves out their own noise.
 const TURN_SMOOTHING: f32 = 0.12;
@@ -21,9 +15,17 @@ const GROSS_SWIVEL: [f32; 2] = [0.28, 0.35];
 /// A heading drifts at a rate between these, in radians a second. Any faster is a spin that is meant,
 const DRIFT_RATES: std::ops::Range<f32> = 0.04..0.3;
 /// as is a swivel wider than this many radians.
-const WIDEST_SWIVEL: f32 = 0.7;
-/// Apart from that drift, the heading keeps to the root's own over this many seconds.
-const LEASH: f32 = 2.0;
+pub(super) const WIDEST_SWIVEL: f32 = 0.7;
+
+/// How a root's heading is wrong.
+pub(super) struct Heading {
+    /// Its steady turn, in radians a second.
+    pub drift: f32,
+    /// [`planted_turns`], or nothing if that steady turn is all that is wrong.
+    pub turns: Vec<(Vec3, f32)>,
+    /// How far that is proven, from 0 to 1.
+    pub proof: f32,
+}
 
 /// How fast the parts that are down turn together about the vertical, in Y, and how sure that is.
 fn planted_turns(plants: Plants) -> Vec<(Vec3, f32)> {
@@ -70,8 +72,8 @@ fn orbits(plants: Plants) -> Vec<(Vec3, f32)> {
     (0..plants.timeline().len).map(of_frame).collect()
 }
 
-/// What to turn the root by on each frame and on one more, in radians, and the evidence for that unless it is `known`.
-pub(super) fn rebuild(plants: Plants, known: Option<f32>) -> Option<(Vec<f32>, f32)> {
+/// How the heading is wrong, if it is. The evidence is weighed here, unless it is `known`.
+pub(super) fn fault(plants: Plants, known: Option<f32>) -> Option<Heading> {
     let timeline = plants.timeline();
     let orbits = (plants.tracks.legs.len() >= 2 && known != Some(0.0)).then(|| orbits(plants))?;
     let (steady, hips) = (
@@ -112,27 +114,8 @@ pub(super) fn rebuild(plants: Plants, known: Option<f32>) -> Option<(Vec<f32>, f
     let spins: Vec<_> =
         orbits.iter().enumerate().map(|(frame, orbit)| (Vec3::Y * spin(frame), orbit.1)).collect();
     let spins: Vec<f32> = steadied(timeline, &spins, TURN_SMOOTHING).iter().map(|it| it.y).collect();
-    let proof = smoothstep(0.4, 0.6, likeness(&spins)) * suspicion;
-    if known.unwrap_or(proof) == 0.0 {
-        return None;
-    }
-    let mut curves = Curves::new(
-        timeline.len,
-        timeline.cyclic,
-        timeline.frame_time,
-        &[Smoothness([LEASH.recip(), COASTING_WEIGHT, CLOSELY])],
-    );
-    for (frame, (turn, sure)) in
-        planted_turns(plants).into_iter().enumerate().filter(|_| swivel > 0.0 || drift == 0.0)
-    {
-        curves.ask_rate(frame, 0, drift - turn.y, sure);
-    }
-    let swivel: Vec<[f32; 1]> = curves.solve();
-    let yaw = |frame: usize| {
-        swivel[timeline.step(0, frame as isize)][0] - drift * frame as f32 * timeline.frame_time
-    };
-    swivel
-        .iter()
-        .all(|[angle]| angle.abs() < WIDEST_SWIVEL)
-        .then(|| ((0..=timeline.len).map(yaw).collect(), proof))
+    let proof =
+        known.unwrap_or_else(|| smoothstep(0.4, 0.6, likeness(&spins)) * suspicion * plants.witness());
+    let turns = || if swivel > 0.0 || drift == 0.0 { planted_turns(plants) } else { Vec::new() };
+    (proof > 0.0).then(|| Heading { drift, turns: turns(), proof })
 }

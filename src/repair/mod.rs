@@ -5,6 +5,7 @@ mod bridge;
 mod cleanup;
 pub(crate) mod closing;
 mod fault;
+mod fit;
 pub(crate) mod glitches;
 mod heading;
 mod height;

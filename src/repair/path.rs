@@ -1,16 +1,13 @@
-//! The root's path over the floor, rebuilt so that planted parts stay still.
+//! What planted parts say of the root's path over the floor: they stay still.
 
-use crate::math::smoothstep;
-use crate::settings::Answer;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::plants::Plants;
 use super::{Fault, FaultKind};
 use crate::footing::{Footing, GroundMotion, SHAKE_TIME, steadied, sure_mean};
-use crate::math::curves::Curves;
-use crate::math::layout::Smoothness;
-use crate::math::{from_plan, horizontal, mean, median, travelled};
+use crate::math::{from_plan, horizontal, mean, median, smoothstep, travelled};
 use crate::rig::LegTracks;
+use crate::settings::Answer;
 
 /// Legs can stretch a stride by this factor, or shrink it as much,
 const MOST_STRIDE_FACTOR: f32 = 1.45;
@@ -46,6 +43,18 @@ pub(super) struct PathFaults {
     pub shakes: bool,
     /// How far the worst of those is proven, from 0 to 1.
     pub proof: f32,
+}
+
+/// How far a path may be changed.
+pub(super) struct Course {
+    /// The velocity that takes out the steady part of its fault, on each frame.
+    pub outline: Vec<Vec3>,
+    /// Over how many seconds it keeps to the root's own, if it does.
+    pub leash: Option<f32>,
+    /// Within about how many seconds it follows the feet.
+    pub follow: f32,
+    /// Whether the root's own acceleration is wrong too.
+    pub shakes: bool,
 }
 
 /// The velocities in plan of the root, and of the ground that the planted parts show.
@@ -159,29 +168,14 @@ impl<'a> Path<'a> {
         }
     }
 
-    /// What to add to the root on each frame, and on one more. With `from_feet`, its own path counts for nothing.
-    pub fn rebuilt(&self, faults: &PathFaults, from_feet: bool) -> Vec<Vec3> {
-        let (timeline, outline) = (
-            self.plants.timeline(),
-            self.outline(&PathFaults { drifts: faults.drifts || from_feet, ..*faults }),
-        );
-        let is_leashed = !from_feet && faults.travel.is_none();
-        let follow = if faults.shakes || from_feet { CLOSELY } else { LOOSELY };
-        let cost = Smoothness([if is_leashed { LEASH.recip() } else { 1e-4 }, COASTING_WEIGHT, 0.0]);
-        let mut curves = Curves::new(timeline.len, timeline.cyclic, timeline.frame_time, &[cost; 2]);
-        for (frame, &(ground, sure)) in self.ground.iter().enumerate() {
-            let velocity = |frame: usize| self.root[frame] + outline[frame];
-            let acceleration = (velocity(frame) - velocity(timeline.step(frame, -1))) / timeline.frame_time;
-            for (curve, axis) in [(0, 0), (1, 2)] {
-                curves.ask_rate(frame, curve, -(ground + outline[frame])[axis], sure);
-                curves.ask_acceleration(frame, curve, -acceleration[axis] * f32::from(faults.shakes), follow);
-            }
+    /// How the fit is to mend `faults`. With `from_feet`, the root's own path counts for nothing.
+    pub fn course(&self, faults: &PathFaults, from_feet: bool) -> Course {
+        Course {
+            outline: self.outline(&PathFaults { drifts: faults.drifts || from_feet, ..*faults }),
+            leash: (!from_feet && faults.travel.is_none()).then_some(LEASH),
+            follow: if faults.shakes || from_feet { CLOSELY } else { LOOSELY },
+            shakes: faults.shakes,
         }
-        let rest: Vec<Vec3> = curves.solve().into_iter().map(|plan| from_plan(plan.into())).collect();
-        // A path that is rebuilt whole starts where the clip does.
-        let start = if is_leashed { Vec3::ZERO } else { rest[0] };
-        let places = travelled(outline, timeline.frame_time).into_iter().enumerate();
-        places.map(|(frame, place)| place + rest[timeline.step(0, frame as isize)] - start).collect()
     }
 }
 

@@ -1,4 +1,5 @@
-//! The one fit of a root to what is planted: its tilt, heading, path and height. What it corrects is the diagnosis.
+//! Weighs the evidence against a root's tilt, heading, path and height, and applies their [`Fit`]. What that corrects
+//! is the diagnosis.
 //!
 //! Each correction fades in with the evidence that no body could have done this, and that planting cannot absorb it.
 
@@ -6,10 +7,12 @@ use super::question::{Question, QuestionKind};
 use crate::settings::{Answer, Settings};
 use glam::{Affine3A, Quat, Vec3};
 
+use super::fit::{Correction, Fit};
+use super::heading::{self, Heading};
 use super::height::{self, Height};
-use super::path::{Path, PathFaults};
+use super::path::{Course, Path, PathFaults};
 use super::plants::Plants;
-use super::{Fault, FaultKind, RepairStage, heading, tilt};
+use super::{Fault, FaultKind, RepairStage, tilt};
 use crate::anim::JointTracks;
 use crate::footing::Observed;
 use crate::math::{Transform, horizontal};
@@ -75,21 +78,18 @@ impl<'a> Rebuild<'a> {
         if !from_feet && known.is_none() && plants.standing_share() < LEAST_STANDING {
             // Knees say only where the body goes.
             let mut work = Self::new(character, state).filter(|_| plants.kneeling_share() > 0.5)?;
-            work.fit_path(None, (false, state.footing.belt(&state.tracks).is_some()), settings);
+            work.fit_plan(None, None, (false, state.footing.belt(&state.tracks).is_some()), settings);
             return Some(work);
         }
-        let (in_place, witness, mut work) =
-            (state.footing.belt(&state.tracks).is_some(), plants.witness(), Self::new(character, state)?);
+        let (in_place, mut work) =
+            (state.footing.belt(&state.tracks).is_some(), Self::new(character, state)?);
         if let Some((turn, proof)) = tilt::levelling(work.plants()).filter(|_| repair.floor && !in_place) {
             work.evidence.tilt = known
                 .map_or_else(|| work.decide(QuestionKind::Slope, answer.slope, proof, None), |it| it.tilt);
             work.level(Quat::IDENTITY.slerp(turn, work.evidence.tilt * repair.floor_strength));
         }
-        if let Some((yaws, proof)) = heading::rebuild(work.plants(), known.map(|it| it.heading)) {
-            work.evidence.heading = known.map_or(proof * witness, |it| it.heading);
-            work.turn(&yaws, work.evidence.heading * repair.root_strength);
-        }
-        let shakes = work.fit_path(known, (from_feet, in_place), settings);
+        let heading = heading::fault(work.plants(), known.map(|it| it.heading));
+        let shakes = work.fit_plan(heading, known, (from_feet, in_place), settings);
         if from_feet || (repair.floor && known.is_none_or(|it| it.height != [0.0; 2])) {
             let height = Height::rebuild(work.plants(), [from_feet, answer.height == Answer::Mend, shakes]);
             work.evidence.height = known.map_or(height.proof, |it| it.height);
@@ -110,36 +110,80 @@ impl<'a> Rebuild<'a> {
         f32::from(answer == Answer::Mend || (answer == Answer::Open && proof == 1.0))
     }
 
-    /// Says whether the path shakes, even where it has to be left.
-    fn fit_path(
+    /// The clip with only its `heading` mended, whatever its path. None if that turns it too far to be a fault.
+    fn turned(&self, heading: &Heading) -> Option<Self> {
+        let (plants, frame_time) = (self.plants(), self.state.tracks.frame_time);
+        let free = Course {
+            outline: vec![Vec3::ZERO; plants.timeline().len],
+            leash: None,
+            follow: 0.0,
+            shakes: false,
+        };
+        let fitted = Fit { plants, course: Some(&free), heading: Some(heading) }.solve(1.0);
+        let swivels =
+            fitted.iter().enumerate().map(|(frame, it)| it.yaw + heading.drift * frame as f32 * frame_time);
+        let is_fault = largest(swivels) < heading::WIDEST_SWIVEL
+            && largest(fitted.iter().map(|it| it.yaw * heading.proof)) > 5.0 * UNSEEN;
+        let mut turned = Self::new(self.character, &self.state).filter(|_| is_fault)?;
+        turned.apply(|frame, pelvis| {
+            Correction { yaw: fitted[frame].yaw * heading.proof, ..fitted[frame] }.motion(pelvis, 0.0)
+        });
+        Some(turned)
+    }
+
+    /// Fits the path and the heading. Says whether the path shakes, even where it has to be left.
+    fn fit_plan(
         &mut self,
+        heading: Option<Heading>,
         known: Option<Evidence>,
         (from_feet, in_place): (bool, bool),
         settings: &Settings,
     ) -> bool {
-        let (plants, path) = (self.plants(), Path::new(self.plants()));
+        // Feet that a wrong heading swings are no evidence against the path.
+        let turned = heading.as_ref().and_then(|heading| self.turned(heading));
+        let (heading, path) =
+            (heading.filter(|_| turned.is_some()), Path::new(turned.as_ref().unwrap_or(self).plants()));
         let faults = known.map_or_else(|| Some(path.faults(settings.answer.glide)), |known| known.path);
         let shakes = faults.map_or_else(|| path.faults(Answer::Open).shakes, |it| it.shakes);
-        let Some(faults) = faults.filter(|it| from_feet || (it.proof > 0.0 && !in_place)) else {
-            return shakes;
+        let of_yaw = heading.as_ref().map_or(0.0, |it| it.proof * settings.repair.root_strength);
+        let solve = |faults: Option<PathFaults>| {
+            let course = faults.map(|faults| path.course(&faults, from_feet));
+            (course.is_some() || heading.is_some()).then(|| {
+                (
+                    faults,
+                    Fit { plants: self.plants(), course: course.as_ref(), heading: heading.as_ref() }
+                        .solve(of_yaw),
+                )
+            })
         };
-        let (shifts, pelvis) = (path.rebuilt(&faults, from_feet), &plants.tracks.pelvis);
-        let range = |shift: &dyn Fn(usize) -> Vec3| {
-            let from_start =
-                |frame: usize| horizontal(pelvis[frame] + shift(frame) - pelvis[0] - shift(0)).length();
-            (0..pelvis.len()).map(from_start).fold(0.0, f32::max) / plants.scale()
+        let solved = match solve(faults.filter(|it| from_feet || (it.proof > 0.0 && !in_place))) {
+            Some((Some(_), fitted)) if !from_feet && known.is_none() && self.adds_travel(&fitted) => {
+                solve(None)
+            }
+            solved => solved,
         };
-        let (before, after) = (range(&|_| Vec3::ZERO), range(&|frame| shifts[frame]));
-        if from_feet || known.is_some() || before > ON_THE_SPOT || after < before + MOST_ADDED_TRAVEL {
-            let (named, share) = (
-                path.named(&faults),
-                settings.repair.root_strength * if from_feet { 1.0 } else { faults.proof },
-            );
-            let moved = self.apply(|frame, _| Affine3A::from_translation(shifts[frame] * share));
-            self.faults.extend(named.into_iter().map(|fault| fault.repaired(RepairStage::Root, moved)));
-            self.evidence.path = Some(faults);
-        }
+        let Some((faults, fitted)) = solved else { return shakes };
+        let (named, strength) =
+            (faults.map_or_else(Vec::new, |it| path.named(&it)), settings.repair.root_strength);
+        (self.evidence.heading, self.evidence.path) = (heading.map_or(0.0, |it| it.proof), faults);
+        let of_path = strength * if from_feet { 1.0 } else { faults.map_or(0.0, |it| it.proof) };
+        let moved = self.apply(|frame, pelvis| fitted[frame].motion(pelvis, of_path));
+        let degrees = largest(fitted.iter().map(|it| it.yaw)).to_degrees();
+        self.faults.extend(
+            (of_yaw > 0.0).then(|| Fault::new(FaultKind::Swivel, degrees).repaired(RepairStage::Root, 0.0)),
+        );
+        self.faults.extend(named.into_iter().map(|fault| fault.repaired(RepairStage::Root, moved)));
         shakes
+    }
+
+    /// Whether the clip plays on the spot, and `fitted` would take it away from there.
+    fn adds_travel(&self, fitted: &[Correction]) -> bool {
+        let pelvis = &self.state.tracks.pelvis;
+        let [before, after] = [0.0, 1.0].map(|share: f32| {
+            let place = |frame: usize| horizontal(pelvis[frame] + share * fitted[frame].shift);
+            largest((0..pelvis.len()).map(|frame| place(frame).distance(place(0)))) / self.plants().scale()
+        });
+        before <= ON_THE_SPOT && after >= before + MOST_ADDED_TRAVEL
     }
 
     /// A first guess at the rise and fall of hips that are pinned. Until then, a crouch looks like a jump.
@@ -162,17 +206,6 @@ impl<'a> Rebuild<'a> {
                 Fault::new(FaultKind::Tilt, turn.to_axis_angle().1.to_degrees())
                     .repaired(RepairStage::Floor, moved),
             );
-        }
-    }
-
-    fn turn(&mut self, yaws: &[f32], share: f32) {
-        if largest(yaws.iter().copied()) * share > 5.0 * UNSEEN {
-            let moved = self.apply(|frame, pelvis| {
-                let turn = Quat::from_rotation_y(yaws[frame] * share);
-                Affine3A::from_rotation_translation(turn, pelvis - turn * pelvis)
-            });
-            let degrees = (largest(yaws.iter().copied()) * share).to_degrees();
-            self.faults.push(Fault::new(FaultKind::Swivel, degrees).repaired(RepairStage::Root, moved));
         }
     }
 
