@@ -247,6 +247,6 @@ impl<'a> Player<'a> {
     fn is_planted(&self, part: Part, leg: usize) -> bool {
         [(self.frame + 0.01).floor(), (self.frame - 0.01).ceil()]
             .iter()
-            .all(|&place| self.take.footing.holds[part][leg][self.take.wrap(place).0 as usize] > 0.0)
+            .all(|&place| self.take.footing.is_held(part, leg, self.take.wrap(place).0 as usize))
     }
 }

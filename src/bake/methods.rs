@@ -108,7 +108,7 @@ fn sole_report(
     targets: LegTargets,
 ) -> FootReport {
     let heel_anchor =
-        (take.footing.holds[Part::Heel][leg][frame] > 0.0).then(|| take.surfaces.soles[leg].heel(solved));
+        take.footing.is_held(Part::Heel, leg, frame).then(|| take.surfaces.soles[leg].heel(solved));
     FootReport {
         heel_state: if heel_anchor.is_some() { LockState::Locked } else { LockState::Free },
         heel_anchor,

@@ -20,12 +20,13 @@ const EDGE_TIME: f32 = 0.07;
 pub(super) fn is_already_still(take: &Staged) -> bool {
     let (timeline, most) = (take.tracks.timeline(), UNSEEN * take.character.scale());
     let stays = |leg: usize, index: usize| {
-        let (track, holds) = (&take.tracks.legs[leg], &take.footing.holds[Part::SOLE[index]][leg]);
+        let track = &take.tracks.legs[leg];
         let point = |at: usize| [take.surfaces.soles[leg].heel(&track[at]), track[at].toe][index];
         let place = |frame: usize| -> Vec3 { take.tracks.continued(frame as isize, point) };
         let rests =
             |frame: usize| take.surfaces.seats[leg][frame % timeline.len].above_rest[index].abs() < most;
-        let is_held: Vec<bool> = holds[..timeline.len].iter().map(|&hold| hold > 0.0).collect();
+        let is_held: Vec<bool> =
+            (0..timeline.len).map(|frame| take.footing.is_held(Part::SOLE[index], leg, frame)).collect();
         let runs = timeline.runs(&is_held);
         !runs.is_empty()
             && runs.into_iter().all(|(start, len)| {

@@ -48,7 +48,7 @@ pub(super) fn article_curves(
     let is_down = |frame: usize| confidence[frame] > settings.threshold && frame >= tracks.first_frame;
     let down = (0..clip.len).map(is_down).collect();
     PartCurves {
-        nearness: Vec::new(),
+        holds: Vec::new(),
         speed,
         speed_limit: vec![settings.speed; clip.len],
         height,

@@ -64,7 +64,7 @@ impl GroundMotion {
     /// turns. Feet that tread to and fro only look like a walk in place.
     pub fn belt(&self, timeline: Timeline, scale: f32) -> Option<Vec<Vec3>> {
         let firm: Vec<Sample> =
-            self.samples.iter().map(|&(velocity, sure)| (horizontal(velocity), sure * sure)).collect();
+            self.samples.iter().map(|&(velocity, sure)| (horizontal(velocity), sure)).collect();
         // Toward the median, so that a fix, whose feet all keep one pace, shows that very pace again.
         let usual = (0..8).fold(sure_mean(&firm, |frame| firm[frame].0), |usual, _| {
             let near =

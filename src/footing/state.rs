@@ -144,6 +144,12 @@ impl Footing {
         Self::new(character, tracks, self.touches, cleaner.decided())
     }
 
+    /// Whether this `part` of `leg` is held on `frame`. Beyond a contact's ends, the faintest holds do not count.
+    pub(crate) fn is_held(&self, part: Part, leg: usize, frame: usize) -> bool {
+        self.holds[part][leg][frame]
+            > if self.planted[part][leg][frame] { 0.0 } else { 0.5 * model::EVEN_HOLD }
+    }
+
     /// Whether whole soles are held, and not only toes.
     pub fn holds_soles(&self) -> bool {
         self.hold == Hold::Sole

@@ -1,11 +1,11 @@
 //! What each sole should rest on: the floor, or the step or rung that it stands on.
 
-use super::floor::Floor;
 use glam::Vec3;
 
-use super::Footing;
+use super::floor::Floor;
+use super::{Footing, holds};
 use crate::anim::Part;
-use crate::ik::MOST_TOE_BEND;
+use crate::ik::most_toe_bend;
 use crate::math::{Timeline, horizontal, median, percentile, smoothstep};
 use crate::rig::{Character, LegPose, LegTracks, Sole};
 use crate::settings::Hold;
@@ -68,8 +68,8 @@ struct Heights {
     /// A stance that is nearer the floor than this is on it.
     riser: f32,
     down: [Vec<bool>; 2],
-    /// Whether each is held at all, as it may be a little beyond its contacts.
-    is_held: [Vec<bool>; 2],
+    /// How far each is held, from 0 to 1. It may be a little beyond its contacts.
+    firmness: [Vec<f32>; 2],
 }
 
 impl Surfaces {
@@ -185,8 +185,8 @@ impl Surfaces {
             let parts = feet
                 .iter()
                 .zip(&seats)
-                .flat_map(|(foot, seats)| foot.down.iter().zip(seats[frame].above_rest));
-            parts.filter(|(down, _)| down[frame]).map(|(_, error)| glam::Vec2::new(error, 1.0)).sum()
+                .flat_map(|(foot, seats)| foot.firmness.iter().zip(seats[frame].above_rest));
+            parts.map(|(firmness, error)| glam::Vec2::new(error, 1.0) * firmness[frame]).sum()
         };
         let errors = timeline.smooth(&(0..timeline.len).map(errors).collect::<Vec<_>>(), BODY_SMOOTHING);
         // The margin lets the error die away in a long flight.
@@ -268,8 +268,8 @@ impl Heights {
                 is_floor_level: floor.slope == glam::Vec2::ZERO,
                 riser: LEAST_RISER * scale,
                 down: [heel, toe],
-                is_held: Part::SOLE
-                    .map(|part| footing.holds[part][leg].iter().map(|&hold| hold > 0.0).collect()),
+                firmness: Part::SOLE
+                    .map(|part| footing.holds[part][leg].iter().map(|&hold| holds::effect(hold)).collect()),
             }
         };
         let mut feet: Vec<Self> = Sole::all(character).into_iter().enumerate().map(of_leg).collect();
@@ -292,7 +292,7 @@ impl Heights {
         for (gaps, pose) in self.gaps.iter_mut().zip(track) {
             let length = pose.toe.distance(pose.toe_end).max(1e-6);
             let dip = ((gaps[1] - gaps[2]) / length).clamp(0.0, 1.0).asin();
-            gaps[1] -= length * (dip - MOST_TOE_BEND).max(0.0).sin();
+            gaps[1] -= length * (dip - most_toe_bend(&self.sole, pose)).max(0.0).sin();
         }
     }
 
@@ -356,7 +356,7 @@ impl Heights {
                 let rest = if is_apart { own } else { own + measured * (level - own) };
                 timeline.frames_of(contact).for_each(|frame| rests[frame] = Some(rest));
             }
-            for frame in (1..timeline.len).filter(|&frame| self.is_held[part][frame]) {
+            for frame in (1..timeline.len).filter(|&frame| self.firmness[part][frame] > 0.0) {
                 rests[frame] = rests[frame].or(rests[frame - 1]);
             }
             timeline.next_known(&rests)

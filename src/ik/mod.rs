@@ -13,6 +13,6 @@ pub use hinge::Hinge;
 pub(crate) use hinge::LEAST_BEND;
 pub use leg::Clearance;
 pub(crate) use leg::{HeelLever, LegGoal, make_up_for_skew, solve_leg};
-pub(crate) use stance::{MOST_TOE_BEND, Stance};
+pub(crate) use stance::{Stance, most_toe_bend};
 pub use targets::LegTargets;
 pub use two_bone::{TwoBones, look_at};

@@ -1,13 +1,21 @@
 use glam::{Quat, Vec3, Vec3A};
 
 use crate::math::{horizontal, shortest_arc};
-use crate::rig::LegPose;
+use crate::rig::{LegPose, Sole};
 
 /// The furthest that toes are bent to keep their tip out of the floor, in radians.
-pub(crate) const MOST_TOE_BEND: f32 = 0.6;
+const MOST_TOE_BEND: f32 = 0.6;
 
 /// They are bent less once they are within about this many radians of upright.
 const UPRIGHT_TOES: f32 = 0.4;
+
+/// How many radians the toes of `leg` may be bent up. Those that hang under their own `sole` may be straightened
+/// by half as much again.
+#[inline]
+pub(crate) fn most_toe_bend(sole: &Sole, leg: &LegPose) -> f32 {
+    let hang = sole.toe_hang(leg);
+    if hang > MOST_TOE_BEND.sin() { hang.min(1.0).asin().min(1.5 * MOST_TOE_BEND) } else { MOST_TOE_BEND }
+}
 
 /// How the ground changes a foot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,15 +34,9 @@ impl Stance {
         Self { tilt: shortest_arc(Vec3::Y, normal), ..Self::default() }
     }
 
-    /// With the tip of `leg` at least `rise` above its animated height, as far as toes can bend for that.
-    #[inline]
-    pub(crate) fn with_tip_raised(self, leg: &LegPose, rise: f32) -> Self {
-        self.with_tip_raised_within(leg, rise, MOST_TOE_BEND)
-    }
-
-    /// The same, for toes that bend by at most `bend` radians.
+    /// With the tip of `leg` at least `rise` above its animated height, as far as a `bend` in radians allows.
     #[inline(always)]
-    pub(crate) fn with_tip_raised_within(self, leg: &LegPose, rise: f32, bend: f32) -> Self {
+    pub(crate) fn with_tip_raised(self, leg: &LegPose, rise: f32, bend: f32) -> Self {
         let toes = self.tilt * (leg.toe_end - leg.toe);
         // Toes that point straight down could be bent either way, and would flick from one to the other.
         let (ahead, (sine, cosine)) = (horizontal(toes).length(), bend.sin_cos());

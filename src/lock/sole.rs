@@ -125,8 +125,11 @@ impl SoleLock {
         self.last = Some((heights, pitched, turned));
         let tip_above = input.tip_above_least.unwrap_or_else(|| sole.tip(leg).y - plane_height);
         self.room = self.room.min(tip_above + ball_rise).max(0.0);
-        let stance = Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: None }
-            .with_tip_raised_within(leg, -tip_above, MOST_TOE_BEND);
+        let stance = Stance { rise: ball_rise, tilt: yaw * pitch, toe_end_height: None }.with_tip_raised(
+            leg,
+            -tip_above,
+            MOST_TOE_BEND,
+        );
         // What the toes cannot bend out of the floor, the foot rises by. Where only toes are held, heights are kept.
         let tip = stance
             .toe_end_height

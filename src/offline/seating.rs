@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec3, Vec3A};
 
 use crate::footing::Seat;
-use crate::ik::Stance;
+use crate::ik::{Stance, most_toe_bend};
 use crate::math::curves::Curves;
 use crate::math::layout::Smoothness;
 use crate::math::{Timeline, horizontal, median, sin_cos_near, smoothstep, yaw_between};
@@ -18,7 +18,7 @@ use crate::rig::{LegPose, Sole};
 const RISE_COST: Smoothness = Smoothness([6.0, 0.3, 0.025]);
 const TURN_COST: Smoothness = Smoothness([0.5, 0.04, 0.003]);
 /// On the height of a part that is down.
-const REST_WEIGHT: f32 = 1000.0;
+const REST_WEIGHT: f32 = 2000.0;
 /// On the depth of a part that is too low.
 const FLOOR_WEIGHT: f32 = 100.0;
 /// On a flat sole's roll, and on its rate of turn.
@@ -55,7 +55,8 @@ impl Seating<'_> {
         for (frame, (stance, [yaw])) in stances.iter_mut().zip(yaws).enumerate() {
             stance.tilt = turn_about(Vec3::Y, yaw) * stance.tilt;
             let lacking = -self.seats[frame].above_least[2];
-            *stance = stance.with_tip_raised(&self.track[frame], lacking.min(lacking * self.shares[frame]));
+            let (pose, rise) = (&self.track[frame], lacking.min(lacking * self.shares[frame]));
+            *stance = stance.with_tip_raised(pose, rise, most_toe_bend(&self.sole, pose));
         }
         stances
     }
@@ -111,6 +112,10 @@ impl Seating<'_> {
             for (frame, (levers, seat)) in levers.iter().zip(self.seats).enumerate() {
                 let ([rise, pitch], share) = (values[frame], self.shares[frame]);
                 let lifts = levers.lifts(pitch);
+                // The rise must not count on more pitch than it will get.
+                if pitch.abs() >= MOST_PITCH {
+                    curves.ask_value(frame, 1, pitch, FLOOR_WEIGHT);
+                }
                 for (part, push) in pushes[frame].iter_mut().enumerate() {
                     let (lifted, slope) = lifts[part];
                     // The rise, and the pitch times its slope, that would lower the part by `height`.

@@ -52,13 +52,11 @@ impl Plants<'_> {
         let (timeline, mut prints) = (self.timeline(), Vec::new());
         for leg in 0..self.tracks.legs.len() {
             let lowest = |frame: usize| {
-                let parts = self
-                    .sole(leg)
-                    .map(|touch| (frame, touch.points[frame], self.footing.holds[touch.part][leg][frame]));
-                let (_, point, hold) = parts
-                    .into_iter()
-                    .filter(|&(.., hold)| hold > 0.0)
-                    .min_by(|a, b| a.1.y.total_cmp(&b.1.y))?;
+                let held =
+                    self.sole(leg).into_iter().filter(|touch| self.footing.is_held(touch.part, leg, frame));
+                let parts =
+                    held.map(|touch| (touch.points[frame], self.footing.holds[touch.part][leg][frame]));
+                let (point, hold) = parts.min_by(|a, b| a.0.y.total_cmp(&b.0.y))?;
                 // A steep foot may be on pointe, where its ball says little of the floor.
                 Some((
                     frame,
@@ -80,10 +78,8 @@ impl Plants<'_> {
     /// One that does so each time it is put down is carried by a root that is wrong.
     pub(super) fn witness(&self) -> f32 {
         let stays = |leg: usize| {
-            let [heel, toe] = Part::SOLE.map(|part| &self.footing.holds[part][leg]);
-            self.timeline()
-                .runs(&Vec::from_iter(heel.iter().zip(toe).map(|(heel, toe)| heel.max(*toe) > 0.0)))
-                .len()
+            let stands = |frame: usize| Part::SOLE.iter().any(|&part| self.footing.is_held(part, leg, frame));
+            self.timeline().runs(&Vec::from_iter((0..self.timeline().len).map(stands))).len()
         };
         let prints: usize = (0..self.tracks.legs.len()).map(stays).sum();
         smoothstep(2.0, 4.0, (prints * if self.timeline().cyclic { 2 } else { 1 }) as f32)

@@ -26,10 +26,8 @@ pub(super) fn levelling(plants: Plants) -> Option<(Quat, f32)> {
     // Whoever does not fall is, on average, over the middle of what they stand on.
     let over_feet = |frame: usize| {
         let legs = (0..plants.tracks.legs.len()).map(|leg| plants.sole(leg)).map(move |[heel, toe]| {
-            let hold = plants.footing.holds[heel.part][heel.leg][frame]
-                .max(plants.footing.holds[toe.part][toe.leg][frame]);
-            (plants.tracks.pelvis[frame] - heel.points[frame].midpoint(toe.points[frame]))
-                * f32::from(hold > 0.0)
+            let stands = [heel, toe].iter().any(|it| plants.footing.is_held(it.part, it.leg, frame));
+            (plants.tracks.pelvis[frame] - heel.points[frame].midpoint(toe.points[frame])) * f32::from(stands)
         });
         legs.sum::<Vec3>().normalize_or_zero()
     };

@@ -107,6 +107,13 @@ impl Sole {
         [self.heel(leg), self.ball(leg), self.tip(leg)]
     }
 
+    /// The sine of the angle by which the toes hang under the plane of the rest of the sole.
+    #[inline]
+    pub(crate) fn toe_hang(&self, leg: &LegPose) -> f32 {
+        let toes = leg.toe_end - leg.toe;
+        (self.under_tip - self.under_ball - toes.dot(leg.sole_up)) / toes.length().max(1e-6)
+    }
+
     /// The sole under the tip, in world space.
     #[inline]
     pub fn tip(&self, leg: &LegPose) -> Vec3 {

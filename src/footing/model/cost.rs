@@ -7,7 +7,7 @@ use crate::math::{horizontal, smoothstep};
 use crate::settings::ContactSettings;
 
 /// The confidence that cues which cancel out give.
-pub(super) const DEFAULT_THRESHOLD: f32 = 0.75;
+const DEFAULT_THRESHOLD: f32 = 0.75;
 
 /// Above this speed over the ground, in m/s, contacts get brief and are never quite still.
 pub(crate) const RUNNING_SPEED: f32 = 1.8;
@@ -102,8 +102,8 @@ impl Costs {
         let pace: Vec<f32> = timeline.smooth(&over_ground, PACE_SMOOTHING).iter().map(pace).collect();
 
         let asked = settings.speed / scale;
-        let strictest =
-            (MOST_LIMIT_IN_SCATTERS * ground.scatter).max(TIGHTEST_LIMIT) / ContactSettings::default().speed;
+        let strictest = (MOST_LIMIT_IN_SCATTERS * ground.stepping_scatter).max(TIGHTEST_LIMIT)
+            / ContactSettings::default().speed;
         let usual = if purpose == Purpose::Measuring { asked } else { asked * strictest.min(1.0) };
         let for_noise = (LEAST_LIMIT_IN_SCATTERS * ground.scatter).min(LOOSEST_LIMIT * cues.swing_factor);
 

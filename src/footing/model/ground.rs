@@ -27,6 +27,8 @@ const SHAKE_TIME: f32 = 0.1;
 const SWIVEL_TIME: f32 = 0.6;
 /// Only a part with this much support shows how far planted parts stray.
 const SURE_SUPPORT: f32 = 0.3;
+/// A pelvis that is faster than this, in m/s, does more than sway.
+const MOVING_SPEED: f32 = 0.25;
 /// A vote with less support than this is not worth counting.
 const IDLE_SUPPORT: f32 = 1e-3;
 
@@ -36,6 +38,8 @@ pub(super) struct ApparentGround {
     pub under_pelvis: Vec<Vec3>,
     /// The typical speed against it of the part that most surely bears weight, in m/s.
     pub scatter: f32,
+    /// The same while the body moves, if that is more. A long stand would hide how its steps stray.
+    pub stepping_scatter: f32,
 }
 
 /// What the faults that change with time do on one frame, for each unit of their size.
@@ -162,6 +166,7 @@ impl ApparentGround {
             residual: cues.parts.iter().map(|part| part.velocity.clone()).collect(),
             under_pelvis: vec![Vec3::ZERO; cues.timeline.len],
             scatter: 0.0,
+            stepping_scatter: 0.0,
         }
     }
     pub fn fit(cues: &Cues) -> Self {
@@ -213,9 +218,15 @@ impl ApparentGround {
             median(sure_speeds)
         } else {
             median(frames.clone().filter_map(surest_speed))
-        };
+        }
+        .unwrap_or(0.0);
+        let is_moving = |&frame: &usize| cues.pelvis_velocity[frame].length() > MOVING_SPEED;
+        let moving: Vec<f32> = frames.clone().filter(is_moving).filter_map(surest_speed).collect();
+        // It takes the time of a step to show that.
+        let has_steps = moving.len() > timeline.frames(0.6);
         Self {
-            scatter: scatter.unwrap_or(0.0),
+            scatter,
+            stepping_scatter: scatter.max(median(moving).filter(|_| has_steps).unwrap_or(0.0)),
             under_pelvis: frames.map(|at| faults.velocity(&sizes, at, cues.pelvis[at]) + local[at]).collect(),
             residual,
         }

@@ -19,13 +19,12 @@ use crate::footing::touch::Touches;
 use crate::math::horizontal;
 use crate::rig::LegTracks;
 use crate::settings::ContactSettings;
-use cost::{Costs, DEFAULT_THRESHOLD};
+use cost::Costs;
 pub(crate) use cost::{Purpose, RUNNING_SPEED};
 use cues::Cues;
 use ground::ApparentGround;
+pub(super) use path::EVEN_HOLD;
 
-/// From this confidence, a part is held in full.
-const FIRM_CONFIDENCE: f32 = 0.95;
 /// The least that it costs to call a part down while the body is afloat.
 const AFLOAT_COST: f32 = 4.0;
 /// Feet that jitter by more than this, in metres, are noisy.
@@ -58,8 +57,8 @@ pub struct PartCurves {
     pub raw: Vec<bool>,
     /// Whether it is down, on the cheapest path.
     pub down: Vec<bool>,
-    /// How nearly it is down, from 0 to 1.
-    pub(crate) nearness: Vec<f32>,
+    /// How firmly to hold it, from 0 to 1.
+    pub(crate) holds: Vec<f32>,
 }
 
 /// What the model makes of a clip.
@@ -81,7 +80,9 @@ struct Decision {
     cues: Cues,
     ground: ApparentGround,
     costs: Costs,
-    /// For each touch and frame of the timeline.
+    /// For each touch and frame of the timeline: how clearly the cheapest path has it down,
+    leads: Vec<Vec<f32>>,
+    /// and whether it is.
     down: Vec<Vec<bool>>,
     /// Whether the ground turns under a body that stays.
     turns_in_place: bool,
@@ -103,11 +104,16 @@ impl Decision {
         if is_afloat {
             costs.cost.iter_mut().flatten().for_each(|cost| *cost = cost.max(AFLOAT_COST));
         }
-        let mut down = path::cheapest(&cues, &costs, settings);
+        let flags = |leads: &[Vec<f32>]| -> Vec<Vec<bool>> {
+            leads.iter().map(|leads| leads.iter().map(|&lead| lead > 0.0).collect()).collect()
+        };
+        let mut leads = path::leads(&cues, &costs, settings);
+        let mut down = flags(&leads);
         let missed = gravity::missed_pushes(&cues, &down);
         if missed.contains(&true) && !is_afloat {
             costs.bear_pushes(&cues, &missed);
-            down = path::cheapest(&cues, &costs, settings);
+            leads = path::leads(&cues, &costs, settings);
+            down = flags(&leads);
         }
         gravity::free_hanging_toes(&cues, &mut down);
         for (down, residual) in down.iter_mut().zip(&ground.residual) {
@@ -116,7 +122,7 @@ impl Decision {
             }
             down[..tracks.first_frame].fill(false);
         }
-        Self { cues, ground, costs, down, turns_in_place }
+        Self { cues, ground, costs, leads, down, turns_in_place }
     }
 }
 
@@ -149,7 +155,7 @@ impl Labels {
             return Self::default();
         }
         let (scale, timeline) = (touches.scale, tracks.timeline());
-        let Decision { cues, ground, costs, mut down, turns_in_place } =
+        let Decision { cues, ground, costs, leads, mut down, turns_in_place } =
             Decision::new(touches, tracks, settings, purpose);
 
         let mut curves: ByPart<Vec<PartCurves>> = ByPart::default();
@@ -166,7 +172,7 @@ impl Labels {
                 height: in_metres(&costs.height[index]),
                 confidence: timeline.smooth(&confidence, 0.5 * settings.smoothing),
                 raw: costs.cost[index].iter().map(|&cost| cost < 0.0).collect(),
-                nearness: path::nearness(timeline, &costs, index, &down[index], settings),
+                holds: path::holds(timeline, &leads[index], &costs.pace, &down[index]),
                 down: std::mem::take(&mut down[index]),
             };
         }
@@ -193,13 +199,6 @@ impl Labels {
             )
         };
         (0..legs).map(of_leg).collect()
-    }
-}
-
-impl PartCurves {
-    /// How firmly to hold it on `frame`, from 0 where the model only just calls it down to 1.
-    pub(crate) fn firmness(&self, frame: usize) -> f32 {
-        crate::math::smoothstep(DEFAULT_THRESHOLD - 0.15, FIRM_CONFIDENCE, self.confidence[frame])
     }
 }
 
