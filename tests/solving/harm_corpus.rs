@@ -2,13 +2,16 @@
 
 use footlock::anim::Part;
 use footlock::bake::Bake;
+use footlock::glam::{Quat, Vec3};
 use footlock::measure::{Figure, Verdict};
 use footlock::repair::RepairStage;
 use footlock::settings::Method;
 
 use crate::assert_under;
+use crate::harm::turned_about_pelvis;
 use crate::repairs::repairs;
-use crate::subject::{Subject, figure};
+use crate::rough::shifted;
+use crate::subject::{Subject, figure, furthest_apart};
 
 fn both(subject: &Subject) -> [Bake; 2] {
     [Method::None, Method::Offline].map(|method| subject.bake(method))
@@ -94,4 +97,42 @@ fn a_dodge_that_cannot_be_planted_slides_no_more_than_it_did() {
             assert_under!(figure(bake, own), 1.01 * came.get(own).unwrap(), (clip, own));
         }
     }
+}
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn a_hair_of_noise_moves_no_foot_far() {
+    for file in [
+        "studio/accad_b27_skiptowalk.bvh",
+        "studio/accad_c13_runturnleft135.bvh",
+        "studio/accad_a15_skiptostand_take_001.bvh",
+    ] {
+        let clean = Subject::corpus(file, "");
+        let (plain, metre) = (
+            clean.bake(Method::Offline),
+            clean.take().character.world_from_model.inverse().transform_vector3(Vec3::Y).length(),
+        );
+        for seed in 0..3 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let noise = |_| 2.5e-4 * metre * (Vec3::from_array([(); 3].map(|()| random.f32())) - 0.5);
+            let noise: Vec<Vec3> = (0..clean.clip().frame_count).map(noise).collect();
+            let noisy = shifted(clean.clone(), |frame| noise[frame]).bake(Method::Offline);
+            assert_under!(furthest_apart(&noisy, &plain), 0.01, (file, seed));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn a_sound_path_shows_the_slow_part_of_a_swivel() {
+    let walk = Subject::corpus("studio/accad_b11_walkturnleft135.bvh", "");
+    let yaw = |frame: usize| 0.25 * (frame as f32 / 6.5).sin() + 0.15 * (frame as f32 / 31.0).sin();
+    let swivelling = turned_about_pelvis(walk.clone(), |frame| Quat::from_rotation_y(yaw(frame)));
+    let [clean, fixed] = [walk, swivelling].map(|subject| subject.bake(Method::Offline).tracks.legs);
+    let off = |frame: usize| {
+        let [meant, ours] = [&clean, &fixed].map(|legs| legs[0][frame].hip - legs[1][frame].hip);
+        meant.angle_between(ours).to_degrees()
+    };
+    let frames = clean[0].len();
+    assert_under!(((0..frames).map(|frame| off(frame).powi(2)).sum::<f32>() / frames as f32).sqrt(), 3.5);
 }
