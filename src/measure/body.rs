@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::flaws::{Finder, FlawKind};
 use super::yardstick::{CM, Posed};
 use crate::math::GRAVITY;
-use crate::repair::{jumps, repeats, seams};
+use crate::repair::{jumps, repeats, seams, smears};
 
 pub(super) fn add_flaws(finder: &mut Finder, posed: Posed) {
     add_pops(finder, posed);
@@ -24,13 +24,27 @@ fn add_pops(finder: &mut Finder, Posed { character, clip, tracks, .. }: Posed) {
         let teleports = jumps::teleports(tracks, least, character.scale())
             .into_iter()
             .map(|(frame, jump)| (frame, jump.length()));
+        let longest_step = |frame: usize| {
+            let [from, to] = [frame, frame + 1]
+                .map(|at| character.skeleton().world_pose(&clip.pose(at), character.world_from_model));
+            from.iter()
+                .zip(&to)
+                .map(|(from, to)| from.translation.distance(to.translation))
+                .fold(0.0, f32::max)
+        };
         let glitches = glitches::sizes(character, clip, tracks)
             .into_iter()
             .map(|(gap, size)| (gap.start, gap.end - 1, CM * size));
         let mut jumps: Vec<_> = seams
             .chain(teleports)
+            .chain(jumps::turns_at_ends(tracks).map(|frame| (frame, longest_step(frame))))
             .map(|(frame, size)| (frame, frame + 1, CM * size))
             .chain(glitches)
+            .chain(
+                smears::find(character, clip, tracks)
+                    .into_iter()
+                    .map(|it| (it.steps.start, it.steps.end, CM * it.size)),
+            )
             .collect();
         jumps.sort_by_key(|&(frame, ..)| frame);
         finder.add(FlawKind::Pop, None, jumps.into_iter());

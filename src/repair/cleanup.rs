@@ -5,10 +5,9 @@ use super::fault::{Fault, FaultKind};
 use super::question::{Question, QuestionKind};
 use super::repeats::Repeats;
 use super::root::Rebuild;
-use super::seams;
 use super::stage::RepairStage;
 use super::step_edits::{self, StepEdit};
-use super::{glitches, height, jitter, placing, steps, swaps};
+use super::{glitches, height, jitter, joins, steps, swaps};
 use crate::anim::{Clip, Part};
 use crate::footing::{AddedStep, Observed, Observer};
 use crate::rig::{Character, LegTracks};
@@ -92,11 +91,10 @@ impl Cleanup {
                 &self.source.tracks,
             ));
         }
-        let filters: [(bool, Filter); 5] = [
+        let filters: [(bool, Filter); 4] = [
             (settings.glitches, swaps::mend),
             (settings.glitches, glitches::mend),
-            (settings.glitches, placing::bring_back),
-            (settings.glitches, seams::close),
+            (settings.glitches, joins::mend),
             (settings.jitter, jitter::filter),
         ];
         for (_, filter) in filters.into_iter().filter(|&(is_on, _)| is_on) {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::path::{LEAST_STRIDE_SPEED, past};
+use super::path::{LEAST_STRIDE_SPEED, ON_THE_SPOT, past};
 use super::plants::Plants;
 use crate::footing::{steadied, sure_mean};
 use crate::math::{horizontal, median, smoothstep, yaw_between};
@@ -96,8 +96,11 @@ pub(super) fn fault(plants: Plants, known: Option<f32>) -> Option<Heading> {
     let gross = |rate: f32| smoothstep(GROSS_SWIVEL[0], GROSS_SWIVEL[1], rate / allowance);
     let swivel = gross(median(sure().map(|rate| (rate - drift).abs()))?);
     let witnessed = sure().count() as f32 * timeline.frame_time;
-    // On the spot, a dancer twists on both feet.
-    let strides = past(plants.footing.ground.stride_speed / (LEAST_STRIDE_SPEED * plants.scale()));
+    // On the spot, a dancer or a fighter twists on both feet.
+    let pelvis = &plants.tracks.pelvis;
+    let reach = pelvis.iter().map(|place| horizontal(place - pelvis[0]).length()).fold(0.0, f32::max);
+    let strides = past(plants.footing.ground.stride_speed / (LEAST_STRIDE_SPEED * plants.scale()))
+        * past(reach / (ON_THE_SPOT * plants.scale()));
     let drifts =
         gross(0.5 * drift.abs() * seconds) * smoothstep(0.0, 0.15, shared) * smoothstep(0.8, 1.6, witnessed);
     let is_blamed = smoothstep(0.3, 0.5, shared).max(smoothstep(1.2, 1.6, witnessed));

@@ -19,9 +19,7 @@ pub(super) fn steps(tracks: &LegTracks) -> Range<usize> {
 /// What the pelvis jumps by after `frame`, if that is more than `least` metres.
 pub(super) fn pelvis_jump(tracks: &LegTracks, frame: usize, least: f32, scale: f32) -> Option<Vec3> {
     let steps = steps(tracks);
-    // At an end, only one side can be seen to be calm.
-    let is_end = frame == steps.start || frame + 1 == steps.end;
-    let least = if is_end { least.max(1.5 * VISIBLE_JUMP * scale) } else { least };
+    let least = if is_at_end(tracks, frame) { least.max(1.5 * VISIBLE_JUMP * scale) } else { least };
     pulse(|at| tracks.pelvis[at + 1] - tracks.pelvis[at], frame, &steps).filter(|jump| jump.length() > least)
 }
 
@@ -49,10 +47,21 @@ pub(super) fn turns(tracks: &LegTracks, least: f32) -> Vec<(usize, f32)> {
     let turn = |frame: usize| {
         let is_upright = [frame, frame + 1].iter().all(|&at| tracks.facing(at).length() > 0.5);
         let yaw = pulse(of_hips, frame, &steps).filter(|_| is_upright)?.y;
+        let least = if is_at_end(tracks, frame) { least.max(1.5 * VISIBLE_JUMP) } else { least };
         let behind = yaw_between(Quat::from_rotation_y(yaw) * sides(frame), sides(frame + 1));
         (yaw.abs() * BODY_RADIUS > least && behind.abs() < LASTING * CALM_SHARE * yaw.abs())
             .then_some((frame, yaw))
     };
     let is_quick = |&frame: &usize| of_hips(frame).y.abs() * BODY_RADIUS > 0.5 * least;
-    (steps.start + 1..steps.end.max(1) - 1).filter(is_quick).filter_map(turn).collect()
+    steps.clone().filter(is_quick).filter_map(turn).collect()
+}
+
+/// Whether only one side of the step after `frame` can be seen to be calm.
+pub(super) fn is_at_end(tracks: &LegTracks, frame: usize) -> bool {
+    frame == tracks.first_frame || frame + 2 == tracks.frame_count()
+}
+
+/// The first or last step, if the whole body turns in it.
+pub(crate) fn turns_at_ends(tracks: &LegTracks) -> impl Iterator<Item = usize> {
+    turns(tracks, VISIBLE_JUMP).into_iter().map(|turn| turn.0).filter(|&frame| is_at_end(tracks, frame))
 }

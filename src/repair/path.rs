@@ -15,7 +15,9 @@ const MOST_STRIDE_FACTOR: f32 = 1.45;
 const MOST_STRIDE_ANGLE: f32 = 0.4;
 /// Feet slower than this RMS, in m/s for the reference leg, show no stride.
 pub(super) const LEAST_STRIDE_SPEED: f32 = 0.25;
-/// So they absorb an error of up to this share of their own speed.
+/// A pelvis that stays this near its start, in metres for the reference leg, plays on the spot.
+pub(super) const ON_THE_SPOT: f32 = 0.6;
+/// Legs absorb an error of up to this share of their own speed.
 const ABSORBED_SHARE: f32 = 0.35;
 /// A root drifts if the rest of its error carries a planted foot this far, in metres for the reference leg.
 const GROSS_DRIFT: f32 = 0.12;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::fault::{Fault, FaultKind};
-use super::jumps::{BODY_RADIUS, carries_feet, pelvis_jump, steps, turns};
+use super::jumps::{BODY_RADIUS, carries_feet, is_at_end, pelvis_jump, steps, turns};
 use super::path::LEAST_STRIDE_SPEED;
 use super::proof::{LASTING, LONGEST, least_jump};
 use super::seams;
@@ -42,6 +42,11 @@ fn slide(tracks: &LegTracks, frames: Range<usize>, twist: f32) -> f32 {
     frames.map(stillest).sum()
 }
 
+/// A loop that plays in place may jump back on purpose.
+pub(super) fn may_move(tracks: &LegTracks, settings: &RepairSettings) -> bool {
+    settings.root != RootRepair::Keep && tracks.cycle.is_none_or(|cycle| cycle.travel != Vec3::ZERO)
+}
+
 /// `clip` without the jumps and turns of its whole body, if it has any.
 ///
 /// A body that only sets off another way keeps its course, since that may be meant. Its turn is left to [`seams`].
@@ -51,14 +56,19 @@ pub(super) fn bring_back(
     tracks: &LegTracks,
     settings: &RepairSettings,
 ) -> Option<(Clip, Vec<Fault>)> {
-    if settings.root == RootRepair::Keep || tracks.cycle.is_some() {
+    if !may_move(tracks, settings) {
         return None;
     }
     let (least, scale) =
         (LASTING * least_jump(tracks.frame_time, settings.glitch_strength), character.scale());
-    let turns = turns(tracks, least);
+    // A first or last frame that faces another way may be a pose for calibration, and a loop has to end as it starts.
+    let mut turns = turns(tracks, least);
+    turns.retain(|turn| !is_at_end(tracks, turn.0) && tracks.cycle.is_none());
     let yaw_at = |frame: usize| turns.iter().find(|turn| turn.0 == frame).map(|turn| turn.1);
-    let jump_at = |frame: usize| pelvis_jump(tracks, frame, least * scale, scale);
+    let jump_at = |frame: usize| {
+        pelvis_jump(tracks, frame, least * scale, scale)
+            .filter(|_| tracks.cycle.is_none() || !is_at_end(tracks, frame))
+    };
     let moments: Vec<usize> =
         steps(tracks).filter(|&it| jump_at(it).is_some() || yaw_at(it).is_some()).collect();
     let joins = (!moments.is_empty()).then(|| seams::joins(character, clip, tracks, settings))?;
@@ -107,7 +117,12 @@ pub(super) fn bring_back(
         if frame < tracks.first_frame { Affine3A::IDENTITY } else { own.motion(pelvis) }
     };
     let mut mended = clip.clone();
-    Movers::of(character, clip, tracks).apply(character, &mut mended, back);
+    let movers = Movers::of(character, clip, tracks);
+    // A root bone that did not jump must not be made to.
+    let is_in_hips = |&(frame, size): &(usize, f32)| movers.root_kink(character, clip, frame) < 0.5 * size;
+    let movers =
+        if turned.is_empty() && jumped.iter().all(is_in_hips) { Movers::of_hips(character) } else { movers };
+    movers.apply(character, &mut mended, back);
     let moved = |frame: usize| {
         let points = tracks.legs.iter().map(|leg| leg[frame].toe).chain([tracks.pelvis[frame]]);
         points.map(|point| back(frame).transform_point3(point).distance(point)).fold(0.0, f32::max)

@@ -10,7 +10,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::fit::{Correction, Fit};
 use super::heading::{self, Heading};
 use super::height::{self, Height};
-use super::path::{Course, Path, PathFaults};
+use super::path::{Course, ON_THE_SPOT, Path, PathFaults};
 use super::plants::Plants;
 use super::{Fault, FaultKind, RepairStage, tilt};
 use crate::anim::JointTracks;
@@ -21,9 +21,7 @@ use crate::settings::RootRepair;
 
 /// A clip that stands on fewer than this share of its frames says too little of its root for `auto`.
 const LEAST_STANDING: f32 = 0.15;
-/// A pelvis that stays this near its start, in metres for the reference leg, plays on the spot.
-const ON_THE_SPOT: f32 = 0.6;
-/// It is not taken more than this much further from there.
+/// A clip that plays on the spot is not taken more than this much further, in metres for the reference leg.
 const MOST_ADDED_TRAVEL: f32 = 0.1;
 
 /// A correction of less than this is left to planting, in metres for the reference leg.

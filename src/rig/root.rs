@@ -81,6 +81,21 @@ impl Movers {
         Self(movers)
     }
 
+    /// Only the joint that moves the pelvis, under any root bone.
+    pub fn of_hips(character: &Character) -> Self {
+        Self(Vec::from_iter(carrier(character)))
+    }
+
+    /// How many metres the root's step after `frame` differs from one beside it.
+    pub fn root_kink(&self, character: &Character, clip: &Clip, frame: usize) -> f32 {
+        let kink = |&root: &usize| {
+            let [a, b, c] =
+                [0, 1, 2].map(|by| character.place_of(root, clip, frame.min(clip.frame_count - 3) + by));
+            (a - 2.0 * b + c).length()
+        };
+        self.0.first().map_or(0.0, kink)
+    }
+
     /// Moves each frame of `clip` by its `motion`, in the world.
     pub fn apply(&self, character: &Character, clip: &mut Clip, motion: impl Fn(usize) -> Affine3A) {
         for &mover in &self.0 {

@@ -136,3 +136,12 @@ fn a_sound_path_shows_the_slow_part_of_a_swivel() {
     let frames = clean[0].len();
     assert_under!(((0..frames).map(|frame| off(frame).powi(2)).sum::<f32>() / frames as f32).sqrt(), 3.5);
 }
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn a_fighter_who_twists_on_the_spot_keeps_their_heading() {
+    for clip in ["1H_Ranged_Shoot", "Throw", "2H_Melee_Attack_Spin"] {
+        let take = Subject::corpus("gltf/kaykit_mage.glb", clip).set("hold.ends", 2.0).take();
+        assert!(repairs(&take).iter().all(|repair| !repair.words.contains("heading")), "{clip}");
+    }
+}

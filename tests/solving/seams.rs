@@ -2,7 +2,9 @@
 
 use footlock::bake::Bake;
 use footlock::glam::{Affine3A, Quat, Vec3};
+use footlock::internals::math::smoothstep;
 use footlock::measure::{FlawKind, Verdict};
+use footlock::repair::FaultKind;
 use footlock::settings::Method;
 
 use crate::assert_under;
@@ -112,4 +114,53 @@ fn hips_that_are_lower_after_a_seam_stay_over_the_same_floor() {
     assert!(input.tracks.pelvis[0].y - end(&input).y > 0.25);
     assert_under!(end(&fixed).distance(end(&input)), 0.03);
     assert_under!(sharpest_kink(&fixed, cut - 15..cut + 15), 0.04);
+}
+
+#[test]
+fn a_jump_that_takes_a_few_frames_is_a_flaw_and_is_taken_out() {
+    let walk = Subject::demo("Walk").cut(0..200);
+    for (jump, frames) in [(Vec3::X * 0.45, 2.0), (Vec3::new(0.2, 0.35, 0.0), 2.6), (Vec3::Z * -2.7, 5.0)] {
+        let smeared = shifted(walk.clone(), |frame| jump * ((frame as f32 - 90.0) / frames).clamp(0.0, 1.0));
+        assert!(has(&smeared.bake(Method::None), FlawKind::Pop), "{jump}");
+        assert_under!(furthest_apart(&fix(&smeared), &fix(&walk)), 0.04, jump);
+    }
+}
+
+#[test]
+fn a_dash_that_eases_in_and_out_keeps_its_travel() {
+    let dash = shifted(standing(0.3), |frame| Vec3::Z * 1.2 * smoothstep(50.0, 59.0, frame as f32));
+    assert_under!(end(&fix(&dash)).distance(end(&dash.bake(Method::None))), 0.05);
+}
+
+#[test]
+fn a_jump_in_a_loop_that_travels_is_taken_out() {
+    let walk = Subject::demo("Walk");
+    let jumped = shifted(walk.clone(), |frame| Vec3::Z * 1.4 * f32::from(frame > 101));
+    assert!(jumped.bake(Method::None).tracks.cycle.is_some());
+    assert_under!(furthest_apart(&fix(&jumped), &fix(&walk)), 0.03);
+}
+
+#[test]
+fn a_first_frame_that_faces_another_way_is_kept_and_is_a_flaw() {
+    let [walk, _] = clean_clips();
+    let odd = turned_about_pelvis(walk, |frame| Quat::from_rotation_y(1.4 * f32::from(frame == 0)));
+    let fixed = fix(&odd);
+    assert!(
+        has(&fixed, FlawKind::Pop) && fixed.source.faults.iter().all(|fault| fault.kind != FaultKind::Spin)
+    );
+}
+
+#[test]
+#[ignore = "needs FOOTLOCK_CORPUS"]
+fn hips_that_jump_leave_their_root_bone_alone() {
+    let crawl = Subject::corpus("gltf/mesh2motion_ue_rig.glb", "Crawl RM").set("hold.ends", 2.0);
+    let (pelvis, cut) = (crawl.rig.pelvis.unwrap(), crawl.clip().frame_count / 2);
+    let root = crawl.asset.skeleton.joints[pelvis].parent.unwrap();
+    let fixed =
+        fix(&crawl.clone().edit(pelvis, |frame, local| local.translation.x += 0.3 * f32::from(frame > cut)));
+    assert!(fixed.source.faults.iter().any(|fault| fault.kind == FaultKind::Teleport));
+    let step = |frame: usize| {
+        fixed.clip.joints[root].translation.at(frame + 1) - fixed.clip.joints[root].translation.at(frame)
+    };
+    assert_under!(step(cut).distance(step(cut - 1)), 0.03);
 }
