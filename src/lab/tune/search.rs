@@ -18,6 +18,8 @@ const EXPLORING: f32 = 0.25;
 /// How far a trial strays from its parent, at first and at last, as a share of each range.
 const FIRST_STEP: f32 = 0.25;
 const LAST_STEP: f32 = 0.04;
+/// A cost within this share of the least is as good.
+const AS_GOOD: f32 = 0.03;
 const SWEEP_POINTS: usize = 21;
 
 /// What is worth searching for `method`. Switches and the pelvis weight are a game's design, and
@@ -76,7 +78,7 @@ pub struct Tuned {
     pub trials: Vec<Trial>,
     /// The trials that no other beats on both sole slide and damage, least damage first.
     pub front: Vec<usize>,
-    /// The trial of least cost, so never a worse one than the start or the defaults.
+    /// Of the trials whose cost is about the least, the one whose toes slide least. Never a worse one than the start or the defaults.
     pub best: usize,
     /// The start and the best, on the held-out takes.
     pub held_out: [Score; 2],
@@ -125,10 +127,13 @@ impl Search {
 
     fn best(&self, trials: &[Trial]) -> usize {
         let cost = |trial: usize| trials[trial].score.cost(self.damage_weight);
-        (0..trials.len())
-            .filter(|&trial| cost(trial).is_finite())
-            .min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
-            .unwrap_or(0)
+        let front = front(trials);
+        let least = front.iter().map(|&trial| cost(trial)).fold(f32::MAX, f32::min);
+        // The first two trials include the start and the defaults.
+        let most = (0..trials.len().min(2)).map(cost).fold((1.0 + AS_GOOD) * least, f32::min);
+        // A lock that lets go of a toe early costs hardly more, since a foot that slides fast is not seen to stand.
+        let as_good = front.into_iter().filter(|&trial| cost(trial) <= most);
+        as_good.min_by(|&a, &b| trials[a].score.slide.total_cmp(&trials[b].score.slide)).unwrap_or(0)
     }
 }
 
